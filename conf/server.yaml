@@ -1,0 +1,17 @@
+# Every key is optional; docs/conf.md has them all. Relative paths start at the Tactus home.
+# Override with `./tactus run --set tick_hertz=30`, or write ${ENV_VAR} in a value.
+
+server: {id: 1, tag: dev}
+debug: false     # true tells clients the detail of a 500
+data_dir: data
+tick_hertz: 10   # the node's tick; 0 for none
+
+listeners:       # add `bind: 0.0.0.0` to let other machines in
+  tcp: {transport: tcp, port: 15888, framing: pack, codec: json}
+  web: {transport: websocket, port: 15889, codec: json}
+
+limits:
+  messages_per_second: 200   # for each connection; 0 for no limit
+
+plugins:         # a section for each plugin id; a jar is on unless `enabled: false`
+  # example-guess: {highest: 1000}

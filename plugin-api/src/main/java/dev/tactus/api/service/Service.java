@@ -1,0 +1,7 @@
+package dev.tactus.api.service;
+
+/** A service. Its constructor takes a {@link ServiceContext} and registers its handlers there. */
+public interface Service {
+  /** The last callback: the service has exited, or is being stopped. It may still send. */
+  default void onStop() {}
+}

@@ -1,0 +1,18 @@
+package dev.tactus.spi.wire;
+
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+
+/**
+ * Takes an envelope's data straight into its handler's type, so that a frame is parsed once. Data
+ * that doesn't fit is the node's to report, not the codec's. Only Tactus implements it.
+ */
+public interface DataReader {
+  /**
+   * Reads the value at the parser's current token, and leaves the parser at its last token. Any of
+   * Jackson's formats will do.
+   *
+   * @throws IOException if the syntax is broken
+   */
+  void read(int type, int action, JsonParser parser) throws IOException;
+}

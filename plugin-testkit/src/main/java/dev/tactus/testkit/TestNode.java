@@ -1,0 +1,175 @@
+package dev.tactus.testkit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tactus.api.Metrics;
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
+import dev.tactus.codec.json.JsonCodec;
+import dev.tactus.core.boot.Machine;
+import dev.tactus.core.boot.Node;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.plugin.PluginSource;
+import dev.tactus.core.service.Simulation;
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.wire.Codec;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A node that a test steps by hand.
+ *
+ * <pre>{@code
+ * try (TestNode node = TestNode.builder().plugin("shop", ShopPlugin.class).start()) {
+ *   Price price = node.connect().ask(7, 1, new Item("sword"), Price.class);
+ *   node.advance(Duration.ofMinutes(5));
+ * }
+ * }</pre>
+ */
+public final class TestNode implements AutoCloseable {
+  final Simulation simulation = new Simulation();
+  final Values values = new Values();
+  private final Path home;
+  private final Node node;
+
+  private TestNode(Path home, Conf conf) {
+    this.home = home;
+    this.node = new Node(home, conf, Machine.simulated(simulation));
+  }
+
+  /** Begins with the JSON codec, {@code debug: true}, and no limit on rate or idle time. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Opens a client's connection. */
+  public TestClient connect() {
+    Codec codec = node.plugins().extensions(Codec.class).get(0);
+    return new TestClient(this, link -> node.ingress().accept(link, codec, "test", "127.0.0.1"));
+  }
+
+  /** Sends a request to the HTTP routes, moving the clock if the answer takes time. */
+  public HttpResponse http(HttpRequest request) {
+    CompletableFuture<HttpResponse> response = node.ingress().serve(request).toCompletableFuture();
+    simulation.advanceUntil(response::isDone, Durations.FOREVER);
+    return response.join();
+  }
+
+  /** Moves the clock, running every timer and tick on the way. */
+  public void advance(Duration time) {
+    simulation.advance(time);
+  }
+
+  /** Moves the clock with nothing running. Inside a callback, that makes the callback slow. */
+  public void stall(Duration time) {
+    simulation.stall(time);
+  }
+
+  /** Runs all that is ready, without moving the clock. */
+  public void settle() {
+    simulation.settle();
+  }
+
+  /** The node's wall clock. */
+  public Instant now() {
+    return simulation.now();
+  }
+
+  /** The sum of the meters with this name and these tags, given as alternating keys and values. */
+  public double metric(String name, String... tags) {
+    return node.metrics().stream()
+        .filter(reading -> reading.name().equals(name))
+        .filter(
+            reading ->
+                IntStream.range(0, tags.length / 2)
+                    .allMatch(i -> tags[2 * i + 1].equals(reading.tags().get(tags[2 * i]))))
+        .mapToDouble(Metrics.Reading::value)
+        .sum();
+  }
+
+  /** Stops the node as SIGTERM would, and deletes its data. */
+  @Override
+  public void close() {
+    node.close();
+    delete(home.toFile());
+  }
+
+  private static void delete(File file) {
+    Arrays.stream(requireNonNullElse(file.listFiles(), new File[0])).forEach(TestNode::delete);
+    file.delete();
+  }
+
+  /** Chooses a node's plugins and conf. */
+  public static final class Builder {
+    private final List<PluginSource> plugins = new ArrayList<>();
+    private final List<String> overrides = new ArrayList<>();
+
+    private Builder() {
+      plugin("codec-json", JsonCodec.class);
+      set("debug", "true");
+      set("limits.messages_per_second", "0");
+      set("limits.idle_timeout", "365d");
+    }
+
+    /**
+     * Adds a plugin. Its {@code defaults.yaml} is the one in the same jar or classes folder.
+     *
+     * @param extension an extension's class, or an extension that the test has made
+     */
+    public Builder plugin(String id, Object extension, Object... more) {
+      plugins.add(
+          new ClassPathPlugin(id, Stream.concat(Stream.of(extension), Stream.of(more)).toList()));
+      return this;
+    }
+
+    /** Sets a conf key, as {@code --set} does. */
+    public Builder set(String key, String value) {
+      overrides.add(key + "=" + value);
+      return this;
+    }
+
+    /** Starts the node, and throws if the conf is wrong or any plugin fails. */
+    public TestNode start() {
+      Path home = temporaryFolder();
+      TestNode started = null;
+      try {
+        started = new TestNode(home, new ConfReader(home, Map.of()).parse("", "", overrides));
+        started.node.startEmbedded(plugins);
+        List<String> faults = started.node.plugins().faults();
+        if (!faults.isEmpty()) {
+          throw new IllegalStateException(String.join("\n", faults));
+        }
+        started.settle();
+        return started;
+      } catch (RuntimeException failure) {
+        if (started != null) {
+          started.node.close();
+        }
+        delete(home.toFile());
+        throw failure;
+      }
+    }
+
+    private static Path temporaryFolder() {
+      try {
+        return Files.createTempDirectory("tactus-test");
+      } catch (IOException unwritable) {
+        throw new UncheckedIOException(unwritable);
+      }
+    }
+  }
+}

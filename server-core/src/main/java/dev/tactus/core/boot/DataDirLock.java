@@ -1,0 +1,32 @@
+package dev.tactus.core.boot;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** Keeps a second node off a {@code data_dir}. The OS lets go of it when the process ends. */
+final class DataDirLock {
+  private DataDirLock() {}
+
+  static Closeable acquire(Path dataDir) throws IOException {
+    FileChannel file;
+    try {
+      file =
+          FileChannel.open(
+              Files.createDirectories(dataDir).resolve("lock"),
+              StandardOpenOption.CREATE,
+              StandardOpenOption.WRITE);
+    } catch (IOException unwritable) {
+      throw new IOException(
+          "can't write to the data_dir " + dataDir + ": " + unwritable, unwritable);
+    }
+    if (file.tryLock() == null) {
+      file.close();
+      throw new IOException("another node is using the data_dir " + dataDir);
+    }
+    return file;
+  }
+}

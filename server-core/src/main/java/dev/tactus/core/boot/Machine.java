@@ -1,0 +1,32 @@
+package dev.tactus.core.boot;
+
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.service.Simulation;
+import dev.tactus.core.service.WorkerPool;
+import dev.tactus.core.service.Workers;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.SystemScheduler;
+import java.util.concurrent.Executor;
+
+/** The time and the threads that a node runs on: real ones, or a simulation. */
+public record Machine(Scheduler clock, Workers workers, Executor blocking, Runnable shutdown) {
+  public static Machine real(Conf conf) {
+    SystemScheduler clock = new SystemScheduler();
+    WorkerPool workers = new WorkerPool(conf.workerThreads(), clock);
+    BlockingPool blocking = new BlockingPool();
+    return new Machine(
+        clock,
+        workers,
+        blocking,
+        () -> {
+          blocking.close();
+          workers.close();
+          clock.close();
+        });
+  }
+
+  public static Machine simulated(Simulation simulation) {
+    return new Machine(simulation, simulation, simulation, () -> {});
+  }
+}

@@ -1,0 +1,171 @@
+package dev.tactus.core.boot;
+
+import dev.tactus.api.Metrics;
+import dev.tactus.api.RequestFilter;
+import dev.tactus.api.service.Event;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.io.Fetcher;
+import dev.tactus.core.metrics.PluginMetrics;
+import dev.tactus.core.net.Endpoint;
+import dev.tactus.core.net.Ingress;
+import dev.tactus.core.net.Network;
+import dev.tactus.core.plugin.Host;
+import dev.tactus.core.plugin.Installation;
+import dev.tactus.core.plugin.PluginSource;
+import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.session.Gateway;
+import dev.tactus.core.session.HttpRoutes;
+import dev.tactus.core.session.RouteTable;
+import dev.tactus.core.tick.TickLoop;
+import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.wire.Codec;
+import dev.tactus.spi.wire.Framing;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One Tactus node. Whatever a start has taken is on a stack, which a stop or a failure unwinds. */
+public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger("node");
+
+  private final Conf conf;
+  private final Machine machine;
+  private final MeterRegistry meters = new SimpleMeterRegistry();
+  private final Deque<AutoCloseable> taken = new ArrayDeque<>();
+  private final List<String> addresses = new ArrayList<>();
+  private final Plugins plugins;
+  private final Host host;
+  private final Gateway gateway;
+  private long stopBy = TimerQueue.NEVER;
+
+  /** Wires the parts. The node owns {@code machine} from here on. */
+  public Node(Path home, Conf conf, Machine machine) {
+    this.conf = conf;
+    this.machine = machine;
+    taken.push(machine.shutdown()::run);
+    Values values = new Values();
+    Services services = new Services(machine.workers(), machine.clock(), conf);
+    RouteTable routes = new RouteTable(meters);
+    HttpRoutes httpRoutes = new HttpRoutes(machine.clock(), conf.limits().requestTimeout(), values);
+    plugins = new Plugins(new Installation(home, conf, meters, true));
+    gateway = new Gateway(conf, services, routes, httpRoutes, values);
+    host =
+        new Host(
+            services,
+            machine.workers(),
+            new TickLoop(conf, services, machine.workers(), meters),
+            routes,
+            httpRoutes,
+            machine.blocking(),
+            new Fetcher(machine.clock(), machine.blocking(), conf.limits().maxFetchBytes()));
+    NodeMeters.install(meters, services);
+  }
+
+  /**
+   * Starts the jars in the conf's folders, and opens its listeners. The exception's message is for
+   * the operator. The node must be closed even then.
+   */
+  public void start() throws IOException {
+    taken.push(DataDirLock.acquire(conf.dataDir()));
+    plugins.scan();
+    load();
+    endpoints(); // A mistake in a listener's conf is found before anything runs.
+    startPlugins();
+    Network network = new Network(conf, gateway, machine.clock(), meters);
+    taken.push(network);
+    taken.push(this::drain);
+    taken.push(network::stopAccepting);
+    for (Endpoint endpoint : endpoints()) {
+      addresses.add(endpoint.describe(network.listen(endpoint)));
+    }
+    becomeReady();
+  }
+
+  /** Starts just these plugins and no listener: clients come through {@link #ingress}. */
+  public void startEmbedded(List<PluginSource> sources) {
+    sources.forEach(plugins::add);
+    load();
+    startPlugins();
+    taken.push(this::drain);
+    becomeReady();
+  }
+
+  private void load() {
+    taken.push(plugins);
+    plugins.load();
+  }
+
+  private List<Endpoint> endpoints() {
+    return Endpoint.resolve(
+        conf, plugins.extensions(Codec.class), plugins.extensions(Framing.class));
+  }
+
+  private void startPlugins() {
+    taken.push(() -> plugins.inStopOrder().forEach(plugin -> host.stop(plugin, timeLeft())));
+    plugins.start(host);
+    gateway.setFilters(plugins.extensions(RequestFilter.class));
+    taken.push(host.ticks());
+  }
+
+  private void becomeReady() {
+    host.ticks().start();
+    host.services().topics().raise(new Event.Ready());
+  }
+
+  /** Requests get most of the time to stop, and services the rest. */
+  private void drain() {
+    CompletableFuture<Void> drained = gateway.drain();
+    if (!machine.workers().await(drained, timeLeft().multipliedBy(3).dividedBy(5))) {
+      gateway.abandon();
+      machine.workers().await(drained, timeLeft().dividedBy(10));
+    }
+  }
+
+  private Duration timeLeft() {
+    return Duration.ofNanos(Math.max(0, stopBy - machine.clock().nanos()));
+  }
+
+  public Ingress ingress() {
+    return gateway;
+  }
+
+  public Plugins plugins() {
+    return plugins;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public List<Metrics.Reading> metrics() {
+    return PluginMetrics.read(meters);
+  }
+
+  /** The open listeners, for people to read. */
+  public List<String> addresses() {
+    return List.copyOf(addresses);
+  }
+
+  @Override
+  public void close() {
+    stopBy = machine.clock().nanos() + conf.stopTimeout().toNanos();
+    while (!taken.isEmpty()) {
+      try {
+        taken.pop().close();
+      } catch (Exception failure) {
+        LOG.error("A step of the stop failed", failure);
+      }
+    }
+  }
+}

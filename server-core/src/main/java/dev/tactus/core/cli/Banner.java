@@ -1,0 +1,56 @@
+package dev.tactus.core.cli;
+
+import dev.tactus.core.boot.Node;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.plugin.ApiVersion;
+import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.session.Route;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What {@code run} and {@code check} print of a node. */
+final class Banner {
+  private Banner() {}
+
+  static String of(Conf conf, Node node) {
+    Map<String, List<String>> routesByOwner =
+        node.host().routes().all().stream()
+            .collect(
+                Collectors.groupingBy(
+                    route -> route.owner().name(),
+                    LinkedHashMap::new,
+                    Collectors.mapping(Route::toString, Collectors.toList())));
+    List<String> routes = new ArrayList<>();
+    routesByOwner.forEach((owner, own) -> routes.add(String.join(" ", own) + " (" + owner + ")"));
+    routes.addAll(node.host().httpRoutes().all());
+    return "Tactus %s, server %d (%s)%n"
+            .formatted(ApiVersion.CURRENT, conf.server().id(), conf.server().tag())
+        + plugins(node.plugins())
+        + section("routes", routes)
+        + listeners(node.addresses());
+  }
+
+  static String plugins(Plugins plugins) {
+    return section(
+        "plugins",
+        Stream.concat(
+                plugins.all().stream().map(one -> one.id() + " " + one.descriptor().getVersion()),
+                plugins.disabled().stream().map(id -> id + " (disabled)"))
+            .toList());
+  }
+
+  static String listeners(List<String> addresses) {
+    return section(
+        "listeners",
+        addresses.isEmpty() ? List.of("none, since no plugin brings a codec") : addresses);
+  }
+
+  private static String section(String title, List<String> lines) {
+    String indent = System.lineSeparator() + " ".repeat(13);
+    return "  %-10s %s%n".formatted(title, lines.isEmpty() ? "none" : String.join(indent, lines));
+  }
+}

@@ -1,0 +1,97 @@
+package dev.tactus.core.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.config.ListenerConf;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "call",
+    description = "Sends one request to a running node, and prints the reply.",
+    footer = "%nExample: tactus call 2001 1 '{\"number\": 50}'")
+final class CallCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "TYPE", description = "The route's type.")
+  private int type;
+
+  @Parameters(index = "1", paramLabel = "ACTION", description = "The route's action.")
+  private int action;
+
+  @Parameters(index = "2", arity = "0..1", paramLabel = "JSON", description = "The request's data.")
+  private @Nullable String data;
+
+  @Option(names = "--host", description = "The node's host. Default: the listener's own address.")
+  private @Nullable String host;
+
+  @Option(names = "--port", description = "The listener's port, if it isn't the conf's.")
+  private @Nullable Integer port;
+
+  @Mixin private ConfOptions options = new ConfOptions();
+  private final ObjectMapper json =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private final Terminal terminal;
+
+  CallCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    JsonNode payload = parseData();
+    Conf conf = terminal.configure(options);
+    ListenerConf listener = chooseListener(conf);
+    String to = requireNonNullElse(host, listener.bind());
+    int at = requireNonNullElse(port, listener.port());
+    try (Line line = Line.open(listener, to, at, conf.limits().requestTimeout().plusSeconds(5))) {
+      JsonNode reply = ask(line, type, action, payload);
+      terminal.out().println(reply);
+      return reply.path("code").asInt() == 200 ? 0 : Main.FAULT;
+    } catch (IOException failure) {
+      throw new IOException(
+          "no reply from %s:%d (%s); is the node running?".formatted(to, at, failure), failure);
+    }
+  }
+
+  private @Nullable JsonNode parseData() {
+    try {
+      return data == null || data.isBlank() ? null : json.readTree(data);
+    } catch (JsonProcessingException broken) {
+      throw new ConfException("the data isn't JSON: " + broken.getOriginalMessage());
+    }
+  }
+
+  private ListenerConf chooseListener(Conf conf) {
+    return conf.listeners().values().stream()
+        .filter(Line::canReach)
+        .min(
+            Comparator.comparing((ListenerConf one) -> !Objects.equals(one.port(), port))
+                .thenComparing(one -> one.tls() != null))
+        .orElseThrow(() -> new ConfException("the conf has no JSON listener that call can use"));
+  }
+
+  private JsonNode ask(Line line, int type, int action, @Nullable JsonNode payload)
+      throws IOException {
+    ObjectNode request = json.createObjectNode().put("type", type).put("action", action);
+    line.send(json.writeValueAsBytes(request.put("index", 1).set("data", payload)));
+    while (true) {
+      JsonNode message = json.readTree(line.receive());
+      if (message.has("code")) {
+        return message;
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.tactus.core.cli;
+
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.net.Endpoint;
+import dev.tactus.core.plugin.Plugins;
+import dev.tactus.spi.wire.Codec;
+import dev.tactus.spi.wire.Framing;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "check", description = "Validates the conf against the plugins, and lists them.")
+final class CheckCommand implements Callable<Integer> {
+  @Mixin private ConfOptions options = new ConfOptions();
+  private final Terminal terminal;
+
+  CheckCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Conf conf = terminal.configure(options);
+    try (Plugins plugins = terminal.inspectPlugins(conf)) {
+      List<String> addresses =
+          Endpoint.resolve(conf, plugins.extensions(Codec.class), plugins.extensions(Framing.class))
+              .stream()
+              .map(endpoint -> endpoint.describe(endpoint.conf().port()))
+              .toList();
+      terminal.flushLog();
+      terminal.out().print(Banner.plugins(plugins) + Banner.listeners(addresses));
+      if (!plugins.faults().isEmpty()) {
+        terminal.out().println("The conf is valid, but not every jar can load.");
+        return Main.FAULT;
+      }
+      terminal.out().println("The conf is valid.");
+      return 0;
+    }
+  }
+}

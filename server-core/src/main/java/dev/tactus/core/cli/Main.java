@@ -1,0 +1,62 @@
+package dev.tactus.core.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tactus.core.plugin.ApiVersion;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine;
+
+/** The entry point. Exit status: 0 done, 1 the job found a fault, 2 bad usage or conf. */
+@CommandLine.Command(
+    name = "tactus",
+    description = "A game server that you extend by dropping in a jar.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT)
+public final class Main {
+  static final int FAULT = 1;
+  static final int BAD_USAGE = 2;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Terminal terminal =
+        new Terminal(
+            Path.of(System.getProperty("tactus.home", "")).toAbsolutePath(),
+            new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+            new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    int status;
+    try {
+      status = run(terminal, List.of(arguments));
+    } catch (Exception failure) {
+      status = terminal.report(failure);
+    }
+    terminal.flushLog();
+    System.exit(status);
+  }
+
+  private static int run(Terminal terminal, List<String> arguments) throws Exception {
+    CommandLine commands =
+        new CommandLine(new Main())
+            .addSubcommand(new RunCommand(terminal))
+            .addSubcommand(new CheckCommand(terminal))
+            .addSubcommand(new CallCommand(terminal))
+            .addSubcommand(new ClasspathCommand(terminal))
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler((failure, command, parsed) -> terminal.report(failure));
+    commands.getCommandSpec().version("Tactus " + ApiVersion.CURRENT);
+    String first = arguments.isEmpty() ? "--help" : arguments.get(0);
+    if (first.equals("--help") || first.equals("-h")) {
+      commands.usage(terminal.out());
+      new PluginCommands(terminal, arguments).list();
+      return arguments.isEmpty() ? BAD_USAGE : 0;
+    }
+    if (first.startsWith("-") || commands.getSubcommands().containsKey(first)) {
+      return commands.execute(arguments.toArray(String[]::new));
+    }
+    return new PluginCommands(terminal, arguments).run(commands.getSubcommands().keySet());
+  }
+}

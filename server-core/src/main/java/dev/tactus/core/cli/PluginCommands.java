@@ -1,0 +1,56 @@
+package dev.tactus.core.cli;
+
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.config.Spelling;
+import dev.tactus.core.plugin.Plugins;
+import dev.tactus.spi.Command;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine;
+
+/** The commands that plugins bring. Finding them takes the conf, so its flags are read first. */
+final class PluginCommands {
+  private final Terminal terminal;
+  private final ConfOptions options = new ConfOptions();
+  private final List<String> arguments;
+
+  PluginCommands(Terminal terminal, List<String> commandLine) {
+    this.terminal = terminal;
+    try {
+      this.arguments =
+          new CommandLine(options)
+              .setUnmatchedArgumentsAllowed(true)
+              .setExpandAtFiles(false)
+              .parseArgs(commandLine.toArray(String[]::new))
+              .unmatched();
+    } catch (CommandLine.ParameterException misuse) {
+      throw new ConfException(String.valueOf(misuse.getMessage()));
+    }
+  }
+
+  void list() {
+    try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options))) {
+      for (Command command : plugins.extensions(Command.class)) {
+        terminal.out().printf("  %-10s %s%n", command.name(), command.description());
+      }
+    } catch (ConfException mistake) {
+      terminal.err().println("The plugins' commands can't be listed: " + mistake.getMessage());
+    }
+  }
+
+  int run(Set<String> builtIn) throws Exception {
+    String name = arguments.get(0);
+    try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options))) {
+      List<String> known = new ArrayList<>(builtIn);
+      for (Command command : plugins.extensions(Command.class)) {
+        if (command.name().equals(name)) {
+          return command.run(
+              arguments.subList(1, arguments.size()), terminal.out(), terminal.err());
+        }
+        known.add(command.name());
+      }
+      throw new ConfException("unknown command " + name + Spelling.hint("", name, known));
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.tactus.core.cli;
+
+import dev.tactus.core.boot.Machine;
+import dev.tactus.core.boot.Node;
+import dev.tactus.core.config.Conf;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "run", description = "Starts a node. SIGTERM or Ctrl-C stops it gracefully.")
+final class RunCommand implements Callable<Integer> {
+  private static final Logger LOG = LoggerFactory.getLogger("node");
+
+  /** For the steps of a stop that come after the services' deadline. */
+  private static final Duration GRACE = Duration.ofSeconds(3);
+
+  @Mixin private ConfOptions options = new ConfOptions();
+  private final Terminal terminal;
+
+  RunCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException, ReflectiveOperationException {
+    Conf conf = terminal.configure(options);
+    CompletableFuture<Void> stopAsked = Signals.termination();
+    stopAsked.thenRun(() -> haltAfter(conf.stopTimeout().plus(GRACE)));
+    try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
+      node.start();
+      terminal.flushLog();
+      terminal.out().print(Banner.of(conf, node));
+      terminal.out().println("Tactus ready");
+      stopAsked.join();
+      LOG.info("Stopping");
+    }
+    LOG.info("Stopped");
+    return 0;
+  }
+
+  /** A plugin's own stop method may never return. */
+  private void haltAfter(Duration limit) {
+    CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+        .execute(
+            () -> {
+              LOG.error("The stop outlasted stop_timeout, so the process ends now");
+              terminal.flushLog();
+              Runtime.getRuntime().halt(Main.FAULT);
+            });
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tactus.core.cli;
+
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.log.NodeLog;
+import dev.tactus.core.plugin.Installation;
+import dev.tactus.core.plugin.Plugins;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** What every command has: the Tactus home, the two streams, and the log once it is set up. */
+final class Terminal {
+  private final Path home;
+  private final PrintStream out;
+  private final PrintStream err;
+  private volatile @Nullable NodeLog log;
+
+  Terminal(Path home, PrintStream out, PrintStream err) {
+    this.home = home;
+    this.out = out;
+    this.err = err;
+  }
+
+  Path home() {
+    return home;
+  }
+
+  PrintStream out() {
+    return out;
+  }
+
+  PrintStream err() {
+    return err;
+  }
+
+  /** Reads the conf, and starts the log as it says. */
+  Conf configure(ConfOptions options) {
+    Conf conf = new ConfReader(home, System.getenv()).read(options.file, options.overrides);
+    log = NodeLog.install(conf.log(), err);
+    if (conf.cluster() != null) {
+      LoggerFactory.getLogger("node").warn("The section cluster is unused: this node runs alone");
+    }
+    return conf;
+  }
+
+  /** Loads the plugins without starting them or touching {@code data_dir}. */
+  Plugins inspectPlugins(Conf conf) {
+    Plugins plugins = new Plugins(new Installation(home, conf, new SimpleMeterRegistry(), false));
+    plugins.scan();
+    plugins.load();
+    return plugins;
+  }
+
+  void flushLog() {
+    NodeLog started = log;
+    if (started != null) {
+      started.flush();
+    }
+  }
+
+  /** Prints a failure as one line, and returns the exit status. */
+  int report(Exception failure) {
+    flushLog();
+    boolean isMistake = failure instanceof ConfException;
+    boolean isForPeople = isMistake || failure.getClass() == IOException.class;
+    err.println("tactus: " + (isForPeople ? failure.getMessage() : failure));
+    return isMistake ? Main.BAD_USAGE : Main.FAULT;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.tactus.core.config;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The node's conf, complete and checked. {@code docs/conf.md} explains each key. */
+public record Conf(
+    Server server,
+    boolean debug,
+    Path dataDir,
+    List<Path> pluginsDir,
+    int loopThreads,
+    int workerThreads,
+    int tickHertz,
+    Duration quotaPerTick,
+    double loadSmoothBias,
+    Duration stopTimeout,
+    Map<String, ListenerConf> listeners,
+    Limits limits,
+    Sessions sessions,
+    @Nullable Cluster cluster,
+    Log log,
+    ObjectNode plugins) {
+
+  public Conf {
+    Range.check("loop_threads", loopThreads, 1, 1024);
+    Range.check("worker_threads", workerThreads, 1, 1024);
+    Range.check("tick_hertz", tickHertz, 0, 1000);
+    Range.positive("quota_per_tick", quotaPerTick);
+    Range.positive("stop_timeout", stopTimeout);
+    if (loadSmoothBias <= 0 || loadSmoothBias > 1) {
+      throw new IllegalArgumentException("load_smooth_bias must be over 0, and at most 1");
+    }
+    plugins.forEachEntry(
+        (id, section) -> {
+          if (!section.isObject() && !section.isNull()) {
+            throw new IllegalArgumentException(
+                "plugins." + id + " must be a section of keys, such as {enabled: false}");
+          }
+        });
+  }
+
+  public enum Role {
+    GATE,
+    LOGIN,
+    GAME,
+    MGR,
+    RECORD
+  }
+
+  public enum Level {
+    TRACE,
+    DEBUG,
+    INFO,
+    WARN,
+    ERROR,
+    OFF
+  }
+
+  public record Server(int id, String tag, List<Role> roles) {
+    public Server {
+      Range.check("id", id, 0, 65_535);
+      if (roles.isEmpty()) {
+        throw new IllegalArgumentException("roles must name at least one role");
+      }
+    }
+  }
+
+  public record Sessions(Duration resumeWindow) {}
+
+  public record Cluster(
+      @Nullable Integer port,
+      @Nullable String secret,
+      List<String> mgr,
+      @Nullable Duration heartbeat) {}
+
+  public record Log(Level level, Map<String, Level> levels) {}
+}

@@ -1,0 +1,68 @@
+package dev.tactus.core.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code listeners}. */
+public record ListenerConf(
+    Transport transport,
+    String bind,
+    int port,
+    String framing,
+    int packFlag,
+    String codec,
+    List<String> origins,
+    @Nullable Tls tls) {
+
+  public enum Transport {
+    TCP,
+    WEBSOCKET
+  }
+
+  /** PEM files: the certificate chain, and its PKCS#8 private key. */
+  public record Tls(Path certificate, Path key) {
+    public Tls {
+      if (certificate == null || key == null) {
+        throw new IllegalArgumentException("needs both a certificate and a key");
+      }
+    }
+  }
+
+  public ListenerConf {
+    Range.check("port", port, 0, 65_535);
+    Range.check("pack_flag", packFlag, 0, 1023);
+    if (transport == Transport.TCP && !origins.isEmpty()) {
+      throw new IllegalArgumentException("origins applies only to transport: websocket");
+    }
+  }
+
+  /** Listeners have the operator's own names, so their defaults can't stand in a file. */
+  @JsonCreator
+  static ListenerConf withDefaults(
+      @JsonProperty("transport") @Nullable Transport transport,
+      @JsonProperty("bind") @Nullable String bind,
+      @JsonProperty("port") @Nullable Integer port,
+      @JsonProperty("framing") @Nullable String framing,
+      @JsonProperty("pack_flag") int packFlag,
+      @JsonProperty("codec") @Nullable String codec,
+      @JsonProperty("origins") List<String> origins,
+      @JsonProperty("tls") @Nullable Tls tls) {
+    if (port == null) {
+      throw new IllegalArgumentException("needs a port");
+    }
+    return new ListenerConf(
+        requireNonNullElse(transport, Transport.TCP),
+        requireNonNullElse(bind, "127.0.0.1"),
+        port,
+        requireNonNullElse(framing, "pack"),
+        packFlag,
+        requireNonNullElse(codec, "json"),
+        origins,
+        tls);
+  }
+}

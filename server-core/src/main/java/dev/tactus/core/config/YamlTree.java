@@ -1,0 +1,134 @@
+package dev.tactus.core.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.util.Map;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * Reads YAML into a tree whose scalars are all text, so that {@code no} and {@code 007} survive.
+ */
+public final class YamlTree {
+  private static final int MAX_DEPTH = 50;
+
+  private final String source;
+
+  private YamlTree(String source) {
+    this.source = source;
+  }
+
+  /** Reads a file of keys; an empty one has none. {@code source} names it in errors. */
+  public static ObjectNode readKeys(InputStream yaml, String source) throws IOException {
+    return keysOf(read(text(yaml, source), source), source);
+  }
+
+  static String text(InputStream yaml, String source) throws IOException {
+    StringWriter text = new StringWriter();
+    try {
+      new UnicodeReader(yaml).transferTo(text);
+    } catch (CharacterCodingException notUnicode) {
+      throw new ConfException(source + " is not UTF-8; save it as UTF-8");
+    }
+    return text.toString();
+  }
+
+  static ObjectNode keysOf(JsonNode tree, String source) {
+    if (tree instanceof ObjectNode keys) {
+      return keys;
+    }
+    if (tree.isNull()) {
+      return JsonNodeFactory.instance.objectNode();
+    }
+    throw new ConfException(source + ", line 1: expected lines of the form 'key: value'");
+  }
+
+  static JsonNode read(String yaml, String source) {
+    YamlTree reader = new YamlTree(source);
+    try {
+      Node root = new Yaml(new LoaderOptions()).compose(new StringReader(yaml));
+      return root == null ? NullNode.instance : reader.convert(root, 0);
+    } catch (MarkedYAMLException broken) {
+      Mark start = broken.getContextMark();
+      String context =
+          start == null
+              ? ""
+              : " (" + broken.getContext() + " on line " + (start.getLine() + 1) + ")";
+      throw reader.mistake(broken.getProblemMark(), broken.getProblem() + context);
+    } catch (YAMLException unreadable) {
+      throw new ConfException(source + ": " + unreadable.getMessage());
+    }
+  }
+
+  /** {@code over} laid on {@code base}, section by section. An empty value keeps the base's. */
+  public static ObjectNode merge(ObjectNode base, ObjectNode over) {
+    ObjectNode merged = base.deepCopy();
+    for (Map.Entry<String, JsonNode> entry : over.properties()) {
+      JsonNode under = merged.get(entry.getKey());
+      if (under instanceof ObjectNode lower && entry.getValue() instanceof ObjectNode upper) {
+        merged.set(entry.getKey(), merge(lower, upper));
+      } else if (under == null || !entry.getValue().isNull()) {
+        merged.set(entry.getKey(), entry.getValue());
+      }
+    }
+    return merged;
+  }
+
+  private JsonNode convert(Node node, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw mistake(node.getStartMark(), "an alias contains itself");
+    }
+    if (node instanceof MappingNode mapping) {
+      return convertMapping(mapping, depth);
+    }
+    if (node instanceof SequenceNode sequence) {
+      ArrayNode items = JsonNodeFactory.instance.arrayNode();
+      sequence.getValue().forEach(item -> items.add(convert(item, depth + 1)));
+      return items;
+    }
+    return node.getTag().equals(Tag.NULL)
+        ? NullNode.instance
+        : TextNode.valueOf(((ScalarNode) node).getValue());
+  }
+
+  private ObjectNode convertMapping(MappingNode mapping, int depth) {
+    ObjectNode keys = JsonNodeFactory.instance.objectNode();
+    ObjectNode inherited = JsonNodeFactory.instance.objectNode();
+    for (NodeTuple entry : mapping.getValue()) {
+      Mark place = entry.getKeyNode().getStartMark();
+      if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+        throw mistake(place, "a key must be a plain word");
+      }
+      JsonNode value = convert(entry.getValueNode(), depth + 1);
+      if (key.getTag().equals(Tag.MERGE) && value instanceof ObjectNode parent) {
+        inherited.setAll(parent);
+      } else if (keys.replace(key.getValue(), value) != null) {
+        throw mistake(place, "the key " + key.getValue() + " is repeated");
+      }
+    }
+    return inherited.setAll(keys);
+  }
+
+  private ConfException mistake(Mark place, String problem) {
+    return new ConfException(source + ", line " + (place.getLine() + 1) + ": " + problem);
+  }
+}

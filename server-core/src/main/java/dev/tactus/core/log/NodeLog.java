@@ -1,0 +1,97 @@
+package dev.tactus.core.log;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.LoggingEvent;
+import ch.qos.logback.core.UnsynchronizedAppenderBase;
+import dev.tactus.core.config.Conf;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends the process's log to a stream. Lines past {@link #QUEUE_LINES} are dropped, and counted.
+ */
+public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
+  static final int QUEUE_LINES = 65_536;
+  private static final Duration FLUSH_WAIT = Duration.ofSeconds(2);
+
+  private final LineLayout layout = new LineLayout();
+  private final AtomicLong dropped = new AtomicLong();
+  private final PrintStream out;
+  private final ThreadPoolExecutor writer =
+      new ThreadPoolExecutor(
+          1,
+          1,
+          0,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(QUEUE_LINES),
+          task -> {
+            Thread thread = new Thread(task, "log");
+            thread.setDaemon(true);
+            return thread;
+          },
+          (line, queue) -> dropped.incrementAndGet());
+
+  NodeLog(PrintStream out) {
+    this.out = out;
+  }
+
+  /** Replaces whatever logback was doing. */
+  public static NodeLog install(Conf.Log conf, PrintStream out) {
+    LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
+    logback.reset();
+    NodeLog log = new NodeLog(out);
+    log.setContext(logback);
+    log.start();
+    logback.getLogger("ROOT").addAppender(log);
+    logback.getLogger("ROOT").setLevel(Level.valueOf(conf.level().name()));
+    // Too loud to follow the general level: each is asked for by name.
+    List.of("traffic", "metrics", "io.netty", "io.micrometer", "org.pf4j")
+        .forEach(name -> logback.getLogger(name).setLevel(Level.WARN));
+    conf.levels()
+        .forEach((name, level) -> logback.getLogger(name).setLevel(Level.valueOf(level.name())));
+    return log;
+  }
+
+  @Override
+  protected void append(ILoggingEvent event) {
+    if (Thread.currentThread() instanceof Labelled thread
+        && thread.currentLabel() != null
+        && event instanceof LoggingEvent unlabelled) {
+      unlabelled.setThreadName(thread.currentLabel());
+    }
+    String line = layout.doLayout(event);
+    writer.execute(() -> write(line));
+  }
+
+  private void write(String line) {
+    out.print(line);
+    if (writer.getQueue().isEmpty()) {
+      long lost = dropped.getAndSet(0);
+      if (lost > 0) {
+        out.println("The log fell behind, and " + lost + " lines were dropped.");
+      }
+      out.flush();
+    }
+  }
+
+  /** Waits, briefly, until what was logged so far has been written. */
+  public void flush() {
+    try {
+      writer.submit(out::flush).get(FLUSH_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException ignored) {
+      // Nobody is reading the log, so there is nowhere to say so.
+    }
+  }
+}

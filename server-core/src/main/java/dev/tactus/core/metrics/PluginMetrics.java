@@ -1,0 +1,80 @@
+package dev.tactus.core.metrics;
+
+import dev.tactus.api.Metrics;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Measurement;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Statistic;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+
+/** One plugin's meters. Each is tagged with the plugin, and closing removes them all. */
+public final class PluginMetrics implements Metrics, AutoCloseable {
+  private final MeterRegistry registry;
+  private final Tags own;
+  private final Set<Meter> added = ConcurrentHashMap.newKeySet();
+
+  public PluginMetrics(MeterRegistry registry, String plugin) {
+    this.registry = registry;
+    this.own = Tags.of("plugin", plugin);
+  }
+
+  @Override
+  public LongConsumer counter(String name, String... tags) {
+    Counter counter = registry.counter(name, own.and(tags));
+    added.add(counter);
+    return amount -> counter.increment((double) amount);
+  }
+
+  @Override
+  public Consumer<Duration> timer(String name, String... tags) {
+    Timer timer = registry.timer(name, own.and(tags));
+    added.add(timer);
+    return timer::record;
+  }
+
+  @Override
+  public void gauge(String name, DoubleSupplier value, String... tags) {
+    added.add(Gauge.builder(name, value::getAsDouble).tags(own.and(tags)).register(registry));
+  }
+
+  @Override
+  public List<Reading> readings() {
+    return read(registry);
+  }
+
+  public static List<Reading> read(MeterRegistry registry) {
+    List<Reading> readings = new ArrayList<>();
+    for (Meter meter : registry.getMeters()) {
+      Map<String, String> tags =
+          meter.getId().getTags().stream()
+              .collect(Collectors.toUnmodifiableMap(Tag::getKey, Tag::getValue));
+      for (Measurement measured : meter.measure()) {
+        Statistic statistic = measured.getStatistic();
+        String suffix = meter instanceof Timer ? "." + statistic.getTagValueRepresentation() : "";
+        readings.add(new Reading(meter.getId().getName() + suffix, tags, measured.getValue()));
+      }
+    }
+    readings.sort(Comparator.comparing(Reading::name));
+    return readings;
+  }
+
+  @Override
+  public void close() {
+    added.forEach(registry::remove);
+  }
+}

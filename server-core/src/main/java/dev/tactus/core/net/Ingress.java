@@ -1,0 +1,14 @@
+package dev.tactus.core.net;
+
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
+import dev.tactus.spi.wire.Codec;
+import java.util.concurrent.CompletionStage;
+
+/** Where the listeners hand over what arrives. Called on network threads. */
+public interface Ingress {
+  Link.Handler accept(Link link, Codec codec, String listener, String address);
+
+  /** Answers an HTTP request, within the request timeout; the stage never fails. */
+  CompletionStage<HttpResponse> serve(HttpRequest request);
+}

@@ -1,0 +1,31 @@
+package dev.tactus.core.net;
+
+import java.util.concurrent.Executor;
+
+/** One client's transport, which carries whole frames. {@link #execute} runs on its thread. */
+public interface Link extends Executor {
+  /** Queues a frame. Frames from one thread keep their order. Safe on any thread. */
+  void send(byte[] frame);
+
+  /** The longest frame that can be sent. */
+  int maxFrameBytes();
+
+  /** Whether the client is behind with reading. Safe on any thread. */
+  boolean isCongested();
+
+  /** Stops or resumes reading. Frames that have already been read still arrive. */
+  void setReading(boolean reading);
+
+  /** Closes, after what has been sent. Safe on any thread. */
+  void close();
+
+  /** Hears a link, on the link's thread. */
+  interface Handler {
+    void onFrame(byte[] frame);
+
+    /** The client will send no more, but may still be reading. */
+    void onEndOfInput();
+
+    void onClosed();
+  }
+}

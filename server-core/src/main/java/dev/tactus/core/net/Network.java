@@ -1,0 +1,152 @@
+package dev.tactus.core.net;
+
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.config.Limits;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.Throttle;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.kqueue.KQueue;
+import io.netty.channel.kqueue.KQueueIoHandler;
+import io.netty.channel.kqueue.KQueueServerSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The network threads and the listeners on them. */
+public final class Network implements AutoCloseable {
+  static final Logger LOG = LoggerFactory.getLogger("net");
+
+  private final Transport transport = Transport.best();
+  private final List<Channel> listeners = new ArrayList<>();
+  private final Limits limits;
+  private final Ingress ingress;
+  private final Headcount headcount;
+  private final Throttle refusalWarnings;
+  private final EventLoopGroup loops;
+
+  private record Transport(IoHandlerFactory io, Class<? extends ServerChannel> listener) {
+    static Transport best() {
+      if (Epoll.isAvailable()) {
+        return new Transport(EpollIoHandler.newFactory(), EpollServerSocketChannel.class);
+      }
+      return KQueue.isAvailable()
+          ? new Transport(KQueueIoHandler.newFactory(), KQueueServerSocketChannel.class)
+          : new Transport(NioIoHandler.newFactory(), NioServerSocketChannel.class);
+    }
+  }
+
+  public Network(Conf conf, Ingress ingress, Scheduler clock, MeterRegistry meters) {
+    this.limits = conf.limits();
+    this.ingress = ingress;
+    this.headcount = new Headcount(limits);
+    this.refusalWarnings = new Throttle(clock, Duration.ofSeconds(5));
+    this.loops =
+        new MultiThreadIoEventLoopGroup(
+            conf.loopThreads(), new DefaultThreadFactory("net", true), transport.io());
+    Gauge.builder("connections", headcount::total).register(meters);
+  }
+
+  /** Opens a listener and returns its port. The exception's message is for the operator. */
+  public int listen(Endpoint endpoint) throws IOException {
+    InetSocketAddress address = new InetSocketAddress(endpoint.conf.bind(), endpoint.conf.port());
+    if (address.isUnresolved()) {
+      throw new ConfException(
+          "listeners." + endpoint.name + ".bind: '" + endpoint.conf.bind() + "' is no address");
+    }
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(transport.listener())
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+            .childHandler(
+                new ChannelInitializer<SocketChannel>() {
+                  @Override
+                  protected void initChannel(SocketChannel channel) {
+                    accept(channel, endpoint);
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      throw new IOException(
+          "listener %s can't open port %d on %s: %s"
+              .formatted(
+                  endpoint.name,
+                  address.getPort(),
+                  endpoint.conf.bind(),
+                  bound.cause().getMessage()));
+    }
+    listeners.add(bound.channel());
+    return ((InetSocketAddress) bound.channel().localAddress()).getPort();
+  }
+
+  private void accept(SocketChannel channel, Endpoint endpoint) {
+    InetAddress address = channel.remoteAddress().getAddress();
+    String limit = headcount.enter(address);
+    if (limit != null) {
+      if (refusalWarnings.tryPass()) {
+        LOG.warn("Refused a connection from {}: over {}", address.getHostAddress(), limit);
+      }
+      channel.close();
+      return;
+    }
+    channel.closeFuture().addListener(closed -> headcount.leave(address));
+    if (endpoint.tls != null) {
+      channel.pipeline().addLast(endpoint.tls.newHandler(channel.alloc()));
+    }
+    if (endpoint.isWeb()) {
+      WebHandler.install(channel, endpoint, ingress, limits);
+    } else {
+      new TcpLink(channel, endpoint.framer, limits).open(endpoint, ingress);
+    }
+  }
+
+  /** Closes the channel at that time, unless the returned timer is cancelled. */
+  static Future<?> closeAfter(Channel channel, Duration wait) {
+    Runnable close = channel::close;
+    Future<?> timer = channel.eventLoop().schedule(close, wait.toNanos(), TimeUnit.NANOSECONDS);
+    channel.closeFuture().addListener(closed -> timer.cancel(false));
+    return timer;
+  }
+
+  /** Any client can cause these, so they are quiet unless asked for. */
+  static void logFault(Channel channel, Throwable failure) {
+    LOG.debug(
+        "Closing the connection of {}: {}", ChannelLink.addressOf(channel), failure.toString());
+  }
+
+  public void stopAccepting() {
+    listeners.forEach(listener -> listener.close().awaitUninterruptibly());
+  }
+
+  @Override
+  public void close() {
+    loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tactus.core.net;
+
+import dev.tactus.core.config.Limits;
+import dev.tactus.spi.wire.Framer;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** A link over plain TCP, cut into frames by the listener's framing. */
+final class TcpLink extends ChannelLink {
+  /** Room for a framing's own head, above the longest body. */
+  private static final int HEAD_ALLOWANCE = 1024;
+
+  private final Framer framer;
+
+  TcpLink(Channel channel, Framer framer, Limits limits) {
+    super(channel, limits);
+    this.framer = framer;
+    channel.pipeline().addLast(new Decoder(framer, limits.maxFrameBytes()));
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object frame) {
+    receive((byte[]) frame);
+  }
+
+  @Override
+  protected void write(byte[] frame, DataOutput output) throws IOException {
+    framer.write(frame, output);
+  }
+
+  @Override
+  public int maxFrameBytes() {
+    return framer.maxBodyBytes();
+  }
+
+  private static final class Decoder extends ByteToMessageDecoder {
+    private final Framer framer;
+    private final int limit;
+
+    Decoder(Framer framer, int limit) {
+      this.framer = framer;
+      this.limit = limit;
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf bytes, List<Object> frames)
+        throws ProtocolException {
+      ByteBuffer input = bytes.nioBuffer();
+      try {
+        for (byte[] frame = framer.read(input); frame != null; frame = framer.read(input)) {
+          requireWithinLimit(frame.length);
+          frames.add(frame);
+        }
+        requireWithinLimit(input.remaining() - HEAD_ALLOWANCE);
+      } catch (ProtocolException broken) {
+        bytes.skipBytes(bytes.readableBytes());
+        throw broken;
+      }
+      bytes.skipBytes(bytes.readableBytes() - input.remaining());
+    }
+
+    /** A plugin's framing may not check. */
+    private void requireWithinLimit(int length) throws ProtocolException {
+      if (length > limit) {
+        throw new ProtocolException("a frame has over " + limit + " bytes");
+      }
+    }
+  }
+}

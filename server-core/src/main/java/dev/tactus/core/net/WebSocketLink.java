@@ -1,0 +1,92 @@
+package dev.tactus.core.net;
+
+import dev.tactus.core.config.Limits;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
+import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.Utf8FrameValidator;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import java.io.DataOutput;
+import java.io.IOException;
+
+/** A link over a WebSocket: one envelope a message. */
+final class WebSocketLink extends ChannelLink {
+  private static final int WHOLE_TEXT = 0x81;
+  private static final int WHOLE_BINARY = 0x82;
+  private static final int LENGTH_IN_2_BYTES = 126;
+  private static final int LENGTH_IN_8_BYTES = 127;
+
+  private final boolean isText;
+
+  WebSocketLink(Channel channel, boolean isText, Limits limits) {
+    super(channel, limits);
+    this.isText = isText;
+    channel
+        .pipeline()
+        .addLast(
+            new Utf8FrameValidator(false), new WebSocketFrameAggregator(limits.maxFrameBytes()));
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    WebSocketFrame frame = (WebSocketFrame) message;
+    try {
+      if (frame instanceof CloseWebSocketFrame) {
+        closeWith(frame.retain());
+      } else if (frame instanceof PingWebSocketFrame) {
+        if (!dropIfNotReading()) {
+          channel.writeAndFlush(new PongWebSocketFrame(frame.content().copy()));
+        }
+      } else if (!(frame instanceof PongWebSocketFrame)) {
+        receive(ByteBufUtil.getBytes(frame.content()));
+      }
+    } finally {
+      frame.release();
+    }
+  }
+
+  /** The head is written here (RFC 6455, 5.2), so that a batch of messages is one buffer. */
+  @Override
+  protected void write(byte[] frame, DataOutput output) throws IOException {
+    output.writeByte(isText ? WHOLE_TEXT : WHOLE_BINARY);
+    if (frame.length < LENGTH_IN_2_BYTES) {
+      output.writeByte(frame.length);
+    } else if (frame.length <= 0xFFFF) {
+      output.writeByte(LENGTH_IN_2_BYTES);
+      output.writeShort(frame.length);
+    } else {
+      output.writeByte(LENGTH_IN_8_BYTES);
+      output.writeLong(frame.length);
+    }
+    output.write(frame);
+  }
+
+  @Override
+  protected Object farewell() {
+    return new CloseWebSocketFrame(WebSocketCloseStatus.NORMAL_CLOSURE);
+  }
+
+  @Override
+  public int maxFrameBytes() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+    Network.logFault(channel, failure);
+    WebSocketCloseStatus status = WebSocketCloseStatus.PROTOCOL_ERROR;
+    if (failure instanceof CorruptedWebSocketFrameException corrupted) {
+      status = corrupted.closeStatus();
+    } else if (failure instanceof TooLongFrameException) {
+      status = WebSocketCloseStatus.MESSAGE_TOO_BIG;
+    }
+    closeWith(new CloseWebSocketFrame(status));
+  }
+}

@@ -1,0 +1,168 @@
+package dev.tactus.core.plugin;
+
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.Timers;
+import dev.tactus.api.service.Call;
+import dev.tactus.api.service.Event;
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
+import dev.tactus.api.service.Request;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.api.service.ServiceRef;
+import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.service.Address;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.session.Protocol;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The API's view of one service: each call checks the turn, and goes to the part that does it. */
+final class CellContext implements ServiceContext {
+  private final Host host;
+  private final Generation plugin;
+  private final ServiceCell cell;
+
+  CellContext(Host host, Generation plugin, ServiceCell cell) {
+    this.host = host;
+    this.plugin = plugin;
+    this.cell = cell;
+  }
+
+  private ServiceCell self() {
+    cell.requireOwnTurn();
+    return cell;
+  }
+
+  @Override
+  public PluginContext plugin() {
+    return plugin;
+  }
+
+  @Override
+  public long handle() {
+    return cell.handle();
+  }
+
+  @Override
+  public <T> void route(int type, int action, Class<T> dataType, Consumer<Request<T>> handler) {
+    host.routes().add(self(), unreserved(type), action, true, dataType, handler);
+  }
+
+  @Override
+  public <T> void publicRoute(
+      int type, int action, Class<T> dataType, Consumer<Request<T>> handler) {
+    host.routes().add(self(), unreserved(type), action, false, dataType, handler);
+  }
+
+  private static int unreserved(int type) {
+    if (Protocol.isReserved(type)) {
+      throw new IllegalArgumentException("type " + type + " is one of Tactus's own");
+    }
+    return type;
+  }
+
+  @Override
+  public void httpRoute(String method, String path, Consumer<Call<HttpRequest>> handler) {
+    host.httpRoutes().add(self(), method, path, handler);
+  }
+
+  @Override
+  public <T> void on(String method, Class<T> dataType, Consumer<Call<T>> handler) {
+    self().on(method, dataType, handler);
+  }
+
+  @Override
+  public ServiceRef launch(String type) {
+    return Address.of(self(), host.launch(plugin, type, null));
+  }
+
+  @Override
+  public ServiceRef launch(String type, Object argument) {
+    return Address.of(self(), host.launch(plugin, type, argument));
+  }
+
+  @Override
+  public void register(String name) {
+    host.services().register(name, self());
+  }
+
+  @Override
+  public ServiceRef service(String name) {
+    return Address.ofName(cell, name);
+  }
+
+  @Override
+  public ServiceRef service(long handle) {
+    return Address.ofHandle(cell, handle);
+  }
+
+  @Override
+  public void watch(ServiceRef service, Runnable onExit) {
+    ((Address) service).watch(self(), onExit);
+  }
+
+  @Override
+  public void exit() {
+    self().exit();
+  }
+
+  @Override
+  public <T> void subscribe(String topic, Class<T> dataType, Consumer<T> handler) {
+    host.services().topics().subscribe(self(), topic, dataType, handler);
+  }
+
+  @Override
+  public void unsubscribe(String topic) {
+    host.services().topics().unsubscribe(self(), topic);
+  }
+
+  @Override
+  public void publish(String topic, @Nullable Object data) {
+    host.services().topics().publish(topic, plugin.values().pack(data));
+  }
+
+  @Override
+  public <E extends Event> void onEvent(Class<E> kind, Consumer<E> handler) {
+    host.services().topics().listen(self(), kind, handler);
+  }
+
+  @Override
+  public Timers timers() {
+    return self().timers();
+  }
+
+  @Override
+  public Instant now() {
+    return host.services().clock().now();
+  }
+
+  @Override
+  public void onTick(LongConsumer hook) {
+    host.ticks().onTick(self(), hook);
+  }
+
+  @Override
+  public void onTickEvery(Duration period, LongConsumer hook) {
+    host.ticks().onTickEvery(self(), period, hook);
+  }
+
+  @Override
+  public void beforeSleep(Consumer<Duration> hook) {
+    host.ticks().beforeSleep(self(), hook);
+  }
+
+  @Override
+  public <T> CompletionStage<T> blocking(Callable<T> work) {
+    return self().adopt(BlockingPool.submit(host.blocking(), plugin.classLoader(), work));
+  }
+
+  @Override
+  public CompletionStage<HttpResponse> fetch(HttpRequest request) {
+    return self().adopt(host.fetcher().fetch(request));
+  }
+}

@@ -1,0 +1,185 @@
+package dev.tactus.core.plugin;
+
+import dev.tactus.api.Metrics;
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.service.ServiceProvider;
+import dev.tactus.api.service.ServiceType;
+import dev.tactus.core.metrics.PluginMetrics;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Owner;
+import dev.tactus.core.value.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Constructor;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pf4j.DefaultPluginFactory;
+import org.pf4j.DefaultPluginManager;
+import org.pf4j.Plugin;
+import org.pf4j.PluginDescriptor;
+import org.pf4j.PluginManager;
+import org.pf4j.PluginWrapper;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One loaded build of a plugin. Everything that refers to its classes goes when it is closed. */
+public final class Generation implements Owner, PluginContext, AutoCloseable {
+  private final PluginSource source;
+  private final PluginSource.Code code;
+  private final Path dataDir;
+  private final boolean mayWrite;
+  private final PluginSettings settings;
+  private final PluginMetrics metrics;
+  private final Values values = new Values();
+  private final List<Object> extensions = new ArrayList<>();
+  private final Map<String, ServiceType> serviceTypes = new LinkedHashMap<>();
+  private @Nullable Plugin started;
+
+  Generation(PluginSource source, PluginSource.Code code, Installation installation)
+      throws IOException {
+    String id = source.descriptor().getPluginId();
+    this.source = source;
+    this.code = code;
+    this.dataDir = installation.conf().dataDir().resolve("plugins").resolve(id);
+    this.mayWrite = installation.mayWrite();
+    this.metrics = new PluginMetrics(installation.meters(), id);
+    try (InputStream defaults = openFile(code.files(), "defaults.yaml")) {
+      this.settings = new PluginSettings(id, installation.conf(), installation.home(), defaults);
+    }
+  }
+
+  /** Opens a file of the plugin itself, in a way that doesn't keep its jar open for good. */
+  static @Nullable InputStream openFile(URLClassLoader files, String name) throws IOException {
+    URL found = files.findResource(name);
+    if (found == null) {
+      return null;
+    }
+    URLConnection connection = found.openConnection();
+    connection.setUseCaches(false);
+    return connection.getInputStream();
+  }
+
+  /** Makes the extensions and asks what they provide. Nothing runs yet. */
+  void declare() throws ReflectiveOperationException {
+    for (Object extension : code.extensions()) {
+      extensions.add(extension instanceof Class<?> type ? instantiate(type) : extension);
+    }
+    for (ServiceProvider provider : extensions(ServiceProvider.class)) {
+      for (ServiceType type : provider.services(this)) {
+        if (serviceTypes.putIfAbsent(type.name(), type) != null) {
+          throw new PluginFault("it declares the service type '" + type.name() + "' twice");
+        }
+      }
+    }
+    settings.checkKeysUnlessBound();
+  }
+
+  private Object instantiate(Class<?> type) throws ReflectiveOperationException {
+    Constructor<?> constructor =
+        Arrays.stream(type.getDeclaredConstructors())
+            .filter(one -> Stream.of(one.getParameterTypes()).allMatch(PluginContext.class::equals))
+            .max(Comparator.comparingInt(Constructor::getParameterCount))
+            .orElseThrow(
+                () -> new PluginFault(type + " needs a constructor of nothing or a PluginContext"));
+    constructor.setAccessible(true);
+    return constructor.getParameterCount() == 0
+        ? constructor.newInstance()
+        : constructor.newInstance(this);
+  }
+
+  /** Starts the manifest's {@code Plugin-Class}, if it names one. */
+  void start() {
+    if (descriptor().getPluginClass().equals(Plugin.class.getName())) {
+      return;
+    }
+    // A wrapper insists on a manager. Generations do that job, so this one stays empty.
+    PluginManager unused = new DefaultPluginManager(dataDir);
+    Plugin plugin =
+        new DefaultPluginFactory()
+            .create(new PluginWrapper(unused, descriptor(), dataDir, classLoader()));
+    if (plugin == null) {
+      throw new PluginFault("its Plugin-Class " + descriptor().getPluginClass() + " can't be made");
+    }
+    plugin.start();
+    started = plugin;
+  }
+
+  public <T> List<T> extensions(Class<T> point) {
+    return extensions.stream().filter(point::isInstance).map(point::cast).toList();
+  }
+
+  Map<String, ServiceType> serviceTypes() {
+    return serviceTypes;
+  }
+
+  public PluginDescriptor descriptor() {
+    return source.descriptor();
+  }
+
+  String origin() {
+    return source.origin();
+  }
+
+  @Override
+  public String id() {
+    return descriptor().getPluginId();
+  }
+
+  @Override
+  public Values values() {
+    return values;
+  }
+
+  @Override
+  public ClassLoader classLoader() {
+    return code.classes();
+  }
+
+  @Override
+  public <T> T config(Class<T> type) {
+    return settings.bind(type);
+  }
+
+  @Override
+  public Logger log() {
+    return LoggerFactory.getLogger(id());
+  }
+
+  @Override
+  public Path dataDir() {
+    try {
+      return mayWrite ? Files.createDirectories(dataDir) : dataDir;
+    } catch (IOException unwritable) {
+      throw new UncheckedIOException(unwritable);
+    }
+  }
+
+  @Override
+  public Metrics metrics() {
+    return metrics;
+  }
+
+  @Override
+  public void close() {
+    metrics.close();
+    try (URLClassLoader unused = code.files()) {
+      if (started != null) {
+        started.stop();
+      }
+    } catch (Throwable failure) {
+      Failures.log(Plugins.LOG, "Plugin " + id() + " failed to stop", failure);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tactus.core.plugin;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads one generation of a plugin: the JDK and what the host exports first, then its own jar, then
+ * the plugins that it depends on. Netty and the core are out of its sight.
+ */
+final class GenerationLoader extends URLClassLoader {
+  private static final List<String> EXPORTED =
+      List.of(
+          "dev.tactus.api.",
+          "dev.tactus.spi.",
+          "org.pf4j.",
+          "org.slf4j.",
+          "org.jspecify.",
+          "com.google.protobuf.",
+          "com.fasterxml.jackson.");
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final List<ClassLoader> dependencies;
+
+  GenerationLoader(String id, Path jar, List<ClassLoader> dependencies) throws IOException {
+    super(id, new URL[] {jar.toUri().toURL()}, getPlatformClassLoader());
+    this.dependencies = List.copyOf(dependencies);
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    if (EXPORTED.stream().anyMatch(name::startsWith)) {
+      // A plugin may bring more of Jackson or protobuf than the host has.
+      Class<?> exported = tryLoad(GenerationLoader.class.getClassLoader(), name);
+      if (exported != null) {
+        return exported;
+      }
+    }
+    try {
+      return super.findClass(name);
+    } catch (ClassNotFoundException notOurs) {
+      return dependencies.stream()
+          .map(dependency -> tryLoad(dependency, name))
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElseThrow(() -> notOurs);
+    }
+  }
+
+  private static @Nullable Class<?> tryLoad(ClassLoader loader, String name) {
+    try {
+      return loader.loadClass(name);
+    } catch (ClassNotFoundException absent) {
+      return null;
+    }
+  }
+}

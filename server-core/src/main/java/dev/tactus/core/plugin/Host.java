@@ -1,0 +1,101 @@
+package dev.tactus.core.plugin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tactus.api.service.Service;
+import dev.tactus.api.service.ServiceType;
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.config.Spelling;
+import dev.tactus.core.io.Fetcher;
+import dev.tactus.core.service.Owner;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.service.Workers;
+import dev.tactus.core.session.HttpRoutes;
+import dev.tactus.core.session.RouteTable;
+import dev.tactus.core.tick.TickLoop;
+import dev.tactus.core.value.Payload;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a running node that plugins' services reach, and the way those services start. */
+public record Host(
+    Services services,
+    Workers workers,
+    TickLoop ticks,
+    RouteTable routes,
+    HttpRoutes httpRoutes,
+    Executor blocking,
+    Fetcher fetcher) {
+
+  static final Duration START_LIMIT = Duration.ofSeconds(30);
+
+  /** Starts the boot services one by one, so that each can count on those before it. */
+  void start(Generation plugin) {
+    for (ServiceType type : plugin.serviceTypes().values()) {
+      if (type.startsAtBoot()) {
+        startAtBoot(plugin, type);
+      }
+    }
+  }
+
+  private void startAtBoot(Generation plugin, ServiceType type) {
+    CompletableFuture<@Nullable Throwable> outcome = new CompletableFuture<>();
+    services.launch(
+        plugin,
+        type.name(),
+        cell -> {
+          try {
+            services.register(cell.name(), cell);
+            Service service =
+                requireNonNull(type.create(new CellContext(this, plugin, cell), null));
+            cell.post(() -> outcome.complete(null));
+            cell.onExit(() -> outcome.complete(null));
+            return service;
+          } catch (Throwable failure) {
+            cell.onExit(() -> outcome.complete(failure));
+            throw failure;
+          }
+        });
+    if (!workers.await(outcome, START_LIMIT)) {
+      throw new PluginFault(
+          "its service " + type.name() + " didn't start in " + START_LIMIT.toSeconds() + " s");
+    }
+    Throwable failure = outcome.join();
+    if (failure instanceof ConfException mistake) {
+      throw mistake;
+    }
+    if (failure != null) {
+      throw new PluginFault("its service " + type.name() + " failed: " + failure.getMessage());
+    }
+  }
+
+  /** Launches from the plugin's own generation. */
+  ServiceCell launch(Generation plugin, String typeName, @Nullable Object argument) {
+    Payload payload = plugin.values().pack(argument);
+    return services.launch(
+        plugin,
+        typeName,
+        cell -> {
+          ServiceType type = plugin.serviceTypes().get(typeName);
+          if (type == null) {
+            throw new PluginFault(
+                "no such service type"
+                    + Spelling.hint("", typeName, plugin.serviceTypes().keySet()));
+          }
+          Object typed = plugin.values().dataType(type.argumentType()).read(payload);
+          return type.create(new CellContext(this, plugin, cell), typed);
+        });
+  }
+
+  /** Stops all of a plugin's services, and names those that outstay the limit. */
+  public void stop(Owner plugin, Duration limit) {
+    if (!workers.await(services.stopAll(plugin), limit)) {
+      services.all().stream()
+          .filter(cell -> cell.owner().equals(plugin))
+          .forEach(cell -> Plugins.LOG.warn("{} didn't stop in time", cell.label()));
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.tactus.core.plugin;
+
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.util.List;
+import org.pf4j.PluginDescriptor;
+
+/** Where a plugin's code comes from: a jar, or a test's own class path. */
+public interface PluginSource {
+  /** Names it in the log. */
+  String origin();
+
+  PluginDescriptor descriptor();
+
+  /** Makes the code loadable, seeing the classes of the plugins that it depends on. */
+  Code open(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException;
+
+  /**
+   * A plugin's code.
+   *
+   * @param files finds the plugin's own files and nobody else's; closed when it is unloaded
+   * @param extensions each is an extension, or the class of one
+   */
+  record Code(ClassLoader classes, URLClassLoader files, List<Object> extensions) {}
+}

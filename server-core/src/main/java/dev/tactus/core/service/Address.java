@@ -1,0 +1,127 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.service.ServiceRef;
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.core.value.Payload;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One service's way to another, which is looked up at each use. */
+public final class Address implements ServiceRef {
+  private final ServiceCell from;
+  private final Supplier<@Nullable ServiceCell> lookup;
+  private final long fixedHandle;
+
+  private Address(ServiceCell from, long fixedHandle, Supplier<@Nullable ServiceCell> lookup) {
+    this.from = from;
+    this.fixedHandle = fixedHandle;
+    this.lookup = lookup;
+  }
+
+  public static Address of(ServiceCell from, ServiceCell to) {
+    return new Address(from, to.handle(), () -> to);
+  }
+
+  public static Address ofHandle(ServiceCell from, long handle) {
+    return new Address(from, handle, () -> from.services.find(handle));
+  }
+
+  /** The sender's own plugin's boot service of that type, or else whoever has the name. */
+  public static Address ofName(ServiceCell from, String name) {
+    String ownName = from.owner().id() + "/" + name;
+    return new Address(
+        from,
+        0,
+        () -> {
+          ServiceCell own = from.services.find(ownName);
+          return own != null ? own : from.services.find(name);
+        });
+  }
+
+  @Override
+  public long handle() {
+    ServiceCell to = lookup.get();
+    return to == null ? fixedHandle : to.handle();
+  }
+
+  @Override
+  public boolean send(String method, @Nullable Object data) {
+    Payload payload = from.owner().values().pack(data);
+    ServiceCell to = lookup.get();
+    return to != null && to.offer(new Letter(to, method, payload, null, TimerQueue.NEVER));
+  }
+
+  @Override
+  public <R> CompletionStage<R> call(String method, @Nullable Object data, Class<R> replyType) {
+    return call(method, data, replyType, from.services.callTimeout());
+  }
+
+  @Override
+  public <R> CompletionStage<R> call(
+      String method, @Nullable Object data, Class<R> replyType, Duration deadline) {
+    from.requireOwnTurn();
+    Payload payload = from.owner().values().pack(data);
+    long due = from.services.clock.nanos() + Durations.nanos(deadline);
+    OpenCall<R> call = new OpenCall<>(from, replyType, due);
+    ServiceCell to = lookup.get();
+    if (to == null) {
+      call.fail(Failures.gone());
+    } else {
+      to.offer(new Letter(to, method, payload, call, due));
+    }
+    return call.stage;
+  }
+
+  @Override
+  public void stop() {
+    ServiceCell to = lookup.get();
+    if (to != null) {
+      to.post(to::exit);
+    }
+  }
+
+  /** Runs {@code onExit} on the turn of {@code watcher}, once the service has ended. */
+  public void watch(ServiceCell watcher, Runnable onExit) {
+    ServiceCell watched = lookup.get();
+    if (watched == null) {
+      watcher.post(onExit::run);
+    } else {
+      new Watch(watcher, watched, onExit).begin();
+    }
+  }
+
+  /** Whichever of the two services ends first takes the watch out of the other. */
+  private static final class Watch {
+    private final ServiceCell watcher;
+    private final ServiceCell watched;
+    private final Runnable onExit;
+    private final Runnable notice = this::tellWatcher;
+    private final Runnable withdrawal = this::withdraw;
+
+    Watch(ServiceCell watcher, ServiceCell watched, Runnable onExit) {
+      this.watcher = watcher;
+      this.watched = watched;
+      this.onExit = onExit;
+    }
+
+    void begin() {
+      watcher.own(withdrawal);
+      watched.onExit(notice);
+    }
+
+    private void tellWatcher() {
+      watcher.post(
+          () -> {
+            watcher.disown(withdrawal);
+            onExit.run();
+          });
+    }
+
+    private void withdraw() {
+      watched.cancelOnExit(notice);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.config.ConfException;
+import java.lang.reflect.InvocationTargetException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.slf4j.Logger;
+
+/** Turns what plugin code throws into what its callers and the log are told. */
+public final class Failures {
+  private Failures() {}
+
+  public static TactusException gone() {
+    return new TactusException(503, "gone", "The service is gone.");
+  }
+
+  public static TactusException timeout() {
+    return new TactusException(504, "timeout", "No reply in time; it may still have been applied.");
+  }
+
+  /** A refusal as it is; anything else is a bug in {@code where}, logged and told as a 500. */
+  public static TactusException explain(Throwable failure, String where, boolean debug) {
+    Throwable cause = unwrap(failure);
+    if (cause instanceof TactusException refusal) {
+      return refusal;
+    }
+    ServiceCell.LOG.error("A handler of {} threw", where, cause);
+    return new TactusException(
+        500, "internal_error", debug ? cause.toString() : "The server failed.");
+  }
+
+  /** Logs a bug with its stack, but an operator's mistake as one line. */
+  public static void log(Logger log, String what, Throwable failure) {
+    if (failure instanceof ConfException || failure.getStackTrace().length == 0) {
+      log.error("{}: {}", what, failure.getMessage());
+    } else {
+      log.error("{}: {}", what, failure.toString(), failure);
+    }
+  }
+
+  /** The failure inside the wrappers of futures, reflection and class initialisers. */
+  public static Throwable unwrap(Throwable failure) {
+    boolean isWrapper =
+        failure instanceof CompletionException
+            || failure instanceof ExecutionException
+            || failure instanceof InvocationTargetException
+            || failure instanceof ExceptionInInitializerError;
+    Throwable cause = failure.getCause();
+    return isWrapper && cause != null ? unwrap(cause) : failure;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.value.Payload;
+import org.jspecify.annotations.Nullable;
+
+/** One service's message to another: a call if someone awaits the answer, else a send. */
+final class Letter extends Inquiry {
+  private final String method;
+  private final Payload payload;
+  private final @Nullable OpenCall<?> caller;
+
+  Letter(
+      ServiceCell callee,
+      String method,
+      Payload payload,
+      @Nullable OpenCall<?> caller,
+      long deadline) {
+    super(callee, deadline);
+    this.method = method;
+    this.payload = payload;
+    this.caller = caller;
+  }
+
+  @Override
+  protected void handle() {
+    Handler<?> handler = callee.handlerOf(method);
+    if (handler == null) {
+      throw new TactusException(
+          404, "no_method", callee.name() + " has no handler for '" + method + "'.");
+    }
+    handler.handle(this, payload);
+  }
+
+  @Override
+  protected void onDeferred() {
+    if (caller != null) {
+      super.onDeferred();
+    }
+  }
+
+  @Override
+  protected void sendReply(@Nullable Object value) {
+    if (caller != null) {
+      caller.succeed(callee.owner().values().pack(value));
+    }
+  }
+
+  @Override
+  protected void sendFailure(TactusException failure) {
+    if (caller != null) {
+      caller.fail(failure);
+    } else if (failure.code() < 500 && callee.services.dropWarnings.tryPass()) {
+      // No caller will hear of it, and only a bug or a full mailbox is logged elsewhere.
+      ServiceCell.LOG.warn("A send of '{}' failed: {}", method, failure.getMessage());
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tactus.core.service;
+
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jctools.queues.atomic.unpadded.MpscLinkedAtomicUnpaddedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue that schedules itself. The sender who raises its size from zero hands it to the workers,
+ * and it stays theirs until the size is zero again: so one turn runs at a time, with no lock.
+ */
+abstract class Mailbox {
+  static final int MESSAGES_PER_TURN = 64;
+  private static final int FIRST_WARNING = 1024;
+  private static final AtomicIntegerFieldUpdater<Mailbox> SIZE =
+      AtomicIntegerFieldUpdater.newUpdater(Mailbox.class, "size");
+
+  private final Queue<Message> messages = new MpscLinkedAtomicUnpaddedQueue<>();
+  private final Workers workers;
+  private volatile int size;
+  private @Nullable Thread runner;
+
+  Mailbox(Workers workers) {
+    this.workers = workers;
+  }
+
+  /** Names the service in the log. */
+  public abstract String label();
+
+  /** Handles one message, and never throws. */
+  abstract void receive(Message message);
+
+  /** The size has just reached 1,024, or a doubling of that. Called on the sender's thread. */
+  abstract void onBacklog(int length);
+
+  final void enqueue(Message message) {
+    messages.offer(message);
+    int length = SIZE.incrementAndGet(this);
+    if (length == 1) {
+      workers.schedule(this);
+    } else if (length >= FIRST_WARNING && Integer.bitCount(length) == 1) {
+      onBacklog(length);
+    }
+  }
+
+  public final int size() {
+    return size;
+  }
+
+  public final boolean isOwnTurn() {
+    return Thread.currentThread().equals(runner);
+  }
+
+  /** Handles a bounded batch, and returns whether the caller must see to another turn. */
+  final boolean runTurn() {
+    int batch = Math.min(size, MESSAGES_PER_TURN);
+    runner = Thread.currentThread();
+    for (int i = 0; i < batch; i++) {
+      receive(messages.remove());
+    }
+    runner = null;
+    return SIZE.addAndGet(this, -batch) > 0;
+  }
+}

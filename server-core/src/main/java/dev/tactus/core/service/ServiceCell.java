@@ -1,0 +1,282 @@
+package dev.tactus.core.service;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Call;
+import dev.tactus.api.service.Service;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running service: its mailbox, its life from launch to exit, and all that it owns. Collections
+ * are made on first use, to keep an idle service small.
+ */
+public final class ServiceCell extends Mailbox {
+  static final Logger LOG = LoggerFactory.getLogger("service");
+  private static final long BACKLOG_QUIET_NANOS = Duration.ofSeconds(10).toNanos();
+
+  final Services services;
+  private final Owner owner;
+  private final String type;
+  private final long handle;
+  private @Nullable Service service;
+  private @Nullable ServiceTimers timers;
+  private @Nullable Map<String, Handler<?>> handlers;
+  private @Nullable Unanswered deferred;
+  private @Nullable Set<Runnable> owned;
+  private @Nullable Set<Runnable> watchers;
+  private boolean exitAsked;
+  private volatile @Nullable TactusException whyGone;
+  private volatile int warnedLength;
+  private volatile long warnedAt;
+
+  ServiceCell(Services services, Owner owner, String type, long handle) {
+    super(services.workers);
+    this.services = services;
+    this.owner = owner;
+    this.type = type;
+    this.handle = handle;
+  }
+
+  public long handle() {
+    return handle;
+  }
+
+  public Owner owner() {
+    return owner;
+  }
+
+  @Override
+  public String label() {
+    return String.format(":%08x %s", handle, name());
+  }
+
+  /** The plugin and the type, as in {@code shop/cart}. */
+  public String name() {
+    return owner.id() + "/" + type;
+  }
+
+  /** Queues a message that the mailbox's limit applies to. If it can't, it rejects the message. */
+  public boolean offer(Message message) {
+    if (size() >= services.mailboxLimit) {
+      if (services.dropWarnings.tryPass()) {
+        LOG.warn("The mailbox of {} is full, so it refuses messages", label());
+      }
+      message.reject(new TactusException(503, "overloaded", "The service is overloaded."));
+      return false;
+    }
+    return post(message);
+  }
+
+  /** Queues what must get in however full the mailbox is: a reply, a timer, an exit. */
+  public boolean post(Message message) {
+    TactusException why = whyGone;
+    if (why == null) {
+      enqueue(message);
+    } else {
+      message.reject(why);
+    }
+    return why == null;
+  }
+
+  /** Ends the service after the messages that it already has. Safe on any thread. */
+  public CompletableFuture<Void> stop() {
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    onExit(() -> ended.complete(null));
+    post(this::exit);
+    return ended;
+  }
+
+  /** Runs {@code action} when the service ends, or now if it has. Safe on any thread. */
+  public void onExit(Runnable action) {
+    post(
+        new Message() {
+          @Override
+          public void deliver() {
+            if (watchers == null) {
+              watchers = new LinkedHashSet<>(4);
+            }
+            watchers.add(action);
+          }
+
+          @Override
+          public void reject(TactusException why) {
+            action.run();
+          }
+        });
+  }
+
+  /** Takes back an {@link #onExit}. Safe on any thread. */
+  void cancelOnExit(Runnable action) {
+    post(
+        () -> {
+          if (watchers != null) {
+            watchers.remove(action);
+          }
+        });
+  }
+
+  /** Ends the service when the current callback returns. */
+  public void exit() {
+    exitAsked = true;
+  }
+
+  /** Has {@code release} run when the service ends. */
+  public void own(Runnable release) {
+    if (owned == null) {
+      owned = new LinkedHashSet<>(4);
+    }
+    owned.add(release);
+  }
+
+  public void disown(Runnable release) {
+    if (owned != null) {
+      owned.remove(release);
+    }
+  }
+
+  public ServiceTimers timers() {
+    if (timers == null) {
+      timers = new ServiceTimers(this, services.clock);
+    }
+    return timers;
+  }
+
+  public <T> void on(String method, Class<T> dataType, Consumer<Call<T>> handler) {
+    if (handlers == null) {
+      handlers = new HashMap<>(4);
+    }
+    Handler<T> typed = new Handler<>(owner.values().dataType(dataType), handler);
+    if (handlers.putIfAbsent(method, typed) != null) {
+      throw new IllegalStateException(name() + " already has a handler for '" + method + "'");
+    }
+  }
+
+  @Nullable Handler<?> handlerOf(String method) {
+    return handlers == null ? null : handlers.get(method);
+  }
+
+  /** Remembers what a handler left unanswered, to fail it if the service ends first. */
+  void defer(Inquiry inquiry) {
+    if (deferred == null) {
+      deferred = new Unanswered();
+    }
+    deferred.add(inquiry, services.clock.nanos());
+  }
+
+  /** A stage that takes the outcome of {@code elsewhere}, but on this service's turn. */
+  public <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
+    CompletableFuture<T> here = new CompletableFuture<>();
+    elsewhere.whenComplete(
+        (value, failure) ->
+            post(
+                failure == null
+                    ? () -> here.complete(value)
+                    : () -> here.completeExceptionally(Failures.unwrap(failure))));
+    return here;
+  }
+
+  public void requireOwnTurn() {
+    if (!isOwnTurn()) {
+      throw new IllegalStateException(
+          name() + " was used outside its own turn, from " + Thread.currentThread().getName());
+    }
+  }
+
+  /** The error for something that this service wants and {@code holder} has. */
+  public IllegalStateException conflict(String what, ServiceCell holder) {
+    IllegalStateException conflict =
+        new IllegalStateException(
+            what + " is taken by " + holder.label() + ", so " + label() + " can't have it");
+    conflict.setStackTrace(new StackTraceElement[0]); // Two jars clash; neither has a bug.
+    return conflict;
+  }
+
+  /** What the sender may know of a failure. A bug is logged here, and only here. */
+  public TactusException explain(Throwable failure) {
+    return Failures.explain(failure, name(), services.debug);
+  }
+
+  void launch(Function<ServiceCell, Service> factory) {
+    enqueue(
+        () -> {
+          try {
+            service = requireNonNull(factory.apply(this), "the factory returned null");
+            LOG.info("LAUNCH {}", name());
+          } catch (Throwable failure) {
+            Failures.log(LOG, "FAILED launch " + name(), failure);
+            end(new TactusException(503, "launch_failed", "The service failed to start."));
+          }
+        });
+  }
+
+  @Override
+  void receive(Message message) {
+    TactusException why = whyGone;
+    if (why != null) {
+      message.reject(why);
+      return;
+    }
+    Thread.currentThread().setContextClassLoader(owner.classLoader());
+    guard(message);
+    if (exitAsked && service != null) {
+      guard(service::onStop);
+      end(Failures.gone());
+    }
+  }
+
+  /** Runs one callback, whose failure is nobody else's, and returns whether the service goes on. */
+  public boolean guard(Message callback) {
+    Worker.noteCallback();
+    try {
+      callback.deliver();
+    } catch (Throwable failure) {
+      LOG.error("A callback of {} threw", name(), failure);
+    }
+    Thread.interrupted(); // The next callback on this thread may be another service's.
+    return !exitAsked;
+  }
+
+  private void end(TactusException why) {
+    whyGone = why;
+    services.forget(this);
+    if (timers != null) {
+      timers.close();
+    }
+    if (deferred != null) {
+      deferred.rejectAll(why);
+    }
+    Set<Runnable> releases = requireNonNullElse(owned, Set.of());
+    Set<Runnable> notices = requireNonNullElse(watchers, Set.of());
+    service = null;
+    timers = null;
+    handlers = null;
+    owned = null;
+    watchers = null;
+    // Names and routes are free before anyone hears, so that a watcher can launch a successor.
+    releases.forEach(release -> guard(release::run));
+    notices.forEach(notice -> guard(notice::run));
+  }
+
+  @Override
+  void onBacklog(int length) {
+    long now = services.clock.nanos();
+    if (length > warnedLength || now - warnedAt > BACKLOG_QUIET_NANOS) {
+      warnedLength = length;
+      warnedAt = now;
+      LOG.warn("{} may be overloaded: {} messages are waiting", label(), length);
+    }
+  }
+}

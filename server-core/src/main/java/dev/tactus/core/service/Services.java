@@ -1,0 +1,105 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Service;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.Throttle;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All of a node's services, by handle and by name. Safe on any thread. */
+public final class Services {
+  public static final int LIMIT = 2_000_000;
+
+  final Workers workers;
+  final Scheduler clock;
+  final int mailboxLimit;
+  final boolean debug;
+  final Throttle dropWarnings;
+  private final Duration callTimeout;
+  private final AtomicLong lastHandle = new AtomicLong();
+  private final Map<Long, ServiceCell> byHandle = new ConcurrentHashMap<>();
+  private final Map<String, ServiceCell> byName = new ConcurrentHashMap<>();
+  private final Topics topics = new Topics();
+
+  public Services(Workers workers, Scheduler clock, Conf conf) {
+    this.workers = workers;
+    this.clock = clock;
+    this.mailboxLimit = conf.limits().mailbox();
+    this.callTimeout = conf.limits().requestTimeout();
+    this.debug = conf.debug();
+    this.dropWarnings = new Throttle(clock, Duration.ofSeconds(1));
+  }
+
+  /** Starts a service. {@code factory} runs on its first turn. */
+  public ServiceCell launch(Owner owner, String type, Function<ServiceCell, Service> factory) {
+    if (byHandle.size() >= LIMIT) {
+      throw new TactusException(503, "overloaded", "The node has " + LIMIT + " services.");
+    }
+    ServiceCell cell = new ServiceCell(this, owner, type, lastHandle.incrementAndGet());
+    byHandle.put(cell.handle(), cell);
+    cell.launch(factory);
+    return cell;
+  }
+
+  /** Gives {@code cell} a name, for as long as it lives. Call on its turn. */
+  public void register(String name, ServiceCell cell) {
+    ServiceCell holder = byName.putIfAbsent(name, cell);
+    if (holder == null) {
+      cell.own(() -> byName.remove(name, cell));
+    } else if (!holder.equals(cell)) {
+      throw cell.conflict("the name '" + name + "'", holder);
+    }
+  }
+
+  public @Nullable ServiceCell find(long handle) {
+    return byHandle.get(handle);
+  }
+
+  public @Nullable ServiceCell find(String name) {
+    return byName.get(name);
+  }
+
+  public Collection<ServiceCell> all() {
+    return Collections.unmodifiableCollection(byHandle.values());
+  }
+
+  public Topics topics() {
+    return topics;
+  }
+
+  public Scheduler clock() {
+    return clock;
+  }
+
+  Duration callTimeout() {
+    return callTimeout;
+  }
+
+  /** Stops every service of {@code owner}, newest first, and completes when all have ended. */
+  public CompletableFuture<Void> stopAll(Owner owner) {
+    CompletableFuture<?>[] ends =
+        all().stream()
+            .filter(cell -> cell.owner().equals(owner))
+            .sorted(Comparator.comparingLong(ServiceCell::handle).reversed())
+            .map(ServiceCell::stop)
+            .toArray(CompletableFuture<?>[]::new);
+    // A service may launch another on its way out.
+    return ends.length == 0
+        ? CompletableFuture.allOf()
+        : CompletableFuture.allOf(ends).thenCompose(done -> stopAll(owner));
+  }
+
+  void forget(ServiceCell cell) {
+    byHandle.remove(cell.handle());
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tactus.core.service;
+
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.TimerQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Workers, a clock and an executor that all run on the caller's thread, and only when stepped. The
+ * same steps always give the same order of events.
+ */
+public final class Simulation extends Workers implements Scheduler, Executor {
+  private static final Instant EPOCH = Instant.parse("2030-01-01T00:00:00Z");
+  private static final int MAX_TASKS_AT_ONE_INSTANT = 20_000_000;
+
+  private final BlockingQueue<Runnable> ready = new LinkedBlockingQueue<>();
+  private final TimerQueue alarms = new TimerQueue();
+  private volatile long nanos;
+
+  @Override
+  public long nanos() {
+    return nanos;
+  }
+
+  @Override
+  public Instant now() {
+    return EPOCH.plusNanos(nanos);
+  }
+
+  @Override
+  public synchronized Alarm at(long deadline, Runnable task) {
+    TimerQueue.Timer timer = alarms.add(deadline, task);
+    return () -> cancel(timer);
+  }
+
+  private synchronized void cancel(TimerQueue.Timer timer) {
+    alarms.cancel(timer);
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    ready.add(task);
+  }
+
+  @Override
+  void schedule(Mailbox mailbox) {
+    execute(
+        () -> {
+          if (mailbox.runTurn()) {
+            schedule(mailbox);
+          }
+        });
+  }
+
+  @Override
+  public long meanBusyNanos() {
+    return 0;
+  }
+
+  @Override
+  public boolean await(Future<?> outcome, Duration limit) {
+    advanceUntil(outcome::isDone, limit);
+    return outcome.isDone();
+  }
+
+  /** Runs all that is ready, and all that this causes, without moving the clock. */
+  public void settle() {
+    ClassLoader callers = Thread.currentThread().getContextClassLoader();
+    int tasks = 0;
+    for (Runnable task = nextTask(); task != null; task = nextTask()) {
+      if (++tasks > MAX_TASKS_AT_ONE_INSTANT) {
+        throw new IllegalStateException("services keep messaging each other and never settle");
+      }
+      task.run();
+    }
+    Thread.currentThread().setContextClassLoader(callers);
+  }
+
+  /** Moves the clock, stopping at each alarm on the way. */
+  public void advance(Duration time) {
+    advanceUntil(() -> false, time);
+  }
+
+  /** Moves the clock from alarm to alarm until {@code done} holds, by at most {@code limit}. */
+  public void advanceUntil(BooleanSupplier done, Duration limit) {
+    long end = nanos + Durations.nanos(limit);
+    for (settle(); !done.getAsBoolean() && nanos < end; settle()) {
+      jumpTowards(end);
+    }
+  }
+
+  /** Moves the clock with nothing running, as a long callback or a paused process does. */
+  public synchronized void stall(Duration time) {
+    nanos = nanos + time.toNanos();
+  }
+
+  private synchronized void jumpTowards(long end) {
+    nanos = Math.max(nanos, Math.min(end, alarms.nextDeadline()));
+  }
+
+  private synchronized @Nullable Runnable nextTask() {
+    Runnable task = ready.poll();
+    return task != null ? task : alarms.pollDue(nanos);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.service.Event;
+import dev.tactus.core.value.DataType;
+import dev.tactus.core.value.Payload;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+
+/**
+ * Publish and subscribe. A game's topics are strings and the node's events are classes, so neither
+ * can pass for the other. Publishing is safe on any thread.
+ */
+public final class Topics {
+  private final Map<Object, Map<ServiceCell, Subscription>> byTopic = new ConcurrentHashMap<>();
+
+  public <T> void subscribe(ServiceCell cell, String topic, Class<T> type, Consumer<T> handler) {
+    DataType<T> dataType = cell.owner().values().dataType(type);
+    add(cell, topic, payload -> handler.accept(dataType.read((Payload) payload)));
+  }
+
+  public <E extends Event> void listen(ServiceCell cell, Class<E> kind, Consumer<E> handler) {
+    if (!kind.isRecord()) {
+      throw new IllegalArgumentException("name one kind of event, such as Event.Ready");
+    }
+    add(cell, kind, event -> handler.accept(kind.cast(event)));
+  }
+
+  public void unsubscribe(ServiceCell cell, String topic) {
+    Subscription subscription = byTopic.getOrDefault(topic, Map.of()).get(cell);
+    if (subscription != null) {
+      cell.disown(subscription);
+      subscription.run();
+    }
+  }
+
+  public void publish(String topic, Payload payload) {
+    deliver(topic, payload);
+  }
+
+  public void raise(Event event) {
+    deliver(event.getClass(), event);
+  }
+
+  private void deliver(Object topic, Object content) {
+    for (Subscription subscription : byTopic.getOrDefault(topic, Map.of()).values()) {
+      subscription.cell.offer(() -> subscription.handler.accept(content));
+    }
+  }
+
+  private void add(ServiceCell cell, Object topic, Consumer<Object> handler) {
+    Subscription known = byTopic.getOrDefault(topic, Map.of()).get(cell);
+    if (known != null) {
+      known.handler = known.handler.andThen(handler);
+      return;
+    }
+    Subscription subscription = new Subscription(cell, topic, handler);
+    byTopic.compute(
+        topic,
+        (same, present) -> {
+          // Sorted, so that a simulation delivers in the same order each run.
+          Map<ServiceCell, Subscription> subscribers =
+              present != null
+                  ? present
+                  : new ConcurrentSkipListMap<>(Comparator.comparingLong(ServiceCell::handle));
+          subscribers.put(cell, subscription);
+          return subscribers;
+        });
+    cell.own(subscription);
+  }
+
+  /** Running it ends it. */
+  private final class Subscription implements Runnable {
+    final ServiceCell cell;
+    final Object topic;
+    Consumer<Object> handler;
+
+    Subscription(ServiceCell cell, Object topic, Consumer<Object> handler) {
+      this.cell = cell;
+      this.topic = topic;
+      this.handler = handler;
+    }
+
+    @Override
+    public void run() {
+      handler = alreadyOnItsWay -> {};
+      byTopic.computeIfPresent(
+          topic,
+          (same, subscribers) -> {
+            subscribers.remove(cell);
+            return subscribers.isEmpty() ? null : subscribers;
+          });
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tactus.core.service;
+
+import dev.tactus.core.timer.Scheduler;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/**
+ * A work-stealing pool for mailboxes.
+ *
+ * <p>It isn't a {@code ForkJoinPool} because that runs a worker's own queue dry before it looks at
+ * any other, so services that keep each other busy would starve requests from the network.
+ */
+public final class WorkerPool extends Workers implements AutoCloseable {
+  final Queue<Mailbox> shared = new ConcurrentLinkedQueue<>();
+  final AtomicInteger sleepers = new AtomicInteger();
+  final List<Worker> workers;
+  volatile boolean closed;
+
+  public WorkerPool(int threads, Scheduler clock) {
+    workers = IntStream.range(0, threads).mapToObj(i -> new Worker(this, i, clock)).toList();
+    workers.forEach(Thread::start);
+    clock.repeat(Monitor.INTERVAL, new Monitor(workers, clock)::check);
+  }
+
+  @Override
+  void schedule(Mailbox ready) {
+    if (!(Thread.currentThread() instanceof Worker worker && worker.keep(this, ready))) {
+      shared.add(ready);
+    }
+    // Pairs with a worker counting itself as a sleeper and then looking at the queues once more.
+    VarHandle.fullFence();
+    if (sleepers.get() > 0) {
+      wakeOne();
+    }
+  }
+
+  private void wakeOne() {
+    for (Worker worker : workers) {
+      if (worker.wake()) {
+        return;
+      }
+    }
+  }
+
+  @Override
+  public long meanBusyNanos() {
+    return workers.stream().mapToLong(worker -> worker.busyNanos() / workers.size()).sum();
+  }
+
+  @Override
+  public boolean await(Future<?> outcome, Duration limit) {
+    try {
+      outcome.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException ignored) {
+      // The caller reads the outcome itself.
+    }
+    return outcome.isDone();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    workers.forEach(Worker::wake);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.Connection;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Request;
+import dev.tactus.core.service.Inquiry;
+import dev.tactus.spi.wire.Inbound;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A client's request, from its connection to its handler and back. */
+final class ClientRequest<T> extends Inquiry implements Request<T> {
+  private final Peer peer;
+  private final Inbound envelope;
+  private final Route<T> route;
+  private final AtomicBoolean settled = new AtomicBoolean();
+  private @Nullable T data;
+
+  ClientRequest(Peer peer, Inbound envelope, Route<T> route, long deadline) {
+    super(route.owner(), deadline);
+    this.peer = peer;
+    this.envelope = envelope;
+    this.route = route;
+  }
+
+  void setData(T data) {
+    this.data = data;
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // Null only for Void.
+  public T data() {
+    return data;
+  }
+
+  @Override
+  public int type() {
+    return envelope.type();
+  }
+
+  @Override
+  public int action() {
+    return envelope.action();
+  }
+
+  @Override
+  public Optional<String> key() {
+    return Optional.ofNullable(envelope.key());
+  }
+
+  @Override
+  public Connection connection() {
+    return peer.connection;
+  }
+
+  @Override
+  public boolean isLoggedIn() {
+    return false;
+  }
+
+  @Override
+  public Player player() {
+    throw new TactusException(401, "login_required", "Log in first.");
+  }
+
+  @Override
+  protected void handle() {
+    route.handler().accept(this);
+  }
+
+  /** With no index, the client awaits nothing; it still hears of a later failure. */
+  @Override
+  protected void onDeferred() {
+    if (envelope.index() == 0) {
+      settle(200);
+    } else {
+      super.onDeferred();
+    }
+  }
+
+  @Override
+  protected void sendReply(@Nullable Object value) {
+    if (envelope.index() != 0) {
+      peer.sendReply(envelope, value == null ? null : callee.owner().values().encode(value));
+    }
+    settle(200);
+  }
+
+  @Override
+  protected void sendFailure(TactusException failure) {
+    peer.sendFailure(envelope, failure);
+    settle(failure.code());
+  }
+
+  private void settle(int code) {
+    if (settled.compareAndSet(false, true)) {
+      route.counts().count(code);
+      peer.onSettled();
+    }
+  }
+
+  @Override
+  protected boolean isSettled() {
+    return isAnswered() || settled.get();
+  }
+}

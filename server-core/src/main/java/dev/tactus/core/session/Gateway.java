@@ -1,0 +1,107 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.Connection;
+import dev.tactus.api.RequestFilter;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.Verdict;
+import dev.tactus.api.service.Event;
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.net.Ingress;
+import dev.tactus.core.net.Link;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.service.Topics;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.wire.Codec;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** Where clients come in: it keeps the open connections, and lets them finish at a stop. */
+public final class Gateway implements Ingress {
+  final Conf conf;
+  final Scheduler clock;
+  final RouteTable routes;
+  final Values values;
+  private final HttpRoutes httpRoutes;
+  private final Topics topics;
+  private final AtomicLong lastId = new AtomicLong();
+  private final Set<Peer> peers = ConcurrentHashMap.newKeySet();
+  private final Map<HttpRequest, CompletableFuture<?>> httpInFlight = new ConcurrentHashMap<>();
+  private volatile List<RequestFilter> filters = List.of();
+  private volatile boolean stopping;
+
+  public Gateway(
+      Conf conf, Services services, RouteTable routes, HttpRoutes httpRoutes, Values values) {
+    this.conf = conf;
+    this.clock = services.clock();
+    this.topics = services.topics();
+    this.routes = routes;
+    this.httpRoutes = httpRoutes;
+    this.values = values;
+  }
+
+  public void setFilters(List<RequestFilter> filters) {
+    this.filters = List.copyOf(filters);
+  }
+
+  @Override
+  public Link.Handler accept(Link link, Codec codec, String listener, String address) {
+    Peer peer =
+        new Peer(this, link, codec, new Connection(lastId.incrementAndGet(), listener, address));
+    peers.add(peer);
+    return peer;
+  }
+
+  @Override
+  public CompletionStage<HttpResponse> serve(HttpRequest request) {
+    if (stopping) {
+      return CompletableFuture.completedStage(httpRoutes.responseTo(stoppingFailure()));
+    }
+    CompletableFuture<HttpResponse> response = httpRoutes.serve(request);
+    httpInFlight.put(request, response);
+    response.thenRun(() -> httpInFlight.remove(request));
+    return response;
+  }
+
+  /** Throws the failure that keeps a request from its handler, if there is one. */
+  void admit(RequestFilter.Incoming request) {
+    if (stopping) {
+      throw stoppingFailure();
+    }
+    for (RequestFilter filter : filters) {
+      if (filter.check(request) instanceof Verdict.Refuse refusal) {
+        throw new TactusException(403, refusal.reason(), refusal.message());
+      }
+    }
+  }
+
+  void onClosed(Peer peer) {
+    peers.remove(peer);
+    topics.raise(new Event.ConnectionClosed(peer.connection));
+  }
+
+  /** Refuses new requests, closes each connection once it has its answers, and then completes. */
+  public CompletableFuture<Void> drain() {
+    stopping = true;
+    return CompletableFuture.allOf(
+        Stream.concat(peers.stream().map(Peer::finish), httpInFlight.values().stream())
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Answers what is still in flight with 503. */
+  public void abandon() {
+    peers.forEach(peer -> peer.abandon(stoppingFailure()));
+  }
+
+  private static TactusException stoppingFailure() {
+    return new TactusException(503, "stopping", "The server is stopping.");
+  }
+}

@@ -1,0 +1,254 @@
+package dev.tactus.core.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tactus.api.Connection;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.config.Limits;
+import dev.tactus.core.net.Link;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Unanswered;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.spi.wire.Codec;
+import dev.tactus.spi.wire.Data;
+import dev.tactus.spi.wire.Inbound;
+import dev.tactus.spi.wire.Outbound;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's connection: it turns frames into requests, within the connection's limits. Its
+ * fields belong to the link's thread; the methods that other threads may call say so.
+ */
+final class Peer implements Link.Handler {
+  private static final Logger TRAFFIC = LoggerFactory.getLogger("traffic");
+
+  private record Pong(long time) {}
+
+  final Connection connection;
+  private final Gateway gateway;
+  private final Limits limits;
+  private final Link link;
+  private final Codec codec;
+  private final RateLimit rate;
+  private final Unanswered unanswered = new Unanswered();
+  private final AtomicInteger inFlight = new AtomicInteger();
+  private final Queue<byte[]> backlog = new ArrayDeque<>(0);
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private Scheduler.Alarm alarm = Scheduler.Alarm.NONE;
+  private long alarmAt = TimerQueue.NEVER;
+  private long lastHeard;
+  private volatile boolean finishing;
+
+  Peer(Gateway gateway, Link link, Codec codec, Connection connection) {
+    this.gateway = gateway;
+    this.limits = gateway.conf.limits();
+    this.link = link;
+    this.codec = codec;
+    this.connection = connection;
+    this.rate = new RateLimit(limits.messagesPerSecond());
+    this.lastHeard = gateway.clock.nanos();
+    checkDeadlines();
+  }
+
+  @Override
+  public void onFrame(byte[] frame) {
+    if (backlog.isEmpty() && hasRoom()) {
+      process(frame);
+    } else {
+      backlog.add(frame);
+      link.setReading(false);
+    }
+  }
+
+  private boolean hasRoom() {
+    return inFlight.get() < limits.requestsInFlight();
+  }
+
+  private void process(byte[] frame) {
+    lastHeard = gateway.clock.nanos();
+    boolean withinRate = rate.tryTake(lastHeard);
+    Arrival arrival = new Arrival(gateway.routes);
+    Inbound envelope = new Inbound(0, 0, 0, null, null);
+    Route<?> route = null;
+    try {
+      envelope = decode(frame, arrival);
+      route = arrival.routeOf(envelope);
+      if (!withinRate) {
+        throw new TactusException(
+            429, "rate_limited", "Over " + limits.messagesPerSecond() + " messages a second.");
+      }
+      if (route != null) {
+        dispatch(envelope, route, arrival);
+      } else {
+        answerUnrouted(envelope);
+      }
+    } catch (Throwable failure) {
+      TactusException told = Failures.explain(failure, "a filter or codec", gateway.conf.debug());
+      (route == null ? gateway.routes.counts.unrouted : route.counts()).count(told.code());
+      sendFailure(envelope, told);
+    }
+  }
+
+  private Inbound decode(byte[] frame, Arrival arrival) {
+    try {
+      Inbound envelope = codec.decode(frame, arrival);
+      if (TRAFFIC.isDebugEnabled()) {
+        trace("in ", envelope.type(), envelope.action(), "index " + envelope.index(), frame);
+      }
+      return envelope;
+    } catch (IOException broken) {
+      throw new TactusException(400, "bad_envelope", "Bad envelope: " + broken.getMessage() + ".");
+    }
+  }
+
+  /** A ping is answered here, so that a busy node doesn't look dead. */
+  private void answerUnrouted(Inbound envelope) {
+    if (envelope.type() != Protocol.SESSION || envelope.action() != Protocol.PING) {
+      throw new TactusException(
+          404,
+          "no_route",
+          "No route for type " + envelope.type() + ", action " + envelope.action() + ".");
+    }
+    if (envelope.index() != 0) {
+      sendReply(envelope, gateway.values.encode(new Pong(gateway.clock.now().toEpochMilli())));
+    }
+  }
+
+  private <T> void dispatch(Inbound envelope, Route<T> route, Arrival arrival) {
+    long deadline = lastHeard + limits.requestTimeout().toNanos();
+    ClientRequest<T> request = new ClientRequest<>(this, envelope, route, deadline);
+    if (route.needsLogin()) {
+      request.player();
+    }
+    gateway.admit(request);
+    request.setData(arrival.dataFor(route));
+    inFlight.incrementAndGet();
+    unanswered.add(request, lastHeard);
+    ringBy(deadline);
+    route.owner().offer(request);
+  }
+
+  /** A request has left the flight. Safe on any thread. */
+  void onSettled() {
+    int left = inFlight.decrementAndGet();
+    if (left == limits.requestsInFlight() - 1 || (left == 0 && finishing)) {
+      link.execute(this::proceed);
+    }
+  }
+
+  private void proceed() {
+    while (!backlog.isEmpty() && hasRoom()) {
+      process(backlog.remove());
+    }
+    if (backlog.isEmpty()) {
+      link.setReading(true);
+      if (finishing && inFlight.get() == 0) {
+        link.close();
+      }
+    }
+  }
+
+  /** Safe on any thread. */
+  void sendReply(Inbound to, @Nullable Data data) {
+    send(new Outbound.Reply(to.type(), to.action(), to.index(), data));
+  }
+
+  /** Safe on any thread. */
+  void sendFailure(Inbound to, TactusException failure) {
+    String message = failure.getMessage();
+    send(
+        new Outbound.Failure(
+            to.type(),
+            to.action(),
+            to.index(),
+            failure.code(),
+            failure.reason(),
+            // It may quote the client, and must fit the smallest framing.
+            message.length() > 4096 ? message.substring(0, 4096) : message));
+  }
+
+  private void send(Outbound envelope) {
+    byte[] frame = codec.encode(envelope);
+    if (frame.length > link.maxFrameBytes()) {
+      throw new IllegalArgumentException(
+          "a message of " + frame.length + " bytes is too long for the listener's framing");
+    }
+    if (TRAFFIC.isDebugEnabled()) {
+      trace("out", envelope.type(), envelope.action(), envelope.getClass().getSimpleName(), frame);
+    }
+    link.send(frame);
+  }
+
+  /** Bodies show only at the trace level, and never those of logins, which hold secrets. */
+  private void trace(String way, int type, int action, String kind, byte[] frame) {
+    boolean showBody = TRAFFIC.isTraceEnabled() && codec.isText() && type != Protocol.SESSION;
+    String body = showBody ? new String(frame, 0, Math.min(frame.length, 1024), UTF_8) : "";
+    TRAFFIC.debug(
+        "#{} {} {}/{} {}, {} bytes {}",
+        connection.id(),
+        way,
+        type,
+        action,
+        kind,
+        frame.length,
+        body);
+  }
+
+  private void ringBy(long deadline) {
+    if (deadline < alarmAt) {
+      alarm.cancel();
+      alarmAt = deadline;
+      alarm = gateway.clock.at(deadline, () -> link.execute(this::checkDeadlines));
+    }
+  }
+
+  private void checkDeadlines() {
+    alarm.cancel();
+    alarmAt = TimerQueue.NEVER;
+    if (closed.isDone()) {
+      return;
+    }
+    long now = gateway.clock.nanos();
+    long nextTimeout = unanswered.expire(now);
+    long idleAt = lastHeard + limits.idleTimeout().toNanos();
+    if (now < idleAt) {
+      ringBy(Math.min(idleAt, nextTimeout));
+    } else {
+      finish();
+      ringBy(nextTimeout);
+    }
+  }
+
+  @Override
+  public void onEndOfInput() {
+    finish();
+  }
+
+  /** Closes once what is in flight has been answered. Safe on any thread. */
+  CompletableFuture<Void> finish() {
+    finishing = true;
+    link.execute(this::proceed);
+    return closed;
+  }
+
+  /** Fails what is in flight. Safe on any thread. */
+  void abandon(TactusException why) {
+    link.execute(() -> unanswered.rejectAll(why));
+  }
+
+  @Override
+  public void onClosed() {
+    backlog.clear();
+    alarm.cancel();
+    gateway.onClosed(this);
+    closed.complete(null);
+  }
+}

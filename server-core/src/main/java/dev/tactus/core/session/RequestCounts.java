@@ -1,0 +1,29 @@
+package dev.tactus.core.session;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+
+/** The meter {@code requests}, by route and code. Safe on any thread. */
+public final class RequestCounts {
+  private final MeterRegistry meters;
+
+  /** For requests that name no route, whose numbers a client could otherwise multiply. */
+  final OfRoute unrouted;
+
+  RequestCounts(MeterRegistry meters) {
+    this.meters = meters;
+    this.unrouted = of("none");
+  }
+
+  OfRoute of(String route) {
+    return new OfRoute(meters, route, meters.counter("requests", "route", route, "code", "200"));
+  }
+
+  /** The counts of one route. */
+  public record OfRoute(MeterRegistry meters, String route, Counter successes) {
+    void count(int code) {
+      (code == 200 ? successes : meters.counter("requests", "route", route, "code", "" + code))
+          .increment();
+    }
+  }
+}

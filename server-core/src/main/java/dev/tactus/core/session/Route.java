@@ -1,0 +1,22 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.service.Request;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.value.DataType;
+import java.util.function.Consumer;
+
+/** One type and action, and the service that answers it. */
+public record Route<T>(
+    int type,
+    int action,
+    boolean needsLogin,
+    DataType<T> dataType,
+    ServiceCell owner,
+    Consumer<Request<T>> handler,
+    RequestCounts.OfRoute counts) {
+
+  @Override
+  public String toString() {
+    return type + "/" + action;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.service.Request;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.value.DataType;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Which service answers which type and action. Safe on any thread. */
+public final class RouteTable {
+  private final Map<Long, Route<?>> routes = new ConcurrentHashMap<>();
+  final RequestCounts counts;
+
+  public RouteTable(MeterRegistry meters) {
+    this.counts = new RequestCounts(meters);
+  }
+
+  /** Adds a route for as long as its owner lives. Call on the owner's turn. */
+  public <T> void add(
+      ServiceCell owner,
+      int type,
+      int action,
+      boolean needsLogin,
+      Class<T> dataType,
+      Consumer<Request<T>> handler) {
+    if (type < 0 || action < 0) {
+      throw new IllegalArgumentException("a route's type and action can't be negative");
+    }
+    DataType<T> reader = owner.owner().values().dataType(dataType);
+    Route<T> route =
+        new Route<>(
+            type, action, needsLogin, reader, owner, handler, counts.of(type + "/" + action));
+    Route<?> holder = routes.putIfAbsent(key(type, action), route);
+    if (holder != null) {
+      throw owner.conflict("the route " + route, holder.owner());
+    }
+    owner.own(() -> routes.remove(key(type, action)));
+  }
+
+  @Nullable Route<?> find(int type, int action) {
+    return routes.get(key(type, action));
+  }
+
+  public List<Route<?>> all() {
+    return List.copyOf(new TreeMap<>(routes).values());
+  }
+
+  private static long key(int type, int action) {
+    return (long) type << Integer.SIZE | action;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.tactus.core.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import dev.tactus.api.TactusException;
+import java.io.IOException;
+
+/**
+ * Reads data as one handler's type. Data that doesn't fit is a {@link TactusException} with code
+ * 400, which names the field and never the value.
+ */
+public final class DataType<T> {
+  private static final Json EMPTY = new Json("{}".getBytes(UTF_8));
+
+  private final Class<T> type;
+  private final ObjectReader reader;
+  private final ObjectReader clientReader;
+
+  DataType(Class<T> type, ObjectMapper mapper) {
+    this.type = type;
+    this.reader = mapper.readerFor(type);
+    this.clientReader = FiniteNumbers.only(reader);
+  }
+
+  /** Another service's payload: the very object if that is safe, else a copy by field name. */
+  public T read(Payload payload) {
+    if (payload instanceof Payload.Shared shared) {
+      return type.isInstance(shared.value())
+          ? type.cast(shared.value())
+          : read(shared.sender().encode(shared.value()));
+    }
+    return payload instanceof Payload.Copied copied ? read(copied.json()) : absent();
+  }
+
+  public T read(Json json) {
+    try {
+      return reader.readValue(json.json());
+    } catch (IOException misfit) {
+      throw explain(misfit);
+    }
+  }
+
+  /**
+   * A client's data, from the parser's current token. The value is consumed even if it doesn't fit.
+   *
+   * @throws IOException if the syntax is broken
+   */
+  public T read(JsonParser parser) throws IOException {
+    JsonStreamContext outside = parser.getParsingContext();
+    if (parser.currentToken().isStructStart()) {
+      outside = outside.getParent();
+    }
+    try {
+      return clientReader.readValue(parser);
+    } catch (JsonMappingException | InputCoercionException misfit) {
+      if (misfit.getCause() instanceof JsonParseException
+          || misfit.getCause() instanceof StreamConstraintsException) {
+        throw (IOException) misfit.getCause();
+      }
+      while (!parser.getParsingContext().equals(outside) && parser.nextToken() != null) {
+        parser.skipChildren();
+      }
+      throw explain(misfit);
+    }
+  }
+
+  /** No data reads like an object with no fields. */
+  @SuppressWarnings("NullAway") // Null is the only value of Void.
+  public T absent() {
+    return type == Void.class ? null : read(EMPTY);
+  }
+
+  private RuntimeException explain(IOException misfit) {
+    if (misfit instanceof InvalidDefinitionException) {
+      return new IllegalArgumentException(type.getName() + " can't be read as data", misfit);
+    }
+    StringBuilder field = new StringBuilder("data");
+    if (misfit instanceof JsonMappingException mapping) {
+      for (JsonMappingException.Reference step : mapping.getPath()) {
+        String name = step.getFieldName();
+        field.append(name == null ? "[" + step.getIndex() + "]" : "." + name);
+      }
+    }
+    String problem =
+        misfit instanceof ValueInstantiationException
+                && misfit.getCause() instanceof IllegalArgumentException refusal
+            ? ": " + refusal.getMessage()
+            : " is missing, of the wrong type or out of range.";
+    return new TactusException(400, "bad_data", field + problem);
+  }
+}

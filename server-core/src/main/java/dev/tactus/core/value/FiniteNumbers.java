@@ -1,0 +1,57 @@
+package dev.tactus.core.value;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
+import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import java.io.IOException;
+import java.util.Set;
+
+/** Refuses NaN and infinity from clients: one would slip through a game's range checks. */
+final class FiniteNumbers extends DelegatingDeserializer {
+  private static final long serialVersionUID = 1;
+  private static final Set<Class<?>> TYPES =
+      Set.of(double.class, Double.class, float.class, Float.class);
+
+  private FiniteNumbers(JsonDeserializer<?> numbers) {
+    super(numbers);
+  }
+
+  /** A reader that refuses them. */
+  static ObjectReader only(ObjectReader reader) {
+    return reader.withAttribute(FiniteNumbers.class, true);
+  }
+
+  static SimpleModule module() {
+    return new SimpleModule()
+        .setDeserializerModifier(
+            new BeanDeserializerModifier() {
+              @Override
+              public JsonDeserializer<?> modifyDeserializer(
+                  DeserializationConfig config, BeanDescription type, JsonDeserializer<?> reader) {
+                return TYPES.contains(type.getBeanClass()) ? new FiniteNumbers(reader) : reader;
+              }
+            });
+  }
+
+  @Override
+  protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> numbers) {
+    return new FiniteNumbers(numbers);
+  }
+
+  @Override
+  public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+    Object value = super.deserialize(parser, context);
+    if (value instanceof Number number
+        && !Double.isFinite(number.doubleValue())
+        && context.getAttribute(FiniteNumbers.class) != null) {
+      return context.reportInputMismatch(handledType(), "not a finite number");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tactus.core.value;
+
+import com.google.protobuf.GeneratedMessage;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Decides, once a class, whether its instances can be shared between services. */
+final class Immutability {
+  private static final Set<Class<?>> KNOWN =
+      Set.of(
+          String.class,
+          Boolean.class,
+          Character.class,
+          Byte.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          Float.class,
+          Double.class,
+          BigDecimal.class,
+          BigInteger.class,
+          UUID.class,
+          Duration.class,
+          Instant.class);
+
+  private final Map<Class<?>, Boolean> decided = new ConcurrentHashMap<>();
+
+  boolean isDeep(Class<?> type) {
+    Boolean known = decided.get(type);
+    return known != null
+        ? known
+        : decided.computeIfAbsent(type, unknown -> decide(unknown, new HashSet<>()));
+  }
+
+  private static boolean decide(Class<?> type, Set<Class<?>> visiting) {
+    if (type.isPrimitive()
+        || KNOWN.contains(type)
+        || Enum.class.isAssignableFrom(type)
+        || GeneratedMessage.class.isAssignableFrom(type)
+        || !visiting.add(type)) {
+      return true;
+    }
+    if (type.isRecord()) {
+      return Arrays.stream(type.getRecordComponents())
+          .allMatch(component -> decide(component.getType(), visiting));
+    }
+    return type.isInterface()
+        && type.isSealed()
+        && Arrays.stream(type.getPermittedSubclasses()).allMatch(kind -> decide(kind, visiting));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.tactus.core.value;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.type.LogicalType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One plugin generation's conversions. It holds every cache that is keyed by that generation's
+ * classes, so they go when it does.
+ */
+public final class Values {
+  private final ObjectMapper mapper = newMapper();
+  private final Immutability immutability = new Immutability();
+  private final Map<Class<?>, DataType<?>> dataTypes = new ConcurrentHashMap<>();
+
+  /**
+   * Encodes a value as it is now.
+   *
+   * @throws IllegalArgumentException if it isn't plain data
+   */
+  public Json encode(@Nullable Object value) {
+    try {
+      return new Json(mapper.writeValueAsBytes(value));
+    } catch (JsonProcessingException notData) {
+      throw new IllegalArgumentException("not plain data: " + notData.getMessage(), notData);
+    }
+  }
+
+  public Payload pack(@Nullable Object value) {
+    if (value == null) {
+      return Payload.NONE;
+    }
+    return immutability.isDeep(value.getClass())
+        ? new Payload.Shared(value, this)
+        : new Payload.Copied(encode(value));
+  }
+
+  @SuppressWarnings("unchecked") // Each entry's value was made from its key.
+  public <T> DataType<T> dataType(Class<T> type) {
+    DataType<?> known = dataTypes.get(type);
+    return (DataType<T>)
+        (known != null ? known : dataTypes.computeIfAbsent(type, t -> new DataType<>(t, mapper)));
+  }
+
+  private static ObjectMapper newMapper() {
+    JsonMapper.Builder builder =
+        JsonMapper.builder()
+            .typeFactory(TypeFactory.createDefaultInstance())
+            .addModules(new Jdk8Module(), new JavaTimeModule(), FiniteNumbers.module())
+            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
+            .visibility(PropertyAccessor.GETTER, Visibility.NONE)
+            .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+            .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+            .withCoercionConfig(
+                LogicalType.Textual,
+                text ->
+                    text.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
+                        .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
+                        .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail));
+    for (Class<?> type : List.of(List.class, Set.class, Map.class)) {
+      builder.withConfigOverride(
+          type, override -> override.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
+    }
+    return builder.build();
+  }
+}

@@ -1,0 +1,26 @@
+# The default of every key. The thread counts come from the number of cores.
+server: {id: 1, tag: dev, roles: [gate, login, game, mgr, record]}
+debug: false
+data_dir: data
+plugins_dir: [plugins-dist]
+tick_hertz: 10
+quota_per_tick: 100ms
+load_smooth_bias: 0.1
+stop_timeout: 20s
+listeners:
+  tcp: {transport: tcp, port: 15888}
+  web: {transport: websocket, port: 15889}
+limits:
+  max_frame_bytes: 262144
+  messages_per_second: 200
+  requests_in_flight: 256
+  request_timeout: 10s
+  connections: 100000
+  connections_per_address: 256
+  idle_timeout: 60s
+  max_unread_bytes: 8388608
+  mailbox: 100000
+  max_fetch_bytes: 8388608
+sessions: {resume_window: 60s}
+log: {level: info, levels: {}}
+plugins: {}
