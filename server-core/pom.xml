@@ -118,6 +118,18 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.tactus.core.cli.Main</mainClass>
+              <addClasspath>true</addClasspath>
+              <classpathPrefix>lib/</classpathPrefix>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -128,8 +140,6 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
