@@ -1,0 +1,42 @@
+package dev.tactus.bench;
+
+import dev.tactus.bench.rig.Lab;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code bench/run [NAME]...}: exits 0 if every target is met, 1 if not, 2 on an unknown name. */
+public final class Bench {
+  private static final List<Benchmark> ALL =
+      List.of(new Requests(), new IdleService(), new IdleNode(), new Start());
+
+  private Bench() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    List<String> known = ALL.stream().map(Benchmark::name).toList();
+    List<String> chosen = arguments.length == 0 ? known : List.of(arguments);
+    for (String name : chosen) {
+      if (!known.contains(name)) {
+        System.err.printf("There is no benchmark '%s'. Choose from %s.%n", name, known);
+        System.exit(2);
+      }
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(Bench::stopServers));
+
+    Path home = Path.of(System.getProperty("tactus.home"));
+    Table table = new Table();
+    for (String name : chosen) {
+      System.err.println("Running " + name + "...");
+      try (Lab lab = new Lab(home, name)) {
+        table.add(name, ALL.get(known.indexOf(name)).run(lab));
+      }
+    }
+    System.out.print(table.render());
+    System.exit(table.meetsTargets() ? 0 : 1);
+  }
+
+  /** An interrupted run leaves no server behind. */
+  private static void stopServers() {
+    ProcessHandle.current().children().forEach(ProcessHandle::destroy);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.tactus.bench;
+
+import dev.tactus.bench.load.Caller;
+import dev.tactus.bench.plugin.Crowd;
+import dev.tactus.bench.rig.Lab;
+import dev.tactus.bench.rig.Rounds;
+import dev.tactus.bench.rig.Samples;
+import dev.tactus.bench.rig.Server;
+import java.io.IOException;
+import java.util.List;
+
+/** The live heap that a node gains for each service that has one handler and nothing to do. */
+final class IdleService implements Benchmark {
+  private static final int SERVICES_A_ROUND = 20_000;
+  private static final int SERVICES_A_REQUEST = 500;
+
+  @Override
+  public String name() {
+    return "idle-service";
+  }
+
+  @Override
+  public List<Figure> run(Lab lab) throws IOException, InterruptedException {
+    Server node = lab.node();
+    Samples bytes = new Rounds(1, 5).repeat(() -> bytesForEach(node));
+    return List.of(new Figure("Heap for each idle service", bytes, "%,.0f B").under(1024));
+  }
+
+  private static double bytesForEach(Server node) throws IOException, InterruptedException {
+    long before = node.liveHeapBytes();
+    try (Caller caller = new Caller(node.port())) {
+      for (int launched = 0; launched < SERVICES_A_ROUND; launched += SERVICES_A_REQUEST) {
+        int answered = caller.call(Crowd.TYPE, Crowd.GROW, SERVICES_A_REQUEST).asInt();
+        if (answered != SERVICES_A_REQUEST) {
+          throw new IOException(answered + " of " + SERVICES_A_REQUEST + " services answered");
+        }
+      }
+    }
+    return (double) (node.liveHeapBytes() - before) / SERVICES_A_ROUND;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.tactus.bench.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** What the clients agree on. */
+final class Wire {
+  static final int HEAD_BYTES = 4;
+  static final int PATIENCE_MILLIS = 10_000;
+
+  private Wire() {}
+
+  static InetSocketAddress loopback(int port) {
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+  }
+
+  static byte[] frame(String envelope) {
+    byte[] body = envelope.getBytes(UTF_8);
+    return ByteBuffer.allocate(HEAD_BYTES + body.length)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(body.length)
+        .put(body)
+        .array();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.tactus.bench.plugin;
+
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.service.ServiceProvider;
+import dev.tactus.api.service.ServiceType;
+import java.util.List;
+import org.pf4j.Extension;
+
+/** The services that the benchmarks put to work. */
+@Extension
+public final class BenchPlugin implements ServiceProvider {
+  @Override
+  public List<ServiceType> services(PluginContext plugin) {
+    return List.of(
+        ServiceType.atBoot("echo", Echo::new),
+        ServiceType.atBoot("crowd", Crowd::new),
+        ServiceType.onDemand(Crowd.Member.NAME, Crowd.Member::new));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.tactus.bench.rig;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Starts one benchmark's servers and stops them. Logs and data stay in {@code target/runs}. */
+public final class Lab implements AutoCloseable {
+  private final Path home;
+  private final Path folder;
+  private final List<Server> servers = new ArrayList<>();
+
+  public Lab(Path home, String benchmark) throws IOException {
+    this.home = home;
+    Path runs = Files.createDirectories(home.resolve("bench/target/runs"));
+    this.folder = Files.createTempDirectory(runs, benchmark + "-");
+  }
+
+  /** A node as shipped, with the benchmarks' plugin, free ports and no rate limit. */
+  public Server node() throws IOException {
+    List<String> command = new ArrayList<>(List.of(home.resolve("tactus").toString(), "run"));
+    for (String setting :
+        List.of(
+            "data_dir=" + folder.resolve("data-" + servers.size()),
+            "plugins_dir=[plugins-dist, bench/target/plugins]",
+            "listeners.tcp.port=0",
+            "listeners.web.port=0",
+            "limits.messages_per_second=0")) {
+      command.addAll(List.of("--set", setting));
+    }
+    return start("Tactus", command);
+  }
+
+  /**
+   * A peer in a JVM of its own, set for throughput. Its main method prints {@code
+   * tcp://127.0.0.1:PORT}, then its class's simple name and {@code ready}.
+   */
+  public Server peer(Class<?> main, Object... arguments) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Server.jdkTool("java"),
+                "-XX:+UseParallelGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    return start(main.getSimpleName(), command);
+  }
+
+  private Server start(String name, List<String> command) throws IOException {
+    Server server =
+        new Server(command, name + " ready", folder.resolve(name + "-" + servers.size() + ".log"));
+    servers.add(server);
+    server.awaitReady();
+    return server;
+  }
+
+  @Override
+  public void close() {
+    servers.forEach(Server::close);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.tactus.bench.rig;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A figure's value in each round, in order. */
+public record Samples(List<Double> values) {
+  public Samples {
+    values = List.copyOf(values);
+  }
+
+  public double median() {
+    List<Double> sorted = values.stream().sorted().toList();
+    return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+  }
+
+  public double min() {
+    return Collections.min(values);
+  }
+
+  public double max() {
+    return Collections.max(values);
+  }
+
+  /** The ratio within each round, which cancels the noise that both sides met there. */
+  public Samples over(Samples other) {
+    return new Samples(
+        IntStream.range(0, values.size())
+            .mapToObj(round -> values.get(round) / other.values.get(round))
+            .toList());
+  }
+}
