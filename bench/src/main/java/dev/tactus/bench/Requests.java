@@ -16,8 +16,11 @@ import java.util.Map;
 /** JSON requests through a plugin's service, beside Netty with Jackson on its event loops. */
 final class Requests implements Benchmark {
   private static final EchoLoad LOAD = new EchoLoad(64, 16);
-  private static final Duration TRIAL = Duration.ofSeconds(2);
-  private static final Rounds ROUNDS = new Rounds(4, 5);
+
+  /** Many short rounds, since a shared machine changes its pace within seconds. */
+  private static final Duration TRIAL = Duration.ofMillis(400);
+
+  private static final Rounds ROUNDS = new Rounds(15, 25);
 
   @Override
   public String name() {
