@@ -3,6 +3,7 @@ package dev.tactus.codec.json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tactus.api.PluginContext;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.DataReader;
@@ -22,6 +23,9 @@ public final class JsonCodec implements Codec {
     }
   }
 
+  /** Jackson keeps thousands of the names it has seen, in a table that all clients share. */
+  private static final int MAX_NAME_BYTES = 256;
+
   private final JsonFactory parsers;
 
   public JsonCodec(PluginContext plugin) {
@@ -34,7 +38,10 @@ public final class JsonCodec implements Codec {
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(
-                StreamReadConstraints.builder().maxNestingDepth(settings.maxDepth()).build())
+                StreamReadConstraints.builder()
+                    .maxNestingDepth(settings.maxDepth())
+                    .maxNameLength(MAX_NAME_BYTES)
+                    .build())
             .build();
   }
 
@@ -59,9 +66,10 @@ public final class JsonCodec implements Codec {
   }
 
   private String describe(JsonProcessingException broken) {
-    if (broken.getLocation() == null) {
+    if (broken instanceof StreamConstraintsException || broken.getLocation() == null) {
       int depth = parsers.streamReadConstraints().getMaxNestingDepth();
-      return "the JSON nests more than " + depth + " deep, or has a huge number or name";
+      return "the JSON nests more than %d deep, or has a huge number or a name of over %d bytes"
+          .formatted(depth, MAX_NAME_BYTES);
     }
     return "the JSON is broken near byte " + broken.getLocation().getByteOffset();
   }
