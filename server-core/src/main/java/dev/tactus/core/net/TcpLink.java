@@ -59,7 +59,10 @@ final class TcpLink extends ChannelLink {
           frames.add(frame);
         }
         requireWithinLimit(input.remaining() - HEAD_ALLOWANCE);
-      } catch (ProtocolException broken) {
+      } catch (ProtocolException | RuntimeException broken) {
+        if (broken instanceof RuntimeException) {
+          Network.LOG.error("A framing failed, so its connection is closed", broken);
+        }
         bytes.skipBytes(bytes.readableBytes());
         throw broken;
       }

@@ -25,11 +25,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A web connection's first phase: one HTTP request, which is answered or becomes a WebSocket. */
 final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
   private static final String SOCKET_PATH = "/ws";
+
+  /** What browsers and webhooks leave unescaped in an address, and {@code URI} refuses. */
+  private static final Pattern UNESCAPED = Pattern.compile("[\"<>\\\\^`{|}\\x80-\\xFF]");
 
   private final Channel channel;
   private final Endpoint endpoint;
@@ -50,8 +54,9 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
     channel
         .pipeline()
         .addLast(
+            new ReadBrake(),
             new HttpServerCodec(),
-            new HttpObjectAggregator(limits.maxFrameBytes()),
+            new HttpObjectAggregator(limits.maxFrameBytes(), /* closeOnExpectationFailed= */ true),
             new WebHandler(channel, endpoint, ingress, limits));
   }
 
@@ -68,6 +73,7 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
       if (SOCKET_PATH.equals(request.uri().getPath())) {
         upgrade(message);
       } else {
+        channel.config().setAutoRead(false); // One request a connection.
         ingress.serve(request).thenAccept(this::respond);
       }
     } catch (IllegalArgumentException | WebSocketHandshakeException malformed) {
@@ -83,7 +89,11 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
     for (String name : message.headers().names()) {
       headers.put(name, String.join(",", message.headers().getAll(name)));
     }
-    return HttpRequest.of(message.method().name(), message.uri())
+    String uri =
+        UNESCAPED
+            .matcher(message.uri())
+            .replaceAll(raw -> "%%%02X".formatted((int) raw.group().charAt(0)));
+    return HttpRequest.of(message.method().name(), uri)
         .withHeaders(headers)
         .withBody(ByteBufUtil.getBytes(message.content()));
   }

@@ -1,5 +1,7 @@
 package dev.tactus.core.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.api.Connection;
 import dev.tactus.api.RequestFilter;
 import dev.tactus.api.TactusException;
@@ -77,7 +79,8 @@ public final class Gateway implements Ingress {
       throw stoppingFailure();
     }
     for (RequestFilter filter : filters) {
-      if (filter.check(request) instanceof Verdict.Refuse refusal) {
+      Verdict verdict = requireNonNull(filter.check(request), "a filter gave no verdict");
+      if (verdict instanceof Verdict.Refuse refusal) {
         throw new TactusException(403, refusal.reason(), refusal.message());
       }
     }

@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
  * fields belong to the link's thread; the methods that other threads may call say so.
  */
 final class Peer implements Link.Handler {
+  private static final Logger LOG = LoggerFactory.getLogger("net");
   private static final Logger TRAFFIC = LoggerFactory.getLogger("traffic");
 
   private record Pong(long time) {}
@@ -161,18 +162,23 @@ final class Peer implements Link.Handler {
     send(new Outbound.Reply(to.type(), to.action(), to.index(), data));
   }
 
-  /** Safe on any thread. */
+  /** Never throws: a client that can't be told of a failure is closed. Safe on any thread. */
   void sendFailure(Inbound to, TactusException failure) {
     String message = failure.getMessage();
-    send(
-        new Outbound.Failure(
-            to.type(),
-            to.action(),
-            to.index(),
-            failure.code(),
-            failure.reason(),
-            // It may quote the client, and must fit the smallest framing.
-            message.length() > 4096 ? message.substring(0, 4096) : message));
+    try {
+      send(
+          new Outbound.Failure(
+              to.type(),
+              to.action(),
+              to.index(),
+              failure.code(),
+              failure.reason(),
+              // It may quote the client, and must fit the smallest framing.
+              message.length() > 4096 ? message.substring(0, 4096) : message));
+    } catch (RuntimeException unsendable) {
+      LOG.error("A failure can't be sent, so its connection is closed", unsendable);
+      link.close();
+    }
   }
 
   private void send(Outbound envelope) {

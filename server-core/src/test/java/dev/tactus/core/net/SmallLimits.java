@@ -1,0 +1,23 @@
+package dev.tactus.core.net;
+
+import dev.tactus.core.config.Limits;
+import java.time.Duration;
+
+/** The default limits, with those that the tests here reach made small. */
+final class SmallLimits {
+  static final int FRAME_BYTES = 300;
+  static final Limits LIMITS =
+      new Limits(
+          FRAME_BYTES,
+          200,
+          256,
+          Duration.ofSeconds(10),
+          /* connections= */ 4,
+          /* connectionsPerAddress= */ 2,
+          Duration.ofSeconds(60),
+          8 << 20,
+          100_000,
+          8 << 20);
+
+  private SmallLimits() {}
+}
