@@ -178,6 +178,9 @@ public final class ServiceCell extends Mailbox {
 
   /** A stage that takes the outcome of {@code elsewhere}, but on this service's turn. */
   public <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
+    if (exitAsked) {
+      services.awaitAtStop(owner, elsewhere);
+    }
     CompletableFuture<T> here = new CompletableFuture<>();
     elsewhere.whenComplete(
         (value, failure) ->
@@ -226,7 +229,7 @@ public final class ServiceCell extends Mailbox {
   void receive(Message message) {
     TactusException why = whyGone;
     if (why != null) {
-      message.reject(why);
+      guard(() -> message.reject(why));
       return;
     }
     Thread.currentThread().setContextClassLoader(owner.classLoader());
@@ -255,8 +258,9 @@ public final class ServiceCell extends Mailbox {
     if (timers != null) {
       timers.close();
     }
-    if (deferred != null) {
-      deferred.rejectAll(why);
+    Unanswered unanswered = deferred;
+    if (unanswered != null) {
+      guard(() -> unanswered.rejectAll(why));
     }
     Set<Runnable> releases = requireNonNullElse(owned, Set.of());
     Set<Runnable> notices = requireNonNullElse(watchers, Set.of());

@@ -10,7 +10,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** All of a node's services, by handle and by name. Safe on any thread. */
 public final class Services {
   public static final int LIMIT = 2_000_000;
+
+  private record PartingWork(Owner owner, CompletableFuture<Void> done) {}
 
   final Workers workers;
   final Scheduler clock;
@@ -29,6 +33,7 @@ public final class Services {
   private final AtomicLong lastHandle = new AtomicLong();
   private final Map<Long, ServiceCell> byHandle = new ConcurrentHashMap<>();
   private final Map<String, ServiceCell> byName = new ConcurrentHashMap<>();
+  private final Set<PartingWork> partingWork = ConcurrentHashMap.newKeySet();
   private final Topics topics = new Topics();
 
   public Services(Workers workers, Scheduler clock, Conf conf) {
@@ -85,6 +90,17 @@ public final class Services {
     return callTimeout;
   }
 
+  /** Has {@link #stopAll} wait for what a service began on its way out, such as a last save. */
+  void awaitAtStop(Owner owner, CompletionStage<?> work) {
+    PartingWork parting = new PartingWork(owner, new CompletableFuture<>());
+    partingWork.add(parting);
+    work.whenComplete(
+        (value, failure) -> {
+          partingWork.remove(parting);
+          parting.done().complete(null);
+        });
+  }
+
   /** Stops every service of {@code owner}, newest first, and completes when all have ended. */
   public CompletableFuture<Void> stopAll(Owner owner) {
     CompletableFuture<?>[] ends =
@@ -95,8 +111,16 @@ public final class Services {
             .toArray(CompletableFuture<?>[]::new);
     // A service may launch another on its way out.
     return ends.length == 0
-        ? CompletableFuture.allOf()
+        ? partingWorkOf(owner)
         : CompletableFuture.allOf(ends).thenCompose(done -> stopAll(owner));
+  }
+
+  private CompletableFuture<Void> partingWorkOf(Owner owner) {
+    return CompletableFuture.allOf(
+        partingWork.stream()
+            .filter(work -> work.owner().equals(owner))
+            .map(PartingWork::done)
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   void forget(ServiceCell cell) {

@@ -98,7 +98,7 @@ public final class Simulation extends Workers implements Scheduler, Executor {
 
   /** Moves the clock with nothing running, as a long callback or a paused process does. */
   public synchronized void stall(Duration time) {
-    nanos = nanos + time.toNanos();
+    nanos = nanos + Durations.nanos(time);
   }
 
   private synchronized void jumpTowards(long end) {

@@ -4,9 +4,11 @@ import dev.tactus.api.service.Event;
 import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.Payload;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -46,14 +48,14 @@ public final class Topics {
 
   private void deliver(Object topic, Object content) {
     for (Subscription subscription : byTopic.getOrDefault(topic, Map.of()).values()) {
-      subscription.cell.offer(() -> subscription.handler.accept(content));
+      subscription.cell.offer(() -> subscription.hear(content));
     }
   }
 
   private void add(ServiceCell cell, Object topic, Consumer<Object> handler) {
     Subscription known = byTopic.getOrDefault(topic, Map.of()).get(cell);
     if (known != null) {
-      known.handler = known.handler.andThen(handler);
+      known.handlers.add(handler);
       return;
     }
     Subscription subscription = new Subscription(cell, topic, handler);
@@ -75,17 +77,26 @@ public final class Topics {
   private final class Subscription implements Runnable {
     final ServiceCell cell;
     final Object topic;
-    Consumer<Object> handler;
+    final List<Consumer<Object>> handlers = new CopyOnWriteArrayList<>();
+    boolean ended;
 
     Subscription(ServiceCell cell, Object topic, Consumer<Object> handler) {
       this.cell = cell;
       this.topic = topic;
-      this.handler = handler;
+      handlers.add(handler);
+    }
+
+    void hear(Object content) {
+      for (Consumer<Object> handler : handlers) {
+        if (ended || !cell.guard(() -> handler.accept(content))) {
+          return;
+        }
+      }
     }
 
     @Override
     public void run() {
-      handler = alreadyOnItsWay -> {};
+      ended = true;
       byTopic.computeIfPresent(
           topic,
           (same, subscribers) -> {

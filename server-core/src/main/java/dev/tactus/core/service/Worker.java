@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Worker extends Thread implements Labelled {
   private static final int OWN_QUEUE_LENGTH = 1024;
 
-  /** Every so many turns the other queues come first, so none waits on a busy or blocked worker. */
-  private static final int FAIRNESS_TURNS = 16;
+  /** Every so many turns the other queues come first, so none waits on a blocked worker. */
+  private static final int STEALING_TURNS = 16;
 
   private final WorkerPool pool;
   private final Scheduler clock;
@@ -51,8 +51,8 @@ final class Worker extends Thread implements Labelled {
       busyMark = busyMark - clock.nanos() - 1;
       for (Mailbox mailbox = next(); mailbox != null && !pool.closed; mailbox = next()) {
         current.setRelease(mailbox);
-        if (mailbox.runTurn() && !own.offer(mailbox)) {
-          pool.schedule(mailbox);
+        if (mailbox.runTurn()) {
+          requeue(mailbox);
         }
       }
       current.setRelease(null);
@@ -62,21 +62,36 @@ final class Worker extends Thread implements Labelled {
     }
   }
 
+  /** A mailbox that has had its turn waits behind those that were woken from outside. */
+  private void requeue(Mailbox mailbox) {
+    if (!pool.shared.isEmpty() || !own.offer(mailbox)) {
+      pool.shared.add(mailbox);
+    }
+  }
+
+  /** The shared queue gets every other turn, however busy services keep this worker's own. */
   private @Nullable Mailbox next() {
-    boolean othersFirst = ++turns % FAIRNESS_TURNS == 0;
-    Mailbox mailbox = othersFirst ? takeFromOthers() : null;
+    Mailbox mailbox = null;
+    if (++turns % 2 != 0) {
+      mailbox = pool.shared.poll();
+    } else if (turns % STEALING_TURNS == 0) {
+      mailbox = steal();
+    }
     if (mailbox == null) {
       mailbox = own.poll();
     }
-    return mailbox != null ? mailbox : takeFromOthers();
+    if (mailbox == null) {
+      mailbox = pool.shared.poll();
+    }
+    return mailbox != null ? mailbox : steal();
   }
 
-  /** Goes round the workers' queues, with the shared one taking every other place. */
-  private @Nullable Mailbox takeFromOthers() {
-    int places = 2 * pool.workers.size();
+  /** Goes round the workers' queues. */
+  private @Nullable Mailbox steal() {
+    int places = pool.workers.size();
     for (int tried = 0; tried < places; tried++) {
       victim = (victim + 1) % places;
-      Mailbox taken = (victim % 2 == 0 ? pool.shared : pool.workers.get(victim / 2).own).poll();
+      Mailbox taken = pool.workers.get(victim).own.poll();
       if (taken != null) {
         return taken;
       }
