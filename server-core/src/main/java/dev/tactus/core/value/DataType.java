@@ -23,10 +23,12 @@ public final class DataType<T> {
   private static final Json EMPTY = new Json("{}".getBytes(UTF_8));
 
   private final Class<T> type;
+  private final boolean immutable;
   private final ObjectReader reader;
   private final ObjectReader clientReader;
 
-  DataType(Class<T> type, ObjectMapper mapper) {
+  DataType(Class<T> type, boolean immutable, ObjectMapper mapper) {
+    this.immutable = immutable;
     this.type = type;
     this.reader = mapper.readerFor(type);
     this.clientReader = FiniteNumbers.only(reader);
@@ -35,7 +37,7 @@ public final class DataType<T> {
   /** Another service's payload: the very object if that is safe, else a copy by field name. */
   public T read(Payload payload) {
     if (payload instanceof Payload.Shared shared) {
-      return type.isInstance(shared.value())
+      return immutable && type.isInstance(shared.value())
           ? type.cast(shared.value())
           : read(shared.sender().encode(shared.value()));
     }

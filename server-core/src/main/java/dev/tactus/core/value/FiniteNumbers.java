@@ -9,14 +9,17 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.type.ArrayType;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Refuses NaN and infinity from clients: one would slip through a game's range checks. */
 final class FiniteNumbers extends DelegatingDeserializer {
   private static final long serialVersionUID = 1;
   private static final Set<Class<?>> TYPES =
-      Set.of(double.class, Double.class, float.class, Float.class);
+      Set.of(double.class, Double.class, double[].class, float.class, Float.class, float[].class);
 
   private FiniteNumbers(JsonDeserializer<?> numbers) {
     super(numbers);
@@ -36,6 +39,15 @@ final class FiniteNumbers extends DelegatingDeserializer {
                   DeserializationConfig config, BeanDescription type, JsonDeserializer<?> reader) {
                 return TYPES.contains(type.getBeanClass()) ? new FiniteNumbers(reader) : reader;
               }
+
+              @Override
+              public JsonDeserializer<?> modifyArrayDeserializer(
+                  DeserializationConfig config,
+                  ArrayType array,
+                  BeanDescription type,
+                  JsonDeserializer<?> reader) {
+                return modifyDeserializer(config, type, reader);
+              }
             });
   }
 
@@ -47,11 +59,19 @@ final class FiniteNumbers extends DelegatingDeserializer {
   @Override
   public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
     Object value = super.deserialize(parser, context);
-    if (value instanceof Number number
-        && !Double.isFinite(number.doubleValue())
-        && context.getAttribute(FiniteNumbers.class) != null) {
+    if (!isFinite(value) && context.getAttribute(FiniteNumbers.class) != null) {
       return context.reportInputMismatch(handledType(), "not a finite number");
     }
     return value;
+  }
+
+  private static boolean isFinite(Object value) {
+    if (value instanceof double[] numbers) {
+      return Arrays.stream(numbers).allMatch(Double::isFinite);
+    }
+    if (value instanceof float[] numbers) {
+      return IntStream.range(0, numbers.length).allMatch(i -> Float.isFinite(numbers[i]));
+    }
+    return !(value instanceof Number number) || Double.isFinite(number.doubleValue());
   }
 }

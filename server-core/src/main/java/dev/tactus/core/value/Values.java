@@ -57,7 +57,10 @@ public final class Values {
   public <T> DataType<T> dataType(Class<T> type) {
     DataType<?> known = dataTypes.get(type);
     return (DataType<T>)
-        (known != null ? known : dataTypes.computeIfAbsent(type, t -> new DataType<>(t, mapper)));
+        (known != null
+            ? known
+            : dataTypes.computeIfAbsent(
+                type, t -> new DataType<>(t, immutability.isDeep(t), mapper)));
   }
 
   private static ObjectMapper newMapper() {
