@@ -26,7 +26,7 @@ public final class Fetcher {
   private final int maxBodyBytes;
   private final Semaphore slots = new Semaphore(MAX_IN_FLIGHT);
   private final Executor blocking;
-  private @Nullable HttpClient client;
+  private volatile @Nullable HttpClient client;
 
   public Fetcher(Scheduler clock, Executor blocking, int maxBodyBytes) {
     this.clock = clock;
@@ -52,8 +52,7 @@ public final class Fetcher {
           alarm.cancel();
           slots.release();
         });
-    // Making the client reads the trust store from disk.
-    BlockingPool.submit(blocking, Fetcher.class.getClassLoader(), this::client)
+    client()
         .thenCompose(
             made -> {
               var exchange = made.sendAsync(outgoing.build(), head -> new CappedBody(maxBodyBytes));
@@ -72,7 +71,15 @@ public final class Fetcher {
     return outcome;
   }
 
-  private synchronized HttpClient client() {
+  /** Making the client reads the trust store from disk; after that nothing here blocks. */
+  private CompletionStage<HttpClient> client() {
+    HttpClient made = client;
+    return made != null
+        ? CompletableFuture.completedFuture(made)
+        : BlockingPool.submit(blocking, Fetcher.class.getClassLoader(), this::makeClient);
+  }
+
+  private synchronized HttpClient makeClient() {
     if (client == null) {
       client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     }
