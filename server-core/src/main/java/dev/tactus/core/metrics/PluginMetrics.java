@@ -24,32 +24,52 @@ import java.util.stream.Collectors;
 
 /** One plugin's meters. Each is tagged with the plugin, and closing removes them all. */
 public final class PluginMetrics implements Metrics, AutoCloseable {
+  static final int LIMIT = 10_000;
+
   private final MeterRegistry registry;
+  private final String plugin;
   private final Tags own;
   private final Set<Meter> added = ConcurrentHashMap.newKeySet();
 
   public PluginMetrics(MeterRegistry registry, String plugin) {
     this.registry = registry;
+    this.plugin = plugin;
     this.own = Tags.of("plugin", plugin);
   }
 
   @Override
   public LongConsumer counter(String name, String... tags) {
-    Counter counter = registry.counter(name, own.and(tags));
-    added.add(counter);
+    Counter counter = keep(registry.counter(name, own.and(tags)));
     return amount -> counter.increment((double) amount);
   }
 
   @Override
   public Consumer<Duration> timer(String name, String... tags) {
-    Timer timer = registry.timer(name, own.and(tags));
-    added.add(timer);
+    Timer timer = keep(registry.timer(name, own.and(tags)));
     return timer::record;
   }
 
   @Override
   public void gauge(String name, DoubleSupplier value, String... tags) {
-    added.add(Gauge.builder(name, value::getAsDouble).tags(own.and(tags)).register(registry));
+    Tags all = own.and(tags);
+    // The registry would keep the first source, which may be a service that has since ended.
+    registry.remove(new Meter.Id(name, all, null, null, Meter.Type.GAUGE));
+    keep(Gauge.builder(name, value::getAsDouble).tags(all).register(registry));
+  }
+
+  private <M extends Meter> M keep(M meter) {
+    if (added.add(meter) && added.size() > LIMIT) {
+      added.remove(meter);
+      registry.remove(meter);
+      throw new IllegalStateException(
+          plugin
+              + " has "
+              + LIMIT
+              + " meters; give the tags of '"
+              + meter.getId().getName()
+              + "' fewer values");
+    }
+    return meter;
   }
 
   @Override
