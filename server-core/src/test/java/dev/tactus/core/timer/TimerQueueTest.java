@@ -1,0 +1,92 @@
+package dev.tactus.core.timer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class TimerQueueTest {
+  private static final long MS = 1_000_000;
+
+  /** A timer of the model, which is a list that is searched in full. */
+  private record Due(long id, long at, long period) {}
+
+  private final TimerQueue queue = new TimerQueue();
+  private long lastFired;
+
+  @Property(seed = "1", tries = 200)
+  void behavesLikeASortedList(@ForAll long seed) {
+    Random random = new Random(seed);
+    TimerQueue timers = new TimerQueue();
+    List<Due> model = new ArrayList<>();
+    long now = 0;
+    long lastId = 0;
+    for (int step = 0; step < 400; step++) {
+      int choice = random.nextInt(20);
+      if (choice < 10) {
+        long id = ++lastId;
+        long delay = (1 + random.nextInt(40)) * MS;
+        long period = choice == 0 ? delay : 0;
+        Runnable callback = () -> lastFired = id;
+        assertThat(
+                period == 0
+                    ? timers.once(now + delay, callback)
+                    : timers.repeating(now, period, callback))
+            .isEqualTo(id);
+        model.add(new Due(id, now + delay, period));
+      } else if (choice < 19) {
+        long id = lastId - random.nextInt(30);
+        assertThat(timers.cancel(id)).isEqualTo(model.removeIf(due -> due.id() == id));
+      } else {
+        now += random.nextInt(25) * MS;
+        fireBoth(timers, model, now);
+      }
+    }
+  }
+
+  private void fireBoth(TimerQueue timers, List<Due> model, long now) {
+    Comparator<Due> order = Comparator.comparingLong(Due::at).thenComparingLong(Due::id);
+    for (model.sort(order); !model.isEmpty() && model.get(0).at() <= now; model.sort(order)) {
+      Due due = model.remove(0);
+      timers.pollDue(now).run();
+      assertThat(lastFired).isEqualTo(due.id());
+      if (due.period() > 0) {
+        long next = due.at();
+        while (next <= now) {
+          next += due.period();
+        }
+        model.add(new Due(due.id(), next, due.period()));
+      }
+    }
+    assertThat(timers.pollDue(now)).isNull();
+    assertThat(timers.nextDeadline())
+        .isEqualTo(model.isEmpty() ? TimerQueue.NEVER : model.get(0).at());
+  }
+
+  @Test
+  void sweepingTheCancelledKeepsTheRestInOrder() {
+    List<Long> fired = new ArrayList<>();
+    for (long at = 1000; at > 0; at--) {
+      long deadline = at;
+      long id = queue.once(deadline, () -> fired.add(deadline));
+      if (deadline % 250 != 0) {
+        queue.cancel(id);
+      }
+    }
+    Stream.generate(() -> queue.pollDue(1000)).takeWhile(Objects::nonNull).forEach(Runnable::run);
+    assertThat(fired).containsExactly(250L, 500L, 750L, 1000L);
+  }
+
+  @Test
+  void refusesAPeriodUnderAMillisecond() {
+    assertThatThrownBy(() -> queue.repeating(0, MS - 1, () -> {})).hasMessageContaining("1 ms");
+  }
+}
