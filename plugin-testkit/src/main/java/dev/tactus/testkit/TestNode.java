@@ -109,7 +109,9 @@ public final class TestNode implements AutoCloseable {
   }
 
   private static void delete(File file) {
-    Arrays.stream(requireNonNullElse(file.listFiles(), new File[0])).forEach(TestNode::delete);
+    if (!Files.isSymbolicLink(file.toPath())) {
+      Arrays.stream(requireNonNullElse(file.listFiles(), new File[0])).forEach(TestNode::delete);
+    }
     file.delete();
   }
 
