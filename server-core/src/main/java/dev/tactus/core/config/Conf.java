@@ -3,6 +3,7 @@ package dev.tactus.core.config;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +36,25 @@ public record Conf(
     if (loadSmoothBias <= 0 || loadSmoothBias > 1) {
       throw new IllegalArgumentException("load_smooth_bias must be over 0, and at most 1");
     }
+    requireOwnPorts(listeners);
     plugins.forEachEntry(
         (id, section) -> {
           if (!section.isObject() && !section.isNull()) {
             throw new IllegalArgumentException(
                 "plugins." + id + " must be a section of keys, such as {enabled: false}");
+          }
+        });
+  }
+
+  private static void requireOwnPorts(Map<String, ListenerConf> listeners) {
+    Map<String, String> owners = new HashMap<>();
+    listeners.forEach(
+        (name, listener) -> {
+          String first = owners.putIfAbsent(listener.bind() + ":" + listener.port(), name);
+          if (first != null && listener.port() != 0) {
+            throw new IllegalArgumentException(
+                "listeners.%s.port is %d, and so is listeners.%s.port"
+                    .formatted(name, listener.port(), first));
           }
         });
   }

@@ -43,16 +43,24 @@ public final class ConfReader {
   }
 
   public Conf parse(String yaml, String source, List<String> overrides) {
-    ObjectNode given = YamlTree.keysOf(YamlTree.read(Placeholders.hide(yaml), source), source);
+    ObjectNode given = YamlTree.readKeys(Placeholders.hide(yaml), source);
     ObjectNode defaults = defaults();
-    if (!given.path("listeners").isEmpty()) {
-      defaults.remove("listeners");
+    if (given.get("listeners") instanceof ObjectNode listeners && !listeners.isEmpty()) {
+      // These replace the default two, but "tcp:" with nothing under it means the default one.
+      defaults.withObjectProperty("listeners").retain(emptyKeys(listeners));
     }
     ObjectNode tree = YamlTree.merge(defaults, given);
     for (String override : overrides) {
       tree = YamlTree.merge(tree, parseOverride(override));
     }
     return new Binder(home).bind(placeholders.fill(tree, ""), Conf.class, "");
+  }
+
+  private static List<String> emptyKeys(ObjectNode section) {
+    return section.properties().stream()
+        .filter(entry -> entry.getValue().isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   private static ObjectNode defaults() {

@@ -56,7 +56,11 @@ final class Placeholders {
     if (escaped) {
       return found.group().replace(OPEN, "{").replace(CLOSE, "}");
     }
-    String value = environment.getOrDefault(found.group(2), found.group(3));
+    String value = environment.get(found.group(2));
+    String fallback = found.group(3);
+    if (fallback != null && (value == null || value.isEmpty())) {
+      return fallback; // As in a shell: a container often sets a variable to nothing.
+    }
     if (value == null) {
       throw new ConfException(key + ": the environment variable " + found.group(2) + " is not set");
     }

@@ -59,6 +59,7 @@ final class Scalars {
       case "Duration" -> "a time with its unit, such as 250ms, 30s, 5m, 2h or 7d";
       case "Path" -> "a path";
       case "String" -> "text";
+      case "ObjectNode" -> "a section of keys";
       default ->
           type.isRecord() || Map.class.isAssignableFrom(type)
               ? "a section of keys"

@@ -12,6 +12,7 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -23,6 +24,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
@@ -39,7 +41,7 @@ public final class YamlTree {
 
   /** Reads a file of keys; an empty one has none. {@code source} names it in errors. */
   public static ObjectNode readKeys(InputStream yaml, String source) throws IOException {
-    return keysOf(read(text(yaml, source), source), source);
+    return readKeys(text(yaml, source), source);
   }
 
   static String text(InputStream yaml, String source) throws IOException {
@@ -52,31 +54,48 @@ public final class YamlTree {
     return text.toString();
   }
 
-  static ObjectNode keysOf(JsonNode tree, String source) {
-    if (tree instanceof ObjectNode keys) {
-      return keys;
-    }
-    if (tree.isNull()) {
+  static ObjectNode readKeys(String yaml, String source) {
+    YamlTree reader = new YamlTree(source);
+    Node root = reader.compose(yaml);
+    if (root == null || root.getTag().equals(Tag.NULL)) {
       return JsonNodeFactory.instance.objectNode();
     }
-    throw new ConfException(source + ", line 1: expected lines of the form 'key: value'");
+    if (root instanceof MappingNode mapping) {
+      return reader.convertMapping(mapping, 0);
+    }
+    throw reader.mistake(root.getStartMark(), "expected lines of the form 'key: value'");
   }
 
   static JsonNode read(String yaml, String source) {
     YamlTree reader = new YamlTree(source);
+    Node root = reader.compose(yaml);
+    return root == null ? NullNode.instance : reader.convert(root, 0);
+  }
+
+  private @Nullable Node compose(String yaml) {
     try {
-      Node root = new Yaml(new LoaderOptions()).compose(new StringReader(yaml));
-      return root == null ? NullNode.instance : reader.convert(root, 0);
+      return new Yaml(new LoaderOptions()).compose(new StringReader(yaml));
     } catch (MarkedYAMLException broken) {
       Mark start = broken.getContextMark();
       String context =
           start == null
               ? ""
               : " (" + broken.getContext() + " on line " + (start.getLine() + 1) + ")";
-      throw reader.mistake(broken.getProblemMark(), broken.getProblem() + context);
+      long pasted = lineOf('\u00a0', yaml);
+      String hint = pasted == 0 ? "" : "; line " + pasted + " has a no-break space";
+      throw mistake(broken.getProblemMark(), broken.getProblem() + context + hint);
+    } catch (ReaderException unprintable) {
+      int character = unprintable.getCodePoint();
+      throw mistake(
+          lineOf(character, yaml), "the character U+%04X is not allowed".formatted(character));
     } catch (YAMLException unreadable) {
       throw new ConfException(source + ": " + unreadable.getMessage());
     }
+  }
+
+  /** The first line that has the character, or 0. */
+  private static long lineOf(int character, String yaml) {
+    return yaml.substring(0, yaml.indexOf(character) + 1).lines().count();
   }
 
   /** {@code over} laid on {@code base}, section by section. An empty value keeps the base's. */
@@ -129,6 +148,10 @@ public final class YamlTree {
   }
 
   private ConfException mistake(Mark place, String problem) {
-    return new ConfException(source + ", line " + (place.getLine() + 1) + ": " + problem);
+    return mistake(place.getLine() + 1L, problem);
+  }
+
+  private ConfException mistake(long line, String problem) {
+    return new ConfException(source + ", line " + line + ": " + problem);
   }
 }
