@@ -24,7 +24,8 @@ final class LineLayout extends LayoutBase<ILoggingEvent> {
     TIME.formatTo(event.getInstant(), line);
     line.append(String.format(" %-5s [", event.getLevel()));
     appendEscaped(line, event.getThreadName());
-    line.append("] ").append(event.getLoggerName()).append(": ");
+    appendEscaped(line.append("] "), event.getLoggerName());
+    line.append(": ");
     appendEscaped(line, event.getFormattedMessage());
     String lead = "\n  ";
     for (IThrowableProxy cause = event.getThrowableProxy();

@@ -10,36 +10,33 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends the process's log to a stream. Lines past {@link #QUEUE_LINES} are dropped, and counted.
+ * Sends the process's log to a stream. While {@link #QUEUE_CHARS} wait to be written, more lines
+ * are dropped, and counted.
  */
 public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
-  static final int QUEUE_LINES = 65_536;
+  static final int QUEUE_CHARS = 16 << 20;
   private static final Duration FLUSH_WAIT = Duration.ofSeconds(2);
 
   private final LineLayout layout = new LineLayout();
   private final AtomicLong dropped = new AtomicLong();
   private final PrintStream out;
-  private final ThreadPoolExecutor writer =
-      new ThreadPoolExecutor(
-          1,
-          1,
-          0,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(QUEUE_LINES),
+  private final Semaphore room = new Semaphore(QUEUE_CHARS);
+  private final ExecutorService writer =
+      Executors.newSingleThreadExecutor(
           task -> {
             Thread thread = new Thread(task, "log");
             thread.setDaemon(true);
             return thread;
-          },
-          (line, queue) -> dropped.incrementAndGet());
+          });
 
   NodeLog(PrintStream out) {
     this.out = out;
@@ -70,12 +67,17 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
       unlabelled.setThreadName(thread.currentLabel());
     }
     String line = layout.doLayout(event);
-    writer.execute(() -> write(line));
+    if (room.tryAcquire(line.length())) {
+      writer.execute(() -> write(line));
+    } else {
+      dropped.incrementAndGet();
+    }
   }
 
   private void write(String line) {
     out.print(line);
-    if (writer.getQueue().isEmpty()) {
+    room.release(line.length());
+    if (room.availablePermits() == QUEUE_CHARS) {
       long lost = dropped.getAndSet(0);
       if (lost > 0) {
         out.println("The log fell behind, and " + lost + " lines were dropped.");
