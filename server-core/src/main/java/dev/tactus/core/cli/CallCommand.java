@@ -11,6 +11,7 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.ListenerConf;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -56,13 +57,17 @@ final class CallCommand implements Callable<Integer> {
     ListenerConf listener = chooseListener(conf);
     String to = requireNonNullElse(host, listener.bind());
     int at = requireNonNullElse(port, listener.port());
+    if (at < 1 || at > 65_535) {
+      throw new ConfException("give the node's port with --port, from 1 to 65535, not " + at);
+    }
     try (Line line = Line.open(listener, to, at, conf.limits().requestTimeout().plusSeconds(5))) {
       JsonNode reply = ask(line, type, action, payload);
       terminal.out().println(reply);
       return reply.path("code").asInt() == 200 ? 0 : Main.FAULT;
     } catch (IOException failure) {
+      String why = failure instanceof UnknownHostException ? "unknown host" : failure.getMessage();
       throw new IOException(
-          "no reply from %s:%d (%s); is the node running?".formatted(to, at, failure), failure);
+          "no reply from %s:%d (%s); is the node running?".formatted(to, at, why), failure);
     }
   }
 

@@ -8,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** The entry point. Exit status: 0 done, 1 the job found a fault, 2 bad usage or conf. */
@@ -31,7 +32,7 @@ public final class Main {
     int status;
     try {
       status = run(terminal, List.of(arguments));
-    } catch (Exception failure) {
+    } catch (Exception | LinkageError failure) {
       status = terminal.report(failure);
     }
     terminal.flushLog();
@@ -47,9 +48,10 @@ public final class Main {
             .addSubcommand(new ClasspathCommand(terminal))
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler((failure, command, parsed) -> terminal.report(failure));
-    commands.getCommandSpec().version("Tactus " + ApiVersion.CURRENT);
+    Stream.concat(Stream.of(commands), commands.getSubcommands().values().stream())
+        .forEach(command -> command.getCommandSpec().version("Tactus " + ApiVersion.CURRENT));
     String first = arguments.isEmpty() ? "--help" : arguments.get(0);
-    if (first.equals("--help") || first.equals("-h")) {
+    if (List.of("--help", "-h", "help").contains(first)) {
       commands.usage(terminal.out());
       new PluginCommands(terminal, arguments).list();
       return arguments.isEmpty() ? BAD_USAGE : 0;

@@ -2,6 +2,7 @@ package dev.tactus.core.cli;
 
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
+import dev.tactus.core.plugin.Generation;
 import dev.tactus.core.plugin.Plugins;
 import dev.tactus.spi.Command;
 import java.util.ArrayList;
@@ -43,12 +44,14 @@ final class PluginCommands {
     String name = arguments.get(0);
     try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options))) {
       List<String> known = new ArrayList<>(builtIn);
-      for (Command command : plugins.extensions(Command.class)) {
-        if (command.name().equals(name)) {
-          return command.run(
-              arguments.subList(1, arguments.size()), terminal.out(), terminal.err());
+      List<String> rest = arguments.subList(1, arguments.size());
+      for (Generation plugin : plugins.all()) {
+        for (Command command : plugin.extensions(Command.class)) {
+          if (command.name().equals(name)) {
+            return plugin.enter(() -> command.run(rest, terminal.out(), terminal.err()));
+          }
+          known.add(command.name());
         }
-        known.add(command.name());
       }
       throw new ConfException("unknown command " + name + Spelling.hint("", name, known));
     }

@@ -64,7 +64,7 @@ final class Terminal {
   }
 
   /** Prints a failure as one line, and returns the exit status. */
-  int report(Exception failure) {
+  int report(Throwable failure) {
     flushLog();
     boolean isMistake = failure instanceof ConfException;
     boolean isForPeople = isMistake || failure.getClass() == IOException.class;

@@ -23,14 +23,12 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.pf4j.DefaultPluginFactory;
-import org.pf4j.DefaultPluginManager;
 import org.pf4j.Plugin;
 import org.pf4j.PluginDescriptor;
-import org.pf4j.PluginManager;
-import org.pf4j.PluginWrapper;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,6 +43,7 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   private final Values values = new Values();
   private final List<Object> extensions = new ArrayList<>();
   private final Map<String, ServiceType> serviceTypes = new LinkedHashMap<>();
+  private @Nullable Plugin lifecycle;
   private @Nullable Plugin started;
 
   Generation(PluginSource source, PluginSource.Code code, Installation installation)
@@ -72,7 +71,14 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   }
 
   /** Makes the extensions and asks what they provide. Nothing runs yet. */
-  void declare() throws ReflectiveOperationException {
+  Generation declare() throws ReflectiveOperationException {
+    String pluginClass = descriptor().getPluginClass();
+    if (!pluginClass.equals(Plugin.class.getName())) {
+      if (!(instantiate(classLoader().loadClass(pluginClass)) instanceof Plugin plugin)) {
+        throw new PluginFault("its Plugin-Class " + pluginClass + " must extend org.pf4j.Plugin");
+      }
+      lifecycle = plugin;
+    }
     for (Object extension : code.extensions()) {
       extensions.add(extension instanceof Class<?> type ? instantiate(type) : extension);
     }
@@ -84,6 +90,7 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
       }
     }
     settings.checkKeysUnlessBound();
+    return this;
   }
 
   private Object instantiate(Class<?> type) throws ReflectiveOperationException {
@@ -100,20 +107,23 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   }
 
   /** Starts the manifest's {@code Plugin-Class}, if it names one. */
-  void start() {
-    if (descriptor().getPluginClass().equals(Plugin.class.getName())) {
-      return;
+  void start() throws Exception {
+    Plugin plugin = lifecycle;
+    if (plugin != null) {
+      enter(Executors.callable(plugin::start));
+      started = plugin;
     }
-    // A wrapper insists on a manager. Generations do that job, so this one stays empty.
-    PluginManager unused = new DefaultPluginManager(dataDir);
-    Plugin plugin =
-        new DefaultPluginFactory()
-            .create(new PluginWrapper(unused, descriptor(), dataDir, classLoader()));
-    if (plugin == null) {
-      throw new PluginFault("its Plugin-Class " + descriptor().getPluginClass() + " can't be made");
+  }
+
+  /** Runs the plugin's code on this thread, through which its libraries find their classes. */
+  public <T> T enter(Callable<T> work) throws Exception {
+    ClassLoader host = Thread.currentThread().getContextClassLoader();
+    Thread.currentThread().setContextClassLoader(classLoader());
+    try {
+      return work.call();
+    } finally {
+      Thread.currentThread().setContextClassLoader(host);
     }
-    plugin.start();
-    started = plugin;
   }
 
   public <T> List<T> extensions(Class<T> point) {
@@ -176,7 +186,7 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
     metrics.close();
     try (URLClassLoader unused = code.files()) {
       if (started != null) {
-        started.stop();
+        enter(Executors.callable(started::stop));
       }
     } catch (Throwable failure) {
       Failures.log(Plugins.LOG, "Plugin " + id() + " failed to stop", failure);

@@ -55,7 +55,7 @@ final class PluginSettings {
     try {
       return binder.bind(YamlTree.merge(defaults, given).without(ENABLED), type, key, ENABLED);
     } catch (ConfException wrong) {
-      if (given.isEmpty()) {
+      if (given.properties().stream().allMatch(entry -> entry.getKey().equals(ENABLED))) {
         throw new PluginFault("its defaults.yaml won't do: " + wrong.getMessage());
       }
       throw wrong;

@@ -103,7 +103,7 @@ public final class Plugins implements AutoCloseable {
     try {
       Generation generation = new Generation(source, code, installation);
       taken = generation;
-      asPlugin(generation, generation::declare);
+      generation.enter(generation::declare);
       requireOwnNames(generation, "codec", Codec.class, Codec::name);
       requireOwnNames(generation, "framing", Framing.class, Framing::name);
       requireOwnNames(generation, "command", Command.class, Command::name);
@@ -160,7 +160,7 @@ public final class Plugins implements AutoCloseable {
       Step start =
           () -> {
             dependenciesOf(generation.descriptor());
-            asPlugin(generation, generation::start);
+            generation.start();
             host.start(generation);
           };
       if (!attempt(generation.origin(), start)) {
@@ -190,17 +190,6 @@ public final class Plugins implements AutoCloseable {
         Failures.log(LOG, what, failure);
       }
       return false;
-    }
-  }
-
-  /** Libraries inside a plugin find their classes through the thread. */
-  private static void asPlugin(Generation generation, Step step) throws Exception {
-    ClassLoader host = Thread.currentThread().getContextClassLoader();
-    Thread.currentThread().setContextClassLoader(generation.classLoader());
-    try {
-      step.run();
-    } finally {
-      Thread.currentThread().setContextClassLoader(host);
     }
   }
 
