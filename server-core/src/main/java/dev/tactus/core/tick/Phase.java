@@ -18,14 +18,8 @@ final class Phase extends Event {
   @Label("Cycle")
   long cycle;
 
-  private Phase(String phase, long cycle) {
+  Phase(String phase, long cycle) {
     this.phase = phase;
     this.cycle = cycle;
-  }
-
-  static Phase started(String name, long cycle) {
-    Phase phase = new Phase(name, cycle);
-    phase.begin();
-    return phase;
   }
 }

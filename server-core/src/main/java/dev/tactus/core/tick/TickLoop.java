@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import jdk.jfr.FlightRecorder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -116,16 +117,30 @@ public final class TickLoop implements AutoCloseable {
   }
 
   private void tick(long number, long began) {
-    Phase phase = Phase.started("tick", number);
+    Runnable endPhase = beginPhase("tick", number);
     openTicks.incrementAndGet();
     tickHooks.run(
         () -> number,
         () -> {
-          phase.commit();
+          endPhase.run();
           account(number, Duration.ofNanos(clock.nanos() - began));
-          Phase sleep = Phase.started("before sleep", number);
-          sleepHooks.run(() -> Math.max(0, nextBeat - clock.nanos()), sleep::commit);
+
+          sleepHooks.run(
+              () -> Math.max(0, nextBeat - clock.nanos()), beginPhase("before sleep", number));
         });
+  }
+
+  /**
+   * Returns what ends it. Loading an event's class takes over 100 ms, so that waits for a
+   * recording.
+   */
+  private static Runnable beginPhase(String name, long number) {
+    if (!FlightRecorder.isInitialized()) {
+      return () -> {};
+    }
+    Phase phase = new Phase(name, number);
+    phase.begin();
+    return phase::commit;
   }
 
   private void account(long number, Duration took) {
