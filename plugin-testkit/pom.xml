@@ -15,6 +15,10 @@
       <artifactId>server-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>zjsonpatch</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.tactus</groupId>
       <artifactId>codec-json</artifactId>
     </dependency>

@@ -13,6 +13,7 @@ final class MemoryLink implements Link {
   private final Consumer<byte[]> toClient;
   private @Nullable Handler handler;
   private boolean open = true;
+  boolean congested;
 
   MemoryLink(Simulation simulation, Consumer<byte[]> toClient) {
     this.simulation = simulation;
@@ -50,7 +51,7 @@ final class MemoryLink implements Link {
 
   @Override
   public boolean isCongested() {
-    return false;
+    return congested;
   }
 
   @Override

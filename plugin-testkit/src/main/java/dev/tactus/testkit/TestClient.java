@@ -3,29 +3,44 @@ package dev.tactus.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tactus.core.net.Link;
-import dev.tactus.core.value.Json;
+import dev.tactus.api.Player;
+import dev.tactus.core.session.Protocol;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A client of a {@link TestNode}. It speaks the real JSON envelope. */
 public final class TestClient implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
-  private record Envelope(int type, int action, int index, @Nullable Object data) {}
+  private record Envelope(
+      int type,
+      int action,
+      int index,
+      @Nullable String room,
+      @Nullable String key,
+      @Nullable Object data) {}
 
-  private final TestNode node;
-  private final MemoryLink link;
+  private record Wanted(String kind, @Nullable Object options, @Nullable Object join) {}
+
+  private record Welcome(Player player, String resume, List<String> rooms, boolean resync) {}
+
+  final TestNode node;
   private final Map<Integer, Reply> replies = new HashMap<>();
+  private final List<JsonNode> pushes = new ArrayList<>();
+  private final Map<String, TestRoom> rooms = new HashMap<>();
+  private MemoryLink link;
+  private @Nullable Welcome welcome;
   private int lastIndex;
+  private long lastSeq;
 
-  TestClient(TestNode node, Function<Link, Link.Handler> server) {
+  TestClient(TestNode node) {
     this.node = node;
-    this.link = new MemoryLink(node.simulation, this::receive);
-    link.attach(server.apply(link));
+    this.link = node.link(this::receive);
   }
 
   /** Sends a request and returns its reply's data. A failure is an {@link AssertionError}. */
@@ -38,9 +53,20 @@ public final class TestClient implements AutoCloseable {
     return await(send(type, action, data));
   }
 
+  /** As {@link #request}, with an idempotency key. */
+  public Reply requestOnce(String key, int type, int action, @Nullable Object data) {
+    return await(send(type, action, null, key, data));
+  }
+
   /** Queues a request and returns its index. Nothing runs until the node is next stepped. */
   public int send(int type, int action, @Nullable Object data) {
-    link.fromClient(node.values.encode(new Envelope(type, action, ++lastIndex, data)).json());
+    return send(type, action, null, null, data);
+  }
+
+  int send(
+      int type, int action, @Nullable String room, @Nullable String key, @Nullable Object data) {
+    Envelope envelope = new Envelope(type, action, ++lastIndex, room, key, data);
+    link.fromClient(node.values.encode(envelope).json());
     return lastIndex;
   }
 
@@ -65,9 +91,90 @@ public final class TestClient implements AutoCloseable {
     return reply;
   }
 
+  /** Who this client has logged in as. */
+  public Player player() {
+    return welcome().player();
+  }
+
+  /** The rooms that the last login or resume listed. */
+  public List<String> roomsAtLogin() {
+    return welcome().rooms();
+  }
+
+  private Welcome welcome() {
+    if (welcome == null) {
+      throw new AssertionError("this client has not logged in");
+    }
+    return welcome;
+  }
+
+  /** Takes the data of the pushes of this type and action that have come since the last call. */
+  public <T> List<T> pushes(int type, int action, Class<T> dataType) {
+    return pushes(type, action, null, dataType);
+  }
+
+  <T> List<T> pushes(int type, int action, @Nullable String room, Class<T> dataType) {
+    node.settle();
+    Predicate<JsonNode> wanted =
+        push ->
+            push.path("type").asInt() == type
+                && push.path("action").asInt() == action
+                && (room == null || push.path("room").asText().equals(room));
+    List<T> taken =
+        pushes.stream().filter(wanted).map(push -> node.read(push.get("data"), dataType)).toList();
+    pushes.removeIf(wanted);
+    return taken;
+  }
+
+  /** Joins a public room of this kind, or a new one. A refusal is an {@link AssertionError}. */
+  public TestRoom joinOrCreate(String kind) {
+    return joinOrCreate(kind, null, null);
+  }
+
+  /** As {@link #joinOrCreate(String)}, with the room's options and this player's join data. */
+  public TestRoom joinOrCreate(String kind, @Nullable Object options, @Nullable Object join) {
+    return enter(Protocol.JOIN_OR_CREATE, new Wanted(kind, options, join));
+  }
+
+  /** Makes a public room, and joins it. */
+  public TestRoom create(String kind, @Nullable Object options, @Nullable Object join) {
+    return enter(Protocol.CREATE, new Wanted(kind, options, join));
+  }
+
+  /** Joins the room with this id. */
+  public TestRoom join(String id) {
+    return enter(Protocol.JOIN, Map.of("room", id));
+  }
+
+  /** Watches the room with this id. */
+  public TestRoom spectate(String id) {
+    return enter(Protocol.JOIN, Map.of("room", id, "spectate", true));
+  }
+
+  private TestRoom enter(int action, Object data) {
+    return room(ask(Protocol.ROOMS, action, data, JsonNode.class).path("room").asText());
+  }
+
+  /** This client's view of a room, whether it is in it or not. */
+  public TestRoom room(String id) {
+    return rooms.computeIfAbsent(id, same -> new TestRoom(this, id));
+  }
+
+  /** Has the server take this client for one that is behind with reading, or no longer. */
+  public void setCongested(boolean congested) {
+    link.congested = congested;
+  }
+
   /** Whether the connection is still open. */
   public boolean isOpen() {
     return link.isOpen();
+  }
+
+  /** Resumes the session on a new connection. The old one is left as it is. */
+  public Reply resume() {
+    link = node.link(this::receive);
+    return request(
+        Protocol.SESSION, Protocol.RESUME, Map.of("resume", welcome().resume(), "seq", lastSeq));
   }
 
   /** Cuts the connection. */
@@ -78,7 +185,22 @@ public final class TestClient implements AutoCloseable {
   }
 
   private void receive(byte[] frame) {
-    JsonNode envelope = node.values.dataType(JsonNode.class).read(new Json(frame));
-    replies.put(envelope.path("index").asInt(), new Reply(envelope, node.values));
+    JsonNode envelope = node.values.tree(frame);
+    int type = envelope.path("type").asInt();
+    int action = envelope.path("action").asInt();
+    if (envelope.has("code")) {
+      Reply reply = new Reply(envelope, node.values);
+      replies.put(envelope.path("index").asInt(), reply);
+      if (type == Protocol.SESSION && envelope.path("data").has("resume")) {
+        welcome = reply.data(Welcome.class);
+        lastSeq = action == Protocol.LOGIN || welcome.resync() ? 0 : lastSeq;
+      }
+      return;
+    }
+    lastSeq = envelope.path("seq").asLong(lastSeq);
+    pushes.add(envelope);
+    if (type == Protocol.ROOMS) {
+      room(envelope.path("room").asText()).receive(action, envelope.path("data").deepCopy());
+    }
   }
 }

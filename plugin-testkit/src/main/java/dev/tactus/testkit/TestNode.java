@@ -2,6 +2,7 @@ package dev.tactus.testkit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.service.HttpRequest;
 import dev.tactus.api.service.HttpResponse;
@@ -12,6 +13,7 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.service.Simulation;
+import dev.tactus.core.session.Protocol;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.wire.Codec;
@@ -26,9 +28,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node that a test steps by hand.
@@ -44,11 +49,35 @@ public final class TestNode implements AutoCloseable {
   final Simulation simulation = new Simulation();
   final Values values = new Values();
   private final Path home;
-  private final Node node;
+  private final Conf conf;
+  private final List<PluginSource> plugins;
+  private final Random entropy;
+  private Node node;
 
-  private TestNode(Path home, Conf conf) {
+  private TestNode(Path home, Conf conf, List<PluginSource> plugins, long seed) {
     this.home = home;
-    this.node = new Node(home, conf, Machine.simulated(simulation));
+    this.conf = conf;
+    this.plugins = plugins;
+    this.entropy = new Random(seed);
+    this.node = boot();
+  }
+
+  private Node boot() {
+    Node booting = new Node(home, conf, Machine.simulated(simulation, entropy));
+    try {
+      booting.startEmbedded(plugins);
+      List<String> faults = booting.plugins().faults();
+      if (!faults.isEmpty()) {
+        throw new IllegalStateException(String.join("\n", faults));
+      }
+      settle();
+      return booting;
+    } catch (IOException | RuntimeException failure) {
+      booting.close();
+      throw failure instanceof RuntimeException unchecked
+          ? unchecked
+          : new IllegalStateException(failure.getMessage(), failure);
+    }
   }
 
   /** Begins with the JSON codec, {@code debug: true}, and no limit on rate or idle time. */
@@ -58,8 +87,32 @@ public final class TestNode implements AutoCloseable {
 
   /** Opens a client's connection. */
   public TestClient connect() {
+    return new TestClient(this);
+  }
+
+  /** Opens a connection and logs in as a guest. The same name is the same player. */
+  public TestClient login(String name) {
+    TestClient client = connect();
+    Map<String, String> login = Map.of("method", "guest", "device", "the test device of " + name);
+    client.ask(Protocol.SESSION, Protocol.LOGIN, login, Void.class);
+    return client;
+  }
+
+  MemoryLink link(Consumer<byte[]> toClient) {
     Codec codec = node.plugins().extensions(Codec.class).get(0);
-    return new TestClient(this, link -> node.ingress().accept(link, codec, "test", "127.0.0.1"));
+    MemoryLink link = new MemoryLink(simulation, toClient);
+    link.attach(node.ingress().accept(link, codec, "test", "127.0.0.1"));
+    return link;
+  }
+
+  <T> T read(@Nullable JsonNode data, Class<T> type) {
+    return values.dataType(type).read(values.pack(data));
+  }
+
+  /** Stops the node as SIGTERM would, and starts it again on the same data. */
+  public void restart() {
+    node.close();
+    node = boot();
   }
 
   /** Sends a request to the HTTP routes, moving the clock if the answer takes time. */
@@ -120,6 +173,8 @@ public final class TestNode implements AutoCloseable {
     private final List<PluginSource> plugins = new ArrayList<>();
     private final List<String> overrides = new ArrayList<>();
 
+    private long seed;
+
     private Builder() {
       plugin("codec-json", JsonCodec.class);
       set("debug", "true");
@@ -144,23 +199,21 @@ public final class TestNode implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Seeds the node's ids and its rooms' randomness, which are the same in each run. Default: 0.
+     */
+    public Builder seed(long value) {
+      seed = value;
+      return this;
+    }
+
     /** Starts the node, and throws if the conf is wrong or any plugin fails. */
     public TestNode start() {
       Path home = temporaryFolder();
-      TestNode started = null;
       try {
-        started = new TestNode(home, new ConfReader(home, Map.of()).parse("", "", overrides));
-        started.node.startEmbedded(plugins);
-        List<String> faults = started.node.plugins().faults();
-        if (!faults.isEmpty()) {
-          throw new IllegalStateException(String.join("\n", faults));
-        }
-        started.settle();
-        return started;
+        Conf conf = new ConfReader(home, Map.of()).parse("", "", overrides);
+        return new TestNode(home, conf, List.copyOf(plugins), seed);
       } catch (RuntimeException failure) {
-        if (started != null) {
-          started.node.close();
-        }
         delete(home.toFile());
         throw failure;
       }

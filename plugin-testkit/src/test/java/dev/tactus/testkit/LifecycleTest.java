@@ -36,7 +36,7 @@ class LifecycleTest extends NodeFixture {
                     agent,
                     self -> self.on("seat", Void.class, call -> call.reply(seat.number())))));
     assertThat(seen).containsExactly(4);
-    assertThat(logged("LAUNCH")).containsExactly("LAUNCH game/main", "LAUNCH game/agent");
+    assertThat(logged("LAUNCH game/")).containsExactly("LAUNCH game/main", "LAUNCH game/agent");
   }
 
   @Test
@@ -55,7 +55,7 @@ class LifecycleTest extends NodeFixture {
     assertThat(seen).containsExactly("503 launch_failed");
     assertThat(logged("FAILED launch game/broken")).singleElement().asString().contains("a bug");
     assertThat(node.connect().request(7, 1, null).code()).isEqualTo(404);
-    assertThat(node.metric("services")).isEqualTo(1);
+    assertThat(node.metric("services")).isEqualTo(CORE_SERVICES + 1);
   }
 
   @Test

@@ -68,6 +68,6 @@ class TimersTest extends NodeFixture {
         });
     node.advance(ms(100));
     assertThat(seen).isEmpty();
-    assertThat(node.metric("services")).isZero();
+    assertThat(node.metric("services")).isEqualTo(CORE_SERVICES);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tactus.api.service;
 
 import dev.tactus.api.TactusException;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,13 @@ import org.jspecify.annotations.Nullable;
 public interface Call<T> {
   /** What was sent; null only when the handler's type is {@code Void}. */
   T data();
+
+  /**
+   * The idempotency key, which is the same each time that this message is sent again. A room's
+   * calls have one, and so has a logged-in client's request with a {@code key}. The store writes
+   * and calls that the handler makes, at once or after the API's stages, get keys derived from it.
+   */
+  Optional<String> key();
 
   /** Answers with a value. */
   void reply(@Nullable Object value);

@@ -1,6 +1,7 @@
 package dev.tactus.api.service;
 
 import dev.tactus.api.Connection;
+import dev.tactus.api.Player;
 import java.time.Duration;
 
 /** Something that happened on the node. Only the node raises these; nothing on the wire can. */
@@ -13,4 +14,13 @@ public sealed interface Event {
 
   /** A client's connection has closed. */
   record ConnectionClosed(Connection connection) implements Event {}
+
+  /** A player who had no session has logged in, or has resumed after a restart. */
+  record PlayerOnline(Player player) implements Event {}
+
+  /** A player's client has lost pushes, or is a new one, so it needs everything again. */
+  record PlayerResync(Player player) implements Event {}
+
+  /** A session has ended: by logout, by a kick, or because the player didn't come back in time. */
+  record PlayerOffline(Player player) implements Event {}
 }

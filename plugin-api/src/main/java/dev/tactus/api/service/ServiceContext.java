@@ -1,7 +1,10 @@
 package dev.tactus.api.service;
 
+import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.Timers;
+import dev.tactus.api.room.Rooms;
+import dev.tactus.api.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
@@ -85,6 +88,15 @@ public interface ServiceContext {
 
   /** Hears one kind of the node's own events. */
   <E extends Event> void onEvent(Class<E> kind, Consumer<E> handler);
+
+  /** The players who are online. */
+  Players players();
+
+  /** The node's rooms. */
+  Rooms rooms();
+
+  /** This plugin's namespace of the store. */
+  Store store();
 
   /** This service's timers. */
   Timers timers();

@@ -1,7 +1,12 @@
 package dev.tactus.spi.wire;
 
+import org.jspecify.annotations.Nullable;
+
 /** An outgoing value, encoded once however many clients get it. Only Tactus implements it. */
 public interface Data {
   /** The value as UTF-8 JSON. The array is shared: don't change it. */
   byte[] json();
+
+  /** The value in protobuf's encoding if it is a generated message, or else null. Shared too. */
+  byte @Nullable [] protobuf();
 }

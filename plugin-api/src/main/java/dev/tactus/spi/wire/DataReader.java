@@ -15,4 +15,7 @@ public interface DataReader {
    * @throws IOException if the syntax is broken
    */
   void read(int type, int action, JsonParser parser) throws IOException;
+
+  /** Reads a value in protobuf's encoding, for a handler that takes a generated message. */
+  void readProtobuf(int type, int action, byte[] message);
 }

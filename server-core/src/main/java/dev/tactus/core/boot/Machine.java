@@ -7,10 +7,14 @@ import dev.tactus.core.service.WorkerPool;
 import dev.tactus.core.service.Workers;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.SystemScheduler;
+import dev.tactus.core.value.Entropy;
+import java.security.SecureRandom;
+import java.util.Random;
 import java.util.concurrent.Executor;
 
-/** The time and the threads that a node runs on: real ones, or a simulation. */
-public record Machine(Scheduler clock, Workers workers, Executor blocking, Runnable shutdown) {
+/** The time, the threads and the randomness that a node runs on: real ones, or a simulation. */
+public record Machine(
+    Scheduler clock, Workers workers, Executor blocking, Entropy entropy, Runnable shutdown) {
   public static Machine real(Conf conf) {
     SystemScheduler clock = new SystemScheduler();
     WorkerPool workers = new WorkerPool(conf.workerThreads(), clock);
@@ -19,6 +23,7 @@ public record Machine(Scheduler clock, Workers workers, Executor blocking, Runna
         clock,
         workers,
         blocking,
+        new Entropy(new SecureRandom()),
         () -> {
           blocking.close();
           workers.close();
@@ -26,7 +31,7 @@ public record Machine(Scheduler clock, Workers workers, Executor blocking, Runna
         });
   }
 
-  public static Machine simulated(Simulation simulation) {
-    return new Machine(simulation, simulation, simulation, () -> {});
+  public static Machine simulated(Simulation simulation, Random seeded) {
+    return new Machine(simulation, simulation, simulation, new Entropy(seeded), () -> {});
   }
 }

@@ -13,13 +13,22 @@ import dev.tactus.core.plugin.Host;
 import dev.tactus.core.plugin.Installation;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.room.Directory;
+import dev.tactus.core.room.GameIds;
+import dev.tactus.core.room.RoomHost;
+import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.session.Gateway;
 import dev.tactus.core.session.HttpRoutes;
+import dev.tactus.core.session.Logins;
 import dev.tactus.core.session.RouteTable;
+import dev.tactus.core.session.Sessions;
+import dev.tactus.core.store.Accounts;
+import dev.tactus.core.store.Stores;
 import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.Values;
+import dev.tactus.spi.store.StoreBackend;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Framing;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -44,22 +53,32 @@ public final class Node implements AutoCloseable {
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private final Deque<AutoCloseable> taken = new ArrayDeque<>();
   private final List<String> addresses = new ArrayList<>();
+  private final List<String> webRoots = new ArrayList<>();
   private final Plugins plugins;
   private final Host host;
   private final Gateway gateway;
+  private final Directory directory = new Directory(meters);
+  private final GameIds gameIds;
+  private final Owner core = new Core("tactus", new Values(), Node.class.getClassLoader());
   private long stopBy = TimerQueue.NEVER;
+
+  /** The owner of the node's own services. */
+  private record Core(String id, Values values, ClassLoader classLoader) implements Owner {}
 
   /** Wires the parts. The node owns {@code machine} from here on. */
   public Node(Path home, Conf conf, Machine machine) {
     this.conf = conf;
     this.machine = machine;
     taken.push(machine.shutdown()::run);
-    Values values = new Values();
+    Values values = core.values();
     Services services = new Services(machine.workers(), machine.clock(), conf);
     RouteTable routes = new RouteTable(meters);
     HttpRoutes httpRoutes = new HttpRoutes(machine.clock(), conf.limits().requestTimeout(), values);
     plugins = new Plugins(new Installation(home, conf, meters, true));
-    gateway = new Gateway(conf, services, routes, httpRoutes, values);
+    Sessions sessions = new Sessions(directory, meters);
+    Stores stores = new Stores();
+    gateway = new Gateway(conf, services, routes, httpRoutes, sessions, values);
+    gameIds = new GameIds(conf, machine.blocking());
     host =
         new Host(
             services,
@@ -67,6 +86,10 @@ public final class Node implements AutoCloseable {
             new TickLoop(conf, services, machine.workers(), meters),
             routes,
             httpRoutes,
+            sessions,
+            stores,
+            new RoomHost(
+                conf, services, sessions, routes, stores, directory, machine.entropy(), gameIds),
             machine.blocking(),
             new Fetcher(machine.clock(), machine.blocking(), conf.limits().maxFetchBytes()));
     NodeMeters.install(meters, services);
@@ -87,13 +110,15 @@ public final class Node implements AutoCloseable {
     taken.push(this::drain);
     taken.push(network::stopAccepting);
     for (Endpoint endpoint : endpoints()) {
-      addresses.add(endpoint.describe(network.listen(endpoint)));
+      int port = network.listen(endpoint);
+      addresses.add(endpoint.describe(port));
+      endpoint.webRoot(port).ifPresent(webRoots::add);
     }
     becomeReady();
   }
 
   /** Starts just these plugins and no listener: clients come through {@link #ingress}. */
-  public void startEmbedded(List<PluginSource> sources) {
+  public void startEmbedded(List<PluginSource> sources) throws IOException {
     sources.forEach(plugins::add);
     load();
     startPlugins();
@@ -111,7 +136,16 @@ public final class Node implements AutoCloseable {
         conf, plugins.extensions(Codec.class), plugins.extensions(Framing.class));
   }
 
-  private void startPlugins() {
+  private void startPlugins() throws IOException {
+    gameIds.open(machine.clock().now());
+    taken.push(host.stores());
+    host.stores().open(plugins.extensions(StoreBackend.class), machine.blocking(), machine.clock());
+    taken.push(() -> host.stop(core, timeLeft()));
+    host.startAtBoot(
+        core,
+        "login",
+        cell -> new Logins(cell, gateway, new Accounts(host.stores().of(cell)), machine.entropy()));
+    host.startAtBoot(core, "rooms", host.rooms()::reception);
     taken.push(() -> plugins.inStopOrder().forEach(plugin -> host.stop(plugin, timeLeft())));
     plugins.start(host);
     gateway.setFilters(plugins.extensions(RequestFilter.class));
@@ -125,6 +159,7 @@ public final class Node implements AutoCloseable {
 
   /** Requests get most of the time to stop, and services the rest. */
   private void drain() {
+    machine.workers().await(host.rooms().closeAll(), timeLeft().dividedBy(4));
     CompletableFuture<Void> drained = gateway.drain();
     if (!machine.workers().await(drained, timeLeft().multipliedBy(3).dividedBy(5))) {
       gateway.abandon();
@@ -150,6 +185,18 @@ public final class Node implements AutoCloseable {
 
   public List<Metrics.Reading> metrics() {
     return PluginMetrics.read(meters);
+  }
+
+  public List<String> kinds() {
+    return directory.kinds();
+  }
+
+  /** The addresses of the plugins' pages, on the first web listener. */
+  public List<String> pages() {
+    return webRoots.stream()
+        .limit(1)
+        .flatMap(root -> host.httpRoutes().pages().fronts().stream().map(root::concat))
+        .toList();
   }
 
   /** The open listeners, for people to read. */

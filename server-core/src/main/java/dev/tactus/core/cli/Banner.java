@@ -31,7 +31,9 @@ final class Banner {
             .formatted(ApiVersion.CURRENT, conf.server().id(), conf.server().tag())
         + plugins(node.plugins())
         + section("routes", routes)
-        + listeners(node.addresses());
+        + section("rooms", node.kinds())
+        + listeners(node.addresses())
+        + section("pages", node.pages());
   }
 
   static String plugins(Plugins plugins) {

@@ -85,7 +85,14 @@ public record Conf(
     }
   }
 
-  public record Sessions(Duration resumeWindow) {}
+  public record Sessions(
+      Duration resumeWindow, int resumePushes, int resumeBytes, Duration heartbeat) {
+    public Sessions {
+      Range.atLeast("resume_pushes", resumePushes, 0);
+      Range.atLeast("resume_bytes", resumeBytes, 0);
+      Range.positive("heartbeat", heartbeat);
+    }
+  }
 
   public record Cluster(
       @Nullable Integer port,

@@ -13,7 +13,10 @@ public record Limits(
     Duration idleTimeout,
     int maxUnreadBytes,
     int mailbox,
-    int maxFetchBytes) {
+    int maxFetchBytes,
+    int rooms,
+    int roomsPerPlayer,
+    int maxRoomMessageBytes) {
 
   public Limits {
     Range.check("max_frame_bytes", maxFrameBytes, 1, 64 << 20);
@@ -25,6 +28,9 @@ public record Limits(
     Range.positive("idle_timeout", idleTimeout);
     Range.atLeast("max_unread_bytes", maxUnreadBytes, 1);
     Range.atLeast("mailbox", mailbox, 1);
+    Range.atLeast("rooms", rooms, 1);
+    Range.atLeast("rooms_per_player", roomsPerPlayer, 1);
+    Range.atLeast("max_room_message_bytes", maxRoomMessageBytes, 1);
     Range.atLeast("max_fetch_bytes", maxFetchBytes, 1);
   }
 }

@@ -12,6 +12,8 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -83,9 +85,21 @@ public final class Endpoint {
     return conf.transport() == ListenerConf.Transport.WEBSOCKET;
   }
 
+  private String host() {
+    return conf.bind().contains(":") ? "[" + conf.bind() + "]" : conf.bind();
+  }
+
+  /** Where a browser finds this listener, if it is a web listener. */
+  public Optional<String> webRoot(int port) {
+    String host = Set.of("0.0.0.0", "::").contains(conf.bind()) ? "localhost" : host();
+    return isWeb()
+        ? Optional.of((tls == null ? "http" : "https") + "://" + host + ":" + port)
+        : Optional.empty();
+  }
+
   /** The line for the banner. */
   public String describe(int port) {
-    String host = conf.bind().contains(":") ? "[" + conf.bind() + "]" : conf.bind();
+    String host = host();
     String address =
         isWeb()
             ? (tls == null ? "ws" : "wss") + "://" + host + ":" + port + "/ws (" + conf.codec()

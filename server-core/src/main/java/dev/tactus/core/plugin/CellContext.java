@@ -1,7 +1,9 @@
 package dev.tactus.core.plugin;
 
+import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.Timers;
+import dev.tactus.api.room.Rooms;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.Event;
 import dev.tactus.api.service.HttpRequest;
@@ -9,6 +11,7 @@ import dev.tactus.api.service.HttpResponse;
 import dev.tactus.api.service.Request;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
+import dev.tactus.api.store.Store;
 import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.service.Address;
 import dev.tactus.core.service.ServiceCell;
@@ -26,6 +29,7 @@ final class CellContext implements ServiceContext {
   private final Host host;
   private final Generation plugin;
   private final ServiceCell cell;
+  private @Nullable Store store;
 
   CellContext(Host host, Generation plugin, ServiceCell cell) {
     this.host = host;
@@ -50,20 +54,13 @@ final class CellContext implements ServiceContext {
 
   @Override
   public <T> void route(int type, int action, Class<T> dataType, Consumer<Request<T>> handler) {
-    host.routes().add(self(), unreserved(type), action, true, dataType, handler);
+    host.routes().add(self(), Protocol.forPlugins(type), action, true, dataType, handler);
   }
 
   @Override
   public <T> void publicRoute(
       int type, int action, Class<T> dataType, Consumer<Request<T>> handler) {
-    host.routes().add(self(), unreserved(type), action, false, dataType, handler);
-  }
-
-  private static int unreserved(int type) {
-    if (Protocol.isReserved(type)) {
-      throw new IllegalArgumentException("type " + type + " is one of Tactus's own");
-    }
-    return type;
+    host.routes().add(self(), Protocol.forPlugins(type), action, false, dataType, handler);
   }
 
   @Override
@@ -129,6 +126,24 @@ final class CellContext implements ServiceContext {
   @Override
   public <E extends Event> void onEvent(Class<E> kind, Consumer<E> handler) {
     host.services().topics().listen(self(), kind, handler);
+  }
+
+  @Override
+  public Players players() {
+    return host.sessions().of(cell);
+  }
+
+  @Override
+  public Rooms rooms() {
+    return host.rooms().of(cell);
+  }
+
+  @Override
+  public Store store() {
+    if (store == null) {
+      store = host.stores().of(cell);
+    }
+    return store;
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.tactus.core.plugin;
 
 import dev.tactus.api.Metrics;
 import dev.tactus.api.PluginContext;
+import dev.tactus.api.room.RoomProvider;
+import dev.tactus.api.room.RoomType;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
 import dev.tactus.core.metrics.PluginMetrics;
@@ -43,6 +45,7 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   private final Values values = new Values();
   private final List<Object> extensions = new ArrayList<>();
   private final Map<String, ServiceType> serviceTypes = new LinkedHashMap<>();
+  private final Map<String, RoomType.Definition> roomTypes = new LinkedHashMap<>();
   private @Nullable Plugin lifecycle;
   private @Nullable Plugin started;
 
@@ -89,6 +92,14 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
         }
       }
     }
+    for (RoomProvider provider : extensions(RoomProvider.class)) {
+      for (RoomType type : provider.rooms(this)) {
+        RoomType.Definition rules = type.definition();
+        if (roomTypes.putIfAbsent(rules.name(), rules) != null) {
+          throw new PluginFault("it declares the kind of room '" + rules.name() + "' twice");
+        }
+      }
+    }
     settings.checkKeysUnlessBound();
     return this;
   }
@@ -132,6 +143,14 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
 
   Map<String, ServiceType> serviceTypes() {
     return serviceTypes;
+  }
+
+  Map<String, RoomType.Definition> roomTypes() {
+    return roomTypes;
+  }
+
+  URLClassLoader files() {
+    return code.files();
   }
 
   public PluginDescriptor descriptor() {

@@ -2,22 +2,34 @@ package dev.tactus.core.plugin;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.api.room.RoomType;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceType;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
 import dev.tactus.core.io.Fetcher;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.room.RoomHost;
 import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Workers;
+import dev.tactus.core.session.AuthenticatorService;
 import dev.tactus.core.session.HttpRoutes;
 import dev.tactus.core.session.RouteTable;
+import dev.tactus.core.session.Sessions;
+import dev.tactus.core.store.Accounts;
+import dev.tactus.core.store.Stores;
 import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.value.Payload;
+import dev.tactus.spi.auth.Authenticator;
+import java.io.IOException;
+import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a running node that plugins' services reach, and the way those services start. */
@@ -27,30 +39,53 @@ public record Host(
     TickLoop ticks,
     RouteTable routes,
     HttpRoutes httpRoutes,
+    Sessions sessions,
+    Stores stores,
+    RoomHost rooms,
     Executor blocking,
     Fetcher fetcher) {
-
   static final Duration START_LIMIT = Duration.ofSeconds(30);
 
   /** Starts the boot services one by one, so that each can count on those before it. */
-  void start(Generation plugin) {
+  void start(Generation plugin) throws IOException, URISyntaxException {
+    Map<String, byte[]> pages = WebFolder.read(plugin.files());
+    for (RoomType.Definition rules : plugin.roomTypes().values()) {
+      Kind kind = Kind.load(plugin, rules);
+      startAtBoot(
+          plugin,
+          "lobby:" + kind.name(),
+          cell -> rooms.lobby(kind, cell, new CellContext(this, plugin, cell)));
+    }
+    for (Authenticator authenticator : plugin.extensions(Authenticator.class)) {
+      startAtBoot(
+          plugin,
+          "login:" + authenticator.method(),
+          cell ->
+              new AuthenticatorService(
+                  authenticator,
+                  new CellContext(this, plugin, cell),
+                  plugin.values(),
+                  new Accounts(stores.of(cell))));
+    }
     for (ServiceType type : plugin.serviceTypes().values()) {
       if (type.startsAtBoot()) {
-        startAtBoot(plugin, type);
+        startAtBoot(
+            plugin, type.name(), cell -> type.create(new CellContext(this, plugin, cell), null));
       }
     }
+    httpRoutes.pages().add(plugin.id(), pages);
   }
 
-  private void startAtBoot(Generation plugin, ServiceType type) {
+  /** Starts a service under its name, and waits for its constructor. */
+  public void startAtBoot(Owner owner, String type, Function<ServiceCell, Service> factory) {
     CompletableFuture<@Nullable Throwable> outcome = new CompletableFuture<>();
     services.launch(
-        plugin,
-        type.name(),
+        owner,
+        type,
         cell -> {
           try {
             services.register(cell.name(), cell);
-            Service service =
-                requireNonNull(type.create(new CellContext(this, plugin, cell), null));
+            Service service = requireNonNull(factory.apply(cell));
             cell.post(() -> outcome.complete(null));
             cell.onExit(() -> outcome.complete(null));
             return service;
@@ -61,14 +96,14 @@ public record Host(
         });
     if (!workers.await(outcome, START_LIMIT)) {
       throw new PluginFault(
-          "its service " + type.name() + " didn't start in " + START_LIMIT.toSeconds() + " s");
+          "its service " + type + " didn't start in " + START_LIMIT.toSeconds() + " s");
     }
     Throwable failure = outcome.join();
     if (failure instanceof ConfException mistake) {
       throw mistake;
     }
     if (failure != null) {
-      throw new PluginFault("its service " + type.name() + " failed: " + failure.getMessage());
+      throw new PluginFault("its service " + type + " failed: " + failure.getMessage());
     }
   }
 

@@ -91,7 +91,9 @@ final class PluginJar implements PluginSource {
         ExtensionStorage.read(new InputStreamReader(index, UTF_8), names);
       }
     }
-    if (names.isEmpty() && descriptor.getPluginClass().equals("org.pf4j.Plugin")) {
+    if (names.isEmpty()
+        && loader.findResource("web/") == null
+        && descriptor.getPluginClass().equals("org.pf4j.Plugin")) {
       Plugins.LOG.warn(
           "{} has no extensions; if it should, compile it with annotation processing (-proc:full)",
           file);

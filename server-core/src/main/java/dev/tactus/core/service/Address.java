@@ -51,7 +51,8 @@ public final class Address implements ServiceRef {
   public boolean send(String method, @Nullable Object data) {
     Payload payload = from.owner().values().pack(data);
     ServiceCell to = lookup.get();
-    return to != null && to.offer(new Letter(to, method, payload, null, TimerQueue.NEVER));
+    String key = from.isOwnTurn() ? from.deriveKey(method) : null;
+    return to != null && to.offer(new Letter(to, method, payload, key, null, TimerQueue.NEVER));
   }
 
   @Override
@@ -63,14 +64,20 @@ public final class Address implements ServiceRef {
   public <R> CompletionStage<R> call(
       String method, @Nullable Object data, Class<R> replyType, Duration deadline) {
     from.requireOwnTurn();
-    Payload payload = from.owner().values().pack(data);
+    return call(
+        method, from.owner().values().pack(data), from.deriveKey(method), replyType, deadline);
+  }
+
+  /** Calls under an idempotency key of the caller's own. */
+  public <R> CompletionStage<R> call(
+      String method, Payload payload, @Nullable String key, Class<R> replyType, Duration deadline) {
     long due = from.services.clock.nanos() + Durations.nanos(deadline);
     OpenCall<R> call = new OpenCall<>(from, replyType, due);
     ServiceCell to = lookup.get();
     if (to == null) {
       call.fail(Failures.gone());
     } else {
-      to.offer(new Letter(to, method, payload, call, due));
+      to.offer(new Letter(to, method, payload, key, call, due));
     }
     return call.stage;
   }

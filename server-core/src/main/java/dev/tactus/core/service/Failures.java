@@ -19,6 +19,18 @@ public final class Failures {
     return new TactusException(504, "timeout", "No reply in time; it may still have been applied.");
   }
 
+  /** A reply that its caller can't read. It isn't the client's 400, should it be passed on. */
+  public static IllegalStateException misfit(RuntimeException cause) {
+    return new IllegalStateException("the reply doesn't fit: " + cause.getMessage(), cause);
+  }
+
+  /** At a room's door, the game's own refusal is a 403. */
+  public static TactusException asForbidden(TactusException failure) {
+    return failure.code() == 422
+        ? new TactusException(403, failure.reason(), failure.getMessage())
+        : failure;
+  }
+
   /** A refusal as it is; anything else is a bug in {@code where}, logged and told as a 500. */
   public static TactusException explain(Throwable failure, String where, boolean debug) {
     Throwable cause = unwrap(failure);

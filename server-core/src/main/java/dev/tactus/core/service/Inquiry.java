@@ -2,6 +2,7 @@ package dev.tactus.core.service;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +36,14 @@ public abstract class Inquiry implements Message {
     callee.defer(this);
   }
 
+  /** The idempotency key. */
+  public Optional<String> key() {
+    return Optional.empty();
+  }
+
   @Override
   public final void deliver() {
+    callee.cause = key().map(Cause::new).orElse(null);
     try {
       handle();
     } catch (Throwable failure) {
@@ -83,6 +90,11 @@ public abstract class Inquiry implements Message {
       @Override
       public T data() {
         return data;
+      }
+
+      @Override
+      public Optional<String> key() {
+        return Inquiry.this.key();
       }
 
       @Override

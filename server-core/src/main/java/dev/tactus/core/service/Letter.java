@@ -2,24 +2,33 @@ package dev.tactus.core.service;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.core.value.Payload;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One service's message to another: a call if someone awaits the answer, else a send. */
 final class Letter extends Inquiry {
   private final String method;
   private final Payload payload;
+  private final @Nullable String key;
   private final @Nullable OpenCall<?> caller;
 
   Letter(
       ServiceCell callee,
       String method,
       Payload payload,
+      @Nullable String key,
       @Nullable OpenCall<?> caller,
       long deadline) {
     super(callee, deadline);
     this.method = method;
     this.payload = payload;
+    this.key = key;
     this.caller = caller;
+  }
+
+  @Override
+  public Optional<String> key() {
+    return Optional.ofNullable(key);
   }
 
   @Override

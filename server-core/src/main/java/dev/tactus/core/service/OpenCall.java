@@ -5,6 +5,7 @@ import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.Payload;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The caller's half of a call: its deadline, and the stage that completes on its turn. */
 final class OpenCall<R> {
@@ -12,26 +13,23 @@ final class OpenCall<R> {
   private final ServiceCell caller;
   private final DataType<R> replyType;
   private final TimerQueue.Timer timer;
+  private final @Nullable Cause cause;
 
   OpenCall(ServiceCell caller, Class<R> replyType, long deadline) {
     this.caller = caller;
+    this.cause = caller.cause;
     this.replyType = caller.owner().values().dataType(replyType);
-    this.timer =
-        caller
-            .timers()
-            .addDeadline(deadline, () -> stage.completeExceptionally(Failures.timeout()));
+    this.timer = caller.timers().addDeadline(deadline, () -> fail(Failures.timeout()));
   }
 
   void succeed(Payload reply) {
     caller.post(
         () -> {
-          caller.timers().cancelDeadline(timer);
+          resume();
           try {
             stage.complete(reply instanceof Payload.None ? null : replyType.read(reply));
           } catch (RuntimeException misfit) {
-            // Not the client's 400, should the caller pass it on.
-            stage.completeExceptionally(
-                new IllegalStateException("the reply doesn't fit: " + misfit.getMessage(), misfit));
+            stage.completeExceptionally(Failures.misfit(misfit));
           }
         });
   }
@@ -39,8 +37,13 @@ final class OpenCall<R> {
   void fail(TactusException failure) {
     caller.post(
         () -> {
-          caller.timers().cancelDeadline(timer);
+          resume();
           stage.completeExceptionally(failure);
         });
+  }
+
+  private void resume() {
+    caller.timers().cancelDeadline(timer);
+    caller.cause = cause;
   }
 }

@@ -38,6 +38,7 @@ public final class ServiceCell extends Mailbox {
   private @Nullable Set<Runnable> owned;
   private @Nullable Set<Runnable> watchers;
   private boolean exitAsked;
+  @Nullable Cause cause;
   private volatile @Nullable TactusException whyGone;
   private volatile int warnedLength;
   private volatile long warnedAt;
@@ -182,13 +183,24 @@ public final class ServiceCell extends Mailbox {
       services.awaitAtStop(owner, elsewhere);
     }
     CompletableFuture<T> here = new CompletableFuture<>();
+    Cause origin = cause;
     elsewhere.whenComplete(
         (value, failure) ->
             post(
-                failure == null
-                    ? () -> here.complete(value)
-                    : () -> here.completeExceptionally(Failures.unwrap(failure))));
+                () -> {
+                  cause = origin;
+                  if (failure == null) {
+                    here.complete(value);
+                  } else {
+                    here.completeExceptionally(Failures.unwrap(failure));
+                  }
+                }));
     return here;
+  }
+
+  /** A key for a write or call, if the work in hand has one. */
+  public @Nullable String deriveKey(String what) {
+    return cause == null ? null : cause.derive(what);
   }
 
   public void requireOwnTurn() {
@@ -234,6 +246,7 @@ public final class ServiceCell extends Mailbox {
     }
     Thread.currentThread().setContextClassLoader(owner.classLoader());
     guard(message);
+    cause = null;
     if (exitAsked && service != null) {
       guard(service::onStop);
       end(Failures.gone());

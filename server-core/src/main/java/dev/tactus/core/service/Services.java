@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +48,27 @@ public final class Services {
 
   /** Starts a service. {@code factory} runs on its first turn. */
   public ServiceCell launch(Owner owner, String type, Function<ServiceCell, Service> factory) {
+    ServiceCell cell = newCell(owner, type);
+    cell.launch(factory);
+    return cell;
+  }
+
+  /** Starts a service that is built on this thread, so that the caller has it at once. */
+  public <S extends Service> S launch(
+      Owner owner, String type, Function<ServiceCell, S> build, Consumer<S> firstTurn) {
+    ServiceCell cell = newCell(owner, type);
+    S service = build.apply(cell);
+    cell.launch(same -> service);
+    cell.post(() -> firstTurn.accept(service));
+    return service;
+  }
+
+  private ServiceCell newCell(Owner owner, String type) {
     if (byHandle.size() >= LIMIT) {
       throw new TactusException(503, "overloaded", "The node has " + LIMIT + " services.");
     }
     ServiceCell cell = new ServiceCell(this, owner, type, lastHandle.incrementAndGet());
     byHandle.put(cell.handle(), cell);
-    cell.launch(factory);
     return cell;
   }
 
@@ -86,7 +102,7 @@ public final class Services {
     return clock;
   }
 
-  Duration callTimeout() {
+  public Duration callTimeout() {
     return callTimeout;
   }
 

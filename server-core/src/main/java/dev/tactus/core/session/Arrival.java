@@ -1,6 +1,9 @@
 package dev.tactus.core.session;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.google.protobuf.ByteString;
+import dev.tactus.core.value.DataType;
+import dev.tactus.core.value.RawData;
 import dev.tactus.spi.wire.DataReader;
 import dev.tactus.spi.wire.Inbound;
 import java.io.IOException;
@@ -8,41 +11,63 @@ import org.jspecify.annotations.Nullable;
 
 /** One frame on its way through the codec: it finds the route, and reads the data as its type. */
 final class Arrival implements DataReader {
-  private final RouteTable routes;
+  private final Gateway gateway;
   private @Nullable Route<?> route;
   private @Nullable Object data;
   private @Nullable RuntimeException misfit;
   private boolean hasData;
 
-  Arrival(RouteTable routes) {
-    this.routes = routes;
+  Arrival(Gateway gateway) {
+    this.gateway = gateway;
   }
 
   @Override
   public void read(int type, int action, JsonParser parser) throws IOException {
-    hasData = true;
-    route = routes.find(type, action);
-    if (route == null) {
+    DataType<?> dataType = begin(type, action);
+    if (dataType == null) {
       parser.skipChildren();
       return;
     }
     try {
-      data = route.dataType().read(parser);
+      data = dataType.read(parser);
     } catch (RuntimeException doesNotFit) {
       misfit = doesNotFit; // Reported once the index is known, and the login checked.
     }
   }
 
-  @Nullable Route<?> routeOf(Inbound envelope) {
-    return hasData ? route : routes.find(envelope.type(), envelope.action());
+  @Override
+  public void readProtobuf(int type, int action, byte[] message) {
+    DataType<?> dataType = begin(type, action);
+    try {
+      data =
+          dataType == null ? null : dataType.read(new RawData(ByteString.copyFrom(message), true));
+    } catch (RuntimeException doesNotFit) {
+      misfit = doesNotFit;
+    }
   }
 
-  /** The data, for the route that {@link #routeOf} gave. */
-  @SuppressWarnings("unchecked") // It was read by that route's own type.
-  <T> T dataFor(Route<T> found) {
+  private @Nullable DataType<?> begin(int type, int action) {
+    hasData = true;
+    if (type == Protocol.IN_ROOM) {
+      return gateway.values.dataType(RawData.class);
+    }
+    if (type == Protocol.SESSION && action == Protocol.PING) {
+      return gateway.values.dataType(Heartbeat.Ping.class);
+    }
+    route = gateway.routes.find(type, action);
+    return route == null ? null : route.dataType();
+  }
+
+  @Nullable Route<?> routeOf(Inbound envelope) {
+    return hasData ? route : gateway.routes.find(envelope.type(), envelope.action());
+  }
+
+  /** The data, as the type that its envelope's type and action call for. */
+  @SuppressWarnings("unchecked") // It was read by that very type.
+  <T> T data(DataType<T> dataType) {
     if (misfit != null) {
       throw misfit;
     }
-    return data == null ? found.dataType().absent() : (T) data;
+    return data == null ? dataType.absent() : (T) data;
   }
 }

@@ -5,17 +5,20 @@ import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Request;
 import dev.tactus.core.service.Inquiry;
+import dev.tactus.core.value.Encoded;
 import dev.tactus.spi.wire.Inbound;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A client's request, from its connection to its handler and back. */
-final class ClientRequest<T> extends Inquiry implements Request<T> {
+public final class ClientRequest<T> extends Inquiry implements Request<T> {
   private final Peer peer;
   private final Inbound envelope;
   private final Route<T> route;
   private final AtomicBoolean settled = new AtomicBoolean();
+  private final @Nullable Player player;
   private @Nullable T data;
 
   ClientRequest(Peer peer, Inbound envelope, Route<T> route, long deadline) {
@@ -23,6 +26,21 @@ final class ClientRequest<T> extends Inquiry implements Request<T> {
     this.peer = peer;
     this.envelope = envelope;
     this.route = route;
+    this.player = peer.player();
+  }
+
+  Peer peer() {
+    return peer;
+  }
+
+  /** Fails this request if the stage fails; the stage's own steps see to the reply. */
+  public void failWith(CompletionStage<?> work) {
+    work.whenComplete(
+        (value, failure) -> {
+          if (failure != null) {
+            fail(failure);
+          }
+        });
   }
 
   void setData(T data) {
@@ -47,7 +65,9 @@ final class ClientRequest<T> extends Inquiry implements Request<T> {
 
   @Override
   public Optional<String> key() {
-    return Optional.ofNullable(envelope.key());
+    return envelope.key() == null || player == null || type() == Protocol.SESSION
+        ? Optional.empty()
+        : Optional.of(player + "/" + type() + "/" + action() + "/" + envelope.key());
   }
 
   @Override
@@ -57,12 +77,12 @@ final class ClientRequest<T> extends Inquiry implements Request<T> {
 
   @Override
   public boolean isLoggedIn() {
-    return false;
+    return player != null;
   }
 
   @Override
   public Player player() {
-    throw new TactusException(401, "login_required", "Log in first.");
+    return Gateway.requireLogin(player);
   }
 
   @Override
@@ -83,7 +103,9 @@ final class ClientRequest<T> extends Inquiry implements Request<T> {
   @Override
   protected void sendReply(@Nullable Object value) {
     if (envelope.index() != 0) {
-      peer.sendReply(envelope, value == null ? null : callee.owner().values().encode(value));
+      peer.sendReply(
+          envelope,
+          value instanceof Encoded ready ? ready : callee.owner().values().forClients(value));
     }
     settle(200);
   }
@@ -97,7 +119,7 @@ final class ClientRequest<T> extends Inquiry implements Request<T> {
   private void settle(int code) {
     if (settled.compareAndSet(false, true)) {
       route.counts().count(code);
-      peer.onSettled();
+      peer.onSettled(envelope);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tactus.core.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.Connection;
+import dev.tactus.api.Player;
 import dev.tactus.api.RequestFilter;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.Verdict;
@@ -15,8 +16,10 @@ import dev.tactus.core.net.Link;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Topics;
 import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.Throttle;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.wire.Codec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +28,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where clients come in: it keeps the open connections, and lets them finish at a stop. */
 public final class Gateway implements Ingress {
@@ -33,7 +37,9 @@ public final class Gateway implements Ingress {
   final RouteTable routes;
   final Values values;
   private final HttpRoutes httpRoutes;
-  private final Topics topics;
+  final Topics topics;
+  final Sessions sessions;
+  final Throttle pushWarnings;
   private final AtomicLong lastId = new AtomicLong();
   private final Set<Peer> peers = ConcurrentHashMap.newKeySet();
   private final Map<HttpRequest, CompletableFuture<?>> httpInFlight = new ConcurrentHashMap<>();
@@ -41,10 +47,17 @@ public final class Gateway implements Ingress {
   private volatile boolean stopping;
 
   public Gateway(
-      Conf conf, Services services, RouteTable routes, HttpRoutes httpRoutes, Values values) {
+      Conf conf,
+      Services services,
+      RouteTable routes,
+      HttpRoutes httpRoutes,
+      Sessions sessions,
+      Values values) {
+    this.sessions = sessions;
     this.conf = conf;
     this.clock = services.clock();
     this.topics = services.topics();
+    this.pushWarnings = new Throttle(clock, Duration.ofSeconds(5));
     this.routes = routes;
     this.httpRoutes = httpRoutes;
     this.values = values;
@@ -79,11 +92,22 @@ public final class Gateway implements Ingress {
       throw stoppingFailure();
     }
     for (RequestFilter filter : filters) {
-      Verdict verdict = requireNonNull(filter.check(request), "a filter gave no verdict");
-      if (verdict instanceof Verdict.Refuse refusal) {
-        throw new TactusException(403, refusal.reason(), refusal.message());
-      }
+      enforce(filter.check(request));
     }
+  }
+
+  static void enforce(Verdict verdict) {
+    if (requireNonNull(verdict, "a filter or gate gave no verdict")
+        instanceof Verdict.Refuse refusal) {
+      throw new TactusException(403, refusal.reason(), refusal.message());
+    }
+  }
+
+  static Player requireLogin(@Nullable Player player) {
+    if (player == null) {
+      throw new TactusException(401, "login_required", "Log in first.");
+    }
+    return player;
   }
 
   void onClosed(Peer peer) {

@@ -24,6 +24,7 @@ public final class HttpRoutes {
   private record Entry(ServiceCell owner, Consumer<Call<HttpRequest>> handler) {}
 
   private final Map<String, Entry> routes = new ConcurrentHashMap<>();
+  private final Pages pages = new Pages();
   private final Scheduler clock;
   private final Duration timeout;
   private final Values values;
@@ -48,6 +49,10 @@ public final class HttpRoutes {
     owner.own(() -> routes.remove(key));
   }
 
+  public Pages pages() {
+    return pages;
+  }
+
   public List<String> all() {
     return routes.keySet().stream().sorted().toList();
   }
@@ -57,7 +62,12 @@ public final class HttpRoutes {
     Entry route = routes.get(key);
     if (route == null) {
       return CompletableFuture.completedFuture(
-          responseTo(new TactusException(404, "no_route", "Nothing serves " + key + ".")));
+          pages
+              .serve(request)
+              .orElseGet(
+                  () ->
+                      responseTo(
+                          new TactusException(404, "no_route", "Nothing serves " + key + "."))));
     }
     Exchange exchange = new Exchange(route, request);
     Scheduler.Alarm alarm = clock.after(timeout, () -> exchange.reject(Failures.timeout()));

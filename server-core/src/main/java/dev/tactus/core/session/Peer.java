@@ -3,6 +3,7 @@ package dev.tactus.core.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tactus.api.Connection;
+import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.config.Limits;
 import dev.tactus.core.net.Link;
@@ -31,10 +32,15 @@ final class Peer implements Link.Handler {
   private static final Logger LOG = LoggerFactory.getLogger("net");
   private static final Logger TRAFFIC = LoggerFactory.getLogger("traffic");
 
-  private record Pong(long time) {}
+  private static final int KEY_LENGTH = 128;
 
   final Connection connection;
+
+  /** Set on the turn of the login service. */
+  volatile @Nullable Session session;
+
   private final Gateway gateway;
+  private final Heartbeat heartbeat = new Heartbeat();
   private final Limits limits;
   private final Link link;
   private final Codec codec;
@@ -46,7 +52,11 @@ final class Peer implements Link.Handler {
   private Scheduler.Alarm alarm = Scheduler.Alarm.NONE;
   private long alarmAt = TimerQueue.NEVER;
   private long lastHeard;
+  private boolean triedLogin;
   private volatile boolean finishing;
+
+  /** What follows a login on the wire waits for it, so that a client needn't. */
+  private volatile boolean awaitingLogin;
 
   Peer(Gateway gateway, Link link, Codec codec, Connection connection) {
     this.gateway = gateway;
@@ -70,13 +80,13 @@ final class Peer implements Link.Handler {
   }
 
   private boolean hasRoom() {
-    return inFlight.get() < limits.requestsInFlight();
+    return !awaitingLogin && inFlight.get() < limits.requestsInFlight();
   }
 
   private void process(byte[] frame) {
     lastHeard = gateway.clock.nanos();
     boolean withinRate = rate.tryTake(lastHeard);
-    Arrival arrival = new Arrival(gateway.routes);
+    Arrival arrival = new Arrival(gateway);
     Inbound envelope = new Inbound(0, 0, 0, null, null);
     Route<?> route = null;
     try {
@@ -86,10 +96,13 @@ final class Peer implements Link.Handler {
         throw new TactusException(
             429, "rate_limited", "Over " + limits.messagesPerSecond() + " messages a second.");
       }
+      if (envelope.type() == Protocol.IN_ROOM) {
+        route = gateway.sessions.seats.doorOf(Gateway.requireLogin(player()), envelope.room());
+      }
       if (route != null) {
         dispatch(envelope, route, arrival);
       } else {
-        answerUnrouted(envelope);
+        answerUnrouted(envelope, arrival);
       }
     } catch (Throwable failure) {
       TactusException told = Failures.explain(failure, "a filter or codec", gateway.conf.debug());
@@ -110,16 +123,18 @@ final class Peer implements Link.Handler {
     }
   }
 
-  /** A ping is answered here, so that a busy node doesn't look dead. */
-  private void answerUnrouted(Inbound envelope) {
+  private void answerUnrouted(Inbound envelope, Arrival arrival) {
     if (envelope.type() != Protocol.SESSION || envelope.action() != Protocol.PING) {
       throw new TactusException(
           404,
           "no_route",
           "No route for type " + envelope.type() + ", action " + envelope.action() + ".");
     }
+    Heartbeat.Pong pong =
+        heartbeat.answer(
+            arrival.data(gateway.values.dataType(Heartbeat.Ping.class)), this, gateway);
     if (envelope.index() != 0) {
-      sendReply(envelope, gateway.values.encode(new Pong(gateway.clock.now().toEpochMilli())));
+      sendReply(envelope, gateway.values.encode(pong));
     }
   }
 
@@ -130,17 +145,33 @@ final class Peer implements Link.Handler {
       request.player();
     }
     gateway.admit(request);
-    request.setData(arrival.dataFor(route));
+    if (envelope.key() != null && envelope.key().length() > KEY_LENGTH) {
+      throw new TactusException(
+          400, "bad_envelope", "A key has at most " + KEY_LENGTH + " characters.");
+    }
+    request.setData(arrival.data(route.dataType()));
+    if (envelope.type() == Protocol.SESSION) {
+      triedLogin = true;
+      awaitingLogin = true;
+    }
     inFlight.incrementAndGet();
     unanswered.add(request, lastHeard);
     ringBy(deadline);
-    route.owner().offer(request);
+    route.entrance().accept(request);
+  }
+
+  @Nullable Player player() {
+    Session current = session;
+    return current == null ? null : current.player;
   }
 
   /** A request has left the flight. Safe on any thread. */
-  void onSettled() {
+  void onSettled(Inbound envelope) {
     int left = inFlight.decrementAndGet();
-    if (left == limits.requestsInFlight() - 1 || (left == 0 && finishing)) {
+    if (envelope.type() == Protocol.SESSION) {
+      awaitingLogin = false;
+      link.execute(this::proceed);
+    } else if (left == limits.requestsInFlight() - 1 || (left == 0 && finishing)) {
       link.execute(this::proceed);
     }
   }
@@ -179,6 +210,33 @@ final class Peer implements Link.Handler {
       LOG.error("A failure can't be sent, so its connection is closed", unsendable);
       link.close();
     }
+  }
+
+  /** Returns false for a push that this listener can't carry. Safe on any thread. */
+  boolean push(Outbound push) {
+    try {
+      send(push);
+      return true;
+    } catch (RuntimeException unsendable) {
+      if (gateway.pushWarnings.tryPass()) {
+        LOG.error(
+            "The push {}/{} was not sent: {}", push.type(), push.action(), unsendable.toString());
+      }
+      return false;
+    }
+  }
+
+  /** Safe on any thread, as are the two below. */
+  boolean isCongested() {
+    return link.isCongested();
+  }
+
+  boolean isClosed() {
+    return closed.isDone();
+  }
+
+  void close() {
+    link.close();
   }
 
   private void send(Outbound envelope) {
@@ -256,5 +314,8 @@ final class Peer implements Link.Handler {
     alarm.cancel();
     gateway.onClosed(this);
     closed.complete(null);
+    if (triedLogin) {
+      gateway.sessions.onClosed(this);
+    }
   }
 }

@@ -1,13 +1,36 @@
 package dev.tactus.core.session;
 
-/** The types that are Tactus's own. */
+/** The types and actions that are Tactus's own. */
 public final class Protocol {
+  public static final int VERSION = 1;
+
   public static final int SESSION = 1001;
   public static final int PING = 1;
+  public static final int LOGIN = 2;
+  public static final int RESUME = 3;
+  public static final int LOGOUT = 4;
+  public static final int LINK = 5;
+  public static final int KICKED = 100;
+
+  public static final int ROOMS = 1002;
+  public static final int JOIN_OR_CREATE = 1;
+  public static final int CREATE = 2;
+  public static final int JOIN = 3;
+  public static final int LEAVE = 4;
+  public static final int LIST = 5;
+  public static final int STATE = 100;
+  public static final int PATCH = 101;
+  public static final int CLOSED = 102;
+
+  public static final int IN_ROOM = 1003;
 
   private Protocol() {}
 
-  public static boolean isReserved(int type) {
-    return type >= 1000 && type <= 1099;
+  /** Throws for a type that the core serves. From 1004 on, plugins serve Tactus's own types. */
+  public static int forPlugins(int type) {
+    if (type >= 1000 && type <= IN_ROOM) {
+      throw new IllegalArgumentException("type " + type + " is one of Tactus's own");
+    }
+    return type;
   }
 }

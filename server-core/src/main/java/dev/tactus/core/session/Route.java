@@ -1,20 +1,24 @@
 package dev.tactus.core.session;
 
-import dev.tactus.api.service.Request;
+import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.value.DataType;
 import java.util.function.Consumer;
 
-/** One type and action, and the service that answers it. */
+/**
+ * One type and action, and the service that answers it.
+ *
+ * @param entrance queues a request for the owner, or rejects it
+ */
 public record Route<T>(
     int type,
     int action,
     boolean needsLogin,
     DataType<T> dataType,
     ServiceCell owner,
-    Consumer<Request<T>> handler,
+    Consumer<Message> entrance,
+    Consumer<? super ClientRequest<T>> handler,
     RequestCounts.OfRoute counts) {
-
   @Override
   public String toString() {
     return type + "/" + action;

@@ -1,8 +1,9 @@
 package dev.tactus.core.session;
 
-import dev.tactus.api.service.Request;
+import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.value.DataType;
+import dev.tactus.core.value.RawData;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
@@ -27,19 +28,44 @@ public final class RouteTable {
       int action,
       boolean needsLogin,
       Class<T> dataType,
-      Consumer<Request<T>> handler) {
+      Consumer<? super ClientRequest<T>> handler) {
     if (type < 0 || action < 0) {
       throw new IllegalArgumentException("a route's type and action can't be negative");
     }
     DataType<T> reader = owner.owner().values().dataType(dataType);
     Route<T> route =
         new Route<>(
-            type, action, needsLogin, reader, owner, handler, counts.of(type + "/" + action));
+            type,
+            action,
+            needsLogin,
+            reader,
+            owner,
+            owner::offer,
+            handler,
+            counts.of(type + "/" + action));
     Route<?> holder = routes.putIfAbsent(key(type, action), route);
     if (holder != null) {
       throw owner.conflict("the route " + route, holder.owner());
     }
     owner.own(() -> routes.remove(key(type, action)));
+  }
+
+  /** A room's own way in. It isn't in the table, since seats decide who may take it. */
+  public Route<RawData> door(
+      ServiceCell room,
+      String kind,
+      Consumer<Message> entrance,
+      Consumer<ClientRequest<RawData>> handler) {
+    DataType<RawData> bytes = room.owner().values().dataType(RawData.class);
+    return new Route<>(
+        Protocol.IN_ROOM,
+        0,
+        true,
+        bytes,
+        room,
+        entrance,
+        handler,
+        counts.of(Protocol.IN_ROOM + "/" + kind));
   }
 
   @Nullable Route<?> find(int type, int action) {

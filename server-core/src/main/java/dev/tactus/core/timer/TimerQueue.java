@@ -39,10 +39,14 @@ public final class TimerQueue {
 
   /** Sets a timer for {@code now + period} and each period after, and returns its id. */
   public long repeating(long now, long period, Runnable callback) {
-    if (period < SHORTEST_PERIOD) {
+    return enqueue(now + period, requirePeriod(period), callback, true).id;
+  }
+
+  public static long requirePeriod(long nanos) {
+    if (nanos < SHORTEST_PERIOD) {
       throw new IllegalArgumentException("a repeating timer's period must be 1 ms or more");
     }
-    return enqueue(now + period, period, callback, true).id;
+    return nanos;
   }
 
   private Timer enqueue(long deadline, long period, Runnable callback, boolean findable) {

@@ -12,8 +12,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
 import dev.tactus.api.TactusException;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads data as one handler's type. Data that doesn't fit is a {@link TactusException} with code
@@ -24,12 +27,14 @@ public final class DataType<T> {
 
   private final Class<T> type;
   private final boolean immutable;
+  private final @Nullable Message prototype;
   private final ObjectReader reader;
   private final ObjectReader clientReader;
 
   DataType(Class<T> type, boolean immutable, ObjectMapper mapper) {
     this.immutable = immutable;
     this.type = type;
+    this.prototype = ProtobufJson.prototypeOf(type);
     this.reader = mapper.readerFor(type);
     this.clientReader = FiniteNumbers.only(reader);
   }
@@ -76,9 +81,38 @@ public final class DataType<T> {
     }
   }
 
+  /** A client's data, from its bytes. */
+  public T read(RawData data) {
+    if (type == RawData.class) {
+      return type.cast(data);
+    }
+    if (data.isProtobuf() && prototype != null) {
+      try {
+        return type.cast(prototype.getParserForType().parseFrom(data.bytes()));
+      } catch (InvalidProtocolBufferException misfit) {
+        throw new TactusException(
+            400, "bad_data", "data is not the message that the handler takes.");
+      }
+    }
+    if (data.bytes().isEmpty()) {
+      return absent();
+    }
+    if (data.isProtobuf()) {
+      throw new TactusException(400, "bad_data", "The handler takes JSON, not a protobuf message.");
+    }
+    try {
+      return clientReader.readValue(data.bytes().toByteArray());
+    } catch (IOException misfit) {
+      throw explain(misfit);
+    }
+  }
+
   /** No data reads like an object with no fields. */
   @SuppressWarnings("NullAway") // Null is the only value of Void.
   public T absent() {
+    if (type == RawData.class) {
+      return type.cast(RawData.NONE);
+    }
     return type == Void.class ? null : read(EMPTY);
   }
 

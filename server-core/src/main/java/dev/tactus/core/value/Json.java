@@ -2,10 +2,10 @@ package dev.tactus.core.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tactus.spi.wire.Data;
+import org.jspecify.annotations.Nullable;
 
 /** An encoded value. */
-public final class Json implements Data {
+public final class Json implements Encoded {
   private final byte[] bytes;
 
   public Json(byte[] bytes) {
@@ -14,6 +14,16 @@ public final class Json implements Data {
 
   @Override
   public byte[] json() {
+    return bytes;
+  }
+
+  @Override
+  public byte @Nullable [] protobuf() {
+    return null;
+  }
+
+  @Override
+  public byte[] canonical() {
     return bytes;
   }
 

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
@@ -16,6 +18,7 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.google.protobuf.Message;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Values {
   private final ObjectMapper mapper = newMapper();
+  private final ObjectWriter plain = mapper.writer();
+  private final ObjectWriter canonical = CanonicalJson.writer(mapper);
   private final Immutability immutability = new Immutability();
   private final Map<Class<?>, DataType<?>> dataTypes = new ConcurrentHashMap<>();
 
@@ -37,8 +42,39 @@ public final class Values {
    * @throws IllegalArgumentException if it isn't plain data
    */
   public Json encode(@Nullable Object value) {
+    return write(plain, value);
+  }
+
+  /** As {@link #encode}, with maps and sets sorted, so that equal values give equal bytes. */
+  public Json encodeCanonically(@Nullable Object value) {
+    return write(canonical, value);
+  }
+
+  /** A reply's or a push's data. */
+  public @Nullable Encoded forClients(@Nullable Object value) {
+    return forClients(plain, value);
+  }
+
+  /** As {@link #forClients}, with maps and sets sorted. */
+  public @Nullable Encoded forClientsCanonically(@Nullable Object value) {
+    return forClients(canonical, value);
+  }
+
+  private @Nullable Encoded forClients(ObjectWriter writer, @Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    return value instanceof Message message ? new Proto(message, this) : write(writer, value);
+  }
+
+  /** JSON that is known to be whole, as a tree. */
+  public JsonNode tree(byte[] json) {
+    return dataType(JsonNode.class).read(new Json(json));
+  }
+
+  private static Json write(ObjectWriter writer, @Nullable Object value) {
     try {
-      return new Json(mapper.writeValueAsBytes(value));
+      return new Json(writer.writeValueAsBytes(value));
     } catch (JsonProcessingException notData) {
       throw new IllegalArgumentException("not plain data: " + notData.getMessage(), notData);
     }
@@ -67,7 +103,11 @@ public final class Values {
     JsonMapper.Builder builder =
         JsonMapper.builder()
             .typeFactory(TypeFactory.createDefaultInstance())
-            .addModules(new Jdk8Module(), new JavaTimeModule(), FiniteNumbers.module())
+            .addModules(
+                new Jdk8Module(),
+                new JavaTimeModule(),
+                FiniteNumbers.module(),
+                ProtobufJson.module())
             .visibility(PropertyAccessor.FIELD, Visibility.ANY)
             .visibility(PropertyAccessor.GETTER, Visibility.NONE)
             .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)

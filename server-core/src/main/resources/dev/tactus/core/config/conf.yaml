@@ -21,6 +21,9 @@ limits:
   max_unread_bytes: 8388608
   mailbox: 100000
   max_fetch_bytes: 8388608
-sessions: {resume_window: 60s}
+  rooms: 100000
+  rooms_per_player: 256
+  max_room_message_bytes: 262144
+sessions: {resume_window: 60s, resume_pushes: 4096, resume_bytes: 1048576, heartbeat: 5s}
 log: {level: info, levels: {}}
 plugins: {}

@@ -17,7 +17,10 @@ final class SmallLimits {
           Duration.ofSeconds(60),
           8 << 20,
           100_000,
-          8 << 20);
+          8 << 20,
+          /* rooms= */ 100,
+          /* roomsPerPlayer= */ 4,
+          /* maxRoomMessageBytes= */ FRAME_BYTES);
 
   private SmallLimits() {}
 }

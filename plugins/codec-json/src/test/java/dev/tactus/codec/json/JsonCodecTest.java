@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tactus.spi.wire.Data;
+import dev.tactus.spi.wire.DataReader;
 import dev.tactus.spi.wire.Inbound;
 import dev.tactus.spi.wire.Outbound;
 import java.io.IOException;
@@ -32,7 +34,17 @@ class JsonCodecTest {
   private Inbound decode(byte[] frame) throws IOException {
     return codec.decode(
         frame,
-        (type, action, parser) -> dataRead.add(type + "/" + action + " " + JSON.readTree(parser)));
+        new DataReader() {
+          @Override
+          public void read(int type, int action, JsonParser parser) throws IOException {
+            dataRead.add(type + "/" + action + " " + JSON.readTree(parser));
+          }
+
+          @Override
+          public void readProtobuf(int type, int action, byte[] message) {
+            throw new AssertionError("JSON carries no protobuf");
+          }
+        });
   }
 
   private String encode(Outbound envelope) {
@@ -150,7 +162,18 @@ class JsonCodecTest {
 
   @Test
   void writesTheContractsEnvelopes() {
-    Data data = () -> "[1]".getBytes(UTF_8);
+    Data data =
+        new Data() {
+          @Override
+          public byte[] json() {
+            return "[1]".getBytes(UTF_8);
+          }
+
+          @Override
+          public byte[] protobuf() {
+            return null;
+          }
+        };
     assertThat(encode(new Outbound.Reply(7, 1, 5, data)))
         .isEqualTo("{'type':7,'action':1,'index':5,'code':200,'data':[1]}");
     assertThat(encode(new Outbound.Reply(7, 1, 5, null)))

@@ -1,0 +1,25 @@
+package dev.tactus.api;
+
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The players who are online. A player stays online through a dropped connection, for the conf's
+ * {@code resume_window}. Only Tactus implements it.
+ */
+public interface Players {
+  /** Pushes to a player once and in order, across a resume too. One who is offline gets nothing. */
+  void push(Player player, int type, int action, @Nullable Object data);
+
+  /** Pushes to everyone who is online. The data is encoded once. */
+  void pushToAll(int type, int action, @Nullable Object data);
+
+  /** Ends a player's session, and tells their client why. They may log in again. */
+  void kick(Player player, String reason);
+
+  /**
+   * Has this service decide each login, as long as it lives. A gate that fails keeps players out.
+   */
+  void gate(Function<Login, CompletionStage<Verdict>> gate);
+}

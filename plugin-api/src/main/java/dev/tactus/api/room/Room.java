@@ -1,0 +1,28 @@
+package dev.tactus.api.room;
+
+import dev.tactus.api.Player;
+
+/** A game. Its constructor takes a {@link RoomContext} and registers its handlers there. */
+public interface Room {
+  /** A player has taken a seat. Throwing refuses them it. */
+  default void onJoin(Player player) {}
+
+  /** A player's connection is lost. Their seat is kept for a while. */
+  default void onDrop(Player player) {}
+
+  /** A player is back, perhaps in a new client that knows only the room's state. */
+  default void onReconnect(Player player) {}
+
+  /** A player has lost their seat: they left, were kicked, or stayed away too long. */
+  default void onLeave(Player player) {}
+
+  /** Runs at the end of each tick. If it throws ten times running, the room is closed. */
+  default void onTick() {}
+
+  /**
+   * The last hook. It may still send, call and write; the room is gone once all is answered.
+   *
+   * @param reason {@code finished}, {@code empty}, {@code tick_failed}, or a service's own word
+   */
+  default void onClose(String reason) {}
+}

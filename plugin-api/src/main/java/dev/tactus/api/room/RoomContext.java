@@ -1,0 +1,116 @@
+package dev.tactus.api.room;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.Timers;
+import dev.tactus.api.store.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A room's only way to the world, for use in its own callbacks. What it sends is encoded at once,
+ * and leaves when the step is over. Only Tactus implements it.
+ */
+public interface RoomContext {
+  /** The room's id, which is never reused. */
+  String id();
+
+  /**
+   * Handles the players' messages with this action. A {@link TactusException} that it throws, such
+   * as {@link TactusException#refused}, is the sender's answer.
+   */
+  <T> void on(int action, Class<T> dataType, BiConsumer<Player, T> handler);
+
+  /** As {@link #on}, and what the handler returns is the reply's data. */
+  <T> void answer(int action, Class<T> dataType, BiFunction<Player, T, ?> handler);
+
+  /** Handles what services {@linkplain RoomRef#send send} under this name. */
+  <T> void onMessage(String name, Class<T> dataType, Consumer<T> handler);
+
+  /** Who has a seat, connected or not, in the order they joined. The list never changes. */
+  List<Player> players();
+
+  /** Whether this player has a seat and a connection. */
+  boolean isConnected(Player player);
+
+  /** What admission, or a reservation, gave with this player's seat. Also in {@code onLeave}. */
+  <T> T seat(Player player, Class<T> type);
+
+  /** The last round trip measured to this player; zero before the first. */
+  Duration roundTrip(Player player);
+
+  /** Pushes to one player, once and in order. One with no seat gets nothing. */
+  void send(Player player, int action, @Nullable Object data);
+
+  /** Pushes to all players and spectators, but for those named. */
+  void broadcast(int action, @Nullable Object data, Player... except);
+
+  /** As {@link #send}, for what the next push replaces: a slow or dropped client misses it. */
+  void sendTransient(Player player, int action, @Nullable Object data);
+
+  /** As {@link #broadcast}, for what the next push replaces. */
+  void broadcastTransient(int action, @Nullable Object data, Player... except);
+
+  /** Keeps clients up to date with this view: whole when they join, and then by patches. */
+  void state(Supplier<?> view);
+
+  /** Gives each player a view of their own. Only spectators then get that of {@link #state}. */
+  void stateFor(Function<Player, ?> view);
+
+  /**
+   * Takes a player's seat, and tells their client why. {@code onLeave} runs after this callback.
+   */
+  void kick(Player player, String reason);
+
+  /** A locked room admits only reservations. */
+  void lock(boolean locked);
+
+  /** Sets what the list of rooms shows of this one, as {@code labels}. */
+  void label(Object labels);
+
+  /** Closes the room after this callback. */
+  void finish();
+
+  /**
+   * Closes the room after this callback, with an outcome for its players and its kind's service.
+   */
+  void finish(Object outcome);
+
+  /** The step's number, from 0 in the constructor. */
+  long tick();
+
+  /** Match time: ticks run times their interval, or with no ticks, how long the room has run. */
+  Duration now();
+
+  /** Timers on match time. In a step they run after the inputs, and before {@code onTick}. */
+  Timers timers();
+
+  /**
+   * The room's own cryptographic stream, for {@code nextInt}, {@code Collections.shuffle} and so
+   * on.
+   */
+  Random random();
+
+  /** A copy of one of the kind's {@linkplain RoomType#asset assets}. */
+  byte[] asset(String name);
+
+  /** An asset that is JSON, as data. */
+  <T> T asset(String name, Class<T> type);
+
+  /**
+   * Calls a service by name. While that is away, busy or silent, the call is repeated under the
+   * same idempotency key, for up to 10 minutes.
+   */
+  <R> CompletionStage<R> call(
+      String service, String method, @Nullable Object data, Class<R> replyType);
+
+  /** The plugin's store. Its operations are repeated as calls are, and each write happens once. */
+  Store store();
+}

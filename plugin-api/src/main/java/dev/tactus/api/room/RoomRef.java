@@ -1,0 +1,32 @@
+package dev.tactus.api.room;
+
+import dev.tactus.api.Player;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One service's way to a room. Stages complete once the room's step is over. Only Tactus implements
+ * it.
+ */
+public interface RoomRef {
+  /** The room's id. */
+  String id();
+
+  /** What lets a player into this room, if it is private and still open. */
+  Optional<String> code();
+
+  /**
+   * Holds a seat, which the player takes by joining, with no admission. Fails with 409 if the room
+   * is full.
+   *
+   * @param seat for {@link RoomContext#seat}
+   */
+  CompletionStage<Void> reserve(Player player, @Nullable Object seat);
+
+  /** Sends a message to the room's {@link RoomContext#onMessage} handler. */
+  CompletionStage<Void> send(String name, @Nullable Object data);
+
+  /** Closes the room, with a word for its players. */
+  CompletionStage<Void> close(String reason);
+}

@@ -1,0 +1,45 @@
+package dev.tactus.api.room;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.Player;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** A service's way to rooms, of any plugin. Only Tactus implements it. */
+public interface Rooms {
+  /** What a kind allows. */
+  record Kind(String name, int maxPlayers, boolean serverOnly) {}
+
+  /** A public room, as a list shows it. */
+  record Listing(
+      String room,
+      String kind,
+      int players,
+      @JsonProperty("max_players") int maxPlayers,
+      boolean locked,
+      @Nullable JsonNode labels) {}
+
+  /** Makes a room. An unknown kind fails with 404, and options that don't fit with 400. */
+  CompletionStage<RoomRef> create(String kind, @Nullable Object options);
+
+  /** Makes a room that admits only reservations and its code. */
+  CompletionStage<RoomRef> createPrivate(String kind, @Nullable Object options);
+
+  /** The kind's open room with this key, made with these options if there is none. */
+  CompletionStage<RoomRef> getOrCreate(String kind, String key, @Nullable Object options);
+
+  /** The room with this id; using it fails with 404 if there is none. */
+  RoomRef room(String id);
+
+  /** Asks a kind's admission, and gives the seat's data, for a later {@link RoomRef#reserve}. */
+  CompletionStage<JsonNode> admit(
+      String kind, @Nullable Object options, Player player, @Nullable Object join);
+
+  /** The kind's public rooms, oldest first, up to 200. */
+  CompletionStage<List<Listing>> list(String kind);
+
+  /** Describes a kind, or fails with 404. */
+  CompletionStage<Kind> kind(String name);
+}

@@ -1,0 +1,89 @@
+package dev.tactus.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.core.session.Protocol;
+import io.fabric8.zjsonpatch.JsonPatch;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One {@link TestClient}'s view of a room. A room that ticks takes its inputs at the next tick. */
+public final class TestRoom {
+  private final TestClient client;
+  private final String id;
+  private @Nullable JsonNode state;
+  private @Nullable JsonNode farewell;
+
+  TestRoom(TestClient client, String id) {
+    this.client = client;
+    this.id = id;
+  }
+
+  /** The room's id. */
+  public String id() {
+    return id;
+  }
+
+  /** Sends a message and returns its answer, moving the clock only as far as that takes. */
+  public Reply request(int action, @Nullable Object data) {
+    return client.await(send(action, data));
+  }
+
+  /** Sends a message and returns its answer's data. A failure is an {@link AssertionError}. */
+  public <T> T ask(int action, @Nullable Object data, Class<T> replyType) {
+    return request(action, data).data(replyType);
+  }
+
+  /** Queues a message and returns its index, for {@link TestClient#await}. */
+  public int send(int action, @Nullable Object data) {
+    return client.send(Protocol.IN_ROOM, action, id, null, data);
+  }
+
+  /** Takes the data of this room's pushes of this action that have come since the last call. */
+  public <T> List<T> pushes(int action, Class<T> dataType) {
+    return client.pushes(Protocol.IN_ROOM, action, id, dataType);
+  }
+
+  /** The state, as the client has rebuilt it from the patches. */
+  public <T> T state(Class<T> type) {
+    client.node.settle();
+    if (state == null) {
+      throw new AssertionError("no state has come");
+    }
+    return client.node.read(state, type);
+  }
+
+  /** Why the room was closed, or this player's seat taken; empty until then. */
+  public Optional<String> closedReason() {
+    client.node.settle();
+    return Optional.ofNullable(farewell).map(data -> data.path("reason").asText());
+  }
+
+  /** What the room finished with. */
+  public <T> T outcome(Class<T> type) {
+    client.node.settle();
+    if (farewell == null || !farewell.has("outcome")) {
+      throw new AssertionError("the room has not finished with an outcome");
+    }
+    return client.node.read(farewell.get("outcome"), type);
+  }
+
+  /** Gives up the seat, or stops watching. */
+  public Reply leave() {
+    return client.request(Protocol.ROOMS, Protocol.LEAVE, Map.of("room", id));
+  }
+
+  void receive(int action, JsonNode data) {
+    switch (action) {
+      case Protocol.STATE -> {
+        state = data.get("state");
+        farewell = null;
+      }
+      case Protocol.PATCH -> state = JsonPatch.apply(data.get("patch"), requireNonNull(state));
+      default -> farewell = data;
+    }
+  }
+}

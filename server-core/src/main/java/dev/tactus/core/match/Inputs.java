@@ -1,0 +1,82 @@
+package dev.tactus.core.match;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.journal.Failure;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.value.RawData;
+
+/** Makes inputs. */
+public final class Inputs {
+  private Inputs() {}
+
+  public static Input say(Player player, int action, RawData data, String key) {
+    return of(player)
+        .setSay(
+            Input.Say.newBuilder()
+                .setAction(action)
+                .setData(data.bytes())
+                .setIsProtobuf(data.isProtobuf())
+                .setKey(key))
+        .build();
+  }
+
+  public static Input join(Player player, Input.Join.Pass pass, ByteString seat) {
+    return of(player).setJoin(Input.Join.newBuilder().setPass(pass).setSeat(seat)).build();
+  }
+
+  public static Input leave(Player player, String reason) {
+    return of(player).setLeave(Input.Leave.newBuilder().setReason(reason)).build();
+  }
+
+  public static Input connected(Player player, boolean isConnected) {
+    return of(player).setConnected(isConnected).build();
+  }
+
+  public static Input roundTrip(Player player, int millis) {
+    return of(player).setRoundTripMillis(millis).build();
+  }
+
+  public static Input reserve(Player player, ByteString seat) {
+    return of(player).setReserve(seat).build();
+  }
+
+  public static Input letter(String name, ByteString data) {
+    return Input.newBuilder()
+        .setLetter(Input.Letter.newBuilder().setName(name).setData(data))
+        .build();
+  }
+
+  public static Input result(long errand, ByteString data) {
+    return Input.newBuilder()
+        .setResult(Input.Result.newBuilder().setErrand(errand).setData(data))
+        .build();
+  }
+
+  public static Input result(long errand, TactusException failure) {
+    return Input.newBuilder()
+        .setResult(Input.Result.newBuilder().setErrand(errand).setFailure(failure(failure)))
+        .build();
+  }
+
+  public static Input close(String reason) {
+    return Input.newBuilder().setClose(reason).build();
+  }
+
+  private static Input.Builder of(Player player) {
+    return Input.newBuilder().setPlayer(player.id());
+  }
+
+  static Failure failure(TactusException exception) {
+    return Failure.newBuilder()
+        .setCode(exception.code())
+        .setReason(exception.reason())
+        .setMessage(exception.getMessage())
+        .build();
+  }
+
+  static TactusException exception(Failure failure) {
+    return new TactusException(failure.getCode(), failure.getReason(), failure.getMessage());
+  }
+}

@@ -1,0 +1,299 @@
+package dev.tactus.core.match;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.room.Room;
+import dev.tactus.api.room.RoomType;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.timer.Cadence;
+import dev.tactus.core.timer.TimerQueue;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One match. A step runs its inputs, then its due timers, then the tick, and captures the state.
+ */
+public final class Match {
+  private static final int FAILED_TICKS_TO_CLOSE = 10;
+
+  private record Ending(String reason, ByteString outcome) {}
+
+  final String id;
+  final Outbox outbox = new Outbox();
+  final Table table;
+  final Handlers handlers;
+  final Views views;
+  final Errands errands;
+  final MatchTimers timers = new MatchTimers(outbox, this::nanos);
+  final MatchRandom random;
+  final Map<Player, String> kicks = new LinkedHashMap<>();
+
+  private final Kind kind;
+  private final Opening opening;
+  private final Function<Throwable, TactusException> explain;
+  private final List<Output> answers = new ArrayList<>();
+  private Room game = new Room() {};
+  private Table.@Nullable Seat leaving;
+  private @Nullable Ending ending;
+  private boolean closing;
+  private boolean closed;
+  private long tick;
+  private long nanos;
+  private int failedTicks;
+
+  /** {@code explain} says what a sender may know of something that the game has thrown. */
+  public Match(Kind kind, Opening opening, Function<Throwable, TactusException> explain) {
+    this.id = Long.toUnsignedString(opening.getGameId());
+    this.kind = kind;
+    this.opening = opening;
+    this.explain = explain;
+    this.table = new Table(kind.rules(), opening.getKeepSeatNanos());
+    this.handlers = new Handlers(kind);
+    this.views = new Views(kind.values(), outbox);
+    this.errands = new Errands(id, kind, outbox);
+    this.random = new MatchRandom(opening.getSeed());
+  }
+
+  public static TactusException noSeat() {
+    return new TactusException(403, "no_seat", "You have no seat in that room.");
+  }
+
+  public static TactusException noRoom() {
+    return new TactusException(404, "no_room", "There is no such room.");
+  }
+
+  /** Step 0: runs the game's constructor, and throws what that throws. */
+  public List<Output> open() {
+    outbox.open();
+    game = requireNonNull(create(kind.rules().factory()), "the factory returned null");
+    settle();
+    return seal(true);
+  }
+
+  private <O> Room create(RoomType.Factory<O> factory) {
+    O options = kind.read(opening.getOptionsBytes(), factory.optionsType());
+    return factory.create().apply(new MatchContext(this, kind), options);
+  }
+
+  /** Runs the next step. {@code time} is its match time, unless the room ticks. */
+  public List<Output> step(long time, List<Input> inputs) {
+    outbox.open();
+    tick++;
+    nanos = kind.ticks() ? Cadence.timeOf(tick, kind.rules().tickHertz()) : time;
+    for (int i = 0; i < inputs.size(); i++) {
+      try {
+        take(i, inputs.get(i));
+      } catch (Throwable failure) {
+        answers.add(new Output.Answer(i, null, explain.apply(failure)));
+      }
+      settle();
+    }
+    runTimers();
+    return seal(closing || !kind.ticks() || run(game::onTick));
+  }
+
+  private void take(int number, Input input) {
+    Table.Seat seat = table.seats.get(input.getPlayer());
+    switch (input.getWhatCase()) {
+      case SAY -> say(number, seat, input.getSay());
+      case JOIN -> join(number, new Player(input.getPlayer()), input.getJoin());
+      case LEAVE -> unseat(seat, input.getLeave().getReason());
+      case CONNECTED -> setConnected(seat, input.getConnected());
+      case ROUND_TRIP_MILLIS -> {
+        if (seat != null) {
+          seat.roundTripMillis = input.getRoundTripMillis();
+        }
+      }
+      case RESERVE -> {
+        requireOpen();
+        table.reserve(new Player(input.getPlayer()), input.getReserve(), nanos);
+      }
+      case LETTER -> {
+        requireOpen();
+        handlers.hear(input.getLetter().getName(), input.getLetter().getData());
+      }
+      case RESULT -> errands.onResult(input.getResult());
+      case CLOSE -> end(input.getClose(), ByteString.EMPTY);
+      case WHAT_NOT_SET -> throw new IllegalArgumentException("an input of an unknown kind");
+    }
+  }
+
+  private void requireOpen() {
+    if (closing) {
+      throw noRoom();
+    }
+  }
+
+  private void say(int number, Table.@Nullable Seat seat, Input.Say say) {
+    if (seat == null) {
+      throw noSeat();
+    }
+    Output.Answer answer = seat.answers.get(say.getKey());
+    if (answer == null) {
+      requireOpen();
+      try {
+        answer = new Output.Answer(number, handlers.answer(seat.player, say), null);
+      } catch (Throwable failure) {
+        answer = new Output.Answer(number, null, explain.apply(failure));
+      }
+      if (!say.getKey().isEmpty()) {
+        seat.remember(say.getKey(), answer);
+      }
+    }
+    if (answer.data() != null || answer.failure() != null) {
+      answers.add(new Output.Answer(number, answer.data(), answer.failure()));
+    }
+  }
+
+  private void join(int number, Player player, Input.Join join) {
+    requireOpen();
+    int beforeGreetings = outbox.size();
+    if (!table.seats.containsKey(player.id())) {
+      Table.Seat seat = table.seat(player, join, nanos);
+      try {
+        game.onJoin(player);
+      } catch (Throwable refusal) {
+        table.remove(seat, nanos);
+        throw Failures.asForbidden(explain.apply(refusal));
+      }
+      table.welcome(player);
+    }
+    outbox.insert(beforeGreetings, new Output.Seated(player, number));
+  }
+
+  /** A new connection in place of an open one is a drop too, so the two hooks alternate. */
+  private void setConnected(Table.@Nullable Seat seat, boolean isConnected) {
+    if (seat != null && seat.isConnected() && !closing) {
+      table.drop(seat, nanos);
+      run(() -> game.onDrop(seat.player));
+    }
+    if (seat != null && isConnected && !closing && seat.equals(seatOf(seat.player))) {
+      seat.keptUntil = TimerQueue.NEVER;
+      run(() -> game.onReconnect(seat.player));
+    }
+  }
+
+  private void unseat(Table.@Nullable Seat seat, String reason) {
+    if (seat == null || !seat.equals(table.seats.get(seat.player.id()))) {
+      return;
+    }
+    table.remove(seat, nanos);
+    views.forget(seat.player);
+    outbox.add(new Output.Unseated(seat.player, reason));
+    if (!closing) {
+      leaving = seat;
+      attempt(() -> game.onLeave(seat.player));
+      leaving = null;
+    }
+  }
+
+  Table.@Nullable Seat seatOf(Player player) {
+    return leaving != null && leaving.player.equals(player)
+        ? leaving
+        : table.seats.get(player.id());
+  }
+
+  private void runTimers() {
+    for (Table.Seat seat : closing ? List.<Table.Seat>of() : table.expire(nanos)) {
+      run(() -> unseat(seat, "away"));
+    }
+    while (!closing && timers.nextDeadline() <= nanos) {
+      run(timers.takeDue());
+    }
+    if (table.emptyUntil <= nanos) {
+      end("empty", ByteString.EMPTY);
+      settle();
+    }
+  }
+
+  void end(String reason, ByteString outcome) {
+    if (ending == null) {
+      ending = new Ending(reason, outcome);
+    }
+  }
+
+  /** Runs one of the game's callbacks, and returns whether it returned. */
+  private boolean run(Runnable callback) {
+    boolean returned = attempt(callback);
+    settle();
+    return returned;
+  }
+
+  private boolean attempt(Runnable callback) {
+    try {
+      callback.run();
+      return true;
+    } catch (Throwable failure) {
+      TactusException unused = explain.apply(failure);
+      return false;
+    }
+  }
+
+  /** Does what waits for the end of a callback. */
+  private void settle() {
+    while (!kicks.isEmpty()) {
+      Player kicked = kicks.keySet().iterator().next();
+      unseat(table.seats.get(kicked.id()), requireNonNull(kicks.remove(kicked)));
+    }
+    Ending end = ending;
+    if (end != null && !closing) {
+      closing = true;
+      table.changed = true;
+      run(() -> game.onClose(end.reason()));
+    }
+  }
+
+  private List<Output> seal(boolean tickReturned) {
+    boolean syncs = !kind.ticks() || table.changed || tick % kind.rules().syncEvery() == 0;
+    boolean captured = !syncs || run(() -> views.capture(table.players()));
+    if (!tickReturned || !captured) {
+      failedTicks++;
+    } else if (syncs) {
+      failedTicks = 0;
+    }
+    if (failedTicks == FAILED_TICKS_TO_CLOSE) {
+      end("tick_failed", ByteString.EMPTY);
+      settle();
+    }
+    if (table.changed) {
+      table.changed = false;
+      outbox.insert(0, table.occupancy(closing));
+    }
+    answers.forEach(outbox::add);
+    answers.clear();
+    if (ending != null && errands.isIdle()) {
+      outbox.add(new Output.Closed(ending.reason(), ending.outcome(), List.copyOf(table.everyone)));
+      closed = true;
+    }
+    return outbox.seal();
+  }
+
+  /** The number of the last step. */
+  public long tick() {
+    return tick;
+  }
+
+  /** The match time of the last step. */
+  public long nanos() {
+    return nanos;
+  }
+
+  /** When a room that doesn't tick needs its next step, even with no input. */
+  public long nextDeadline() {
+    return closing ? TimerQueue.NEVER : Math.min(timers.nextDeadline(), table.nextDeadline());
+  }
+
+  /** Whether its last step has run. */
+  public boolean isClosed() {
+    return closed;
+  }
+}

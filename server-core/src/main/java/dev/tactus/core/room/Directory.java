@@ -1,0 +1,145 @@
+package dev.tactus.core.room;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.session.Route;
+import dev.tactus.core.session.Seats;
+import dev.tactus.core.value.RawData;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The node's kinds and rooms, and who is in which. Safe on any thread. */
+public final class Directory implements Seats {
+  private record Place(LiveRoom room, boolean isSeat) {}
+
+  private final Map<String, Lobby> lobbies = new ConcurrentHashMap<>();
+  private final Map<String, LiveRoom> byId = new ConcurrentHashMap<>();
+  private final Map<String, LiveRoom> byCode = new ConcurrentHashMap<>();
+  private final Map<Player, List<Place>> places = new ConcurrentHashMap<>();
+  volatile boolean stopping;
+
+  public Directory(MeterRegistry meters) {
+    Gauge.builder("rooms", byId::size).register(meters);
+  }
+
+  /** Adds a kind for as long as its lobby lives. Call on the lobby's turn. */
+  void add(Lobby lobby) {
+    String kind = lobby.kind.name();
+    Lobby holder = lobbies.putIfAbsent(kind, lobby);
+    if (holder != null) {
+      throw lobby.cell.conflict("the kind '" + kind + "'", holder.cell);
+    }
+    lobby.cell.own(() -> lobbies.remove(kind));
+  }
+
+  public List<String> kinds() {
+    return lobbies.keySet().stream().sorted().toList();
+  }
+
+  Lobby lobby(@Nullable String kind) {
+    if (kind == null) {
+      throw new TactusException(400, "bad_data", "data.kind is missing.");
+    }
+    Lobby lobby = lobbies.get(kind);
+    if (lobby == null) {
+      throw new TactusException(404, "no_kind", "There is no kind of room '" + kind + "'.");
+    }
+    return lobby;
+  }
+
+  void add(LiveRoom room) {
+    byId.put(room.id, room);
+    room.code().ifPresent(code -> byCode.put(code, room));
+  }
+
+  void remove(LiveRoom room) {
+    byId.remove(room.id);
+    room.code().ifPresent(byCode::remove);
+  }
+
+  Collection<LiveRoom> all() {
+    return byId.values();
+  }
+
+  Optional<LiveRoom> find(String id) {
+    return Optional.ofNullable(byId.get(id));
+  }
+
+  LiveRoom room(String id) {
+    return find(id).orElseThrow(Match::noRoom);
+  }
+
+  LiveRoom roomWithCode(String code) {
+    return Optional.ofNullable(byCode.get(code)).orElseThrow(Match::noRoom);
+  }
+
+  void enter(Player player, LiveRoom room, boolean isSeat) {
+    places.compute(
+        player,
+        (same, known) ->
+            Stream.concat(without(room, known), Stream.of(new Place(room, isSeat))).toList());
+  }
+
+  void exit(Player player, LiveRoom room) {
+    places.computeIfPresent(
+        player,
+        (same, known) -> {
+          List<Place> rest = without(room, known).toList();
+          return rest.isEmpty() ? null : rest;
+        });
+  }
+
+  private static Stream<Place> without(LiveRoom room, @Nullable List<Place> places) {
+    return places == null
+        ? Stream.empty()
+        : places.stream().filter(place -> !place.room().equals(room));
+  }
+
+  private List<Place> placesOf(Player player) {
+    return places.getOrDefault(player, List.of());
+  }
+
+  @Override
+  public List<String> roomsOf(Player player) {
+    return placesOf(player).stream().map(place -> place.room().id).toList();
+  }
+
+  @Override
+  public Route<RawData> doorOf(Player player, @Nullable String room) {
+    return seatOf(player, room).route;
+  }
+
+  LiveRoom seatOf(Player player, @Nullable String id) {
+    LiveRoom found = null;
+    for (Place place : placesOf(player)) {
+      if (place.isSeat() && (id == null || place.room().id.equals(id))) {
+        if (found != null) {
+          throw new TactusException(400, "which_room", "You are in several rooms, so name one.");
+        }
+        found = place.room();
+      }
+    }
+    if (found == null) {
+      throw id == null || byId.containsKey(id) ? Match.noSeat() : Match.noRoom();
+    }
+    return found;
+  }
+
+  @Override
+  public void onPresenceChanged(Player player) {
+    placesOf(player).forEach(place -> place.room().onPresenceChanged(player));
+  }
+
+  @Override
+  public void onSessionEnded(Player player) {
+    placesOf(player).forEach(place -> place.room().onSessionEnded(player));
+  }
+}

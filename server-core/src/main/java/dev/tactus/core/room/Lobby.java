@@ -1,0 +1,211 @@
+package dev.tactus.core.room;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.room.Rooms;
+import dev.tactus.api.service.Service;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Inputs;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.value.RawData;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One kind's service: it makes the kind's rooms, and leads players into them. */
+final class Lobby implements Service {
+  private static final int SEED_BYTES = 32;
+  private static final int CODE_BYTES = 10;
+  private static final int JOIN_ATTEMPTS = 8;
+
+  /**
+   * A client who wants in.
+   *
+   * @param welcome runs on the room's turn, before its first push
+   */
+  record Guest(Player player, RawData join, Consumer<LiveRoom> welcome) {}
+
+  final Kind kind;
+  final ServiceCell cell;
+  final Usher usher;
+  private final RoomHost host;
+  private final Register register = new Register();
+
+  Lobby(RoomHost host, Kind kind, ServiceCell cell, ServiceContext context) {
+    this.host = host;
+    this.kind = kind;
+    this.cell = cell;
+    this.usher = new Usher(kind, cell, context);
+    host.directory.add(this);
+  }
+
+  /** Runs {@code work} on this lobby's turn. Safe on any thread, as are the next two. */
+  <T> CompletionStage<T> ask(Optional<String> key, Supplier<CompletionStage<T>> work) {
+    return Petition.send(host.services, cell, key, work);
+  }
+
+  void onOccupancy(LiveRoom room, Output.Occupancy occupancy) {
+    cell.post(() -> register.update(room, occupancy));
+  }
+
+  void onGone(LiveRoom room) {
+    cell.post(() -> register.remove(room));
+  }
+
+  List<Rooms.Listing> list() {
+    return register.list(kind);
+  }
+
+  /** The open room with this key, or else a new one. No room is found by an empty key. */
+  CompletionStage<LiveRoom> getOrCreate(String key, RawData options, boolean isPrivate) {
+    LiveRoom room =
+        register.withKey(key).orElseGet(() -> open(usher.options(options), key, isPrivate)).room;
+    return room.opened.thenApply(done -> room);
+  }
+
+  CompletionStage<Void> joinOrCreate(Guest guest, RawData given) {
+    requireClientsMayCreate();
+    ByteString options = usher.options(given);
+    ByteString terms = usher.terms(options);
+    Optional<Register.Line> held = holding(guest, terms);
+    if (held.isPresent()) {
+      return enter(held.get(), guest, Input.Join.Pass.EXPECTED, ByteString.EMPTY);
+    }
+    return admit(guest, options, false).thenCompose(seat -> place(guest, seat, options, terms, 1));
+  }
+
+  private Optional<Register.Line> holding(Guest guest, ByteString terms) {
+    return register.holding(guest.player(), host.directory.roomsOf(guest.player()), terms);
+  }
+
+  /** The register lags the rooms by up to a step, so a room may turn out full, locked or closed. */
+  private CompletionStage<Void> place(
+      Guest guest, ByteString seat, ByteString options, ByteString terms, int attempt) {
+    Optional<Register.Line> found = holding(guest, terms).or(() -> register.withSpace(terms));
+    if (found.isEmpty() || attempt > JOIN_ATTEMPTS) {
+      return enter(open(options, "", false), guest, Input.Join.Pass.FOUNDER, seat);
+    }
+    return enter(found.get(), guest, Input.Join.Pass.ADMITTED, seat)
+        .exceptionallyCompose(
+            failure ->
+                Failures.unwrap(failure) instanceof TactusException refusal
+                        && Set.of("room_full", "room_locked", "no_room").contains(refusal.reason())
+                    ? place(guest, seat, options, terms, attempt + 1)
+                    : failedFuture(failure));
+  }
+
+  /** A request that is sent again under its key finds the room that it made. */
+  CompletionStage<Void> createAndJoin(Guest guest, RawData given, boolean isPrivate, String key) {
+    requireClientsMayCreate();
+    ByteString options = usher.options(given);
+    return admit(guest, options, false)
+        .thenCompose(
+            seat -> {
+              Register.Line line =
+                  register.withKey(key).orElseGet(() -> open(options, key, isPrivate));
+              return enter(line, guest, Input.Join.Pass.FOUNDER, seat);
+            });
+  }
+
+  CompletionStage<Void> join(Guest guest, LiveRoom room, boolean hasCode, boolean spectate) {
+    Register.Line line = register.withId(room.id).orElseThrow(Match::noRoom);
+    if (line.expects(guest.player()) && !spectate) {
+      return enter(line, guest, Input.Join.Pass.EXPECTED, ByteString.EMPTY);
+    }
+    if (room.code().isPresent() && !hasCode) {
+      throw new TactusException(403, "private", "The room admits only its code or a reservation.");
+    }
+    if (spectate && kind.rules().maxSpectators() == 0) {
+      throw new TactusException(403, "no_spectators", "Nobody may watch this kind of room.");
+    }
+    return admit(guest, room.opening.getOptionsBytes(), spectate)
+        .thenCompose(
+            seat ->
+                spectate ? watch(room, guest) : enter(line, guest, Input.Join.Pass.ADMITTED, seat));
+  }
+
+  private void requireClientsMayCreate() {
+    if (kind.rules().serverOnly()) {
+      throw new TactusException(403, "server_only", "Only the server makes this kind of room.");
+    }
+  }
+
+  private CompletionStage<ByteString> admit(Guest guest, ByteString options, boolean isSpectator) {
+    requireUnderRoomLimit(guest.player());
+    return usher
+        .admit(options, guest.player(), guest.join(), isSpectator)
+        .thenApply(
+            seat -> {
+              requireUnderRoomLimit(guest.player()); // Several may have been admitted at once.
+              return seat;
+            });
+  }
+
+  private void requireUnderRoomLimit(Player player) {
+    int limit = host.conf.limits().roomsPerPlayer();
+    if (host.directory.roomsOf(player).size() + register.arrivalsOf(player) >= limit) {
+      throw new TactusException(409, "too_many_rooms", "You are in " + limit + " rooms already.");
+    }
+  }
+
+  private CompletionStage<Void> enter(
+      Register.Line line, Guest guest, Input.Join.Pass pass, ByteString seat) {
+    Runnable letGo = register.claim(line, guest.player());
+    CompletableFuture<Void> outcome = new CompletableFuture<>();
+    line.room.submit(
+        Inputs.join(guest.player(), pass, seat),
+        Sender.of(outcome, () -> guest.welcome().accept(line.room)));
+    return cell.adopt(outcome).whenComplete((done, failure) -> letGo.run());
+  }
+
+  private static CompletionStage<Void> watch(LiveRoom room, Guest guest) {
+    CompletableFuture<Void> outcome = new CompletableFuture<>();
+    room.watch(guest.player(), Sender.of(outcome, () -> guest.welcome().accept(room)));
+    return outcome;
+  }
+
+  private Register.Line open(ByteString options, String key, boolean isPrivate) {
+    if (host.directory.stopping) {
+      throw new TactusException(503, "stopping", "The server is stopping.");
+    }
+    if (host.directory.all().size() >= host.conf.limits().rooms()) {
+      throw new TactusException(503, "overloaded", "The server has no space for another room.");
+    }
+    ByteString terms = usher.terms(options);
+    Duration keepSeat =
+        requireNonNullElse(kind.rules().keepSeat(), host.conf.sessions().resumeWindow());
+    Opening opening =
+        Opening.newBuilder()
+            .setGameId(host.ids.next())
+            .setKind(kind.name())
+            .setSeed(ByteString.copyFrom(host.entropy.bytes(SEED_BYTES)))
+            .setOptionsBytes(options)
+            .setKeepSeatNanos(Durations.nanos(keepSeat))
+            .setCode(isPrivate || kind.rules().isPrivate() ? host.entropy.hex(CODE_BYTES) : "")
+            .setKey(key)
+            .build();
+    LiveRoom room =
+        host.services.launch(
+            kind.owner(),
+            kind.name() + "#" + opening.getGameId(),
+            own -> new LiveRoom(host, this, opening, own),
+            LiveRoom::start);
+    return register.add(room, terms);
+  }
+}

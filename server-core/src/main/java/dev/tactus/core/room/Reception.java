@@ -1,0 +1,113 @@
+package dev.tactus.core.room;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.room.Rooms;
+import dev.tactus.api.service.Service;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.session.ClientRequest;
+import dev.tactus.core.session.Protocol;
+import dev.tactus.core.session.RouteTable;
+import dev.tactus.core.value.RawData;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The service that answers the routes of type 1002, by handing each request to its lobby. */
+final class Reception implements Service {
+  private record Wanted(
+      @Nullable String kind,
+      RawData options,
+      RawData join,
+      @JsonProperty("private") boolean isPrivate) {}
+
+  private record Named(
+      @Nullable String room, @Nullable String code, RawData join, boolean spectate) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  private record Joined(String room, @Nullable String code) {}
+
+  private record Listed(List<Rooms.Listing> rooms) {}
+
+  private final Directory directory;
+
+  Reception(RoomHost host, ServiceCell cell) {
+    this.directory = host.directory;
+    RouteTable routes = host.routes;
+    routes.add(
+        cell, Protocol.ROOMS, Protocol.JOIN_OR_CREATE, true, Wanted.class, this::joinOrCreate);
+    routes.add(cell, Protocol.ROOMS, Protocol.CREATE, true, Wanted.class, this::create);
+    routes.add(cell, Protocol.ROOMS, Protocol.JOIN, true, Named.class, this::join);
+    routes.add(cell, Protocol.ROOMS, Protocol.LEAVE, true, Named.class, this::leave);
+    routes.add(cell, Protocol.ROOMS, Protocol.LIST, true, Wanted.class, this::list);
+  }
+
+  private void joinOrCreate(ClientRequest<Wanted> request) {
+    Wanted wanted = request.data();
+    Lobby lobby = directory.lobby(wanted.kind());
+    Lobby.Guest guest = guest(request, wanted.join(), true);
+    request.failWith(lobby.ask(request.key(), () -> lobby.joinOrCreate(guest, wanted.options())));
+  }
+
+  private void create(ClientRequest<Wanted> request) {
+    Wanted wanted = request.data();
+    Lobby lobby = directory.lobby(wanted.kind());
+    Lobby.Guest guest = guest(request, wanted.join(), true);
+    String key = request.key().map(own -> "request:" + own).orElse("");
+    request.failWith(
+        lobby.ask(
+            request.key(),
+            () -> lobby.createAndJoin(guest, wanted.options(), wanted.isPrivate(), key)));
+  }
+
+  private void join(ClientRequest<Named> request) {
+    Named named = request.data();
+    String code = named.code();
+    if (named.room() == null && code == null) {
+      throw new TactusException(400, "bad_data", "data.room is missing.");
+    }
+    LiveRoom room =
+        named.room() != null
+            ? directory.room(named.room())
+            : directory.roomWithCode(requireNonNull(code));
+    boolean hasCode =
+        code != null
+            && MessageDigest.isEqual(
+                code.getBytes(UTF_8), room.opening.getCodeBytes().toByteArray());
+    Lobby.Guest guest = guest(request, named.join(), false);
+    request.failWith(
+        room.lobby.ask(
+            request.key(), () -> room.lobby.join(guest, room, hasCode, named.spectate())));
+  }
+
+  private static Lobby.Guest guest(ClientRequest<?> request, RawData join, boolean getsCode) {
+    return new Lobby.Guest(
+        request.player(),
+        join,
+        room -> request.reply(new Joined(room.id, getsCode ? room.code().orElse(null) : null)));
+  }
+
+  private void leave(ClientRequest<Named> request) {
+    String id = request.data().room();
+    LiveRoom room = id == null ? directory.seatOf(request.player(), null) : directory.room(id);
+    if (!directory.roomsOf(request.player()).contains(room.id)) {
+      throw Match.noSeat();
+    }
+    CompletableFuture<Void> left = new CompletableFuture<>();
+    request.failWith(left);
+    room.leave(request.player(), Sender.of(left, () -> request.reply(new Joined(room.id, null))));
+  }
+
+  private void list(ClientRequest<Wanted> request) {
+    Lobby lobby = directory.lobby(request.data().kind());
+    request.replyWith(lobby.ask(Optional.empty(), () -> completedFuture(new Listed(lobby.list()))));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tactus.core.room;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.match.Output;
+import java.util.List;
+
+/** Lets a step's outputs out of a room, in their order, and then answers the step's senders. */
+final class Release {
+  private final LiveRoom room;
+  private final RoomHost host;
+  final Audience audience;
+  final Attendance attendance;
+  final Courier courier;
+
+  Release(LiveRoom room, RoomHost host) {
+    this.room = room;
+    this.host = host;
+    this.audience = new Audience(room.id, host.sessions, room.cell);
+    this.attendance = new Attendance(host.sessions, room.door);
+    this.courier = new Courier(room.id, room.kind, host, room.cell);
+  }
+
+  void release(long tick, List<Output> outputs, List<Sender> senders) {
+    Output.Closed closed = null;
+    for (Output output : outputs) {
+      if (output instanceof Output.Push push) {
+        audience.push(push);
+      } else if (output instanceof Output.State state) {
+        audience.show(tick, state);
+      } else if (output instanceof Output.Answer answer) {
+        audience.sync();
+        senders.set(answer.input(), Sender.NOBODY).hear(answer.data(), answer.failure());
+      } else if (output instanceof Output.Seated seated) {
+        seat(seated.player());
+        senders.set(seated.input(), Sender.NOBODY).hear(null, null);
+      } else if (output instanceof Output.Unseated unseated) {
+        unseat(unseated.player(), unseated.reason());
+      } else if (output instanceof Output.Occupancy occupancy) {
+        room.lobby.onOccupancy(room, occupancy);
+      } else if (output instanceof Output.Errand errand) {
+        courier.run(errand).thenAccept(room.door::add);
+      } else if (output instanceof Output.Closed last) {
+        closed = last;
+      }
+    }
+    audience.sync();
+    if (closed != null) {
+      vacate();
+    }
+    senders.forEach(sender -> sender.hear(null, null));
+    if (closed != null) {
+      audience.tellClosed(closed.reason(), closed.outcome());
+      room.onClosed(closed);
+    }
+  }
+
+  private void seat(Player player) {
+    audience.add(player, true);
+    host.directory.enter(player, room, true);
+    attendance.add(player);
+    if (host.sessions.find(player) == null) {
+      room.onSessionEnded(player); // It ended before the directory knew of this seat.
+    }
+  }
+
+  /** Spectators are no business of the match. */
+  void watch(Player player, Sender sender) {
+    if (!audience.has(player, true)) {
+      if (!audience.has(player, false)
+          && audience.spectators() >= room.kind.rules().maxSpectators()) {
+        sender.hear(null, new TactusException(409, "room_full", "No more may watch this room."));
+        return;
+      }
+      audience.add(player, false);
+      host.directory.enter(player, room, false);
+    }
+    sender.hear(null, null);
+    audience.sync();
+    if (host.sessions.find(player) == null) {
+      room.onSessionEnded(player);
+    }
+  }
+
+  void unseat(Player player, String reason) {
+    host.directory.exit(player, room);
+    audience.remove(player);
+    attendance.remove(player);
+    if (!reason.isEmpty()) {
+      audience.tellKicked(player, reason);
+    }
+  }
+
+  /** Takes the room out of the directory, so that nobody who hears of its end still finds it. */
+  void vacate() {
+    host.directory.remove(room);
+    audience.everyone().forEach(player -> host.directory.exit(player, room));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tactus.core.room;
+
+import dev.tactus.api.room.Rooms;
+import dev.tactus.api.service.Service;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.session.RouteTable;
+import dev.tactus.core.session.Sessions;
+import dev.tactus.core.store.Stores;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.value.Entropy;
+import java.util.concurrent.CompletableFuture;
+
+/** The parts of a running node that rooms reach. Safe on any thread. */
+public final class RoomHost {
+  final Conf conf;
+  final Services services;
+  final Scheduler clock;
+  final Sessions sessions;
+  final RouteTable routes;
+  final Stores stores;
+  final Directory directory;
+  final Entropy entropy;
+  final GameIds ids;
+  final Metronome metronome;
+
+  public RoomHost(
+      Conf conf,
+      Services services,
+      Sessions sessions,
+      RouteTable routes,
+      Stores stores,
+      Directory directory,
+      Entropy entropy,
+      GameIds ids) {
+    this.conf = conf;
+    this.services = services;
+    this.clock = services.clock();
+    this.sessions = sessions;
+    this.routes = routes;
+    this.stores = stores;
+    this.directory = directory;
+    this.entropy = entropy;
+    this.ids = ids;
+    this.metronome = new Metronome(clock);
+  }
+
+  /** The service that answers the routes of type 1002. */
+  public Service reception(ServiceCell cell) {
+    return new Reception(this, cell);
+  }
+
+  /** The service of one kind. Its admission runs with {@code context}. */
+  public Service lobby(Kind kind, ServiceCell cell, ServiceContext context) {
+    return new Lobby(this, kind, cell, context);
+  }
+
+  /** A service's view. */
+  public Rooms of(ServiceCell cell) {
+    return new ServiceRooms(directory, cell);
+  }
+
+  /** Closes the rooms while their players can still be told, and completes when they are gone. */
+  public CompletableFuture<Void> closeAll() {
+    directory.stopping = true;
+    return CompletableFuture.allOf(
+        directory.all().stream().map(LiveRoom::closeForStop).toArray(CompletableFuture<?>[]::new));
+  }
+}

@@ -1,0 +1,170 @@
+package dev.tactus.core.session;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.Login;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Event;
+import dev.tactus.api.service.Service;
+import dev.tactus.core.service.Address;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.store.Accounts;
+import dev.tactus.core.value.Entropy;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.auth.Authenticator;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The login service: it answers the routes of type 1001, but for the ping. */
+public final class Logins implements Service {
+  private static final int PLAYER_ID_BYTES = 10;
+  private static final int CLIENT_LENGTH = 256;
+
+  private record Hello(
+      @Nullable String method, @Nullable Integer protocol, @Nullable String client) {}
+
+  private record Resume(@Nullable String resume, long seq) {}
+
+  private record Linked(Player player) {}
+
+  private final ServiceCell cell;
+  private final Sessions sessions;
+  private final Accounts accounts;
+  private final Entropy entropy;
+  private final Tokens tokens;
+  private final Presence presence;
+  private boolean redeemsOldTokens = true;
+
+  public Logins(ServiceCell cell, Gateway gateway, Accounts accounts, Entropy entropy) {
+    this.cell = cell;
+    this.sessions = gateway.sessions;
+    this.accounts = accounts;
+    this.entropy = entropy;
+    this.tokens = new Tokens(accounts, entropy);
+    this.presence = new Presence(cell, gateway.conf, sessions, gateway.topics, tokens);
+    sessions.serveBy(presence);
+    gateway.routes.add(cell, Protocol.SESSION, Protocol.LOGIN, false, JsonNode.class, this::login);
+    gateway.routes.add(cell, Protocol.SESSION, Protocol.RESUME, false, Resume.class, this::resume);
+    gateway.routes.add(cell, Protocol.SESSION, Protocol.LOGOUT, true, Void.class, this::logout);
+    gateway.routes.add(cell, Protocol.SESSION, Protocol.LINK, true, JsonNode.class, this::link);
+    Duration window = gateway.conf.sessions().resumeWindow();
+    gateway.topics.listen(
+        cell,
+        Event.Ready.class,
+        ready -> cell.timers().after(window, () -> redeemsOldTokens = false));
+  }
+
+  private void login(ClientRequest<JsonNode> request) {
+    Hello hello = helloOf(request);
+    String client = requireNonNullElse(hello.client(), "");
+    CompletionStage<Tokens.Token> admitted =
+        AuthenticatorService.ask(cell, hello.method(), request.data(), request.connection())
+            .thenCompose(
+                who ->
+                    playerOf(who)
+                        .thenApply(
+                            player ->
+                                new Login(
+                                    player,
+                                    who.provider(),
+                                    who.subject(),
+                                    who.claims(),
+                                    client,
+                                    request.connection())))
+            .thenCompose(this::passGates)
+            .thenCompose(tokens::issue);
+    request.failWith(admitted.thenAccept(token -> presence.begin(request, token, false)));
+  }
+
+  private Hello helloOf(ClientRequest<JsonNode> request) {
+    Values values = cell.owner().values();
+    Hello hello = values.dataType(Hello.class).read(values.encode(request.data()));
+    if (hello.protocol() != null && hello.protocol() != Protocol.VERSION) {
+      throw new TactusException(
+          401, "unknown_protocol", "This server speaks protocol " + Protocol.VERSION + ".");
+    }
+    if (hello.client() != null && hello.client().length() > CLIENT_LENGTH) {
+      throw new TactusException(
+          400, "bad_data", "data.client has over " + CLIENT_LENGTH + " characters.");
+    }
+    return hello;
+  }
+
+  private CompletionStage<Player> playerOf(Authenticator.Identity who) {
+    return ownerOf(who, () -> new Player(entropy.hex(PLAYER_ID_BYTES)));
+  }
+
+  private CompletionStage<Player> ownerOf(Authenticator.Identity who, Supplier<Player> ifNobody) {
+    return accounts
+        .find(who.provider(), who.subject())
+        .thenCompose(
+            known ->
+                known.isPresent()
+                    ? completedStage(known.get())
+                    : accounts.claim(who.provider(), who.subject(), ifNobody.get()));
+  }
+
+  private CompletionStage<Login> passGates(Login login) {
+    CompletionStage<?> passed = completedStage(login);
+    for (Sessions.Gate gate : sessions.gates) {
+      passed =
+          passed.thenCompose(
+              before -> Address.of(cell, gate.cell()).call(gate.method(), login, Void.class));
+    }
+    return passed.thenApply(all -> login);
+  }
+
+  private void resume(ClientRequest<Resume> request) {
+    Tokens.Token token = Tokens.Token.parse(request.data().resume());
+    if (resumeIfOnline(request, token)) {
+      return;
+    }
+    if (!redeemsOldTokens) {
+      throw Tokens.refusal();
+    }
+    request.failWith(
+        tokens
+            .redeem(token, request.connection())
+            .thenCompose(this::passGates)
+            .thenRun(
+                () -> {
+                  if (!resumeIfOnline(request, token)) {
+                    presence.begin(request, token, true);
+                  }
+                }));
+  }
+
+  private boolean resumeIfOnline(ClientRequest<Resume> request, Tokens.Token token) {
+    Session session = sessions.find(token.player());
+    if (session != null) {
+      presence.resume(request, session, token, request.data().seq());
+    }
+    return session != null;
+  }
+
+  private void logout(ClientRequest<Void> request) {
+    Session session = request.peer().session;
+    request.replyWith(session == null ? completedStage(null) : presence.end(session));
+  }
+
+  private void link(ClientRequest<JsonNode> request) {
+    Player player = request.player();
+    request.replyWith(
+        AuthenticatorService.ask(
+                cell, helloOf(request).method(), request.data(), request.connection())
+            .thenCompose(who -> ownerOf(who, () -> player))
+            .thenApply(
+                owner -> {
+                  if (!owner.equals(player)) {
+                    throw new TactusException(
+                        409, "already_linked", "Another player logs in that way.");
+                  }
+                  return new Linked(player);
+                }));
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tactus.core.session;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.tactus.api.Player;
+import dev.tactus.api.service.Event;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Topics;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** The life of sessions: attached, dropped, resumed and ended. Runs on the login service's turn. */
+final class Presence {
+  private record Kicked(String reason) {}
+
+  private record Welcome(
+      Player player,
+      String resume,
+      List<String> rooms,
+      @JsonProperty("heartbeat_ms") long heartbeatMillis,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resync) {}
+
+  final ServiceCell cell;
+  private final Conf conf;
+  private final Sessions sessions;
+  private final Topics topics;
+  private final Tokens tokens;
+  private long attachments;
+
+  Presence(ServiceCell cell, Conf conf, Sessions sessions, Topics topics, Tokens tokens) {
+    this.cell = cell;
+    this.conf = conf;
+    this.sessions = sessions;
+    this.topics = topics;
+    this.tokens = tokens;
+  }
+
+  /** Gives the player's session to this request's connection, numbering its pushes from 1. */
+  void begin(ClientRequest<?> request, Tokens.Token token, boolean isResume) {
+    Peer peer = request.peer();
+    if (request.isAnswered() || peer.isClosed()) {
+      request.reject(Failures.gone());
+      return;
+    }
+    Session earlier = sessions.find(token.player());
+    Session session = earlier != null ? earlier : new Session(token.player(), conf.sessions());
+    makeWay(session, peer, isResume);
+    Tokens.Token renumbered = tokens.renumber(token);
+    session.numbering = new Session.Numbering(token.secretHash(), renumbered.tag());
+    sessions.online.put(session.player, session);
+    session.attachAfresh(peer, ++attachments, () -> welcome(request, renumbered, isResume));
+    onAttached(session);
+    topics.raise(
+        earlier == null
+            ? new Event.PlayerOnline(session.player)
+            : new Event.PlayerResync(session.player));
+  }
+
+  /** Goes on after the push {@code seen} if the session still has what follows, or else afresh. */
+  void resume(ClientRequest<?> request, Session session, Tokens.Token token, long seen) {
+    Session.Numbering numbering = session.numbering;
+    if (numbering == null || !numbering.secretHash().equals(token.secretHash())) {
+      throw Tokens.refusal();
+    }
+    Peer peer = request.peer();
+    if (!request.isAnswered() && !peer.isClosed() && numbering.tag().equals(token.tag())) {
+      makeWay(session, peer, true);
+      if (session.attach(peer, ++attachments, seen, () -> welcome(request, token, false))) {
+        onAttached(session);
+        return;
+      }
+    }
+    begin(request, token, true);
+  }
+
+  /** A session has one connection, and a connection one session. */
+  private void makeWay(Session session, Peer peer, boolean isResume) {
+    Peer old = session.peer();
+    if (peer.equals(old)) {
+      return;
+    }
+    drop(peer);
+    if (!isResume) {
+      session.dismiss(kicked("replaced"));
+    } else if (old != null) {
+      session.detach();
+      old.close();
+    }
+  }
+
+  private void welcome(ClientRequest<?> request, Tokens.Token token, boolean resync) {
+    long heartbeat =
+        Math.min(
+            conf.sessions().heartbeat().toMillis(), conf.limits().idleTimeout().toMillis() / 3);
+    request.reply(
+        new Welcome(
+            token.player(),
+            token.text(),
+            sessions.seats.roomsOf(token.player()),
+            Math.max(1, heartbeat),
+            resync));
+  }
+
+  private void onAttached(Session session) {
+    cell.timers().cancel(session.expiryTimer);
+    sessions.seats.onPresenceChanged(session.player);
+  }
+
+  /** A connection that has been replaced has no session, so its late close ends nothing. */
+  void drop(Peer peer) {
+    Session session = peer.session;
+    if (session != null) {
+      session.detach();
+      session.expiryTimer = cell.timers().after(conf.sessions().resumeWindow(), () -> end(session));
+      sessions.seats.onPresenceChanged(session.player);
+    }
+  }
+
+  void kick(Player player, String reason) {
+    Session session = sessions.find(player);
+    if (session == null) {
+      tokens.revoke(player); // One from before a restart.
+    } else {
+      session.dismiss(kicked(reason));
+      end(session);
+    }
+  }
+
+  /** Completes once the token is gone from the store too. */
+  CompletionStage<Void> end(Session session) {
+    session.detach();
+    cell.timers().cancel(session.expiryTimer);
+    sessions.online.remove(session.player);
+    sessions.seats.onSessionEnded(session.player);
+    topics.raise(new Event.PlayerOffline(session.player));
+    return tokens.revoke(session.player);
+  }
+
+  private Notice kicked(String reason) {
+    return new Notice(
+        Protocol.SESSION, Protocol.KICKED, null, cell.owner().values().encode(new Kicked(reason)));
+  }
+}

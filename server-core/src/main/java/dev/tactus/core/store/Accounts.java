@@ -1,0 +1,105 @@
+package dev.tactus.core.store;
+
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.store.Group;
+import dev.tactus.api.store.Write;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * The one table from identities to players. An identity is a group that names its player; the
+ * player's group lists their identities, so that erasing the player finds them.
+ */
+public final class Accounts {
+  /** Left out of a player's export. */
+  static final String SECRETS = "tactus:secrets";
+
+  private static final String LOGINS = "tactus:logins";
+  private static final String PLAYER = "player";
+  private static final int MOST_IDENTITIES = 100;
+
+  private final TypedStore secrets;
+  private final TypedStore logins;
+
+  public Accounts(TypedStore store) {
+    this.secrets = store.in(SECRETS);
+    this.logins = store.in(LOGINS);
+  }
+
+  /** An identity's group. */
+  public Group of(String provider, String subject) {
+    return secrets.group(name(provider, subject));
+  }
+
+  /** Where the hash of a player's resume token is kept. */
+  public Group secretsOf(Player player) {
+    return secrets.ofPlayer(player.id());
+  }
+
+  public CompletionStage<Optional<Player>> find(String provider, String subject) {
+    return of(provider, subject).get(PLAYER, Player.class);
+  }
+
+  /** Gives an identity to {@code player} unless someone has it, and returns whoever then does. */
+  public CompletionStage<Player> claim(String provider, String subject, Player player) {
+    Group listed = logins.ofPlayer(player.id());
+    String name = name(provider, subject);
+    // Listed first: a crash between the two must not leave an identity that erasing would miss.
+    return listed
+        .keys("", MOST_IDENTITIES)
+        .thenCompose(
+            names -> {
+              if (names.size() == MOST_IDENTITIES) {
+                throw new TactusException(
+                    409,
+                    "too_many_logins",
+                    "A player has at most " + MOST_IDENTITIES + " ways to log in.");
+              }
+              return listed.put(name, true);
+            })
+        .thenCompose(done -> of(provider, subject).compareAndSet(PLAYER, 0, player))
+        .thenCompose(won -> find(provider, subject))
+        .thenApply(Optional::orElseThrow)
+        .thenCompose(
+            owner ->
+                owner.equals(player)
+                    ? completedStage(owner)
+                    : listed.delete(name).thenApply(done -> owner));
+  }
+
+  /** Deletes the identities of a player. */
+  CompletionStage<Void> forget(Player player) {
+    return logins
+        .ofPlayer(player.id())
+        .keys("", 1000)
+        .thenCompose(
+            names ->
+                CompletableFuture.allOf(
+                    names.stream()
+                        .map(name -> forget(secrets.group(name), player).toCompletableFuture())
+                        .toArray(CompletableFuture<?>[]::new)));
+  }
+
+  private static CompletionStage<Boolean> forget(Group identity, Player player) {
+    return identity
+        .get(PLAYER, Player.class)
+        .thenCompose(
+            owner ->
+                owner.equals(Optional.of(player))
+                    ? identity.keys("", 1000)
+                    : completedStage(List.of()))
+        .thenCompose(keys -> identity.write(keys.stream().map(Write::delete).toList()));
+  }
+
+  private static String name(String provider, String subject) {
+    if (provider.contains(":")) {
+      throw new IllegalArgumentException("a provider's name has no ':', unlike " + provider);
+    }
+    return provider + ":" + subject;
+  }
+}

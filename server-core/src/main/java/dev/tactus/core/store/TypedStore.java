@@ -1,0 +1,151 @@
+package dev.tactus.core.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.Player;
+import dev.tactus.api.store.Group;
+import dev.tactus.api.store.Leaderboard;
+import dev.tactus.api.store.Store;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.store.GroupId;
+import dev.tactus.spi.store.StoreBackend;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** One service's or room's view of a namespace. */
+public final class TypedStore implements Store {
+  record Names(List<String> names) {}
+
+  record Export(Map<String, StoreBackend.PlayerData> namespaces) {}
+
+  final StoreChannel channel;
+  final Values values;
+
+  /** The last update in line for each key, so that one service's updates never race each other. */
+  final Map<List<Object>, CompletionStage<?>> updates;
+
+  private final String namespace;
+
+  public TypedStore(StoreChannel channel, Values values, String namespace) {
+    this(channel, values, new HashMap<>(2), namespace);
+  }
+
+  private TypedStore(
+      StoreChannel channel,
+      Values values,
+      Map<List<Object>, CompletionStage<?>> updates,
+      String namespace) {
+    this.channel = channel;
+    this.values = values;
+    this.updates = updates;
+    this.namespace = namespace;
+  }
+
+  TypedStore in(String other) {
+    return new TypedStore(channel, values, updates, other);
+  }
+
+  @Override
+  public Group ofPlayer(String playerId) {
+    return new TypedGroup(this, id(GroupId.Scope.PLAYER, playerId), null);
+  }
+
+  @Override
+  public Group group(String name) {
+    return new TypedGroup(this, id(GroupId.Scope.NAMED, name), null);
+  }
+
+  @Override
+  public Leaderboard leaderboard(String name) {
+    return new Board(channel, id(GroupId.Scope.LEADERBOARD, name));
+  }
+
+  private GroupId id(GroupId.Scope scope, String name) {
+    return new GroupId(namespace, scope, Bounds.name("A group's name", name));
+  }
+
+  @Override
+  public Store shared(String name) {
+    return in("shared:" + Bounds.name("A namespace", name)); // No plugin's id has a colon.
+  }
+
+  @Override
+  public CompletionStage<List<String>> players(String after, int limit) {
+    return groups(GroupId.Scope.PLAYER, after, limit);
+  }
+
+  @Override
+  public CompletionStage<List<String>> groups(String after, int limit) {
+    return groups(GroupId.Scope.NAMED, after, limit);
+  }
+
+  private CompletionStage<List<String>> groups(GroupId.Scope scope, String after, int limit) {
+    return page(
+        List.of("groups", namespace, scope, after),
+        limit,
+        backend -> backend.groups(namespace, scope, after, limit));
+  }
+
+  CompletionStage<List<String>> page(
+      List<Object> description,
+      int limit,
+      Function<StoreBackend, CompletionStage<List<String>>> work) {
+    List<Object> whole = List.of(description, Bounds.count("A page's size", limit));
+    return channel
+        .run(
+            new Operation<>(
+                whole, false, Names.class, work.andThen(page -> page.thenApply(Names::new))))
+        .thenApply(Names::names);
+  }
+
+  @Override
+  public CompletionStage<JsonNode> exportPlayer(String playerId) {
+    Player player = new Player(Bounds.name("A player's id", playerId));
+    return channel
+        .run(
+            new Operation<>(
+                List.of("export", player),
+                false,
+                Export.class,
+                backend -> backend.export(player).thenApply(Export::new)))
+        .thenApply(this::document);
+  }
+
+  private JsonNode document(Export export) {
+    ObjectNode document = JsonNodeFactory.instance.objectNode();
+    new TreeMap<>(export.namespaces())
+        .forEach(
+            (name, data) -> {
+              if (!name.equals(Accounts.SECRETS)) {
+                ObjectNode part = document.putObject(name);
+                ObjectNode keys = part.putObject("keys");
+                new TreeMap<>(data.keys())
+                    .forEach((key, json) -> keys.set(key, values.tree(json.getBytes(UTF_8))));
+                new TreeMap<>(data.scores()).forEach(part.putObject("scores")::put);
+              }
+            });
+    return document;
+  }
+
+  @Override
+  public CompletionStage<Void> erasePlayer(String playerId) {
+    Player player = new Player(Bounds.name("A player's id", playerId));
+    return new Accounts(this)
+        .forget(player)
+        .thenCompose(
+            done ->
+                channel.run(
+                    new Operation<>(
+                        List.of("erase", player),
+                        true,
+                        Void.class,
+                        backend -> backend.erase(player))));
+  }
+}

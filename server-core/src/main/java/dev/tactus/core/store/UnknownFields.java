@@ -1,0 +1,66 @@
+package dev.tactus.core.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Carries over an update the fields that its type lacks, which another build may have written. */
+final class UnknownFields {
+  private UnknownFields() {}
+
+  /**
+   * Returns {@code wanted} with what {@code stored} has and {@code known} doesn't.
+   *
+   * @param known the stored value as the writer's type saw it
+   */
+  static JsonNode keep(JsonNode stored, JsonNode known, JsonNode wanted) {
+    if (stored.isObject() && known.isObject() && wanted instanceof ObjectNode object) {
+      for (Map.Entry<String, JsonNode> field : stored.properties()) {
+        String name = field.getKey();
+        if (known.has(name) && object.has(name)) {
+          object.set(name, keep(field.getValue(), known.path(name), object.path(name)));
+        } else if (!known.has(name)) {
+          object.putIfAbsent(name, field.getValue());
+        }
+      }
+    } else if (stored.isArray()
+        && stored.size() == known.size()
+        && wanted instanceof ArrayNode array) {
+      keepInElements(stored, known, array);
+    }
+    return wanted;
+  }
+
+  /** An element is the same one if it is unchanged, or else if nothing else claims its place. */
+  private static void keepInElements(JsonNode stored, JsonNode known, ArrayNode wanted) {
+    Map<JsonNode, Deque<Integer>> places = new HashMap<>();
+    for (int i = 0; i < known.size(); i++) {
+      places.computeIfAbsent(known.get(i), value -> new ArrayDeque<>(1)).add(i);
+    }
+    Set<Integer> claimed = new HashSet<>();
+    List<Integer> changed = new ArrayList<>();
+    for (int i = 0; i < wanted.size(); i++) {
+      Deque<Integer> same = places.get(wanted.get(i));
+      if (same == null || same.isEmpty()) {
+        changed.add(i);
+      } else {
+        int from = same.remove();
+        claimed.add(from);
+        wanted.set(i, keep(stored.get(from), known.get(from), wanted.get(i).deepCopy()));
+      }
+    }
+    for (int i : changed) {
+      if (wanted.size() == known.size() && !claimed.contains(i)) {
+        wanted.set(i, keep(stored.get(i), known.get(i), wanted.get(i)));
+      }
+    }
+  }
+}
