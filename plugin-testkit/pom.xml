@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>auth</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>codec-json</artifactId>
     </dependency>
   </dependencies>

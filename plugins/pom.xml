@@ -11,6 +11,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>auth</module>
     <module>codec-json</module>
     <module>example-guess</module>
   </modules>

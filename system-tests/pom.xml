@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>auth</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>codec-json</artifactId>
       <scope>test</scope>
     </dependency>

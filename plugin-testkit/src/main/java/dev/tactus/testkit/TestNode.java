@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.service.HttpRequest;
 import dev.tactus.api.service.HttpResponse;
+import dev.tactus.auth.GuestAuthenticator;
+import dev.tactus.auth.JwtAuthenticator;
+import dev.tactus.auth.PasswordAuthenticator;
 import dev.tactus.codec.json.JsonCodec;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
@@ -180,6 +183,7 @@ public final class TestNode implements AutoCloseable {
       set("debug", "true");
       set("limits.messages_per_second", "0");
       set("limits.idle_timeout", "365d");
+      plugin("auth", GuestAuthenticator.class, PasswordAuthenticator.class, JwtAuthenticator.class);
     }
 
     /**
