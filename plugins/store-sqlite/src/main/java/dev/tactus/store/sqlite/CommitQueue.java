@@ -1,0 +1,104 @@
+package dev.tactus.store.sqlite;
+
+import dev.tactus.api.TactusException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * The line of operations. What arrives during one commit shares the next, so a busy store syncs the
+ * disk once for many writes, and an idle one keeps nobody waiting. Safe on any thread.
+ */
+final class CommitQueue {
+  private static final int BATCH = 256;
+  private static final long MOST_CHARACTERS = 64L << 20;
+
+  /** Its monitor is held from taking a batch to answering it, which keeps the order. */
+  private final Database database;
+
+  private final Executor blocking;
+  private final int mostJobs;
+
+  private final Deque<Job<?>> waiting = new ArrayDeque<>();
+  private long characters;
+  private boolean draining;
+  private boolean closed;
+
+  CommitQueue(Database database, Executor blocking, int mostJobs) {
+    this.database = database;
+    this.blocking = blocking;
+    this.mostJobs = mostJobs;
+  }
+
+  synchronized int length() {
+    return waiting.size();
+  }
+
+  void add(Job<?> job) {
+    try {
+      admit(job);
+    } catch (TactusException refusal) {
+      job.fail(refusal);
+    }
+  }
+
+  private synchronized void admit(Job<?> job) {
+    if (closed) {
+      throw new TactusException(503, "stopping", "The store is closed.");
+    }
+    if (waiting.size() >= mostJobs || characters >= MOST_CHARACTERS) {
+      throw new TactusException(503, "overloaded", "Too much is waiting for the store.");
+    }
+    waiting.add(job);
+    characters += job.size();
+    if (!draining) {
+      draining = true;
+      try {
+        blocking.execute(this::drain);
+      } catch (RejectedExecutionException full) {
+        // Nobody was draining, so this job is the only one.
+        waiting.clear();
+        characters = 0;
+        draining = false;
+        throw new TactusException(503, "overloaded", "Too much blocking work is waiting.");
+      }
+    }
+  }
+
+  private void drain() {
+    synchronized (database) {
+      for (List<Job<?>> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
+        database.commit(batch);
+      }
+    }
+  }
+
+  private synchronized List<Job<?>> nextBatch() {
+    List<Job<?>> batch = new ArrayList<>();
+    while (batch.size() < BATCH && !waiting.isEmpty()) {
+      Job<?> job = waiting.remove();
+      characters -= job.size();
+      batch.add(job);
+    }
+    // A sweep never holds up the jobs for more than its one bounded share of a batch.
+    if (!closed && database.isSweepDue()) {
+      batch.add(database.sweep());
+    }
+    draining = !batch.isEmpty();
+    return batch;
+  }
+
+  /** Finishes the line on the caller's thread: the executor may never get to it. */
+  void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    synchronized (database) {
+      drain();
+      database.close();
+    }
+  }
+}

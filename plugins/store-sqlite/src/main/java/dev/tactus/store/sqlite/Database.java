@@ -1,0 +1,93 @@
+package dev.tactus.store.sqlite;
+
+import dev.tactus.api.TactusException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+
+/** Runs batches of jobs as transactions, and says when to sweep. One thread at a time. */
+final class Database {
+  private static final int SWEEP_ROWS = 500;
+  private static final Duration SWEEP_PERIOD = Duration.ofSeconds(10);
+  private static final Duration COMPLAINT_PERIOD = Duration.ofSeconds(10);
+
+  private final Sql sql;
+  private final Tables tables;
+  private final InstantSource clock;
+  private final Logger log;
+  private Instant nextSweep = Instant.MIN;
+  private Instant nextComplaint = Instant.MIN;
+
+  Database(Sql sql, InstantSource clock, Logger log) {
+    this.sql = sql;
+    this.tables = new Tables(new Entries(sql, clock), new Receipts(sql, clock), new Scores(sql));
+    this.clock = clock;
+    this.log = log;
+  }
+
+  /**
+   * Answers every job, and throws nothing. A full disk or a bad page can undo a whole transaction,
+   * so after a failure each job gets one of its own.
+   */
+  void commit(List<Job<?>> batch) {
+    List<Runnable> answers = new ArrayList<>();
+    try {
+      sql.update("BEGIN");
+      for (Job<?> job : batch) {
+        answers.add(job.run(tables));
+      }
+      sql.update("COMMIT");
+    } catch (SQLException | RuntimeException | Error failure) {
+      sql.recover(failure);
+      if (batch.size() == 1) {
+        batch.get(0).fail(explain(failure));
+      } else {
+        batch.forEach(job -> commit(List.of(job)));
+      }
+      return;
+    }
+    answers.forEach(Runnable::run);
+  }
+
+  private Throwable explain(Throwable failure) {
+    if (!(failure instanceof SQLException)) {
+      return failure;
+    }
+    if (!clock.instant().isBefore(nextComplaint)) {
+      nextComplaint = clock.instant().plus(COMPLAINT_PERIOD);
+      log.error("The store's file failed: {}", failure.getMessage());
+    }
+    return new TactusException(503, "store_failed", "The store can't use its file.");
+  }
+
+  boolean isSweepDue() {
+    return !clock.instant().isBefore(nextSweep);
+  }
+
+  /** A job that deletes some of what has expired. If it leaves more, the next is due at once. */
+  Job<?> sweep() {
+    nextSweep = clock.instant().plus(SWEEP_PERIOD);
+    Job<Boolean> sweep = new Job<>(0, all -> all.sweep(SWEEP_ROWS));
+    sweep
+        .outcome()
+        .thenAccept(
+            more -> {
+              if (more) {
+                nextSweep = Instant.MIN;
+              }
+            });
+    return sweep;
+  }
+
+  void close() {
+    try {
+      sql.close();
+    } catch (SQLException failure) {
+      log.error("The store's file didn't close: {}", failure.getMessage());
+    }
+  }
+}

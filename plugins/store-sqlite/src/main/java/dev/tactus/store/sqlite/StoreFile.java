@@ -1,0 +1,125 @@
+package dev.tactus.store.sqlite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteJDBCLoader;
+import org.sqlite.jdbc4.JDBC4Connection;
+
+/** Opens the file, or makes it, or says why it can't. */
+final class StoreFile {
+  static final String NAME = "store.db";
+  private static final int VERSION = 1;
+  private static final int APPLICATION_ID = 0x54616374; // "Tact"
+  private static final String UNPACK_TO = "org.sqlite.tmpdir";
+
+  private StoreFile() {}
+
+  static Sql open(Path folder, boolean sync) throws IOException {
+    Path file = folder.resolve(NAME);
+    for (Path path : List.of(folder, file)) {
+      if (Files.exists(path) && !Files.isWritable(path)) {
+        throw new IOException("The store can't write to " + path + ": it is read-only.");
+      }
+    }
+    loadLibrary(folder.resolve("native"));
+    try {
+      // Closing a connection that may write folds a leftover log into the file, so look first.
+      if (Files.exists(file) && Files.exists(folder.resolve(NAME + "-wal"))) {
+        try (Sql reader = connect(file, true)) {
+          checkedVersion(reader, file);
+        }
+      }
+      return prepare(connect(file, false), file, sync);
+    } catch (SQLException failure) {
+      boolean damaged =
+          failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
+              || failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code;
+      String trouble = damaged ? " is damaged; restore it from a backup: " : " can't be opened: ";
+      throw new IOException("The store's file " + file + trouble + failure.getMessage(), failure);
+    }
+  }
+
+  private static Sql prepare(Sql sql, Path file, boolean sync) throws SQLException, IOException {
+    try {
+      boolean isNew = checkedVersion(sql, file) == 0;
+      sql.script(sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = OFF");
+      sql.script(resource("pragmas.sql"));
+      if (isNew) {
+        sql.update("BEGIN");
+        sql.script(resource("schema.sql"));
+        sql.script("PRAGMA application_id = " + APPLICATION_ID);
+        sql.script("PRAGMA user_version = " + VERSION);
+        sql.update("COMMIT");
+      }
+      return sql;
+    } catch (SQLException | IOException failure) {
+      sql.close();
+      throw failure;
+    }
+  }
+
+  /** The schema's version, which is 0 for an empty file. */
+  private static long checkedVersion(Sql sql, Path file) throws SQLException, IOException {
+    long version = sql.number("PRAGMA user_version");
+    if (version > VERSION) {
+      throw new IOException(
+          "The store's file %s has schema version %d, and this build knows only up to %d."
+                  .formatted(file, version, VERSION)
+              + " Run a newer Tactus; the file was not changed.");
+    }
+    if (sql.number("PRAGMA application_id") != APPLICATION_ID
+        && (version != 0 || sql.number("SELECT count(*) FROM sqlite_schema") > 0)) {
+      throw new IOException("The store's file " + file + " is another program's database.");
+    }
+    return version;
+  }
+
+  /** Not through the driver's class, which registers itself with the JVM for good. */
+  private static Sql connect(Path file, boolean readOnly) throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(readOnly);
+    config.setGetGeneratedKeys(false);
+    String uri = file.toUri().toString();
+    return new Sql(new JDBC4Connection("jdbc:sqlite:" + uri, uri, config.toProperties()));
+  }
+
+  /**
+   * The driver unpacks its library under a new name in each process, and a killed one leaves it
+   * behind. In a folder of our own, the next start can clear it away.
+   */
+  private static synchronized void loadLibrary(Path folder) throws IOException {
+    Files.createDirectories(folder);
+    Stream.of(requireNonNullElse(folder.toFile().listFiles(), new File[0])).forEach(File::delete);
+    boolean ours = System.getProperties().putIfAbsent(UNPACK_TO, folder.toString()) == null;
+    try {
+      SQLiteJDBCLoader.initialize();
+    } catch (Exception failure) {
+      throw new IOException(
+          "SQLite's library can't be loaded from %s (-D%s names another folder): %s"
+              .formatted(System.getProperty(UNPACK_TO), UNPACK_TO, failure.getMessage()),
+          failure);
+    } finally {
+      if (ours) {
+        System.clearProperty(UNPACK_TO);
+      }
+    }
+  }
+
+  private static String resource(String name) throws IOException {
+    try (InputStream text = requireNonNull(StoreFile.class.getResourceAsStream(name), name)) {
+      return new String(text.readAllBytes(), UTF_8);
+    }
+  }
+}
