@@ -18,6 +18,7 @@
     <module>plugin-api</module>
     <module>server-core</module>
     <module>plugin-testkit</module>
+    <module>store-contract</module>
     <module>plugins</module>
     <module>system-tests</module>
   </modules>
@@ -82,6 +83,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.tactus</groupId>
+        <artifactId>store-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.pf4j</groupId>
         <artifactId>pf4j</artifactId>
         <version>${pf4j.version}</version>
@@ -107,6 +113,11 @@
         <version>7.4.0</version>
       </dependency>
       <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
@@ -128,7 +139,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -20,6 +20,12 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>store-contract</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,6 +1,8 @@
 package dev.tactus.store.sqlite;
 
 import dev.tactus.api.TactusException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +17,7 @@ final class Database {
   private static final Duration SWEEP_PERIOD = Duration.ofSeconds(10);
   private static final Duration COMPLAINT_PERIOD = Duration.ofSeconds(10);
 
+  private final Path file;
   private final Sql sql;
   private final Tables tables;
   private final InstantSource clock;
@@ -22,8 +25,9 @@ final class Database {
   private Instant nextSweep = Instant.MIN;
   private Instant nextComplaint = Instant.MIN;
 
-  Database(Sql sql, InstantSource clock, Logger log) {
-    this.sql = sql;
+  Database(Path file, boolean sync, InstantSource clock, Logger log) throws IOException {
+    this.file = file;
+    this.sql = StoreFile.open(file, sync);
     this.tables = new Tables(new Entries(sql, clock), new Receipts(sql, clock), new Scores(sql));
     this.clock = clock;
     this.log = log;
@@ -54,12 +58,12 @@ final class Database {
   }
 
   private Throwable explain(Throwable failure) {
-    if (!(failure instanceof SQLException)) {
+    if (!(failure instanceof SQLException trouble)) {
       return failure;
     }
     if (!clock.instant().isBefore(nextComplaint)) {
       nextComplaint = clock.instant().plus(COMPLAINT_PERIOD);
-      log.error("The store's file failed: {}", failure.getMessage());
+      log.error("{}", StoreFile.describe(file, trouble));
     }
     return new TactusException(503, "store_failed", "The store can't use its file.");
   }

@@ -66,7 +66,8 @@ final class Entries {
       }
       Value value = changed(old, change, ++revision, now);
       staged.put(change.key(), value);
-      results.add(new Entry(change.key(), value.json(), value.revision()));
+      String result = change.kind() == Change.Kind.PUT ? "null" : value.json();
+      results.add(new Entry(change.key(), result, value.revision()));
     }
     for (Map.Entry<String, Value> write : staged.entrySet()) {
       save(group, write.getKey(), write.getValue());

@@ -11,6 +11,7 @@ import dev.tactus.spi.store.Entry;
 import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.StoreBackend;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +44,9 @@ public final class SqliteStore implements StoreBackend {
 
   @Override
   public void open(Executor blocking, InstantSource clock) throws IOException {
-    Sql sql = StoreFile.open(plugin.dataDir(), settings.sync());
-    CommitQueue opened =
-        new CommitQueue(new Database(sql, clock, plugin.log()), blocking, settings.maxWaiting());
+    Path file = plugin.dataDir().resolve(StoreFile.NAME);
+    Database database = new Database(file, settings.sync(), clock, plugin.log());
+    CommitQueue opened = new CommitQueue(database, blocking, settings.maxWaiting());
     plugin.metrics().gauge("store.waiting", opened::length);
     queue = opened;
   }

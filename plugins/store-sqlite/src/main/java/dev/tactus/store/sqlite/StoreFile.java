@@ -8,7 +8,9 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,8 +28,8 @@ final class StoreFile {
 
   private StoreFile() {}
 
-  static Sql open(Path folder, boolean sync) throws IOException {
-    Path file = folder.resolve(NAME);
+  static Sql open(Path file, boolean sync) throws IOException {
+    Path folder = requireNonNull(file.getParent());
     for (Path path : List.of(folder, file)) {
       if (Files.exists(path) && !Files.isWritable(path)) {
         throw new IOException("The store can't write to " + path + ": it is read-only.");
@@ -35,19 +37,34 @@ final class StoreFile {
     }
     loadLibrary(folder.resolve("native"));
     try {
-      // Closing a connection that may write folds a leftover log into the file, so look first.
-      if (Files.exists(file) && Files.exists(folder.resolve(NAME + "-wal"))) {
+      if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+        createPrivately(file);
+      } else if (Files.exists(folder.resolve(NAME + "-wal"))) {
+        // Closing a connection that may write folds a leftover log into the file, so look first.
         try (Sql reader = connect(file, true)) {
           checkedVersion(reader, file);
         }
       }
       return prepare(connect(file, false), file, sync);
     } catch (SQLException failure) {
-      boolean damaged =
-          failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
-              || failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code;
-      String trouble = damaged ? " is damaged; restore it from a backup: " : " can't be opened: ";
-      throw new IOException("The store's file " + file + trouble + failure.getMessage(), failure);
+      throw new IOException(describe(file, failure), failure);
+    }
+  }
+
+  /** A failure, for the operator. */
+  static String describe(Path file, SQLException failure) {
+    boolean damaged =
+        failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
+            || failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code;
+    String trouble = damaged ? " is damaged; restore it from a backup: " : " can't be used: ";
+    return "The store's file " + file + trouble + failure.getMessage();
+  }
+
+  /** It will hold password hashes. SQLite gives its log the same permissions. */
+  private static void createPrivately(Path file) throws IOException {
+    if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
   }
 
