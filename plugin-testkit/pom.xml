@@ -26,5 +26,9 @@
       <groupId>dev.tactus</groupId>
       <artifactId>codec-json</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>store-sqlite</artifactId>
+    </dependency>
   </dependencies>
 </project>

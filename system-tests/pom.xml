@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>store-sqlite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>example-guess</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
