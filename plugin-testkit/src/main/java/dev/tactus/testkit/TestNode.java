@@ -20,6 +20,7 @@ import dev.tactus.core.session.Protocol;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.wire.Codec;
+import dev.tactus.store.sqlite.SqliteStore;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -83,7 +84,9 @@ public final class TestNode implements AutoCloseable {
     }
   }
 
-  /** Begins with the JSON codec, {@code debug: true}, and no limit on rate or idle time. */
+  /**
+   * Begins with the JSON codec, the store, {@code debug: true}, and no limit on rate or idle time.
+   */
   public static Builder builder() {
     return new Builder();
   }
@@ -180,6 +183,8 @@ public final class TestNode implements AutoCloseable {
 
     private Builder() {
       plugin("codec-json", JsonCodec.class);
+      plugin("store-sqlite", SqliteStore.class);
+      set("plugins.store-sqlite.sync", "false");
       set("debug", "true");
       set("limits.messages_per_second", "0");
       set("limits.idle_timeout", "365d");
