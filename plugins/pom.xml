@@ -14,6 +14,7 @@
     <module>auth</module>
     <module>codec-json</module>
     <module>store-sqlite</module>
+    <module>example-arena</module>
     <module>example-guess</module>
   </modules>
 

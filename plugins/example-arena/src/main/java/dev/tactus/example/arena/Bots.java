@@ -1,0 +1,61 @@
+package dev.tactus.example.arena;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+
+/** The ships with no player. They use a player's controls, with slower hands. */
+final class Bots {
+  private static final List<String> NAMES =
+      List.of("Bolt", "Cog", "Dynamo", "Flux", "Gizmo", "Ion", "Piston", "Rivet", "Servo");
+  private static final int REACTION_TICKS = 4;
+  private static final double THROTTLE = 0.7;
+  private static final int RAMMING_RANGE = 170;
+
+  private Bots() {}
+
+  /** Adds or removes bots until there are this many. */
+  static void fill(World world, int count, Random random) {
+    List<Ship> bots = world.ships.values().stream().filter(ship -> ship.player == null).toList();
+    for (int i = count; i < bots.size(); i++) {
+      world.ships.values().remove(bots.get(i));
+    }
+    NAMES.stream()
+        .filter(name -> bots.stream().noneMatch(bot -> bot.name.equals(name)))
+        .limit(Math.max(0, count - bots.size()))
+        .forEachOrdered(name -> world.launch(null, name, random));
+  }
+
+  static void fly(World world, Random random) {
+    world.ships.forEach(
+        (slot, ship) -> {
+          if (ship.player == null && (world.ticksLeft + slot) % REACTION_TICKS == 0) {
+            decide(ship, world, random);
+          }
+        });
+  }
+
+  /** Now and then rams a richer ship nearby; otherwise goes for the most tempting gem. */
+  private static void decide(Ship bot, World world, Random random) {
+    for (Ship rival : world.ships.values()) {
+      boolean isPrey =
+          rival.score > bot.score
+              && !rival.away
+              && bot.distanceTo(rival.x, rival.y) < RAMMING_RANGE;
+      if (isPrey && bot.rechargeTicks == 0 && random.nextInt(3) == 0) {
+        head(bot, rival.x + 2 * rival.speedX, rival.y + 2 * rival.speedY);
+        bot.dash();
+        return;
+      }
+    }
+    world.gems.values().stream()
+        .min(
+            Comparator.comparingDouble(gem -> bot.distanceTo(gem.x(), gem.y()) / (2 + gem.value())))
+        .ifPresent(gem -> head(bot, gem.x(), gem.y()));
+  }
+
+  private static void head(Ship bot, double x, double y) {
+    double scale = THROTTLE / Math.max(1, bot.distanceTo(x, y));
+    bot.steer((x - bot.x) * scale, (y - bot.y) * scale);
+  }
+}

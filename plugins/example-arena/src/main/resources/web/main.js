@@ -1,0 +1,132 @@
+// Joins the page to the server: one match after another, for as long as the tab is open.
+import { Client, TactusError } from "/client-js/tactus.js";
+import { Controls } from "./controls.js";
+import { element, showBanner, showLink, showMatch, showScores } from "./panel.js";
+import { Stage } from "./stage.js";
+import { HERTZ } from "./view.js";
+
+/** @import { Closed, Room } from "/client-js/tactus.js" */
+/** @import { Score, View } from "./view.js" */
+
+const [STEER, DASH, RENAME] = [1, 2, 3];
+const HIGH_SCORES = { type: 2010, top: 1 };
+const BREAK_MILLIS = 4000;
+
+const query = new URLSearchParams(location.search);
+const field = /** @type {HTMLCanvasElement} */ (element("field"));
+const nameBox = /** @type {HTMLInputElement} */ (element("name"));
+const client = new Client(undefined, { linkTimeout: 4000 });
+const stage = new Stage(field);
+const controls = new Controls(field, (event) => stage.locate(event), dash);
+
+/** @type {Room<View> | undefined} */
+let room;
+let lastSteer = "";
+
+function steer() {
+  const ship = Object.values(room?.state?.ships ?? {}).find((one) => one.player === client.player);
+  const direction = ship && controls.direction(ship);
+  if (direction && JSON.stringify(direction) !== lastSteer && room?.send(STEER, direction)) {
+    lastSteer = JSON.stringify(direction);
+  }
+}
+
+function dash() {
+  steer();
+  room?.send(DASH);
+}
+
+function rename() {
+  sessionStorage.setItem("arena.name", nameBox.value);
+  nameBox.blur();
+  room?.request(RENAME, { name: nameBox.value }).catch(console.warn);
+}
+
+/** @returns {Promise<Room<View>>} */
+async function enter() {
+  if (query.has("watch")) {
+    const [oldest] = await client.list("arena");
+    if (!oldest) {
+      throw new TactusError(404, "no_room", "Waiting for a match to watch…");
+    }
+    return client.join(oldest.room, { spectate: true });
+  }
+  const given = ["seconds", "bots"].filter((option) => query.has(option));
+  const options = Object.fromEntries(given.map((option) => [option, Number(query.get(option))]));
+  return client.joinOrCreate("arena", { options, join: { name: nameBox.value } });
+}
+
+/**
+ * @param {Room<View>} match
+ * @returns {Promise<Closed>}
+ */
+function play(match) {
+  room = match;
+  lastSteer = "";
+  stage.begin(client.player);
+  showBanner("");
+  /** @type {(view: View, tick: number) => void} */
+  const show = (view, tick) => {
+    stage.show(view, tick);
+    showMatch(view, client.player);
+  };
+  if (match.state) {
+    show(match.state, match.tick); // After a reload, the seat and its state come with the login.
+  }
+  match.onState(show);
+  return new Promise((resolve) => match.onClosed(resolve));
+}
+
+/** @param {Closed} closed */
+function verdict({ outcome }) {
+  /** @type {Score[]} */
+  const [first, second] = outcome?.scores ?? [];
+  if (!first) {
+    return "That match is gone. On to the next…";
+  }
+  if (first.score === second?.score) {
+    return `A draw at ${first.score}`;
+  }
+  return `${first.player === client.player ? "You win" : `${first.name} wins`} with ${first.score}`;
+}
+
+function showHighScores() {
+  client
+    .request(HIGH_SCORES.type, HIGH_SCORES.top)
+    .then(({ scores }) => showScores(element("best"), scores, client.player), console.warn);
+}
+
+/** Gives the words for the break that follows. */
+async function playOneMatch() {
+  try {
+    if (!client.player) {
+      await client.login();
+    }
+    showHighScores();
+    return verdict(await play(await enter()));
+  } catch (failure) {
+    return /** @type {Error} */ (failure).message;
+  }
+}
+
+nameBox.value =
+  sessionStorage.getItem("arena.name") ?? `Pilot ${Math.floor(100 + Math.random() * 900)}`;
+sessionStorage.setItem("arena.name", nameBox.value);
+nameBox.hidden = query.has("watch");
+nameBox.addEventListener("change", rename);
+setInterval(steer, 1000 / HERTZ);
+setInterval(() => showLink(client.status, client.roundTrip), 1000);
+client.onStatus((status, cause) => {
+  lastSteer = ""; // The room stops the ship of a player who drops.
+  showLink(status, client.roundTrip);
+  if (status === "closed") {
+    showBanner(`${cause?.message} Reload to play again.`);
+  } else {
+    showBanner(status === "reconnecting" ? "Reconnecting…" : "");
+  }
+});
+
+for (let words = await playOneMatch(); client.status !== "closed"; words = await playOneMatch()) {
+  showBanner(words);
+  await new Promise((resolve) => setTimeout(resolve, BREAK_MILLIS));
+}

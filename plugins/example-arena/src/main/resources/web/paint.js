@@ -1,0 +1,152 @@
+// How each thing looks, in the field's own units.
+import { BURST_MILLIS, TRAIL_MILLIS } from "./effects.js";
+import { colourOf, HEIGHT, SHIP_RADIUS, WIDTH } from "./view.js";
+
+/** @import { Burst, Wake } from "./effects.js" */
+/** @import { Gem, Ship } from "./view.js" */
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+const TURN = 2 * Math.PI;
+const GRID = 50;
+
+/** @param {Pen} pen */
+export function paintFloor(pen) {
+  const light = pen.createRadialGradient(WIDTH / 2, HEIGHT / 2, 0, WIDTH / 2, HEIGHT / 2, 760);
+  light.addColorStop(0, "#182052");
+  light.addColorStop(1, "#0b0f28");
+  pen.beginPath();
+  pen.roundRect(0, 0, WIDTH, HEIGHT, 18);
+  pen.fillStyle = light;
+  pen.fill();
+  stroke(pen, "#5468ff22", 12);
+  stroke(pen, "#5468ffaa", 2);
+  pen.beginPath();
+  for (let x = GRID; x < WIDTH; x += GRID) {
+    pen.rect(x, 0, 1, HEIGHT);
+  }
+  for (let y = GRID; y < HEIGHT; y += GRID) {
+    pen.rect(0, y, WIDTH, 1);
+  }
+  pen.fillStyle = "#7f90ff14";
+  pen.fill();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Gem} gem
+ * @param {number} age in milliseconds
+ */
+export function paintGem(pen, { x, y, value }, age) {
+  const [colour, full] = value > 1 ? ["#ffd166", 18] : ["#5ef2d6", 11];
+  const size = full * Math.min(1, age / 200) * (1 + 0.1 * Math.sin(age / 220 + x));
+  pen.translate(x, y);
+  glow(pen, `${colour}55`, `${colour}00`, size * 2.8);
+  polygon(pen, colour, size, [0, -1, 0.75, 0, 0, 1, -0.75, 0]);
+  polygon(pen, "#ffffffb0", size, [0, -1, 0, 0, -0.75, 0]);
+  polygon(pen, "#00000038", size, [0, 1, 0, 0, 0.75, 0]);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} slot
+ * @param {Wake} wake
+ * @param {number} now
+ */
+export function paintTrail(pen, slot, { trail }, now) {
+  pen.lineCap = pen.lineJoin = "round";
+  // Ever shorter and wider lines, one on another, taper and brighten toward the ship.
+  for (let layer = 1; layer <= 8; layer++) {
+    const marks = trail.filter((mark) => now - mark.born < (TRAIL_MILLIS * (9 - layer)) / 8);
+    pen.beginPath();
+    marks.forEach(({ x, y }) => pen.lineTo(x, y));
+    stroke(pen, colourOf(slot, 0.13), layer * 2.4);
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} slot
+ * @param {Ship} ship
+ * @param {{ heading: number, isOwn: boolean, now: number }} pose
+ */
+export function paintShip(pen, slot, { x, y, name, mode }, { heading, isOwn, now }) {
+  pen.translate(x, y);
+  pen.globalAlpha = mode === "AWAY" ? 0.35 : 1;
+  glow(pen, colourOf(slot, 0.5), colourOf(slot, 0), SHIP_RADIUS * (mode === "DASHING" ? 4 : 2.6));
+  pen.font = `${isOwn ? 700 : 500} 17px system-ui, "Liberation Sans", sans-serif`;
+  pen.textAlign = "center";
+  pen.fillStyle = isOwn ? "#fff" : "#c3cbf0";
+  pen.fillText(name, 0, y < 70 ? 52 : -40, 180);
+  circle(pen, SHIP_RADIUS + 5);
+  pen.setLineDash(mode === "READY" ? [] : [3, 8]); // A whole ring means that the dash is charged.
+  stroke(pen, isOwn ? "#fff" : colourOf(slot, 0.7), 2);
+  pen.rotate(mode === "STUNNED" ? now / 60 : heading);
+  const hull = mode === "DASHING" ? "#fff" : colourOf(slot);
+  polygon(pen, hull, SHIP_RADIUS, [1, 0, -0.7, 0.72, -0.35, 0, -0.7, -0.72]);
+  polygon(pen, "#00000040", SHIP_RADIUS, [1, 0, -0.7, 0.72, -0.35, 0]);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Burst} burst
+ * @param {number} now
+ */
+export function paintBurst(pen, { x, y, colour, size, born }, now) {
+  const left = 1 - (now - born) / BURST_MILLIS;
+  const radius = size * (1 - left ** 3);
+  pen.translate(x, y);
+  pen.globalAlpha = left;
+  circle(pen, radius);
+  pen.setLineDash([(radius * TURN) / 48, (radius * TURN) / 16]);
+  stroke(pen, colour, (size / 6) * left);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} centre
+ * @param {string} edge
+ * @param {number} radius
+ */
+function glow(pen, centre, edge, radius) {
+  const light = pen.createRadialGradient(0, 0, 0, 0, 0, radius);
+  light.addColorStop(0, centre);
+  light.addColorStop(1, edge);
+  circle(pen, radius);
+  pen.fillStyle = light;
+  pen.fill();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} colour
+ * @param {number} size
+ * @param {number[]} corners x and y in turn, as shares of the size
+ */
+function polygon(pen, colour, size, corners) {
+  pen.beginPath();
+  for (let i = 0; i < corners.length; i += 2) {
+    pen.lineTo(corners[i] * size, corners[i + 1] * size);
+  }
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number} radius
+ */
+function circle(pen, radius) {
+  pen.beginPath();
+  pen.arc(0, 0, radius, 0, TURN);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} colour
+ * @param {number} width
+ */
+function stroke(pen, colour, width) {
+  pen.strokeStyle = colour;
+  pen.lineWidth = width;
+  pen.stroke();
+}

@@ -1,0 +1,74 @@
+// The page's text. Names only ever go into `textContent`.
+import { colourOf } from "./view.js";
+
+/** @import { Score, View } from "./view.js" */
+
+/** @param {string} id */
+export function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * @param {View} view
+ * @param {string} [player]
+ */
+export function showMatch({ secondsLeft, ships }, player) {
+  const seconds = String(secondsLeft % 60).padStart(2, "0");
+  setText(element("clock"), `${Math.floor(secondsLeft / 60)}:${seconds}`);
+  const scores = Object.entries(ships)
+    .map(([slot, ship]) => ({ ...ship, colour: colourOf(slot) }))
+    .sort((one, other) => other.score - one.score);
+  showScores(element("scores"), scores, player);
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {(Score & { colour?: string })[]} scores
+ * @param {string} [player]
+ */
+export function showScores(list, scores, player) {
+  while (list.children.length > scores.length) {
+    list.lastElementChild?.remove();
+  }
+  scores.forEach((entry, place) => {
+    const row = /** @type {HTMLElement} */ (list.children[place] ?? list.appendChild(newRow()));
+    row.classList.toggle("own", player !== undefined && entry.player === player);
+    row.style.setProperty("--colour", entry.colour ?? null);
+    setText(row.children[0], entry.player ? entry.name : `${entry.name} (bot)`);
+    setText(row.children[1], String(entry.score));
+  });
+}
+
+/**
+ * @param {string} status
+ * @param {number} roundTrip
+ */
+export function showLink(status, roundTrip) {
+  element("status").className = status;
+  setText(element("status"), status);
+  setText(element("round-trip"), status === "online" && roundTrip ? `${roundTrip} ms` : "");
+}
+
+/** @param {string} text empty for no banner */
+export function showBanner(text) {
+  element("banner").hidden = !text;
+  setText(element("banner"), text);
+}
+
+function newRow() {
+  const row = document.createElement("li");
+  row.append(document.createElement("bdi"), document.createElement("b"));
+  return row;
+}
+
+/**
+ * Leaves the layout alone when nothing has changed, which is most ticks.
+ *
+ * @param {Element} target
+ * @param {string} text
+ */
+function setText(target, text) {
+  if (target.textContent !== text) {
+    target.textContent = text;
+  }
+}

@@ -1,0 +1,31 @@
+// The room's state as View.java gives it, and the numbers that the page shares with the rules.
+
+/**
+ * @typedef {object} Ship
+ * @property {string | null} [player] none for a bot
+ * @property {string} name
+ * @property {number} score
+ * @property {number} x
+ * @property {number} y
+ * @property {"READY" | "DASHING" | "CHARGING" | "STUNNED" | "AWAY"} mode
+ */
+
+/** @typedef {{ x: number, y: number, value: number }} Gem */
+/** @typedef {{ secondsLeft: number, ships: Record<string, Ship>, gems: Record<string, Gem> }} View */
+/** @typedef {{ player?: string | null, name: string, score: number }} Score */
+/** @typedef {{ x: number, y: number }} Point */
+
+export const HERTZ = 20;
+export const WIDTH = 1200;
+export const HEIGHT = 800;
+export const SHIP_RADIUS = 22;
+
+const HUES = [340, 28, 265, 190, 100, 215, 305, 5, 65, 160];
+
+/**
+ * @param {string} slot
+ * @param {number} [opacity]
+ */
+export function colourOf(slot, opacity = 1) {
+  return `hsl(${HUES[Number(slot)]} 95% 66% / ${opacity})`;
+}
