@@ -20,6 +20,7 @@
     <module>plugin-testkit</module>
     <module>store-contract</module>
     <module>plugins</module>
+    <module>clients/js</module>
     <module>system-tests</module>
   </modules>
 

@@ -1,0 +1,139 @@
+import { PING_INDEX, SESSION } from "./protocol.js";
+
+/** @import { Envelope } from "./protocol.js" */
+
+/**
+ * @typedef {object} Observer
+ * @property {() => void} onOpen
+ * @property {(envelope: Envelope) => void} onEnvelope if it throws, the link is dropped
+ * @property {(millis: number) => void} onRoundTrip
+ * @property {(cause: string) => void} onLost
+ * @property {() => number | undefined} seq the last push seen, for the server to forget
+ */
+
+/**
+ * Node's sockets can deliver several messages in one task. Each gets its own, as in a browser, so
+ * that code which awaits a reply can subscribe before the next push is handled.
+ *
+ * @type {(task: () => void) => unknown}
+ */
+const inOwnTask = globalThis.setImmediate ?? ((task) => task());
+
+/** One WebSocket and its heartbeat. Once lost or closed, it tells its observer nothing more. */
+export class Link {
+  #socket;
+  #settings;
+  #observer;
+  #ended = false;
+  /** @type {number | undefined} */
+  #pingedAt;
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #heartbeat;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #silence;
+
+  /**
+   * @param {string} url
+   * @param {import("./settings.js").Settings} settings
+   * @param {Observer} observer
+   */
+  constructor(url, settings, observer) {
+    this.#settings = settings;
+    this.#observer = observer;
+    const socket = /** @type {WebSocket} */ (new settings.WebSocket(url));
+    this.#socket = socket;
+    socket.onopen = () => this.#hear(observer.onOpen);
+    socket.onmessage = ({ data }) => this.#hear(() => this.#receive(JSON.parse(data)));
+    socket.onclose = () => this.#hear(() => this.drop("the connection closed"));
+    socket.onerror = (event) =>
+      this.#hear(() => this.drop(/** @type {ErrorEvent} */ (event).message || "a network error"));
+    this.#expectAnswer();
+  }
+
+  /** Whether the link is alive, and the socket's buffer has room. */
+  get isWritable() {
+    return !this.#ended && this.#socket.bufferedAmount < this.#settings.maxUnsentBytes;
+  }
+
+  /** @param {string} text */
+  send(text) {
+    this.#socket.send(text);
+  }
+
+  /**
+   * Pings now, and then at each interval.
+   *
+   * @param {number} millis
+   */
+  beatEvery(millis) {
+    clearInterval(this.#heartbeat);
+    this.#heartbeat = setInterval(() => this.#ping(), millis);
+    this.#ping();
+  }
+
+  /** @param {string} cause */
+  drop(cause) {
+    if (!this.#ended) {
+      this.close();
+      this.#observer.onLost(cause);
+    }
+  }
+
+  close() {
+    this.#ended = true;
+    clearInterval(this.#heartbeat);
+    clearTimeout(this.#silence);
+    this.#socket.close();
+  }
+
+  /** @param {() => void} handle */
+  #hear(handle) {
+    inOwnTask(() => {
+      if (this.#ended) {
+        return;
+      }
+      clearTimeout(this.#silence);
+      this.#silence = undefined;
+      try {
+        handle();
+      } catch (failure) {
+        this.drop(`a message made no sense: ${failure}`); // A resume brings whole state.
+      }
+    });
+  }
+
+  /** @param {Envelope} envelope */
+  #receive(envelope) {
+    if (envelope.index !== PING_INDEX) {
+      this.#observer.onEnvelope(envelope);
+      return;
+    }
+    if (envelope.code === 200 && this.#pingedAt !== undefined) {
+      this.#sendPing({ echo: envelope.data.time });
+      this.#observer.onRoundTrip(Math.ceil(performance.now() - this.#pingedAt));
+    }
+    this.#pingedAt = undefined;
+  }
+
+  #ping() {
+    if (this.#pingedAt === undefined) {
+      this.#pingedAt = performance.now();
+      this.#sendPing({ seq: this.#observer.seq() }, PING_INDEX);
+    }
+    this.#expectAnswer();
+  }
+
+  /**
+   * @param {object} data
+   * @param {number} [index]
+   */
+  #sendPing(data, index) {
+    this.send(JSON.stringify({ type: SESSION.type, action: SESSION.ping, index, data }));
+  }
+
+  /** Silence counts from a ping, since a hidden tab's timers may send none for a minute. */
+  #expectAnswer() {
+    const { linkTimeout } = this.#settings;
+    this.#silence ??= setTimeout(() => this.drop(`no answer in ${linkTimeout} ms`), linkTimeout);
+  }
+}

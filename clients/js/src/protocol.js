@@ -1,0 +1,44 @@
+/**
+ * A request, a reply, a failure or a push. Only replies and failures have a `code`.
+ *
+ * @typedef {object} Envelope
+ * @property {number} type
+ * @property {number} action
+ * @property {number} [index]
+ * @property {string} [key]
+ * @property {string} [room]
+ * @property {number} [seq]
+ * @property {number} [code]
+ * @property {string} [reason]
+ * @property {string} [msg]
+ * @property {any} [data]
+ */
+
+export const SESSION = {
+  type: 1001,
+  ping: 1,
+  login: 2,
+  resume: 3,
+  logout: 4,
+  link: 5,
+  kicked: 100,
+};
+
+export const ROOMS = {
+  type: 1002,
+  joinOrCreate: 1,
+  create: 2,
+  join: 3,
+  leave: 4,
+  list: 5,
+  state: 100,
+  patch: 101,
+  closed: 102,
+};
+
+export const IN_ROOM = 1003;
+
+export const MATCHMAKER = { type: 1004, queue: 1, cancel: 2, found: 100, ended: 101 };
+
+/** Pings use this index, and requests all the others. */
+export const PING_INDEX = 2 ** 31 - 1;

@@ -1,0 +1,132 @@
+import { hasCode, TactusError } from "./error.js";
+import { IN_ROOM, ROOMS } from "./protocol.js";
+import { randomWord } from "./secrets.js";
+
+/**
+ * Why a seat has ended. Besides the server's reasons there are `left`, `seat_lost` and `closed`.
+ *
+ * @typedef {{ reason: string, outcome?: any, kicked?: boolean }} Closed
+ */
+
+/**
+ * What the client keeps up to date for a Room.
+ *
+ * @typedef {object} Seat
+ * @property {string} id
+ * @property {string} [code]
+ * @property {any} state
+ * @property {number} tick
+ * @property {Closed} [closed]
+ * @property {import("./listeners.js").Listeners} listeners
+ * @property {(closed: Closed) => void} end
+ */
+
+/**
+ * A seat in a room. It stays the same object across lost connections.
+ *
+ * @template [State=any]
+ */
+export class Room {
+  #seat;
+  #requests;
+
+  /**
+   * Only a Client makes these.
+   *
+   * @param {Seat} seat
+   * @param {import("./requests.js").Requests} requests
+   */
+  constructor(seat, requests) {
+    this.#seat = seat;
+    this.#requests = requests;
+  }
+
+  get id() {
+    return this.#seat.id;
+  }
+
+  /** What lets others into the private room that this client created. */
+  get code() {
+    return this.#seat.code;
+  }
+
+  /**
+   * The latest state, once one has come. Each is a new value, so old ones can be kept; change none.
+   *
+   * @returns {State | undefined}
+   */
+  get state() {
+    return this.#seat.state;
+  }
+
+  /** The tick of that state. */
+  get tick() {
+    return this.#seat.tick;
+  }
+
+  /** Why the seat has ended, once it has. */
+  get closed() {
+    return this.#seat.closed;
+  }
+
+  /** @param {(state: State, tick: number) => void} listener */
+  onState(listener) {
+    return this.#seat.listeners.add("state", listener);
+  }
+
+  /**
+   * @param {number} action
+   * @param {(data: any) => void} listener
+   */
+  onPush(action, listener) {
+    return this.#seat.listeners.add(`push ${action}`, listener);
+  }
+
+  /** @param {(closed: Closed) => void} listener */
+  onClosed(listener) {
+    return this.#seat.listeners.add("closed", listener);
+  }
+
+  /**
+   * Sends an input that would be stale later, so it is dropped while offline. Gives whether it
+   * was sent. A refusal goes to the client's `onError`.
+   *
+   * @param {number} action
+   * @param {unknown} [data]
+   */
+  send(action, data) {
+    return !this.closed && this.#requests.tell({ type: IN_ROOM, action, room: this.id, data });
+  }
+
+  /**
+   * Gives the room's answer. The room applies the request once, even if a connection is lost.
+   *
+   * @param {number} action
+   * @param {unknown} [data]
+   * @param {{ key?: string, timeout?: number }} [options]
+   * @returns {Promise<any>}
+   */
+  async request(action, data, { key = randomWord(), timeout } = {}) {
+    if (this.closed) {
+      throw new TactusError(404, "room_closed", `The seat has ended: ${this.closed.reason}.`);
+    }
+    return this.#requests.ask({ type: IN_ROOM, action, room: this.id, key, data }, { timeout });
+  }
+
+  /** Gives up the seat, if it is still there. */
+  async leave() {
+    if (this.closed) {
+      return;
+    }
+    const leave = { type: ROOMS.type, action: ROOMS.leave, data: { room: this.id } };
+    const end = () => this.#seat.end({ reason: "left" });
+    try {
+      await this.#requests.ask(leave, { repeatable: true, accept: end });
+    } catch (failure) {
+      if (!hasCode(failure, 403, 404)) {
+        throw failure;
+      }
+      end();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import { Listeners } from "./listeners.js";
+import { applyPatch } from "./patch.js";
+import { IN_ROOM, ROOMS } from "./protocol.js";
+import { Room } from "./room.js";
+
+/** @import { Closed, Seat } from "./room.js" */
+
+/** The player's rooms, kept in step with what the server says of them. */
+export class Seats {
+  /** @type {Map<string, Room>} */
+  rooms = new Map();
+  /** @type {Map<string, Seat>} */
+  #seats = new Map();
+  #requests;
+
+  /** @param {import("./requests.js").Requests} requests */
+  constructor(requests) {
+    this.#requests = requests;
+  }
+
+  /**
+   * The Room with this id, which is new only if the seat is.
+   *
+   * @param {string} id
+   * @param {string} [code]
+   */
+  take(id, code) {
+    const seat = this.#seats.get(id) ?? {
+      id,
+      state: undefined,
+      tick: 0,
+      listeners: new Listeners(),
+      end: (closed) => this.#end(seat, closed),
+    };
+    seat.code ??= code;
+    const room = this.rooms.get(id) ?? new Room(seat, this.#requests);
+    this.#seats.set(id, seat);
+    this.rooms.set(id, room);
+    return room;
+  }
+
+  /**
+   * @param {string[]} ids
+   * @param {string} reason what the other rooms are closed with
+   */
+  keepOnly(ids, reason) {
+    for (const seat of this.#seats.values()) {
+      if (!ids.includes(seat.id)) {
+        seat.end({ reason });
+      }
+    }
+  }
+
+  /** @param {import("./protocol.js").Envelope} push */
+  receive({ type, action, room = "", data }) {
+    const seat = this.#seats.get(room);
+    if (!seat) {
+      return;
+    }
+    if (type === IN_ROOM) {
+      seat.listeners.tell(`push ${action}`, data);
+    } else if (action === ROOMS.closed) {
+      seat.end(data);
+    } else if (action === ROOMS.state || action === ROOMS.patch) {
+      seat.state = action === ROOMS.state ? data.state : applyPatch(seat.state, data.patch);
+      seat.tick = data.tick;
+      seat.listeners.tell("state", seat.state, seat.tick);
+    }
+  }
+
+  /**
+   * @param {Seat} seat
+   * @param {Closed} closed
+   */
+  #end(seat, closed) {
+    if (!seat.closed) {
+      seat.closed = closed;
+      this.#seats.delete(seat.id);
+      this.rooms.delete(seat.id);
+      seat.listeners.tell("closed", closed);
+    }
+  }
+}

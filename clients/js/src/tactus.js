@@ -1,0 +1,13 @@
+export { Client } from "./client.js";
+export { TactusError } from "./error.js";
+
+/** @typedef {import("./settings.js").Options} Options */
+/** @typedef {import("./session.js").Status} Status */
+/** @typedef {import("./session.js").Credentials} Credentials */
+/** @typedef {import("./client.js").Listing} Listing */
+/** @typedef {import("./room.js").Closed} Closed */
+
+/**
+ * @template [State=any]
+ * @typedef {import("./room.js").Room<State>} Room
+ */
