@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.tactus.api.TactusException;
@@ -87,12 +88,7 @@ public final class DataType<T> {
       return type.cast(data);
     }
     if (data.isProtobuf() && prototype != null) {
-      try {
-        return type.cast(prototype.getParserForType().parseFrom(data.bytes()));
-      } catch (InvalidProtocolBufferException misfit) {
-        throw new TactusException(
-            400, "bad_data", "data is not the message that the handler takes.");
-      }
+      return type.cast(parse(prototype, data.bytes()));
     }
     if (data.bytes().isEmpty()) {
       return absent();
@@ -105,6 +101,19 @@ public final class DataType<T> {
     } catch (IOException misfit) {
       throw explain(misfit);
     }
+  }
+
+  private static Message parse(Message prototype, ByteString bytes) {
+    Message message;
+    try {
+      message = prototype.getParserForType().parseFrom(bytes);
+    } catch (InvalidProtocolBufferException misfit) {
+      throw new TactusException(400, "bad_data", "data is not the message that the handler takes.");
+    }
+    if (!FiniteNumbers.isFinite(message)) {
+      throw new TactusException(400, "bad_data", "data holds a number that isn't finite.");
+    }
+    return message;
   }
 
   /** No data reads like an object with no fields. */

@@ -10,8 +10,10 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.ArrayType;
+import com.google.protobuf.Message;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -37,7 +39,10 @@ final class FiniteNumbers extends DelegatingDeserializer {
               @Override
               public JsonDeserializer<?> modifyDeserializer(
                   DeserializationConfig config, BeanDescription type, JsonDeserializer<?> reader) {
-                return TYPES.contains(type.getBeanClass()) ? new FiniteNumbers(reader) : reader;
+                Class<?> read = type.getBeanClass();
+                return TYPES.contains(read) || Message.class.isAssignableFrom(read)
+                    ? new FiniteNumbers(reader)
+                    : reader;
               }
 
               @Override
@@ -65,7 +70,13 @@ final class FiniteNumbers extends DelegatingDeserializer {
     return value;
   }
 
-  private static boolean isFinite(Object value) {
+  static boolean isFinite(Object value) {
+    if (value instanceof Message message) {
+      return message.getAllFields().values().stream().allMatch(FiniteNumbers::isFinite);
+    }
+    if (value instanceof List<?> repeatedField) {
+      return repeatedField.stream().allMatch(FiniteNumbers::isFinite);
+    }
     if (value instanceof double[] numbers) {
       return Arrays.stream(numbers).allMatch(Double::isFinite);
     }

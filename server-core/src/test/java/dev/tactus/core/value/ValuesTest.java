@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.DoubleValue;
+import com.google.protobuf.ListValue;
+import com.google.protobuf.Struct;
+import com.google.protobuf.Value;
 import dev.tactus.api.TactusException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -135,6 +140,25 @@ class ValuesTest {
   void finiteNumbersPassAndServicesMaySendAny() throws IOException {
     assertThat(fromClient("{\"path\":[1,2.5]}").path()).containsExactly(1, 2.5);
     assertThat(pass(Map.of("x", Double.NaN), Position.class).x()).isNaN();
+  }
+
+  @Test
+  void soMustThoseOfAGeneratedMessageAtAnyDepth() {
+    DataType<Struct> structs = receiver.dataType(Struct.class);
+    assertThat(structs.read(new RawData(nested(2.5).toByteString(), true))).isEqualTo(nested(2.5));
+    assertThatThrownBy(() -> structs.read(new RawData(nested(Double.NaN).toByteString(), true)))
+        .hasMessageContaining("isn't finite");
+    RawData json = new RawData(ByteString.copyFromUtf8("\"Infinity\""), false);
+    assertThatThrownBy(() -> receiver.dataType(DoubleValue.class).read(json))
+        .isInstanceOf(TactusException.class);
+  }
+
+  private static Struct nested(double number) {
+    ListValue.Builder list =
+        ListValue.newBuilder().addValues(Value.newBuilder().setNumberValue(number));
+    return Struct.newBuilder()
+        .putFields("path", Value.newBuilder().setListValue(list).build())
+        .build();
   }
 
   private Position fromClient(String json) throws IOException {
