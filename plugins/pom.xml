@@ -13,6 +13,7 @@
   <modules>
     <module>auth</module>
     <module>codec-json</module>
+    <module>codec-protobuf</module>
     <module>store-sqlite</module>
     <module>example-arena</module>
     <module>example-guess</module>
