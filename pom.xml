@@ -16,6 +16,7 @@
 
   <modules>
     <module>plugin-api</module>
+    <module>clients/java</module>
     <module>server-core</module>
     <module>plugin-testkit</module>
     <module>store-contract</module>

@@ -1,0 +1,208 @@
+package dev.tactus.client;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A client's line to its server, across sockets: it connects, and reconnects for a session. */
+final class Connection implements Transport.Events {
+  /** What the line is for. */
+  interface Owner {
+    /** Whether a lost socket is worth replacing unasked. */
+    boolean hasSession();
+
+    /** A socket is open. Requests wait until the owner calls {@link #goOnline}. */
+    void onOpen();
+
+    void onPush(Incoming push);
+
+    /** A socket has ended, and all that depended on it has failed. */
+    void onOffline();
+
+    void onClosed();
+  }
+
+  final Listeners<Status> statusListeners = new Listeners<>();
+  final Listeners<ClientException> errorListeners = new Listeners<>();
+
+  private final Loop loop;
+  private final Dialer dialer;
+  private final Owner owner;
+  private final Codec codec;
+  private final Duration timeout;
+  private final Duration giveUpAfter;
+  private final Backoff backoff;
+  private final Requests requests;
+  private volatile Status status = Status.CONNECTING;
+  private @Nullable Transport transport;
+  private Loop.Timer retry = Loop.Timer.NONE;
+  private Loop.Timer patience = Loop.Timer.NONE;
+  private String lastFault = "";
+  private long framesHeard;
+
+  Connection(Loop loop, Dialer dialer, Options options, Owner owner) {
+    this.loop = loop;
+    this.dialer = dialer;
+    this.owner = owner;
+    this.codec = options.codec;
+    this.timeout = options.timeout;
+    this.giveUpAfter = options.giveUpAfter;
+    this.backoff = new Backoff(options.firstRetry, options.longestRetry);
+    this.requests = new Requests(loop, options, dialer.maxFrameBytes());
+  }
+
+  /** Safe on any thread, as are the two below. */
+  Status status() {
+    return status;
+  }
+
+  <T> CompletableFuture<T> request(Outgoing message, Function<Data, T> onReply) {
+    Request.Kind kind = message.key() == null ? Request.Kind.PLAIN : Request.Kind.KEYED;
+    Request<T> request = requests.make(message, kind, onReply);
+    tryQueue(request);
+    return request.result;
+  }
+
+  /** Refuses while reconnecting: by the end of that, an input is stale. */
+  boolean send(Outgoing message) {
+    Status now = status;
+    return (now == Status.ONLINE || now == Status.CONNECTING)
+        && tryQueue(requests.make(message, Request.Kind.ONE_WAY, reply -> reply));
+  }
+
+  private boolean tryQueue(Request<?> request) {
+    if (request.result.isDone()) {
+      return false;
+    }
+    loop.execute(
+        () -> {
+          requests.add(request, status == Status.ONLINE ? transport : null);
+          if (status == Status.CLOSED) {
+            requests.failAll(closed());
+          } else if (status == Status.CONNECTING && transport == null) {
+            dial();
+          }
+        });
+    return true;
+  }
+
+  /** Sends a request of the client's own on the open socket, ahead of those that wait. */
+  CompletableFuture<Data> control(int action, Object data) {
+    Outgoing message = Outgoing.of(Protocol.SESSION, action, data);
+    Request<Data> request = requests.make(message, Request.Kind.CONTROL, reply -> reply);
+    if (!request.result.isDone()) {
+      requests.add(request, transport);
+    }
+    return request.result;
+  }
+
+  long framesHeard() {
+    return framesHeard;
+  }
+
+  private void dial() {
+    transport = dialer.transports().apply(this);
+    transport.open(timeout);
+  }
+
+  @Override
+  public void onOpen() {
+    owner.onOpen();
+  }
+
+  void goOnline() {
+    backoff.reset();
+    patience.cancel();
+    setStatus(Status.ONLINE);
+    requests.sendWaiting(requireNonNull(transport));
+  }
+
+  @Override
+  public void onFrame(byte[] frame) {
+    framesHeard++;
+    Incoming envelope;
+    try {
+      envelope = codec.decode(frame);
+    } catch (IOException broken) {
+      drop("what it sent is no " + codec + " envelope; check the listener's codec and framing");
+      return;
+    }
+    if (envelope.isPush()) {
+      owner.onPush(envelope);
+    } else if (envelope.index() != 0) {
+      requests.settle(envelope);
+    } else if (!envelope.isReply()) {
+      errorListeners.tell(envelope.failure());
+    }
+  }
+
+  /** Gives up on the socket, if there is one, as if it had been cut. */
+  void drop(String cause) {
+    if (transport != null) {
+      transport.abort(cause);
+    }
+  }
+
+  @Override
+  public void onEnd(String cause) {
+    transport = null;
+    lastFault = dialer.name() + ": " + cause;
+    ClientException why = new ClientException(503, "disconnected", lastFault);
+    if (owner.hasSession()) {
+      if (status == Status.ONLINE) {
+        patience = loop.after(giveUpAfter, this::giveUp);
+      }
+      retry = loop.after(backoff.next(), this::dial);
+      setStatus(Status.RECONNECTING);
+      requests.onConnectionLost(why);
+    } else {
+      setStatus(Status.CONNECTING);
+      requests.failAll(why);
+    }
+    owner.onOffline();
+  }
+
+  private void giveUp() {
+    fail(new ClientException(503, "gave_up", "The session didn't come back. " + lastFault));
+  }
+
+  /** Closes for a reason that the error listeners, and all that is pending, are told. */
+  void fail(ClientException why) {
+    errorListeners.tell(why);
+    close(why);
+  }
+
+  void close() {
+    close(closed());
+  }
+
+  void close(ClientException why) {
+    if (status == Status.CLOSED) {
+      return;
+    }
+    retry.cancel();
+    patience.cancel();
+    if (transport != null) {
+      transport.close();
+      transport = null;
+    }
+    setStatus(Status.CLOSED);
+    requests.failAll(why);
+    owner.onClosed();
+  }
+
+  private static ClientException closed() {
+    return new ClientException(503, "closed", "The client is closed.");
+  }
+
+  private void setStatus(Status next) {
+    if (status != next) {
+      status = next;
+      statusListeners.tell(next);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.tactus.client;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+
+/** Runs one client's tasks one at a time and in order, and is its clock. */
+interface Loop extends Executor {
+  /** Runs the task on the loop after a delay, unless it is cancelled on the loop before that. */
+  Timer after(Duration delay, Runnable task);
+
+  long nanos();
+
+  interface Timer {
+    Timer NONE = () -> {};
+
+    void cancel();
+  }
+}

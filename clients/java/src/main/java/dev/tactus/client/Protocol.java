@@ -1,0 +1,28 @@
+package dev.tactus.client;
+
+/** The types and actions that are Tactus's own. */
+final class Protocol {
+  static final int VERSION = 1;
+
+  static final int SESSION = 1001;
+  static final int PING = 1;
+  static final int LOGIN = 2;
+  static final int RESUME = 3;
+  static final int LOGOUT = 4;
+  static final int LINK = 5;
+  static final int KICKED = 100;
+
+  static final int ROOMS = 1002;
+  static final int JOIN_OR_CREATE = 1;
+  static final int CREATE = 2;
+  static final int JOIN = 3;
+  static final int LEAVE = 4;
+  static final int LIST = 5;
+  static final int STATE = 100;
+  static final int PATCH = 101;
+  static final int CLOSED = 102;
+
+  static final int IN_ROOM = 1003;
+
+  private Protocol() {}
+}

@@ -1,0 +1,119 @@
+package dev.tactus.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A seat in a room, or a spectator's place. It stays the same object across reconnections. */
+public final class Room {
+  /**
+   * How a seat ended.
+   *
+   * @param reason the server's word; or {@code left}, {@code seat_lost}, {@code logged_out} or
+   *     {@code client_closed}
+   * @param outcome a finished match's, or else absent
+   * @param kicked whether the room goes on without this player
+   */
+  public record Closed(String reason, Data outcome, boolean kicked) {}
+
+  private record View(Data state, long tick) {}
+
+  private final String id;
+  private final Loop loop;
+  private final Connection connection;
+  private final Seats seats;
+  private final Pushes pushes;
+  private final Listeners<View> stateListeners = new Listeners<>();
+  private final Listeners<Closed> closeListeners = new Listeners<>();
+  private volatile @Nullable String code;
+  private volatile @Nullable View view;
+  private @Nullable Closed closed;
+
+  Room(String id, Loop loop, Connection connection, Seats seats) {
+    this.id = id;
+    this.loop = loop;
+    this.connection = connection;
+    this.seats = seats;
+    this.pushes = new Pushes(loop);
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /** What lets others into a private room that this client made; otherwise null. */
+  public @Nullable String code() {
+    return code;
+  }
+
+  /** The latest state, with all patches applied. It is absent until the first arrives. */
+  public Data state() {
+    View latest = view;
+    return latest == null ? Data.NONE : latest.state();
+  }
+
+  /** The tick of the latest state; 0 before the first. */
+  public long tick() {
+    View latest = view;
+    return latest == null ? 0 : latest.tick();
+  }
+
+  /** Hears the state and its tick: as they are now, if they have arrived, and at each change. */
+  public Subscription onState(ObjLongConsumer<Data> listener) {
+    return stateListeners.add(
+        seen -> listener.accept(seen.state(), seen.tick()), loop, () -> Stream.ofNullable(view));
+  }
+
+  /** Hears the room's pushes of this action. See {@link Client#onPush} for earlier ones. */
+  public Subscription onPush(int action, Consumer<Data> listener) {
+    return pushes.listen(Protocol.IN_ROOM, action, listener);
+  }
+
+  /** Hears, once, that the seat has ended, even if it already has. */
+  public Subscription onClosed(Consumer<Closed> listener) {
+    return closeListeners.add(listener, loop, () -> Stream.ofNullable(closed));
+  }
+
+  /** Sends the room a message that wants no answer, as {@link Client#send} does. */
+  public boolean send(int action, @Nullable Object data) {
+    return connection.send(new Outgoing(Protocol.IN_ROOM, action, id, null, Data.of(data)));
+  }
+
+  /** Sends the room a message, and completes with its handler's answer. */
+  public CompletableFuture<Data> request(int action, @Nullable Object data) {
+    return request(action, data, null);
+  }
+
+  /** As {@link #request(int, Object)}; one with a key is sent again after a reconnection. */
+  public CompletableFuture<Data> request(int action, @Nullable Object data, @Nullable String key) {
+    return connection.request(
+        new Outgoing(Protocol.IN_ROOM, action, id, key, Data.of(data)), reply -> reply);
+  }
+
+  /** Gives up the seat. */
+  public CompletableFuture<Void> leave() {
+    return seats.leave(this);
+  }
+
+  void setCode(String value) {
+    code = value;
+  }
+
+  void deliver(Incoming push) {
+    pushes.deliver(push);
+  }
+
+  void show(JsonNode state, long tick) {
+    View next = new View(Data.ofTree(state), tick);
+    view = next;
+    stateListeners.tell(next);
+  }
+
+  void end(Closed how) {
+    closed = how;
+    closeListeners.tell(how);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.tactus.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The rooms that the player is in. */
+final class Seats {
+  private record Seat(String room, @Nullable String code) {}
+
+  private final Loop loop;
+  private final Connection connection;
+  private final Map<String, Room> rooms = new ConcurrentHashMap<>();
+
+  Seats(Loop loop, Connection connection) {
+    this.loop = loop;
+    this.connection = connection;
+  }
+
+  /** Safe on any thread, as are the two below. */
+  Map<String, Room> rooms() {
+    return Map.copyOf(rooms);
+  }
+
+  CompletableFuture<Room> enter(int action, Map<String, Object> fields) {
+    return connection.request(
+        Outgoing.of(Protocol.ROOMS, action, fields),
+        reply -> {
+          Seat seat = reply.as(Seat.class);
+          Room room = roomOf(seat.room());
+          if (seat.code() != null) {
+            room.setCode(seat.code());
+          }
+          return room;
+        });
+  }
+
+  CompletableFuture<Void> leave(Room room) {
+    return connection.request(
+        Outgoing.of(Protocol.ROOMS, Protocol.LEAVE, Map.of("room", room.id())),
+        reply -> {
+          close(room, "left");
+          return null;
+        });
+  }
+
+  private Room roomOf(String id) {
+    return rooms.computeIfAbsent(id, unknown -> new Room(id, loop, connection, this));
+  }
+
+  /** Takes the server's list of the player's seats, and returns the rooms that it lacks. */
+  List<Room> adopt(List<String> ids) {
+    ids.forEach(this::roomOf);
+    return rooms.values().stream().filter(room -> !ids.contains(room.id())).toList();
+  }
+
+  /** A push may still arrive for a room that has just been left. */
+  void onPush(Incoming push) {
+    Room room = rooms.get(push.room());
+    if (room == null) {
+      return;
+    }
+    if (push.type() != Protocol.ROOMS) {
+      room.deliver(push);
+      return;
+    }
+    JsonNode data = push.data().asTree();
+    long tick = data.path("tick").asLong();
+    switch (push.action()) {
+      case Protocol.STATE -> room.show(data.path("state"), tick);
+      case Protocol.PATCH ->
+          room.show(JsonPatch.apply(room.state().asTree(), data.path("patch")), tick);
+      case Protocol.CLOSED ->
+          close(
+              room,
+              new Room.Closed(
+                  data.path("reason").asText(),
+                  Data.ofTree(data.path("outcome")),
+                  data.path("kicked").asBoolean()));
+      default -> {}
+    }
+  }
+
+  void closeAll(String reason) {
+    rooms().values().forEach(room -> close(room, reason));
+  }
+
+  void close(Room room, String reason) {
+    close(room, new Room.Closed(reason, Data.NONE, false));
+  }
+
+  private void close(Room room, Room.Closed how) {
+    if (rooms.remove(room.id(), room)) {
+      room.end(how);
+    }
+  }
+}

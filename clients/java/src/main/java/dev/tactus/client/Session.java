@@ -1,0 +1,192 @@
+package dev.tactus.client;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** A player's time online: the login, the count of pushes, and the way back after a cut. */
+final class Session implements Connection.Owner {
+  private record Welcome(
+      String player,
+      String resume,
+      List<String> rooms,
+      @JsonProperty("heartbeat_ms") long heartbeatMillis,
+      boolean resync) {}
+
+  private record Resume(String resume, long seq) {}
+
+  /** Who is logged in, and the two ways back in. */
+  private record Login(String player, String token, Data credentials) {}
+
+  final Connection connection;
+  final Heartbeat heartbeat;
+  final Seats seats;
+  final Pushes pushes;
+  final Listeners<String> kickListeners = new Listeners<>();
+  final Listeners<String> resyncListeners = new Listeners<>();
+
+  private volatile @Nullable Login login;
+  private long lastSeq;
+
+  Session(Loop loop, Dialer dialer, Options options) {
+    connection = new Connection(loop, dialer, options, this);
+    heartbeat = new Heartbeat(loop, connection, () -> lastSeq);
+    seats = new Seats(loop, connection);
+    pushes = new Pushes(loop);
+  }
+
+  /** Safe on any thread, as are the two below. */
+  @Nullable String player() {
+    Login current = login;
+    return current == null ? null : current.player();
+  }
+
+  CompletableFuture<String> login(Object credentials) {
+    if (!(Data.of(credentials).as(JsonNode.class) instanceof ObjectNode fields)) {
+      throw new IllegalArgumentException("credentials are an object with a method and its fields");
+    }
+    Outgoing first =
+        Outgoing.of(Protocol.SESSION, Protocol.LOGIN, fields.put("protocol", Protocol.VERSION));
+    // An account is made once: asking again would be refused, its name being taken.
+    Data again = Data.of(fields.without("create"));
+    return connection.request(first, reply -> begin(reply.as(Welcome.class), again, true));
+  }
+
+  CompletableFuture<Void> logout() {
+    return connection.request(
+        Outgoing.of(Protocol.SESSION, Protocol.LOGOUT, null),
+        reply -> {
+          end("logged_out");
+          return null;
+        });
+  }
+
+  private String begin(Welcome welcome, Data credentials, boolean isAfresh) {
+    if (!welcome.player().equals(player())) {
+      seats.closeAll("logged_out");
+    }
+    login = new Login(welcome.player(), welcome.resume(), credentials);
+    List<Room> lost = seats.adopt(welcome.rooms());
+    Runnable closeLost = () -> lost.forEach(room -> seats.close(room, "seat_lost"));
+    if (isAfresh) {
+      lastSeq = 0;
+      closeLost.run();
+    }
+    heartbeat.setInterval(Duration.ofMillis(welcome.heartbeatMillis()));
+    // The missed pushes come before this pong, and may say how those rooms really ended.
+    heartbeat.beat().thenRun(closeLost);
+    connection.goOnline();
+    return welcome.player();
+  }
+
+  private String comeBack(Welcome welcome, Login last, boolean hasLostPushes) {
+    String player = begin(welcome, last.credentials(), hasLostPushes);
+    if (hasLostPushes) {
+      resyncListeners.tell(player);
+    }
+    return player;
+  }
+
+  private void end(String reason) {
+    login = null;
+    lastSeq = 0;
+    seats.closeAll(reason);
+  }
+
+  @Override
+  public boolean hasSession() {
+    return login != null;
+  }
+
+  @Override
+  public void onOpen() {
+    Login last = login;
+    if (last == null) {
+      heartbeat.beatLater();
+      connection.goOnline();
+      return;
+    }
+    connection
+        .control(Protocol.RESUME, new Resume(last.token(), lastSeq))
+        .thenApply(reply -> reply.as(Welcome.class))
+        .thenApply(welcome -> comeBack(welcome, last, welcome.resync()))
+        .exceptionallyCompose(
+            failure -> unwrap(failure).code() == 401 ? loginAgain(last) : failedFuture(failure))
+        .whenComplete(
+            (player, failure) -> {
+              if (failure != null) {
+                onRefused(unwrap(failure));
+              }
+            });
+  }
+
+  private CompletionStage<String> loginAgain(Login last) {
+    return connection
+        .control(Protocol.LOGIN, last.credentials())
+        .thenApply(reply -> comeBack(reply.as(Welcome.class), last, true));
+  }
+
+  /** A busy server is worth another try; a ban or a changed password is not. */
+  private void onRefused(ClientException why) {
+    if (why.code() == 429 || why.code() >= 500) {
+      connection.drop(String.valueOf(why.getMessage()));
+    } else {
+      connection.fail(why);
+    }
+  }
+
+  private static ClientException unwrap(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    return cause instanceof ClientException told
+        ? told
+        : new ClientException(502, "bad_reply", String.valueOf(cause));
+  }
+
+  @Override
+  public void onPush(Incoming push) {
+    if (push.seq() != 0) {
+      if (push.seq() <= lastSeq) {
+        return;
+      }
+      lastSeq = push.seq();
+    }
+    try {
+      route(push);
+    } catch (IllegalArgumentException misfit) {
+      // A resume brings each room's whole state.
+      connection.errorListeners.tell(new ClientException(502, "bad_push", misfit.toString()));
+      connection.drop("it sent a push that makes no sense");
+    }
+  }
+
+  private void route(Incoming push) {
+    if (push.type() == Protocol.SESSION && push.action() == Protocol.KICKED) {
+      String reason = push.data().asTree().path("reason").asText();
+      kickListeners.tell(reason);
+      connection.close(new ClientException(503, "kicked", "The player was kicked: " + reason));
+    } else if (push.room().isEmpty()) {
+      pushes.deliver(push);
+    } else {
+      seats.onPush(push);
+    }
+  }
+
+  @Override
+  public void onOffline() {
+    heartbeat.stop();
+  }
+
+  @Override
+  public void onClosed() {
+    heartbeat.stop();
+    end("client_closed");
+  }
+}

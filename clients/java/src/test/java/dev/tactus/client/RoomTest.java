@@ -1,0 +1,79 @@
+package dev.tactus.client;
+
+import static dev.tactus.client.ScriptedServer.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RoomTest extends ClientFixture {
+  private Room room;
+
+  @BeforeEach
+  void begin() {
+    logIn();
+    room = enter("r1");
+  }
+
+  private void push(int type, int action, Object data) {
+    server.say("{'type':" + type + ",'action':" + action + ",'room':'r1','data':" + data + "}");
+  }
+
+  @Test
+  void aLateListenerHearsTheStateAsItIsAndAnOldStateNeverChanges() {
+    push(1002, 100, "{'tick':3,'state':{'n':1}}");
+    Data first = room.state();
+    first.as(ObjectNode.class).removeAll();
+    room.onState((state, tick) -> heard.add(tick + " " + state));
+    server.loop.settle();
+    push(1002, 101, "{'tick':4,'patch':[{'op':'replace','path':'/n','value':2}]}");
+    assertThat(heard).containsExactly("3 {\"n\":1}", "4 {\"n\":2}");
+    assertThat(first.as(JsonNode.class)).isEqualTo(json("{'n':1}"));
+    assertThat(room.tick()).isEqualTo(4);
+  }
+
+  @Test
+  void aPatchThatDoesNotFitBringsAResume() {
+    push(1002, 100, "{'tick':3,'state':{'n':1}}");
+    push(1002, 101, "{'tick':4,'patch':[{'op':'remove','path':'/n'},{'op':'remove','path':'/m'}]}");
+    assertThat(room.state()).hasToString("{\"n\":1}");
+    assertThat(errors).containsExactly("502 bad_push");
+    assertThat(client.status()).isEqualTo(Status.RECONNECTING);
+  }
+
+  @Test
+  void theLastUnheardPushesWaitForTheFirstListener() {
+    IntStream.rangeClosed(1, 70).forEach(number -> push(1003, 5, number));
+    room.onPush(5, data -> heard.add(data.as(Integer.class)));
+    room.onPush(5, data -> heard.add("second"));
+    server.loop.settle();
+    assertThat(heard).hasSize(64).startsWith(7).endsWith(70);
+  }
+
+  @Test
+  void aListenerThatThrowsOrIsCancelledTroublesNoOther() {
+    room.onPush(5, data -> data.as(List.class));
+    Subscription cancelled = room.onPush(5, data -> heard.add("cancelled"));
+    room.onPush(5, data -> heard.add(data.as(Integer.class)));
+    server.loop.settle();
+    cancelled.cancel();
+    push(1003, 5, 1);
+    assertThat(heard).containsExactly(1);
+    assertThat(client.status()).isEqualTo(Status.ONLINE);
+  }
+
+  @Test
+  void leavingClosesTheRoomOnceForEarlyAndLateListeners() {
+    room.leave();
+    assertThat(server.answer(1002, 4, "{'room':'r1'}")).isEqualTo(json("{'room':'r1'}"));
+    push(1002, 102, "{'reason':'empty'}");
+    room.onClosed(how -> heard.add("late " + how.reason()));
+    server.loop.settle();
+    assertThat(heard).containsExactly("r1 left no data", "late left");
+    assertThat(client.rooms()).isEmpty();
+  }
+}
