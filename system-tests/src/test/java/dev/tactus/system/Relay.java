@@ -1,0 +1,87 @@
+package dev.tactus.system;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+
+/** A TCP relay on loopback, which stands for a network that can fail. */
+final class Relay implements AutoCloseable {
+  private final ServerSocket door = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<Socket> sockets = new ArrayList<>();
+  private int target;
+  private boolean isCut;
+  private volatile boolean losesReplies;
+
+  Relay(int target) throws IOException {
+    this.target = target;
+    threads.submit(this::accept);
+  }
+
+  int port() {
+    return door.getLocalPort();
+  }
+
+  /** Lets the client's bytes through, and none of the server's. */
+  void loseReplies() {
+    losesReplies = true;
+  }
+
+  /** Closes every connection, and each new one until {@link #mend}. */
+  synchronized void cut() throws IOException {
+    isCut = true;
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+    sockets.clear();
+  }
+
+  synchronized void mend(int newTarget) {
+    target = newTarget;
+    isCut = false;
+    losesReplies = false;
+  }
+
+  private Void accept() throws IOException {
+    while (true) {
+      link(door.accept());
+    }
+  }
+
+  private synchronized void link(Socket client) throws IOException {
+    if (isCut) {
+      client.close();
+      return;
+    }
+    Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
+    sockets.addAll(List.of(client, server));
+    threads.submit(() -> copy(client, server, () -> false));
+    threads.submit(() -> copy(server, client, () -> losesReplies));
+  }
+
+  private static Void copy(Socket from, Socket to, BooleanSupplier loses) throws IOException {
+    try (from;
+        to) {
+      byte[] bytes = new byte[8192];
+      for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
+        if (!loses.getAsBoolean()) {
+          to.getOutputStream().write(bytes, 0, count);
+        }
+      }
+      return null;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    door.close();
+    cut();
+    threads.shutdown();
+  }
+}

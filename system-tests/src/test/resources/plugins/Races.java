@@ -1,0 +1,81 @@
+import dev.tactus.api.*;
+import dev.tactus.api.room.*;
+import dev.tactus.api.service.*;
+import dev.tactus.system.race.RaceMessages.*;
+import java.util.*;
+import org.pf4j.Extension;
+
+/** One game twice: in generated messages, and in plain records. */
+@Extension
+public class Races implements RoomProvider, ServiceProvider {
+  record PlainStep(int metres) {}
+
+  record PlainMoved(String runnerId, long totalMetres) {}
+
+  record PlainTrack(Map<String, Long> metresByRunner) {}
+
+  @Override
+  public List<RoomType> rooms(PluginContext plugin) {
+    return List.of(
+        RoomType.of("generated", Step.class, (room, options) -> generated(room)).tickHertz(50),
+        RoomType.of("plain", PlainStep.class, (room, options) -> plain(room)).maxSpectators(1));
+  }
+
+  private static Room generated(RoomContext room) {
+    Map<String, Long> track = new TreeMap<>();
+    room.state(() -> Track.newBuilder().putAllMetresByRunner(track).build());
+    room.answer(
+        1,
+        Step.class,
+        (player, step) -> {
+          long total = track.merge(player.id(), (long) step.getMetres(), Long::sum);
+          Moved moved = Moved.newBuilder().setRunnerId(player.id()).setTotalMetres(total).build();
+          room.broadcast(2, moved);
+          return moved;
+        });
+    return new Room() {};
+  }
+
+  private static Room plain(RoomContext room) {
+    Map<String, Long> track = new TreeMap<>();
+    room.state(() -> new PlainTrack(track));
+    room.answer(
+        1,
+        PlainStep.class,
+        (player, step) -> {
+          if (step.metres() < 0) {
+            throw TactusException.refused("backwards", "Run forwards.");
+          }
+          long total = track.merge(player.id(), (long) step.metres(), Long::sum);
+          room.broadcast(2, new PlainMoved(player.id(), total));
+          return new PlainMoved(player.id(), total);
+        });
+    room.on(3, Void.class, (player, none) -> room.finish(new PlainTrack(track)));
+    return new Room() {
+      @Override
+      public void onJoin(Player player) {
+        room.send(player, 4, "welcome");
+      }
+    };
+  }
+
+  @Override
+  public List<ServiceType> services(PluginContext plugin) {
+    return List.of(
+        ServiceType.atBoot(
+            "coach",
+            context -> {
+              context.publicRoute(7, 1, Step.class, request -> request.reply(request.data()));
+              context.publicRoute(7, 2, String.class, request -> request.reply(request.data()));
+              context.route(
+                  7,
+                  3,
+                  Step.class,
+                  request -> {
+                    context.players().push(request.player(), 7, 9, request.data());
+                    request.reply(null);
+                  });
+              return new Service() {};
+            }));
+  }
+}
