@@ -8,7 +8,9 @@ import dev.tactus.api.store.Write;
 import java.util.List;
 import org.pf4j.Extension;
 
-/** Route 8/1 files an entry and counts it, in one write. 8/2 pages through them; 8/3 is the count. */
+/**
+ * Route 8/1 files an entry and counts it, in one write. 8/2 pages through them; 8/3 is the count.
+ */
 @Extension
 public final class Ledger implements ServiceProvider {
   @Override

@@ -23,7 +23,7 @@ public interface Group {
   CompletionStage<Void> put(String key, Object value);
 
   /**
-   * Replaces a value by a function of it, and gives the new one. No value reads like {@code {}}.
+   * Replaces a value by a function of it, and gives the new one. No value reads as zero or empty.
    * Its expiry, and the fields that {@code type} lacks, are kept.
    *
    * @param change may run more than once; to change nothing, it throws

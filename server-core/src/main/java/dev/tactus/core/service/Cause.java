@@ -3,6 +3,8 @@ package dev.tactus.core.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tactus.core.value.Sha256;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -15,11 +17,21 @@ public final class Cause {
   private final String key;
   private final Map<String, Integer> derived = new HashMap<>(4);
 
+  private final Map<String, Deque<String>> unused = new HashMap<>(2);
+
   Cause(String key) {
     this.key = key;
   }
 
+  void giveBack(String what, String derivedKey) {
+    unused.computeIfAbsent(what, none -> new ArrayDeque<>(1)).add(derivedKey);
+  }
+
   public String derive(String what) {
+    Deque<String> spare = unused.get(what);
+    if (spare != null && !spare.isEmpty()) {
+      return spare.remove();
+    }
     return Sha256.hex(
         (key + "\n" + derived.merge(what, 1, Integer::sum) + "\n" + what).getBytes(UTF_8));
   }

@@ -203,6 +203,18 @@ public final class ServiceCell extends Mailbox {
     return cause == null ? null : cause.derive(what);
   }
 
+  /** Has the next {@link #deriveKey} for the same thing give this key again. */
+  public void giveBackKey(String what, String key) {
+    if (cause != null) {
+      cause.giveBack(what, key);
+    }
+  }
+
+  /** Whether the current callback is the service's last, but for {@code onStop}. */
+  public boolean isExiting() {
+    return exitAsked;
+  }
+
   public void requireOwnTurn() {
     if (!isOwnTurn()) {
       throw new IllegalStateException(

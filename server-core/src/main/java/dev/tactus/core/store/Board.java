@@ -14,7 +14,7 @@ record Board(StoreChannel channel, GroupId id) implements Leaderboard {
 
   @Override
   public CompletionStage<Long> submit(Player player, long score) {
-    List<Object> description = List.of("submit", id, player, Bounds.score(score));
+    List<Object> description = List.of("submit", id, Bounds.player(player), Bounds.score(score));
     return channel.run(
         new Operation<>(
             description, true, Long.class, backend -> backend.submitScore(id, player, score)));
@@ -22,8 +22,8 @@ record Board(StoreChannel channel, GroupId id) implements Leaderboard {
 
   @Override
   public CompletionStage<Long> add(Player player, long points) {
-    List<Object> description = List.of("add", id, player, Bounds.score(points));
-    String key = channel.keyFor(id.name() + "\n" + player);
+    List<Object> description = List.of("add", id, Bounds.player(player), Bounds.score(points));
+    String key = channel.keyFor(StoreChannel.subject(id, player.id()));
     return channel.run(
         new Operation<>(
             description, true, Long.class, backend -> backend.addScore(id, player, points, key)));

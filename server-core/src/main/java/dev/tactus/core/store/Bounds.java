@@ -2,8 +2,14 @@ package dev.tactus.core.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.value.Json;
+import dev.tactus.spi.store.Change;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The store's limits. Names often come from players, so passing one is a 400 and not a bug. */
 final class Bounds {
@@ -11,7 +17,35 @@ final class Bounds {
   private static final int COUNT = 1000;
   private static final int VALUE_BYTES = 1 << 20;
 
+  private static final int WRITE_CHARACTERS = 8 << 20;
+
   private Bounds() {}
+
+  static Player player(Player player) {
+    name("A player's id", player.id());
+    return player;
+  }
+
+  /** Below 0, a backend would take it for no condition at all. */
+  static long revision(long revision) {
+    require(revision >= 0, "A revision is 0 or more.");
+    return revision;
+  }
+
+  /** Stops at the change that is too much, so the rest are never encoded. */
+  static List<Change> together(Stream<Change> changes) {
+    List<Change> taken = new ArrayList<>();
+    long characters = 0;
+    for (Iterator<Change> rest = changes.iterator(); rest.hasNext(); ) {
+      Change change = rest.next();
+      characters += change.operand().length();
+      require(
+          characters <= WRITE_CHARACTERS,
+          "The values of one write have at most " + WRITE_CHARACTERS + " characters.");
+      taken.add(change);
+    }
+    return List.copyOf(taken);
+  }
 
   static String name(String what, String name) {
     require(

@@ -53,7 +53,18 @@ public final class Stores implements AutoCloseable {
           }
 
           @Override
+          public void giveBack(String what, String key) {
+            cell.giveBackKey(what, key);
+          }
+
+          @Override
           public <T> CompletionStage<T> rejoin(CompletionStage<T> stage) {
+            if (cell.isExiting()) {
+              throw new IllegalStateException(
+                  cell.name()
+                      + " is stopping, and an update or an erase needs more turns than it has;"
+                      + " use put, increment or write");
+            }
             return cell.adopt(stage);
           }
         };

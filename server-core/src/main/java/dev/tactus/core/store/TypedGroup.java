@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -75,16 +74,9 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
 
   @Override
   public <T> CompletionStage<T> update(String key, Class<T> type, UnaryOperator<T> change) {
-    List<Object> slot = List.of(id, Bounds.name("A key", key));
-    String once = idempotencyKey(key);
-    Supplier<CompletionStage<Commit>> first = () -> tryUpdate(key, type, change, once, 1);
-    CompletionStage<?> ahead = store.updates.get(slot);
+    String once = idempotencyKey(Bounds.name("A key", key));
     CompletionStage<Commit> mine =
-        ahead == null
-            ? first.get()
-            : ahead.handle((value, failure) -> first).thenCompose(Supplier::get);
-    store.updates.put(slot, mine);
-    mine.whenComplete((commit, failure) -> store.updates.remove(slot, mine));
+        store.updates.join(id, key, () -> tryUpdate(key, type, change, once, 1));
     return store.channel.rejoin(mine).thenApply(commit -> result(commit, type));
   }
 
@@ -96,7 +88,7 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
     return read(key)
         .thenCompose(
             found -> {
-              Entry old = found.orElse(new Entry(key, "{}", 0));
+              Entry old = found.orElse(new Entry(key, StoredJson.blank(type), 0));
               Change update;
               try {
                 update =
@@ -126,12 +118,12 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
     T value = decode(old, type);
     JsonNode known = tree(value);
     JsonNode wanted = tree(requireNonNull(change.apply(value), "an update gave null"));
-    JsonNode stored = store.values.tree(old.json().getBytes(UTF_8));
+    JsonNode stored = StoredJson.tree(old.json());
     return Bounds.value(store.values.encodeCanonically(UnknownFields.keep(stored, known, wanted)));
   }
 
   private JsonNode tree(Object value) {
-    return store.values.tree(store.values.encodeCanonically(value).json());
+    return StoredJson.tree(store.values.encodeCanonically(value).toString());
   }
 
   private CompletionStage<Optional<Entry>> read(String key) {
@@ -148,8 +140,17 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
   }
 
   private CompletionStage<Commit> commit(List<Write> writes) {
-    List<Change> changes = writes.stream().map(this::change).toList();
-    return commit(changes, idempotencyKey(changes.get(0).key()));
+    List<Change> changes = Bounds.together(writes.stream().map(this::change));
+    String first = changes.get(0).key();
+    String once = idempotencyKey(first);
+    return commit(changes, once)
+        .thenApply(
+            commit -> {
+              if (!commit.applied() && once != null && ownKey == null) {
+                store.channel.giveBack(subject(first), once);
+              }
+              return commit;
+            });
   }
 
   private CompletionStage<Commit> commit(List<Change> changes, @Nullable String once) {
@@ -162,7 +163,11 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
   }
 
   private @Nullable String idempotencyKey(String key) {
-    return ownKey != null ? ownKey : store.channel.keyFor(id.name() + "\n" + key);
+    return ownKey != null ? ownKey : store.channel.keyFor(subject(key));
+  }
+
+  private String subject(String key) {
+    return StoreChannel.subject(id, key);
   }
 
   private Change change(Write write) {
@@ -179,7 +184,7 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
         kind,
         Bounds.name("A key", write.key()),
         operand,
-        write.revision().orElse(Change.ANY_REVISION),
+        write.revision().map(Bounds::revision).orElse(Change.ANY_REVISION),
         write.lifetime().map(Duration::toMillis).orElse(0L));
   }
 

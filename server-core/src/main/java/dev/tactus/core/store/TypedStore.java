@@ -1,7 +1,5 @@
 package dev.tactus.core.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,7 +10,6 @@ import dev.tactus.api.store.Store;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.StoreBackend;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,20 +25,15 @@ public final class TypedStore implements Store {
   final StoreChannel channel;
   final Values values;
 
-  /** The last update in line for each key, so that one service's updates never race each other. */
-  final Map<List<Object>, CompletionStage<?>> updates;
+  final UpdateLines updates;
 
   private final String namespace;
 
   public TypedStore(StoreChannel channel, Values values, String namespace) {
-    this(channel, values, new HashMap<>(2), namespace);
+    this(channel, values, new UpdateLines(), namespace);
   }
 
-  private TypedStore(
-      StoreChannel channel,
-      Values values,
-      Map<List<Object>, CompletionStage<?>> updates,
-      String namespace) {
+  private TypedStore(StoreChannel channel, Values values, UpdateLines updates, String namespace) {
     this.channel = channel;
     this.values = values;
     this.updates = updates;
@@ -127,7 +119,7 @@ public final class TypedStore implements Store {
                 ObjectNode part = document.putObject(name);
                 ObjectNode keys = part.putObject("keys");
                 new TreeMap<>(data.keys())
-                    .forEach((key, json) -> keys.set(key, values.tree(json.getBytes(UTF_8))));
+                    .forEach((key, json) -> keys.set(key, StoredJson.tree(json)));
                 new TreeMap<>(data.scores()).forEach(part.putObject("scores")::put);
               }
             });
@@ -137,15 +129,10 @@ public final class TypedStore implements Store {
   @Override
   public CompletionStage<Void> erasePlayer(String playerId) {
     Player player = new Player(Bounds.name("A player's id", playerId));
-    return new Accounts(this)
-        .forget(player)
-        .thenCompose(
-            done ->
-                channel.run(
-                    new Operation<>(
-                        List.of("erase", player),
-                        true,
-                        Void.class,
-                        backend -> backend.erase(player))));
+    Operation<Void> erase =
+        new Operation<>(
+            List.of("erase", player), true, Void.class, backend -> backend.erase(player));
+    return channel.rejoin(
+        new Accounts(this).forget(player).thenCompose(done -> channel.run(erase)));
   }
 }

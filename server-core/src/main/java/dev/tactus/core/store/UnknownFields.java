@@ -11,6 +11,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Carries over an update the fields that its type lacks, which another build may have written. */
 final class UnknownFields {
@@ -34,13 +37,42 @@ final class UnknownFields {
     } else if (stored.isArray()
         && stored.size() == known.size()
         && wanted instanceof ArrayNode array) {
-      keepInElements(stored, known, array);
+      keepInElements(inOrderOf(known, stored), known, array);
     }
     return wanted;
   }
 
+  /**
+   * A set is sorted by all its members' fields, so a type that lacks some may sort it otherwise.
+   */
+  private static List<JsonNode> inOrderOf(JsonNode known, JsonNode stored) {
+    List<JsonNode> all = Stream.concat(stored.valueStream(), known.valueStream()).toList();
+    List<String> shared =
+        known
+            .path(0)
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .filter(name -> all.stream().allMatch(element -> element.path(name).isValueNode()))
+            .toList();
+    Function<JsonNode, List<JsonNode>> identity =
+        element -> shared.stream().map(element::path).toList();
+    Map<List<JsonNode>, Deque<JsonNode>> candidates =
+        stored
+            .valueStream()
+            .collect(Collectors.groupingBy(identity, Collectors.toCollection(ArrayDeque::new)));
+    List<JsonNode> ordered = new ArrayList<>();
+    for (JsonNode element : known) {
+      Deque<JsonNode> same = candidates.get(identity.apply(element));
+      if (same == null || same.isEmpty()) {
+        return stored.valueStream().toList(); // The type reads some field as another value.
+      }
+      ordered.add(same.remove());
+    }
+    return ordered;
+  }
+
   /** An element is the same one if it is unchanged, or else if nothing else claims its place. */
-  private static void keepInElements(JsonNode stored, JsonNode known, ArrayNode wanted) {
+  private static void keepInElements(List<JsonNode> stored, JsonNode known, ArrayNode wanted) {
     Map<JsonNode, Deque<Integer>> places = new HashMap<>();
     for (int i = 0; i < known.size(); i++) {
       places.computeIfAbsent(known.get(i), value -> new ArrayDeque<>(1)).add(i);
