@@ -10,6 +10,7 @@ import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.Address;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.store.GroupLines;
 import dev.tactus.core.store.Operation;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.Payload;
@@ -34,6 +35,7 @@ final class Courier {
   private final Kind kind;
   private final RoomHost host;
   private final ServiceCell cell;
+  private final GroupLines lines = new GroupLines();
 
   Courier(String room, Kind kind, RoomHost host, ServiceCell cell) {
     this.room = room;
@@ -61,22 +63,27 @@ final class Courier {
     Address callee = Address.ofName(cell, service);
     Duration deadline = host.services.callTimeout();
     return persist(
-        "call of " + service + "." + method,
-        () ->
-            callee
-                .call(method, payload, room + "/" + tag, RawData.class, deadline)
-                .thenApply(reply -> reply == null ? ByteString.EMPTY : reply.bytes()));
+        trip(
+            "call of " + service + "." + method,
+            () ->
+                callee
+                    .call(method, payload, room + "/" + tag, RawData.class, deadline)
+                    .thenApply(reply -> reply == null ? ByteString.EMPTY : reply.bytes())));
   }
 
   private CompletionStage<ByteString> visitStore(Operation<?> operation) {
-    return persist(
-        "store operation", () -> cell.adopt(host.stores.run(operation)).thenApply(kind::write));
+    Trip trip =
+        trip(
+            "store operation", () -> cell.adopt(host.stores.run(operation)).thenApply(kind::write));
+    return lines.join(operation.group(), () -> persist(trip));
   }
 
-  private CompletionStage<ByteString> persist(
-      String what, Supplier<CompletionStage<ByteString>> attempt) {
-    Trip trip =
-        new Trip(what, attempt, host.clock.nanos() + PATIENCE.toNanos(), new CompletableFuture<>());
+  private Trip trip(String what, Supplier<CompletionStage<ByteString>> attempt) {
+    return new Trip(
+        what, attempt, host.clock.nanos() + PATIENCE.toNanos(), new CompletableFuture<>());
+  }
+
+  private CompletionStage<ByteString> persist(Trip trip) {
     attempt(trip, FIRST_PAUSE);
     return trip.outcome();
   }

@@ -17,7 +17,7 @@ record Board(StoreChannel channel, GroupId id) implements Leaderboard {
     List<Object> description = List.of("submit", id, Bounds.player(player), Bounds.score(score));
     return channel.run(
         new Operation<>(
-            description, true, Long.class, backend -> backend.submitScore(id, player, score)));
+            id, description, true, Long.class, backend -> backend.submitScore(id, player, score)));
   }
 
   @Override
@@ -26,7 +26,11 @@ record Board(StoreChannel channel, GroupId id) implements Leaderboard {
     String key = channel.keyFor(StoreChannel.subject(id, player.id()));
     return channel.run(
         new Operation<>(
-            description, true, Long.class, backend -> backend.addScore(id, player, points, key)));
+            id,
+            description,
+            true,
+            Long.class,
+            backend -> backend.addScore(id, player, points, key)));
   }
 
   @Override
@@ -48,6 +52,7 @@ record Board(StoreChannel channel, GroupId id) implements Leaderboard {
     return channel
         .run(
             new Operation<>(
+                id,
                 description,
                 false,
                 Standings.class,

@@ -1,17 +1,21 @@
 package dev.tactus.core.store;
 
+import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.StoreBackend;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One trip to the backend.
  *
+ * @param group the only one that it touches, or null if it spans groups
  * @param description plain data that tells it from any other, for a room's digest
  * @param resultType plain data too, since a room takes the result as bytes
  */
 public record Operation<R>(
+    @Nullable GroupId group,
     List<Object> description,
     boolean isWrite,
     Class<R> resultType,

@@ -64,7 +64,8 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
 
   @Override
   public CompletionStage<List<String>> keys(String after, int limit) {
-    return store.page(List.of("keys", id, after), limit, backend -> backend.keys(id, after, limit));
+    return store.page(
+        id, List.of("keys", id, after), limit, backend -> backend.keys(id, after, limit));
   }
 
   @Override
@@ -132,6 +133,7 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
         .channel
         .run(
             new Operation<>(
+                id,
                 description,
                 false,
                 Found.class,
@@ -156,6 +158,7 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
   private CompletionStage<Commit> commit(List<Change> changes, @Nullable String once) {
     return store.channel.run(
         new Operation<>(
+            id,
             List.of("write", id, changes),
             true,
             Commit.class,

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One service's or room's view of a namespace. */
 public final class TypedStore implements Store {
@@ -80,12 +81,14 @@ public final class TypedStore implements Store {
 
   private CompletionStage<List<String>> groups(GroupId.Scope scope, String after, int limit) {
     return page(
+        null,
         List.of("groups", namespace, scope, after),
         limit,
         backend -> backend.groups(namespace, scope, after, limit));
   }
 
   CompletionStage<List<String>> page(
+      @Nullable GroupId group,
       List<Object> description,
       int limit,
       Function<StoreBackend, CompletionStage<List<String>>> work) {
@@ -93,7 +96,7 @@ public final class TypedStore implements Store {
     return channel
         .run(
             new Operation<>(
-                whole, false, Names.class, work.andThen(page -> page.thenApply(Names::new))))
+                group, whole, false, Names.class, work.andThen(page -> page.thenApply(Names::new))))
         .thenApply(Names::names);
   }
 
@@ -103,6 +106,7 @@ public final class TypedStore implements Store {
     return channel
         .run(
             new Operation<>(
+                null,
                 List.of("export", player),
                 false,
                 Export.class,
@@ -131,7 +135,7 @@ public final class TypedStore implements Store {
     Player player = new Player(Bounds.name("A player's id", playerId));
     Operation<Void> erase =
         new Operation<>(
-            List.of("erase", player), true, Void.class, backend -> backend.erase(player));
+            null, List.of("erase", player), true, Void.class, backend -> backend.erase(player));
     return channel.rejoin(
         new Accounts(this).forget(player).thenCompose(done -> channel.run(erase)));
   }
