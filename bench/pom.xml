@@ -10,7 +10,7 @@
   <description>The benchmarks, outside the default build. bench/run builds and runs them.</description>
 
   <dependencies>
-    <!-- For its libraries alone: the peer runs on the same Netty and Jackson as the node. -->
+    <!-- For a node in this process, and so that the peer runs on the node's Netty and Jackson. -->
     <dependency>
       <groupId>dev.tactus</groupId>
       <artifactId>server-core</artifactId>

@@ -8,7 +8,13 @@ import java.util.List;
 /** {@code bench/run [NAME]...}: exits 0 if every target is met, 1 if not, 2 on an unknown name. */
 public final class Bench {
   private static final List<Benchmark> ALL =
-      List.of(new Requests(), new IdleService(), new IdleNode(), new Start());
+      List.of(
+          new Requests(),
+          new ManyRooms(),
+          new IdleConnection(),
+          new IdleService(),
+          new IdleNode(),
+          new Start());
 
   private Bench() {}
 

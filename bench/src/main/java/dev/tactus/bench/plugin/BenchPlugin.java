@@ -1,6 +1,8 @@
 package dev.tactus.bench.plugin;
 
 import dev.tactus.api.PluginContext;
+import dev.tactus.api.room.RoomProvider;
+import dev.tactus.api.room.RoomType;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
 import java.util.List;
@@ -8,7 +10,13 @@ import org.pf4j.Extension;
 
 /** The services that the benchmarks put to work. */
 @Extension
-public final class BenchPlugin implements ServiceProvider {
+public final class BenchPlugin implements ServiceProvider, RoomProvider {
+  @Override
+  public List<RoomType> rooms(PluginContext plugin) {
+    return List.of(
+        RoomType.of(Herd.KIND, Herd::new).maxPlayers(Herd.PLAYERS).tickHertz(Herd.HERTZ));
+  }
+
   @Override
   public List<ServiceType> services(PluginContext plugin) {
     return List.of(

@@ -1,10 +1,20 @@
 package dev.tactus.bench.rig;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tactus.api.Metrics;
+import dev.tactus.core.boot.Machine;
+import dev.tactus.core.boot.Node;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.log.NodeLog;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Starts one benchmark's servers and stops them. Logs and data stay in {@code target/runs}. */
@@ -12,6 +22,8 @@ public final class Lab implements AutoCloseable {
   private final Path home;
   private final Path folder;
   private final List<Server> servers = new ArrayList<>();
+
+  private int nodes;
 
   public Lab(Path home, String benchmark) throws IOException {
     this.home = home;
@@ -22,16 +34,37 @@ public final class Lab implements AutoCloseable {
   /** A node as shipped, with the benchmarks' plugin, free ports and no rate limit. */
   public Server node() throws IOException {
     List<String> command = new ArrayList<>(List.of(home.resolve("tactus").toString(), "run"));
-    for (String setting :
-        List.of(
-            "data_dir=" + folder.resolve("data-" + servers.size()),
-            "plugins_dir=[plugins-dist, bench/target/plugins]",
-            "listeners.tcp.port=0",
-            "listeners.web.port=0",
-            "limits.messages_per_second=0")) {
-      command.addAll(List.of("--set", setting));
-    }
+    settings().forEach(setting -> command.addAll(List.of("--set", setting)));
     return start("Tactus", command);
+  }
+
+  /** As {@link #node}, but in this process, and with these settings too. The caller closes it. */
+  public Node embeddedNode(String... more) throws IOException {
+    List<String> settings = new ArrayList<>(settings());
+    settings.addAll(List.of(more));
+    Conf conf = new ConfReader(home, Map.of()).read(null, settings);
+    NodeLog.install(
+        conf.log(), new PrintStream(folder.resolve("node-" + nodes + ".log").toFile(), UTF_8));
+    Node node = new Node(home, conf, Machine.real(conf));
+    node.start();
+    return node;
+  }
+
+  /** The sum of the meters with this name that have all of these values among their tags. */
+  public static double metric(Node node, String name, String... tags) {
+    return node.metrics().stream()
+        .filter(one -> one.name().equals(name) && one.tags().values().containsAll(List.of(tags)))
+        .mapToDouble(Metrics.Reading::value)
+        .sum();
+  }
+
+  private List<String> settings() {
+    return List.of(
+        "data_dir=" + folder.resolve("data-" + ++nodes),
+        "plugins_dir=[plugins-dist, bench/target/plugins]",
+        "listeners.tcp.port=0",
+        "listeners.web.port=0",
+        "limits.messages_per_second=0");
   }
 
   /**

@@ -24,9 +24,11 @@ public final class Directory implements Seats {
   private final Map<String, LiveRoom> byId = new ConcurrentHashMap<>();
   private final Map<String, LiveRoom> byCode = new ConcurrentHashMap<>();
   private final Map<Player, List<Place>> places = new ConcurrentHashMap<>();
+  final MeterRegistry meters;
   volatile boolean stopping;
 
   public Directory(MeterRegistry meters) {
+    this.meters = meters;
     Gauge.builder("rooms", byId::size).register(meters);
   }
 

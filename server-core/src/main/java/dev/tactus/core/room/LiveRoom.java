@@ -51,6 +51,7 @@ final class LiveRoom implements Service {
   /** The node's time at which match time was zero. */
   private long origin;
 
+  private volatile long nextBeat;
   private long timer;
   private long timerAt = TimerQueue.NEVER;
 
@@ -86,11 +87,20 @@ final class LiveRoom implements Service {
       return;
     }
     if (kind.ticks()) {
-      cell.own(host.metronome.add(kind.rules().tickHertz(), this::ring));
+      cell.own(host.metronome.add(kind.rules().tickHertz(), this::beat));
     }
     release.release(0, outputs, List.of());
     opened.complete(null);
     awaitTimers();
+  }
+
+  private void beat(long next) {
+    if (due.get()) {
+      host.ticks.skipped().increment();
+    } else {
+      nextBeat = next;
+      ring();
+    }
   }
 
   private void ring() {
@@ -100,6 +110,7 @@ final class LiveRoom implements Service {
   }
 
   private void wake() {
+    long deadline = nextBeat;
     due.set(false);
     if (match.isClosed()) {
       return;
@@ -109,6 +120,9 @@ final class LiveRoom implements Service {
     if (kind.ticks() || !batch.inputs().isEmpty() || match.nextDeadline() <= time) {
       List<Output> outputs = match.step(time, batch.inputs());
       release.release(match.tick(), outputs, batch.senders());
+    }
+    if (kind.ticks()) {
+      (host.clock.nanos() <= deadline ? host.ticks.onTime() : host.ticks.late()).increment();
     }
     awaitTimers();
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongConsumer;
 
 /**
  * Ticks the rooms. Those of one rate share alarms in small groups, and the groups are spread over
@@ -27,8 +28,8 @@ final class Metronome {
     this.clock = clock;
   }
 
-  /** Runs a brief task at this rate, and returns what ends that. */
-  synchronized Runnable add(int hertz, Runnable onBeat) {
+  /** Runs a brief task at this rate, with the next beat's time, and returns what ends that. */
+  synchronized Runnable add(int hertz, LongConsumer onBeat) {
     Set<Group> open = withSpace.computeIfAbsent(hertz, rate -> new LinkedHashSet<>());
     if (open.isEmpty()) {
       long phase = (long) (groupsMade++ * GOLDEN_RATIO % 1 * Cadence.timeOf(1, hertz));
@@ -44,7 +45,7 @@ final class Metronome {
     return () -> remove(open, group, onBeat);
   }
 
-  private synchronized void remove(Set<Group> open, Group group, Runnable onBeat) {
+  private synchronized void remove(Set<Group> open, Group group, LongConsumer onBeat) {
     group.members.remove(onBeat);
     if (group.members.isEmpty()) {
       group.ended = true;
@@ -55,7 +56,7 @@ final class Metronome {
   }
 
   private final class Group {
-    final List<Runnable> members = new CopyOnWriteArrayList<>();
+    final List<LongConsumer> members = new CopyOnWriteArrayList<>();
     final Cadence cadence;
     volatile boolean ended;
 
@@ -71,7 +72,8 @@ final class Metronome {
       if (!ended) {
         cadence.advance(clock.nanos());
         awaitBeat();
-        members.forEach(Runnable::run);
+        long next = cadence.deadline();
+        members.forEach(member -> member.accept(next));
       }
     }
   }

@@ -26,6 +26,7 @@ public final class RoomHost {
   final Entropy entropy;
   final GameIds ids;
   final Metronome metronome;
+  final Punctuality ticks;
 
   public RoomHost(
       Conf conf,
@@ -46,6 +47,7 @@ public final class RoomHost {
     this.entropy = entropy;
     this.ids = ids;
     this.metronome = new Metronome(clock);
+    this.ticks = new Punctuality(directory.meters);
   }
 
   /** The service that answers the routes of type 1002. */
