@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class JsonPatchTest {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-  private static final List<String> NAMES = List.of("a", "b", "", "~", "/", "~0", "0", "-", "名");
+  private static final List<String> NAMES = List.of("a", "b", "", "~", "/", "~a", "0", "-", "名");
 
   private final Random random = new Random(1);
 
@@ -41,7 +41,9 @@ class JsonPatchTest {
         .hasToString("[{\"op\":\"remove\",\"path\":\"/1\"}]");
   }
 
-  /** Stated here because that implementation misreads {@code ~01}, against RFC 6901. */
+  /**
+   * Stated here because that implementation misreads {@code ~00} and {@code ~01}, against RFC 6901.
+   */
   @Test
   void aNameThatLooksEscapedIsEscapedToo() {
     assertThat(JsonPatch.between(NODES.objectNode().put("~1", 0), NODES.objectNode()))
