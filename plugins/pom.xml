@@ -17,6 +17,7 @@
     <module>store-sqlite</module>
     <module>example-arena</module>
     <module>example-guess</module>
+    <module>matchmaker</module>
   </modules>
 
   <properties>

@@ -1,0 +1,42 @@
+package dev.tactus.api.match;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.ServiceContext;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+
+/** Makes a service the one that decides a kind's matches, for as long as it lives. */
+public final class Matchmaking {
+  /** With a kind's name after it, the service's name and method for {@link #terms}. */
+  public static final String TERMS = "match-terms:";
+
+  /** With a kind's name after it, the service's name and method for {@link #rule}. */
+  public static final String RULE = "match-rule:";
+
+  private Matchmaking() {}
+
+  /**
+   * Decides each ticket's terms, and so opens a server-only kind to the matchmaker.
+   *
+   * @param decide gets what the client asked for, less its rating. Only what it gives back counts.
+   *     To refuse, it throws or fails with {@link TactusException#refused}.
+   */
+  public static void terms(
+      ServiceContext context, String kind, Function<Ticket, CompletionStage<Terms>> decide) {
+    context.on(TERMS + kind, Ticket.class, call -> call.replyWith(decide.apply(call.data())));
+    context.register(TERMS + kind);
+  }
+
+  /**
+   * Replaces the built-in rule.
+   *
+   * @param pick gets, at each pass, waiting tickets with equal options and attributes, oldest
+   *     first. Those that it leaves out wait on.
+   */
+  public static void rule(
+      ServiceContext context, String kind, Function<List<Ticket>, List<Match>> pick) {
+    context.on(RULE + kind, Ticket[].class, call -> call.reply(pick.apply(List.of(call.data()))));
+    context.register(RULE + kind);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * A game's say in matchmaking. Its functions run on the turn of the game's own service, which the
+ * matchmaker reaches by ordinary calls.
+ */
+@NullMarked
+package dev.tactus.api.match;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,150 @@
+package dev.tactus.matchmaker;
+
+import dev.tactus.api.match.Match;
+import dev.tactus.api.match.Ticket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The built-in rule. Oldest first, each ticket gathers the nearest ratings, such that any two
+ * members are within both of their windows. A ticket looks at a bounded number of neighbours, so
+ * the cost is one sort and then linear.
+ */
+final class NearestRatings {
+  /** How many neighbours a ticket looks at, beyond its largest size. */
+  static final int LOOK_AROUND = 64;
+
+  /** A ticket in a list by rating, from which matched ones are unlinked. */
+  private static final class Rung {
+    final Ticket ticket;
+    final double rating;
+    final int min;
+    final int max;
+    @Nullable Rung below;
+    @Nullable Rung above;
+    boolean matched;
+
+    Rung(Ticket ticket) {
+      this.ticket = ticket;
+      this.rating = ticket.terms().rating();
+      this.min = ticket.terms().minPlayers();
+      this.max = ticket.terms().maxPlayers();
+    }
+
+    void take() {
+      matched = true;
+      link(below, above);
+    }
+  }
+
+  private NearestRatings() {}
+
+  /** Matches tickets, given oldest first. Before {@code fillTime}, only full matches are made. */
+  static List<Match> match(List<Ticket> tickets, Duration fillTime) {
+    List<Rung> byAge = tickets.stream().map(Rung::new).toList();
+    List<Rung> byRating = new ArrayList<>(byAge);
+    byRating.sort(Comparator.comparingDouble(rung -> rung.rating));
+    for (int i = 1; i < byRating.size(); i++) {
+      link(byRating.get(i - 1), byRating.get(i));
+    }
+    List<Match> matches = new ArrayList<>();
+    for (Rung anchor : byAge) {
+      if (anchor.matched) {
+        continue;
+      }
+      List<Rung> members = largestMatch(anchor, neighbours(anchor));
+      boolean full = members.stream().anyMatch(member -> member.max == members.size());
+      if (full || (!members.isEmpty() && anchor.ticket.waited().compareTo(fillTime) >= 0)) {
+        members.forEach(Rung::take);
+        matches.add(new Match(members.stream().map(one -> one.ticket.player()).toList(), null));
+      }
+    }
+    return matches;
+  }
+
+  /** The anchor and then, nearest first, tickets whose ratings all suit each other. */
+  private static List<Rung> neighbours(Rung anchor) {
+    List<Rung> found = new ArrayList<>(List.of(anchor));
+    Span ratings = Span.at(anchor);
+    Span welcome = Span.windowOf(anchor);
+    Rung below = anchor.below;
+    Rung above = anchor.above;
+    for (int looks = anchor.max + LOOK_AROUND; looks > 0; looks--) {
+      Rung next;
+      if (below != null
+          && (above == null || anchor.rating - below.rating <= above.rating - anchor.rating)) {
+        next = below;
+        below = below.below;
+      } else if (above != null) {
+        next = above;
+        above = above.above;
+      } else {
+        break;
+      }
+      boolean sharesASize = next.min <= anchor.max && anchor.min <= next.max;
+      if (sharesASize && welcome.covers(Span.at(next)) && Span.windowOf(next).covers(ratings)) {
+        found.add(next);
+        ratings = ratings.stretchedTo(next.rating);
+        welcome = welcome.within(Span.windowOf(next));
+      }
+    }
+    return found;
+  }
+
+  /** The largest of the anchor's sizes that enough candidates accept, or nobody. */
+  private static List<Rung> largestMatch(Rung anchor, List<Rung> candidates) {
+    // Going down through the sizes, a candidate counts from its max until below its min.
+    int[] change = new int[anchor.max + 1];
+    for (Rung candidate : candidates) {
+      change[Math.min(candidate.max, anchor.max)]++;
+      change[candidate.min - 1]--;
+    }
+    int willing = 0;
+    for (int size = anchor.max; size >= anchor.min; size--) {
+      willing += change[size];
+      if (willing >= size) {
+        int chosen = size;
+        return candidates.stream()
+            .filter(candidate -> candidate.min <= chosen && chosen <= candidate.max)
+            .limit(size)
+            .toList();
+      }
+    }
+    return List.of();
+  }
+
+  private static void link(@Nullable Rung lower, @Nullable Rung upper) {
+    if (lower != null) {
+      lower.above = upper;
+    }
+    if (upper != null) {
+      upper.below = lower;
+    }
+  }
+
+  /** A range of ratings. */
+  private record Span(double low, double high) {
+    static Span at(Rung rung) {
+      return new Span(rung.rating, rung.rating);
+    }
+
+    static Span windowOf(Rung rung) {
+      return new Span(rung.rating - rung.ticket.window(), rung.rating + rung.ticket.window());
+    }
+
+    boolean covers(Span other) {
+      return low <= other.low && other.high <= high;
+    }
+
+    Span stretchedTo(double rating) {
+      return new Span(Math.min(low, rating), Math.max(high, rating));
+    }
+
+    Span within(Span other) {
+      return new Span(Math.max(low, other.low), Math.min(high, other.high));
+    }
+  }
+}

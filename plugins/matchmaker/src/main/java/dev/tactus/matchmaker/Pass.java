@@ -1,0 +1,107 @@
+package dev.tactus.matchmaker;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.match.Match;
+import dev.tactus.api.match.Matchmaking;
+import dev.tactus.api.match.Terms;
+import dev.tactus.api.match.Ticket;
+import dev.tactus.api.service.ServiceContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Puts each pool of waiting tickets to its rule, and has the matches seated. */
+final class Pass {
+  private final ServiceContext context;
+  private final Settings settings;
+  private final Entries entries;
+  private final Faults faults;
+  private final Seating seating;
+
+  /** A slow rule gets its pool whole next time, not the newcomers meanwhile. */
+  private final Set<Pool> beingRuled = new HashSet<>();
+
+  Pass(ServiceContext context, Settings settings, Entries entries) {
+    this.context = context;
+    this.settings = settings;
+    this.entries = entries;
+    this.faults = new Faults(context);
+    this.seating = new Seating(context, entries, faults);
+  }
+
+  void run() {
+    Map<Pool, Map<Player, Entry>> pools = new LinkedHashMap<>();
+    for (Entry entry : entries.all()) {
+      if (entry.isAccepted() && !entry.busy && !beingRuled.contains(entry.accepted().pool())) {
+        pools
+            .computeIfAbsent(entry.accepted().pool(), pool -> new LinkedHashMap<>())
+            .put(entry.player, entry);
+      }
+    }
+    Instant now = context.now();
+    pools.forEach(
+        (pool, waiting) -> {
+          List<Ticket> tickets = waiting.values().stream().map(one -> ticket(one, now)).toList();
+          if (pool.gameRule()) {
+            askGame(pool, tickets, waiting);
+          } else {
+            seat(pool, NearestRatings.match(tickets, settings.fillTime()), waiting);
+          }
+        });
+  }
+
+  private Ticket ticket(Entry entry, Instant now) {
+    Duration waited =
+        now.isBefore(entry.since) ? Duration.ZERO : Duration.between(entry.since, now);
+    return new Ticket(entry.player, entry.accepted().terms(), waited, settings.windowAfter(waited));
+  }
+
+  private void askGame(Pool pool, List<Ticket> tickets, Map<Player, Entry> waiting) {
+    String name = Matchmaking.RULE + pool.kind();
+    beingRuled.add(pool);
+    context
+        .service(name)
+        .call(name, tickets, Match[].class)
+        .thenAccept(matches -> seat(pool, List.of(matches), waiting))
+        .whenComplete(
+            (done, failure) -> {
+              beingRuled.remove(pool);
+              if (failure != null) {
+                faults.report(pool.kind(), "its rule failed: " + failure.getMessage());
+              }
+            });
+  }
+
+  /** Takes no rule's word: a game's may be wrong, and players leave while it thinks. */
+  private void seat(Pool pool, List<Match> matches, Map<Player, Entry> waiting) {
+    for (Match match : matches) {
+      int size = match.players().size();
+      List<Entry> members =
+          match.players().stream()
+              .distinct()
+              .map(waiting::get)
+              .filter(entry -> entry != null && !entry.busy && allows(entry, size))
+              .toList();
+      if (size == 0 || members.size() < size) {
+        faults.report(
+            pool.kind(),
+            "its rule made a match with a repeated or unknown player, or of a size out of range");
+      } else if (members.stream().allMatch(entries::isLive)) {
+        Object options =
+            requireNonNullElse(match.options(), members.get(0).accepted().terms().options());
+        seating.seat(pool.kind(), options, members);
+      }
+    }
+  }
+
+  private static boolean allows(Entry entry, int size) {
+    Terms terms = entry.accepted().terms();
+    return terms.minPlayers() <= size && size <= terms.maxPlayers();
+  }
+}
