@@ -18,6 +18,7 @@
     <module>example-arena</module>
     <module>example-guess</module>
     <module>matchmaker</module>
+    <module>example-cards</module>
   </modules>
 
   <properties>

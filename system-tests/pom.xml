@@ -32,6 +32,18 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>matchmaker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>example-cards</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>example-guess</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -72,6 +72,16 @@ final class WireClient implements Closeable {
     return first(envelope -> !envelope.has("code"));
   }
 
+  /** The data of the next push of this type and action. */
+  JsonNode push(int type, int action) throws IOException {
+    return first(
+            envelope ->
+                !envelope.has("code")
+                    && envelope.path("type").asInt() == type
+                    && envelope.path("action").asInt() == action)
+        .path("data");
+  }
+
   JsonNode next() throws IOException {
     return first(envelope -> true);
   }
