@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.ListenerConf;
+import dev.tactus.core.session.Protocol;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.util.Comparator;
@@ -41,6 +42,12 @@ final class CallCommand implements Callable<Integer> {
   @Option(names = "--port", description = "The listener's port, if it isn't the conf's.")
   private @Nullable Integer port;
 
+  @Option(
+      names = "--device",
+      paramLabel = "SECRET",
+      description = "Logs in first, as the guest with this secret of 16 or more characters.")
+  private @Nullable String device;
+
   @Mixin private ConfOptions options = new ConfOptions();
   private final ObjectMapper json =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -61,9 +68,9 @@ final class CallCommand implements Callable<Integer> {
       throw new ConfException("give the node's port with --port, from 1 to 65535, not " + at);
     }
     try (Line line = Line.open(listener, to, at, conf.limits().requestTimeout().plusSeconds(5))) {
-      JsonNode reply = ask(line, type, action, payload);
+      JsonNode reply = converse(line, payload);
       terminal.out().println(reply);
-      return reply.path("code").asInt() == 200 ? 0 : Main.FAULT;
+      return isSuccess(reply) ? 0 : Main.FAULT;
     } catch (IOException failure) {
       String why = failure instanceof UnknownHostException ? "unknown host" : failure.getMessage();
       throw new IOException(
@@ -86,6 +93,22 @@ final class CallCommand implements Callable<Integer> {
             Comparator.comparing((ListenerConf one) -> !Objects.equals(one.port(), port))
                 .thenComparing(one -> one.tls() != null))
         .orElseThrow(() -> new ConfException("the conf has no JSON listener that call can use"));
+  }
+
+  /** The request's reply, or that of a login that was refused. */
+  private JsonNode converse(Line line, @Nullable JsonNode payload) throws IOException {
+    if (device != null) {
+      JsonNode guest = json.createObjectNode().put("method", "guest").put("device", device);
+      JsonNode login = ask(line, Protocol.SESSION, Protocol.LOGIN, guest);
+      if (!isSuccess(login)) {
+        return login;
+      }
+    }
+    return ask(line, type, action, payload);
+  }
+
+  private static boolean isSuccess(JsonNode reply) {
+    return reply.path("code").asInt() == 200;
   }
 
   private JsonNode ask(Line line, int type, int action, @Nullable JsonNode payload)
