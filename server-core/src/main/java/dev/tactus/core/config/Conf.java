@@ -86,11 +86,16 @@ public record Conf(
   }
 
   public record Sessions(
-      Duration resumeWindow, int resumePushes, int resumeBytes, Duration heartbeat) {
+      Duration resumeWindow,
+      int resumePushes,
+      int resumeBytes,
+      Duration heartbeat,
+      int maxPlayers) {
     public Sessions {
       Range.atLeast("resume_pushes", resumePushes, 0);
       Range.atLeast("resume_bytes", resumeBytes, 0);
       Range.positive("heartbeat", heartbeat);
+      Range.atLeast("max_players", maxPlayers, 1);
     }
   }
 

@@ -90,10 +90,13 @@ public final class ClientRequest<T> extends Inquiry implements Request<T> {
     route.handler().accept(this);
   }
 
-  /** With no index, the client awaits nothing; it still hears of a later failure. */
+  /**
+   * With no index, the client awaits nothing; it still hears of a later failure. A login stays in
+   * flight even so, since what follows it must wait.
+   */
   @Override
   protected void onDeferred() {
-    if (envelope.index() == 0) {
+    if (envelope.index() == 0 && type() != Protocol.SESSION) {
       settle(200);
     } else {
       super.onDeferred();

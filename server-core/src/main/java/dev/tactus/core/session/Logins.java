@@ -38,14 +38,13 @@ public final class Logins implements Service {
   private final Entropy entropy;
   private final Tokens tokens;
   private final Presence presence;
-  private boolean redeemsOldTokens = true;
 
   public Logins(ServiceCell cell, Gateway gateway, Accounts accounts, Entropy entropy) {
     this.cell = cell;
     this.sessions = gateway.sessions;
     this.accounts = accounts;
     this.entropy = entropy;
-    this.tokens = new Tokens(accounts, entropy);
+    this.tokens = new Tokens(accounts, entropy, gateway.conf.server().id(), gateway.clock.now());
     this.presence = new Presence(cell, gateway.conf, sessions, gateway.topics, tokens);
     sessions.serveBy(presence);
     gateway.routes.add(cell, Protocol.SESSION, Protocol.LOGIN, false, JsonNode.class, this::login);
@@ -54,15 +53,13 @@ public final class Logins implements Service {
     gateway.routes.add(cell, Protocol.SESSION, Protocol.LINK, true, JsonNode.class, this::link);
     Duration window = gateway.conf.sessions().resumeWindow();
     gateway.topics.listen(
-        cell,
-        Event.Ready.class,
-        ready -> cell.timers().after(window, () -> redeemsOldTokens = false));
+        cell, Event.Ready.class, ready -> cell.timers().after(window, tokens::voidEarlierRuns));
   }
 
   private void login(ClientRequest<JsonNode> request) {
     Hello hello = helloOf(request);
     String client = requireNonNullElse(hello.client(), "");
-    CompletionStage<Tokens.Token> admitted =
+    request.failWith(
         AuthenticatorService.ask(cell, hello.method(), request.data(), request.connection())
             .thenCompose(
                 who ->
@@ -76,9 +73,16 @@ public final class Logins implements Service {
                                     who.claims(),
                                     client,
                                     request.connection())))
-            .thenCompose(this::passGates)
-            .thenCompose(tokens::issue);
-    request.failWith(admitted.thenAccept(token -> presence.begin(request, token, false)));
+            .thenCompose(login -> admit(request, login)));
+  }
+
+  private CompletionStage<?> admit(ClientRequest<?> request, Login login) {
+    return presence.entrants.keep(
+        login.player(),
+        request,
+        passGates(request, login)
+            .thenCompose(passed -> tokens.issue(login))
+            .thenAccept(token -> presence.begin(request, token, false)));
   }
 
   private Hello helloOf(ClientRequest<JsonNode> request) {
@@ -109,14 +113,15 @@ public final class Logins implements Service {
                     : accounts.claim(who.provider(), who.subject(), ifNobody.get()));
   }
 
-  private CompletionStage<Login> passGates(Login login) {
+  /** Fails for one who could not enter anyway, before their token is written over another. */
+  private CompletionStage<Void> passGates(ClientRequest<?> request, Login login) {
     CompletionStage<?> passed = completedStage(login);
     for (Sessions.Gate gate : sessions.gates) {
       passed =
           passed.thenCompose(
               before -> Address.of(cell, gate.cell()).call(gate.method(), login, Void.class));
     }
-    return passed.thenApply(all -> login);
+    return passed.thenRun(() -> presence.requireEntry(request, login.player()));
   }
 
   private void resume(ClientRequest<Resume> request) {
@@ -124,19 +129,25 @@ public final class Logins implements Service {
     if (resumeIfOnline(request, token)) {
       return;
     }
-    if (!redeemsOldTokens) {
-      throw Tokens.refusal();
-    }
-    request.failWith(
-        tokens
-            .redeem(token, request.connection())
-            .thenCompose(this::passGates)
-            .thenRun(
-                () -> {
-                  if (!resumeIfOnline(request, token)) {
-                    presence.begin(request, token, true);
-                  }
-                }));
+    request.failWith(presence.entrants.keep(token.player(), request, readmit(request, token)));
+  }
+
+  /** A resume after a restart meets the gates again, since they may have changed. */
+  private CompletionStage<?> readmit(ClientRequest<Resume> request, Tokens.Token token) {
+    return tokens
+        .redeem(token, request.connection())
+        .thenCompose(
+            old -> passGates(request, old.login()).thenCompose(passed -> tokens.renew(token, old)))
+        .thenAccept(
+            renewed -> {
+              if (resumeIfOnline(request, token)) {
+                return;
+              }
+              if (!renewed) {
+                throw Tokens.refusal();
+              }
+              presence.begin(request, token, true);
+            });
   }
 
   private boolean resumeIfOnline(ClientRequest<Resume> request, Tokens.Token token) {
@@ -149,7 +160,8 @@ public final class Logins implements Service {
 
   private void logout(ClientRequest<Void> request) {
     Session session = request.peer().session;
-    request.replyWith(session == null ? completedStage(null) : presence.end(session));
+    CompletionStage<?> ended = session == null ? completedStage(null) : presence.end(session);
+    request.failWith(ended.thenRun(request::reply));
   }
 
   private void link(ClientRequest<JsonNode> request) {

@@ -1,8 +1,11 @@
 package dev.tactus.core.session;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Event;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.service.Failures;
@@ -23,6 +26,7 @@ final class Presence {
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resync) {}
 
   final ServiceCell cell;
+  final Entrants entrants = new Entrants();
   private final Conf conf;
   private final Sessions sessions;
   private final Topics topics;
@@ -37,25 +41,37 @@ final class Presence {
     this.tokens = tokens;
   }
 
+  /** Throws if nobody awaits this request any more, or the node has no place for its player. */
+  void requireEntry(ClientRequest<?> request, Player player) {
+    if (request.isAnswered() || request.peer().isClosed()) {
+      throw Failures.gone();
+    }
+    if (sessions.find(player) == null && sessions.online.size() >= conf.sessions().maxPlayers()) {
+      throw new TactusException(503, "server_full", "The server is full. Try again soon.");
+    }
+  }
+
   /** Gives the player's session to this request's connection, numbering its pushes from 1. */
   void begin(ClientRequest<?> request, Tokens.Token token, boolean isResume) {
+    requireEntry(request, token.player());
     Peer peer = request.peer();
-    if (request.isAnswered() || peer.isClosed()) {
-      request.reject(Failures.gone());
-      return;
-    }
     Session earlier = sessions.find(token.player());
     Session session = earlier != null ? earlier : new Session(token.player(), conf.sessions());
     makeWay(session, peer, isResume);
     Tokens.Token renumbered = tokens.renumber(token);
     session.numbering = new Session.Numbering(token.secretHash(), renumbered.tag());
     sessions.online.put(session.player, session);
-    session.attachAfresh(peer, ++attachments, () -> welcome(request, renumbered, isResume));
-    onAttached(session);
-    topics.raise(
-        earlier == null
-            ? new Event.PlayerOnline(session.player)
-            : new Event.PlayerResync(session.player));
+    session.attachAfresh(
+        peer,
+        ++attachments,
+        () -> {
+          // Before the reply, which lets the connection's next request in.
+          topics.raise(
+              earlier == null
+                  ? new Event.PlayerOnline(session.player)
+                  : new Event.PlayerResync(session.player));
+          welcome(request, session, renumbered, isResume);
+        });
   }
 
   /** Goes on after the push {@code seen} if the session still has what follows, or else afresh. */
@@ -64,11 +80,12 @@ final class Presence {
     if (numbering == null || !numbering.secretHash().equals(token.secretHash())) {
       throw Tokens.refusal();
     }
+    requireEntry(request, session.player);
     Peer peer = request.peer();
-    if (!request.isAnswered() && !peer.isClosed() && numbering.tag().equals(token.tag())) {
+    if (numbering.tag().equals(token.tag())) {
       makeWay(session, peer, true);
-      if (session.attach(peer, ++attachments, seen, () -> welcome(request, token, false))) {
-        onAttached(session);
+      if (session.attach(
+          peer, ++attachments, seen, () -> welcome(request, session, token, false))) {
         return;
       }
     }
@@ -90,7 +107,11 @@ final class Presence {
     }
   }
 
-  private void welcome(ClientRequest<?> request, Tokens.Token token, boolean resync) {
+  /** Rooms hear first, so that a reconnect comes before the player's next message. */
+  private void welcome(
+      ClientRequest<?> request, Session session, Tokens.Token token, boolean resync) {
+    cell.timers().cancel(session.expiryTimer);
+    sessions.seats.onPresenceChanged(session.player);
     long heartbeat =
         Math.min(
             conf.sessions().heartbeat().toMillis(), conf.limits().idleTimeout().toMillis() / 3);
@@ -101,11 +122,6 @@ final class Presence {
             sessions.seats.roomsOf(token.player()),
             Math.max(1, heartbeat),
             resync));
-  }
-
-  private void onAttached(Session session) {
-    cell.timers().cancel(session.expiryTimer);
-    sessions.seats.onPresenceChanged(session.player);
   }
 
   /** A connection that has been replaced has no session, so its late close ends nothing. */
@@ -119,23 +135,23 @@ final class Presence {
   }
 
   void kick(Player player, String reason) {
+    entrants.turnAway(player, reason);
+    tokens.revokeAny(player);
     Session session = sessions.find(player);
-    if (session == null) {
-      tokens.revoke(player); // One from before a restart.
-    } else {
+    if (session != null) {
       session.dismiss(kicked(reason));
       end(session);
     }
   }
 
   /** Completes once the token is gone from the store too. */
-  CompletionStage<Void> end(Session session) {
+  CompletionStage<?> end(Session session) {
     session.detach();
     cell.timers().cancel(session.expiryTimer);
     sessions.online.remove(session.player);
     sessions.seats.onSessionEnded(session.player);
     topics.raise(new Event.PlayerOffline(session.player));
-    return tokens.revoke(session.player);
+    return tokens.revoke(session.player, requireNonNull(session.numbering).secretHash());
   }
 
   private Notice kicked(String reason) {

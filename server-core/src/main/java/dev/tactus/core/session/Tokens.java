@@ -2,26 +2,35 @@ package dev.tactus.core.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedStage;
 
 import dev.tactus.api.Connection;
 import dev.tactus.api.Login;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
+import dev.tactus.api.store.Group;
+import dev.tactus.api.store.Stored;
 import dev.tactus.api.store.Write;
 import dev.tactus.core.store.Accounts;
 import dev.tactus.core.value.Entropy;
 import dev.tactus.core.value.Sha256;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Resume tokens. Their hashes are in the store too, so that they outlive the process. */
+/**
+ * Resume tokens. Their hashes are in the store too, so that they outlive the process: each run
+ * honours those of earlier runs for one resume window. Runs on the login service's turn.
+ */
 final class Tokens {
   private static final String KEY = "resume";
+  private static final String VOID_BEFORE = "void_before";
   private static final Duration STORED_FOR = Duration.ofDays(7);
 
   /** Written {@code player.secret.tag}; the tag names a run of {@code seq}, and is no secret. */
@@ -46,8 +55,12 @@ final class Tokens {
     }
   }
 
-  record Kept(
+  /** The login that a token from before a restart was issued for, and the revision it has. */
+  record Redeemed(Login login, long revision) {}
+
+  private record Kept(
       String secretHash,
+      long runStart,
       String provider,
       String subject,
       Map<String, Object> claims,
@@ -55,10 +68,15 @@ final class Tokens {
 
   private final Accounts accounts;
   private final Entropy entropy;
+  private final Group node;
+  private final long runStart;
+  private boolean honoursEarlierRuns = true;
 
-  Tokens(Accounts accounts, Entropy entropy) {
+  Tokens(Accounts accounts, Entropy entropy, int nodeId, Instant runStart) {
     this.accounts = accounts;
     this.entropy = entropy;
+    this.node = accounts.secretsOfNode(nodeId);
+    this.runStart = runStart.toEpochMilli();
   }
 
   static TactusException refusal() {
@@ -67,41 +85,84 @@ final class Tokens {
 
   CompletionStage<Token> issue(Login login) {
     Token token = new Token(login.player(), entropy.hex(24), "");
-    Kept kept =
-        new Kept(
-            token.secretHash(), login.provider(), login.subject(), login.claims(), login.client());
-    return accounts
-        .secretsOf(login.player())
-        .write(List.of(Write.put(KEY, kept).expiresIn(STORED_FOR)))
-        .thenApply(done -> token);
+    return write(login.player(), keep(token, login)).thenApply(done -> token);
   }
 
   Token renumber(Token token) {
     return new Token(token.player(), token.secret(), entropy.hex(4));
   }
 
-  /** The login that a token from before a restart was issued for. */
-  CompletionStage<Login> redeem(Token token, Connection connection) {
-    return accounts
-        .secretsOf(token.player())
-        .get(KEY, Kept.class)
-        .thenApply(
-            found ->
+  CompletionStage<Redeemed> redeem(Token token, Connection connection) {
+    if (!honoursEarlierRuns) {
+      throw refusal();
+    }
+    return find(token.player(), token.secretHash())
+        .thenCombine(
+            node.get(VOID_BEFORE, Long.class),
+            (found, voidBefore) ->
                 found
-                    .filter(kept -> kept.secretHash().equals(token.secretHash()))
+                    .filter(stored -> stored.value().runStart() >= voidBefore.orElse(0L))
                     .orElseThrow(Tokens::refusal))
         .thenApply(
-            kept ->
-                new Login(
-                    token.player(),
-                    kept.provider(),
-                    kept.subject(),
-                    kept.claims(),
-                    kept.client(),
-                    connection));
+            stored -> {
+              Kept kept = stored.value();
+              return new Redeemed(
+                  new Login(
+                      token.player(),
+                      kept.provider(),
+                      kept.subject(),
+                      kept.claims(),
+                      kept.client(),
+                      connection),
+                  stored.revision());
+            });
   }
 
-  CompletionStage<Void> revoke(Player player) {
-    return accounts.secretsOf(player).delete(KEY);
+  /** Makes a token this run's, unless it has been replaced or revoked since it was redeemed. */
+  CompletionStage<Boolean> renew(Token token, Redeemed redeemed) {
+    return write(token.player(), keep(token, redeemed.login()).ifRevision(redeemed.revision()));
+  }
+
+  /** The tokens of earlier runs that haven't come back are void, in later runs too. */
+  void voidEarlierRuns() {
+    honoursEarlierRuns = false;
+    node.put(VOID_BEFORE, runStart);
+  }
+
+  /** Spares a newer token, which a login that is under way may have written. */
+  CompletionStage<?> revoke(Player player, String secretHash) {
+    return find(player, secretHash)
+        .thenCompose(
+            found ->
+                found
+                    .map(stored -> write(player, Write.delete(KEY).ifRevision(stored.revision())))
+                    .orElse(completedStage(false)));
+  }
+
+  void revokeAny(Player player) {
+    accounts.secretsOf(player).delete(KEY);
+  }
+
+  private CompletionStage<Optional<Stored<Kept>>> find(Player player, String secretHash) {
+    return accounts
+        .secretsOf(player)
+        .getStored(KEY, Kept.class)
+        .thenApply(found -> found.filter(stored -> stored.value().secretHash().equals(secretHash)));
+  }
+
+  private Write keep(Token token, Login login) {
+    Kept kept =
+        new Kept(
+            token.secretHash(),
+            runStart,
+            login.provider(),
+            login.subject(),
+            login.claims(),
+            login.client());
+    return Write.put(KEY, kept).expiresIn(STORED_FOR);
+  }
+
+  private CompletionStage<Boolean> write(Player player, Write write) {
+    return accounts.secretsOf(player).write(List.of(write));
   }
 }

@@ -41,6 +41,11 @@ public final class Accounts {
     return secrets.ofPlayer(player.id());
   }
 
+  /** What a node knows of its tokens as a whole. With no ':', its name is no identity's. */
+  public Group secretsOfNode(int id) {
+    return secrets.group("node " + id);
+  }
+
   public CompletionStage<Optional<Player>> find(String provider, String subject) {
     return of(provider, subject).get(PLAYER, Player.class);
   }
