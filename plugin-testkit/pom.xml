@@ -30,5 +30,10 @@
       <groupId>dev.tactus</groupId>
       <artifactId>store-sqlite</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -14,6 +14,7 @@ import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.net.Link;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.service.Simulation;
 import dev.tactus.core.session.Protocol;
@@ -105,10 +106,14 @@ public final class TestNode implements AutoCloseable {
   }
 
   MemoryLink link(Consumer<byte[]> toClient) {
-    Codec codec = node.plugins().extensions(Codec.class).get(0);
     MemoryLink link = new MemoryLink(simulation, toClient);
-    link.attach(node.ingress().accept(link, codec, "test", "127.0.0.1"));
+    link.attach(accept(link, "127.0.0.1"));
     return link;
+  }
+
+  Link.Handler accept(Link link, String address) {
+    Codec codec = node.plugins().extensions(Codec.class).get(0);
+    return node.ingress().accept(link, codec, "test", address);
   }
 
   <T> T read(@Nullable JsonNode data, Class<T> type) {
