@@ -54,10 +54,13 @@ class RoomStepTest extends RoomFixture {
     assertThat(ticks).hasValue(301);
     assertThat(node.metric("room_ticks", "timing", "late")).isZero();
 
-    onTick = () -> node.stall(ms(40));
+    onTick =
+        () -> {
+          node.stall(ms(40));
+          onTick = () -> {};
+        };
     node.advance(ms(50));
     assertThat(node.metric("room_ticks", "timing", "late")).isPositive();
-    onTick = () -> {};
   }
 
   @Test
