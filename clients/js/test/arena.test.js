@@ -139,26 +139,6 @@ test("two tabs play each other, and one whose connection is cut plays on", async
   assert.equal((await names(annsTab, "#scores")).length, 2);
 });
 
-test("one tab plays bots, on a canvas that shows the ships", async (t) => {
-  const tab = await (await newWindow(t))(server, "bots=5", "Ann");
-  const { room, follow } = await referee(t);
-  const ann = await follow("Ann");
-  assert.equal((await names(tab, "#scores")).filter((name) => name.endsWith("(bot)")).length, 5);
-  while (ann().score < 3) {
-    await grabGem(tab, room, ann);
-  }
-  await tab.screenshot({ path: fileURLToPath(new URL("../target/arena.png", import.meta.url)) });
-  const hasPinkShip = await tab.evaluate(() => {
-    const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("field"));
-    const { data = [] } =
-      canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
-    return data.some(
-      (red, at) => at % 4 === 0 && red > 240 && data[at + 1] < 100 && data[at + 2] > 120,
-    );
-  });
-  assert.ok(hasPinkShip);
-});
-
 test("a match ends, its score is kept, and the next begins", async (t) => {
   const open = await newWindow(t);
   const tab = await open(server, "bots=0&seconds=20", "Cy");
@@ -168,6 +148,27 @@ test("a match ends, its score is kept, and the next begins", async (t) => {
   await tab.locator("#best li.own", { hasText: "Cy" }).waitFor();
   await tab.locator("#banner").waitFor({ state: "hidden" });
   await until(async () => /^0:[12]/.test((await tab.textContent("#clock")) ?? ""));
+});
+
+test("one tab plays bots, on a canvas that shows the ships", async (t) => {
+  const tab = await (await newWindow(t))(server, "bots=5", "Ann");
+  const { room, follow } = await referee(t);
+  const ann = await follow("Ann");
+  assert.equal((await names(tab, "#scores")).filter((name) => name.endsWith("(bot)")).length, 5);
+  while (ann().score < 3) {
+    await grabGem(tab, room, ann);
+  }
+  await tab.screenshot({ path: fileURLToPath(new URL("../target/arena.png", import.meta.url)) });
+  const hasPinkShip = () =>
+    tab.evaluate(() => {
+      const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("field"));
+      const { data = [] } =
+        canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
+      return data.some(
+        (red, at) => at % 4 === 0 && red > 240 && data[at + 1] < 100 && data[at + 2] > 120,
+      );
+    });
+  await until(hasPinkShip);
 });
 
 test("a tab can watch without a ship", async (t) => {

@@ -79,6 +79,18 @@ test("a link that goes silent is replaced", async (t) => {
   assert.deepEqual(statuses.slice(0, 2), ["reconnecting", "online"]);
 });
 
+test("a client whose timers sleep, as a hidden tab's do, pings when a push wakes it", async (t) => {
+  t.mock.method(globalThis, "setInterval", () => undefined);
+  const { pushToAnn } = await scene(t);
+  const sends = t.mock.method(WebSocket.prototype, "send");
+  const acknowledged = () =>
+    sends.mock.calls.some((call) => JSON.parse(`${call.arguments[0]}`).data?.seq > 2);
+  await until(async () => {
+    await pushToAnn(1);
+    return acknowledged();
+  });
+});
+
 test("after too many missed pushes there is a resync, and the next resume is whole", async (t) => {
   const { cable, ann, anns, resyncs, numbers, pushToAnn, cut } = await scene(t);
   await cut();
