@@ -165,7 +165,12 @@ test("one tab plays bots, on a canvas that shows the ships", async (t) => {
       const { data = [] } =
         canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
       return data.some(
-        (red, at) => at % 4 === 0 && red > 240 && data[at + 1] < 100 && data[at + 2] > 120,
+        (red, at) =>
+          at % 4 === 0 &&
+          red > 240 &&
+          data[at + 1] < 100 &&
+          data[at + 2] > 120 &&
+          data[at + 3] === 255,
       );
     });
   await until(hasPinkShip);
