@@ -1,0 +1,39 @@
+package dev.tactus.spi.record;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/**
+ * A recorder that matches can be recovered from. A room's outputs wait for its stages, and it has
+ * one operation of each match in hand at a time. The methods that return no stage are called on
+ * threads that may block.
+ */
+public interface Journal extends Recorder {
+  /**
+   * Keeps a match's record so far, with {@code last} added, as a finished one under {@code name},
+   * and has the match go on in a record that begins with {@code first}. If it fails, or the process
+   * dies, the match still has one of the two.
+   */
+  CompletionStage<Void> roll(long gameId, String name, Frame last, List<Frame> first);
+
+  /** The matches whose records were begun and not finished. */
+  List<Long> unfinished() throws IOException;
+
+  /**
+   * Opens a match's latest record, finished or not.
+   *
+   * @throws NoSuchFileException if there is none
+   */
+  Frames read(long gameId) throws IOException;
+
+  /** Readies an unfinished record for more, cutting off what follows a {@link Frames#position}. */
+  void resume(long gameId, long position) throws IOException;
+
+  /** Keeps an unfinished record for good, out of recovery's way, and returns where. */
+  String setAside(long gameId) throws IOException;
+
+  /** Gives the first frame of each record that it keeps, so that the node keeps their builds. */
+  void forEachStart(Consumer<Frame> action) throws IOException;
+}
