@@ -15,6 +15,7 @@
     <module>codec-json</module>
     <module>codec-protobuf</module>
     <module>store-sqlite</module>
+    <module>recorder</module>
     <module>example-arena</module>
     <module>example-guess</module>
     <module>matchmaker</module>

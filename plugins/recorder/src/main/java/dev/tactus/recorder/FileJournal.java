@@ -1,0 +1,99 @@
+package dev.tactus.recorder;
+
+import dev.tactus.spi.record.Frame;
+import dev.tactus.spi.record.Frames;
+import dev.tactus.spi.record.RecordFile;
+import dev.tactus.spi.record.Recorder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The node's own records: what recovery, replays and the keeping of builds ask of them. */
+final class FileJournal {
+  private final RecordFolder folder;
+  private final FinishedIndex index;
+  private final OpenRecords records;
+  private final Rolls rolls;
+  private final JournalWriter writer;
+
+  /** Makes the folder, and settles the rolls that a crash cut short. */
+  FileJournal(
+      RecordFolder folder,
+      FinishedIndex index,
+      int maxOpenFiles,
+      Recorder.Setup setup,
+      ThrottledLog trouble)
+      throws IOException {
+    this.folder = folder;
+    this.index = index;
+    this.records = new OpenRecords(folder, maxOpenFiles, trouble);
+    this.rolls = new Rolls(folder, records);
+    this.writer = new JournalWriter(folder, records, rolls, index, setup, trouble);
+    try {
+      folder.create();
+      rolls.mend();
+    } catch (IOException failure) {
+      throw new IOException("Can't keep records in " + folder.root() + ": " + failure, failure);
+    }
+  }
+
+  JournalWriter writer() {
+    return writer;
+  }
+
+  List<Long> unfinished() throws IOException {
+    return folder.runningIds();
+  }
+
+  Frames read(long gameId) throws IOException {
+    records.release(gameId);
+    try {
+      return new RecordFile(folder.running(gameId));
+    } catch (NoSuchFileException notRunning) {
+      String match = "match " + Long.toUnsignedString(gameId);
+      return new RecordFile(
+          index
+              .find(gameId)
+              .orElseThrow(
+                  () ->
+                      new NoSuchFileException(
+                          folder.root().toString(), null, "no record of " + match)));
+    }
+  }
+
+  void resume(long gameId, long position) throws IOException {
+    records.release(gameId);
+    Path file = folder.running(gameId);
+    long length = Files.size(file);
+    if (position > length) {
+      throw new IOException(file + " has " + length + " bytes, so it can't go on from " + position);
+    }
+    if (position < length) {
+      records.cut(gameId, position);
+      // Or after a power cut, the torn tail could be back among the new frames.
+      folder.sync(file);
+    }
+  }
+
+  Path setAside(long gameId) throws IOException {
+    records.release(gameId);
+    return folder.setAside(gameId);
+  }
+
+  /** Lists each state only after reading the one before, so a record that moves on is met later. */
+  void forEachStart(Consumer<Frame> action) throws IOException {
+    forEachStart(rolls.pending(), action);
+    forEachStart(folder.runningIds().stream().map(folder::running).toList(), action);
+    forEachStart(folder.finished(), action);
+    forEachStart(folder.damaged(), action);
+  }
+
+  private static void forEachStart(List<Path> files, Consumer<Frame> action) throws IOException {
+    for (Path file : files) {
+      FinishedIndex.firstFrame(file).ifPresent(action);
+    }
+  }
+}
