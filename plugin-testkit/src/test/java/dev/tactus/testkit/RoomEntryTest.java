@@ -35,6 +35,20 @@ class RoomEntryTest extends RoomFixture {
   }
 
   @Test
+  void optionsTellApartTheRoomsOfAKindThatReadsNone() {
+    start(kind());
+    String plain = login("ann").joinOrCreate("game").id();
+    String ice = login("bob").joinOrCreate("game", new Mode("ice", 1), null).id();
+    record Reversed(int rounds, String map) {}
+
+    assertThat(ice).isNotEqualTo(plain);
+    assertThat(login("cat").joinOrCreate("game", Map.of(), null).id()).isEqualTo(plain);
+    assertThat(login("dan").joinOrCreate("game", new Reversed(1, "ice"), null).id()).isEqualTo(ice);
+    assertThat(refusal(login("eve").request(ROOMS, CREATE, Map.of("kind", "game", "options", 5))))
+        .isEqualTo("400 bad_data");
+  }
+
+  @Test
   void aKindCanMatchOnPartOfTheOptions() {
     start(withModes().matchBy(Mode.class, Mode::map));
     assertThat(login("ann").joinOrCreate("game", new Mode("ice", 1), null).id())

@@ -44,7 +44,7 @@ public final class RoomType {
     this.factory = factory;
   }
 
-  /** A kind that takes no options. Its name is unique on the node. */
+  /** A kind whose rooms read no options. Its name is unique on the node. */
   public static RoomType of(String name, Function<RoomContext, Room> factory) {
     return of(name, Void.class, (room, none) -> factory.apply(room));
   }

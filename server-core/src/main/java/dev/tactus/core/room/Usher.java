@@ -2,6 +2,7 @@ package dev.tactus.core.room;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
@@ -25,9 +26,17 @@ record Usher(Kind kind, ServiceCell cell, ServiceContext context) {
     }
   }
 
-  /** The options as the kind's type sees them, so that equal ones are equal bytes. */
+  /**
+   * The options as the kind's type sees them, so that equal ones are equal bytes. A kind with no
+   * type for them keeps any object, which still tells its rooms apart.
+   */
   ByteString options(RawData given) {
-    return kind.write(read("options", given, kind.rules().factory().optionsType()));
+    Class<?> type = kind.rules().factory().optionsType();
+    if (type != Void.class) {
+      return kind.write(read("options", given, type));
+    }
+    ObjectNode untyped = read("options", given, ObjectNode.class);
+    return untyped.isEmpty() ? ByteString.EMPTY : kind.write(untyped);
   }
 
   /** The part of the options that "join or create" compares. */
