@@ -22,6 +22,7 @@ abstract class RoomFixture extends NodeFixture {
   static final int JOIN_OR_CREATE = 1;
   static final int CREATE = 2;
   static final int JOIN = 3;
+  static final int LEAVE = 4;
   static final int LIST = 5;
 
   Runnable onTick = () -> {};

@@ -91,12 +91,12 @@ public final class ClientRequest<T> extends Inquiry implements Request<T> {
   }
 
   /**
-   * With no index, the client awaits nothing; it still hears of a later failure. A login stays in
-   * flight even so, since what follows it must wait.
+   * With no index, the client awaits nothing; it still hears of a later failure. A request that
+   * others wait for stays in flight even so.
    */
   @Override
   protected void onDeferred() {
-    if (envelope.index() == 0 && type() != Protocol.SESSION) {
+    if (envelope.index() == 0 && !Precedence.holdsOthers(envelope)) {
       settle(200);
     } else {
       super.onDeferred();

@@ -45,6 +45,7 @@ final class Peer implements Link.Handler {
   private final Link link;
   private final Codec codec;
   private final RateLimit rate;
+  private final Precedence precedence = new Precedence();
   private final Unanswered unanswered = new Unanswered();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final Queue<byte[]> backlog = new ArrayDeque<>(0);
@@ -55,8 +56,8 @@ final class Peer implements Link.Handler {
   private boolean triedLogin;
   private volatile boolean finishing;
 
-  /** What follows a login on the wire waits for it, so that a client needn't. */
-  private volatile boolean awaitingLogin;
+  /** A request that has been read, and goes on when the joins before it are over. */
+  private @Nullable Runnable held;
 
   Peer(Gateway gateway, Link link, Codec codec, Connection connection) {
     this.gateway = gateway;
@@ -80,18 +81,30 @@ final class Peer implements Link.Handler {
   }
 
   private boolean hasRoom() {
-    return !awaitingLogin && inFlight.get() < limits.requestsInFlight();
+    return held == null && !precedence.isBarred() && inFlight.get() < limits.requestsInFlight();
   }
 
   private void process(byte[] frame) {
     lastHeard = gateway.clock.nanos();
     boolean withinRate = rate.tryTake(lastHeard);
     Arrival arrival = new Arrival(gateway);
-    Inbound envelope = new Inbound(0, 0, 0, null, null);
-    Route<?> route = null;
+    Inbound envelope;
     try {
       envelope = decode(frame, arrival);
-      route = arrival.routeOf(envelope);
+    } catch (Throwable failure) {
+      refuse(new Inbound(0, 0, 0, null, null), null, failure);
+      return;
+    }
+    if (withinRate && precedence.awaitsJoin(envelope, player(), gateway.sessions.seats)) {
+      held = () -> route(envelope, arrival, true);
+    } else {
+      route(envelope, arrival, withinRate);
+    }
+  }
+
+  private void route(Inbound envelope, Arrival arrival, boolean withinRate) {
+    Route<?> route = arrival.routeOf(envelope);
+    try {
       if (!withinRate) {
         throw new TactusException(
             429, "rate_limited", "Over " + limits.messagesPerSecond() + " messages a second.");
@@ -105,10 +118,14 @@ final class Peer implements Link.Handler {
         answerUnrouted(envelope, arrival);
       }
     } catch (Throwable failure) {
-      TactusException told = Failures.explain(failure, "a filter or codec", gateway.conf.debug());
-      (route == null ? gateway.routes.counts.unrouted : route.counts()).count(told.code());
-      sendFailure(envelope, told);
+      refuse(envelope, route, failure);
     }
+  }
+
+  private void refuse(Inbound envelope, @Nullable Route<?> route, Throwable failure) {
+    TactusException told = Failures.explain(failure, "a filter or codec", gateway.conf.debug());
+    (route == null ? gateway.routes.counts.unrouted : route.counts()).count(told.code());
+    sendFailure(envelope, told);
   }
 
   private Inbound decode(byte[] frame, Arrival arrival) {
@@ -150,10 +167,8 @@ final class Peer implements Link.Handler {
           400, "bad_envelope", "A key has at most " + KEY_LENGTH + " characters.");
     }
     request.setData(arrival.data(route.dataType()));
-    if (envelope.type() == Protocol.SESSION) {
-      triedLogin = true;
-      awaitingLogin = true;
-    }
+    triedLogin |= envelope.type() == Protocol.SESSION;
+    precedence.onDispatched(envelope);
     inFlight.incrementAndGet();
     unanswered.add(request, lastHeard);
     ringBy(deadline);
@@ -168,8 +183,8 @@ final class Peer implements Link.Handler {
   /** A request has left the flight. Safe on any thread. */
   void onSettled(Inbound envelope) {
     int left = inFlight.decrementAndGet();
-    if (envelope.type() == Protocol.SESSION) {
-      awaitingLogin = false;
+    if (Precedence.holdsOthers(envelope)) {
+      precedence.onSettled(envelope);
       link.execute(this::proceed);
     } else if (left == limits.requestsInFlight() - 1 || (left == 0 && finishing)) {
       link.execute(this::proceed);
@@ -177,12 +192,18 @@ final class Peer implements Link.Handler {
   }
 
   private void proceed() {
+    Runnable next = held;
+    if (next != null && !precedence.isJoining()) {
+      held = null;
+      lastHeard = gateway.clock.nanos();
+      next.run();
+    }
     while (!backlog.isEmpty() && hasRoom()) {
       process(backlog.remove());
     }
     if (backlog.isEmpty()) {
       link.setReading(true);
-      if (finishing && inFlight.get() == 0) {
+      if (finishing && held == null && inFlight.get() == 0) {
         link.close();
       }
     }
@@ -310,6 +331,7 @@ final class Peer implements Link.Handler {
 
   @Override
   public void onClosed() {
+    held = null;
     backlog.clear();
     alarm.cancel();
     gateway.onClosed(this);
