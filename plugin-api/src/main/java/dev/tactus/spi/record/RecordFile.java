@@ -2,6 +2,7 @@ package dev.tactus.spi.record;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnsafeByteOperations;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +22,7 @@ public final class RecordFile implements Frames {
   /** Opens the file. */
   public RecordFile(Path path) throws IOException {
     this.file = FileChannel.open(path);
-    this.input = new BufferedInputStream(Channels.newInputStream(file), 64 * 1024);
+    this.input = new BufferedInputStream(Channels.newInputStream(file));
     this.size = file.size();
   }
 
@@ -34,7 +35,7 @@ public final class RecordFile implements Frames {
     if (left < 0) {
       throw new DamagedRecordException(position, "the file ends inside a head", true);
     }
-    byte[] headBytes = input.readNBytes(Frame.HEAD_BYTES);
+    byte[] headBytes = read(Frame.HEAD_BYTES);
     RecordProto.RecordHead head = parse(headBytes);
     if (head == null) {
       // After a power cut, a file may have its length but not its last blocks.
@@ -49,9 +50,17 @@ public final class RecordFile implements Frames {
     if (length > Frame.MAX_BYTES) {
       throw new DamagedRecordException(position, "a frame has over 64 MiB", false);
     }
-    ByteString data = ByteString.copyFrom(input.readNBytes((int) length));
+    ByteString data = UnsafeByteOperations.unsafeWrap(read((int) length));
     position += Frame.HEAD_BYTES + length;
     return new Frame(head.getCmd(), head.getTimeOffect(), data);
+  }
+
+  private byte[] read(int length) throws IOException {
+    byte[] bytes = new byte[length];
+    if (input.readNBytes(bytes, 0, length) < length) {
+      throw new DamagedRecordException(position, "the file was cut while it was read", true);
+    }
+    return bytes;
   }
 
   private static RecordProto.@Nullable RecordHead parse(byte[] head) {
