@@ -23,6 +23,7 @@ public final class FileRecorder implements Journal {
   private final Logger log;
   private volatile @Nullable FileJournal journal;
   private volatile @Nullable Retention retention;
+  private volatile @Nullable RecordServer server;
 
   /** Reads the settings, and touches no file. */
   public FileRecorder(PluginContext plugin) {
@@ -44,8 +45,22 @@ public final class FileRecorder implements Journal {
     FinishedIndex index = new FinishedIndex(own, setup);
     ThrottledLog trouble = new ThrottledLog(log, Level.ERROR, setup.clock());
     journal = new FileJournal(own, index, settings.maxOpenFiles(), setup, trouble);
+    if (settings.server().enabled()) {
+      serve(external, setup);
+    }
     retention = new Retention(settings.keep(), List.of(own, external), index, setup, log);
     retention.start();
+  }
+
+  private void serve(RecordFolder folder, Setup setup) throws IOException {
+    if (!setup.hasRecordRole()) {
+      log.info("The record server stays off, since this node hasn't the role record");
+      return;
+    }
+    ExternalRecords records =
+        new ExternalRecords(folder, settings.server().maxOpenFiles(), setup, log);
+    server = new RecordServer(settings.server(), records, setup.clock(), log);
+    server.start();
   }
 
   @Override
@@ -90,6 +105,9 @@ public final class FileRecorder implements Journal {
 
   @Override
   public void close() {
+    if (server != null) {
+      server.close();
+    }
     if (retention != null) {
       retention.stop();
     }
