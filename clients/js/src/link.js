@@ -25,8 +25,6 @@ export class Link {
   #settings;
   #observer;
   #ended = false;
-  #beatMillis = Infinity;
-  #lastBeat = 0;
   /** @type {number | undefined} */
   #pingedAt;
   /** @type {ReturnType<typeof setInterval> | undefined} */
@@ -69,7 +67,6 @@ export class Link {
    */
   beatEvery(millis) {
     clearInterval(this.#heartbeat);
-    this.#beatMillis = millis;
     this.#heartbeat = setInterval(() => this.#ping(), millis);
     this.#ping();
   }
@@ -108,10 +105,6 @@ export class Link {
   /** @param {Envelope} envelope */
   #receive(envelope) {
     if (envelope.index !== PING_INDEX) {
-      // A hidden tab's timers may fire only once a minute, but its messages still come on time.
-      if (performance.now() - this.#lastBeat > 2 * this.#beatMillis) {
-        this.#ping();
-      }
       this.#observer.onEnvelope(envelope);
       return;
     }
@@ -123,9 +116,8 @@ export class Link {
   }
 
   #ping() {
-    this.#lastBeat = performance.now();
     if (this.#pingedAt === undefined) {
-      this.#pingedAt = this.#lastBeat;
+      this.#pingedAt = performance.now();
       this.#sendPing({ seq: this.#observer.seq() }, PING_INDEX);
     }
     this.#expectAnswer();
@@ -139,7 +131,7 @@ export class Link {
     this.send(JSON.stringify({ type: SESSION.type, action: SESSION.ping, index, data }));
   }
 
-  /** Silence counts from a ping, since a quiet server says nothing unasked. */
+  /** Silence counts from a ping, since a hidden tab's timers may send none for a minute. */
   #expectAnswer() {
     const { linkTimeout } = this.#settings;
     this.#silence ??= setTimeout(() => this.drop(`no answer in ${linkTimeout} ms`), linkTimeout);

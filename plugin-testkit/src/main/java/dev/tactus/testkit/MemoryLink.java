@@ -33,6 +33,11 @@ final class MemoryLink implements Link {
         });
   }
 
+  /** The server's process has died. */
+  void sever() {
+    open = false;
+  }
+
   boolean isOpen() {
     return open;
   }

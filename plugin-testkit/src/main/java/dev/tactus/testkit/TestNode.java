@@ -20,6 +20,7 @@ import dev.tactus.core.service.Simulation;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.Values;
+import dev.tactus.recorder.FileRecorder;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.store.sqlite.SqliteStore;
 import java.io.File;
@@ -57,9 +58,13 @@ public final class TestNode implements AutoCloseable {
   private final Conf conf;
   private final List<PluginSource> plugins;
   private final Random entropy;
+  private final boolean verifiesMatches;
+  private final List<MemoryLink> links = new ArrayList<>();
   private Node node;
 
-  private TestNode(Path home, Conf conf, List<PluginSource> plugins, long seed) {
+  private TestNode(
+      Path home, Conf conf, List<PluginSource> plugins, long seed, boolean verifiesMatches) {
+    this.verifiesMatches = verifiesMatches;
     this.home = home;
     this.conf = conf;
     this.plugins = plugins;
@@ -86,7 +91,8 @@ public final class TestNode implements AutoCloseable {
   }
 
   /**
-   * Begins with the JSON codec, the store, {@code debug: true}, and no limit on rate or idle time.
+   * Begins with the JSON codec, the store, the recorder, {@code debug: true}, and no limit on rate
+   * or idle time.
    */
   public static Builder builder() {
     return new Builder();
@@ -108,6 +114,7 @@ public final class TestNode implements AutoCloseable {
   MemoryLink link(Consumer<byte[]> toClient) {
     MemoryLink link = new MemoryLink(simulation, toClient);
     link.attach(accept(link, "127.0.0.1"));
+    links.add(link);
     return link;
   }
 
@@ -124,6 +131,48 @@ public final class TestNode implements AutoCloseable {
   public void restart() {
     node.close();
     node = boot();
+  }
+
+  /**
+   * Ends the node as {@code kill -9} would, with whatever is ready left undone, and starts it
+   * again.
+   */
+  public void crash() {
+    crash(() -> {});
+  }
+
+  /** As {@link #crash()}, and runs {@code whileDown} before the start: to damage a record, say. */
+  public void crash(Runnable whileDown) {
+    links.forEach(MemoryLink::sever);
+    links.clear();
+    simulation.clear();
+    node.abandon();
+    simulation.clear();
+    whileDown.run();
+    node = boot();
+  }
+
+  /**
+   * Does the least thing that the node can: one service's turn, one write or one timer. With {@link
+   * #crash}, a test can so try every point at which a process may die.
+   */
+  public void step() {
+    simulation.step();
+  }
+
+  /**
+   * The files of the matches so far, running or finished, by name. They go when the node closes.
+   */
+  public List<Path> records() {
+    return Replays.in(conf.dataDir().resolve("records"));
+  }
+
+  /**
+   * Replays a record on this node's plugins, whichever build made it, and throws an {@link
+   * AssertionError} if it differs.
+   */
+  public void verify(Path record) {
+    Replays.verifyOn(plugins, node, record);
   }
 
   /** Sends a request to the HTTP routes, moving the clock if the answer takes time. */
@@ -168,8 +217,15 @@ public final class TestNode implements AutoCloseable {
   /** Stops the node as SIGTERM would, and deletes its data. */
   @Override
   public void close() {
-    node.close();
-    delete(home.toFile());
+    try {
+      if (verifiesMatches) {
+        settle();
+        records().forEach(record -> Replays.verify(node.archive(), record));
+      }
+    } finally {
+      node.close();
+      delete(home.toFile());
+    }
   }
 
   private static void delete(File file) {
@@ -185,11 +241,15 @@ public final class TestNode implements AutoCloseable {
     private final List<String> overrides = new ArrayList<>();
 
     private long seed;
+    private boolean verifiesMatches;
 
     private Builder() {
       plugin("codec-json", JsonCodec.class);
       plugin("store-sqlite", SqliteStore.class);
       set("plugins.store-sqlite.sync", "false");
+      plugin("recorder", FileRecorder.class);
+      set("plugins.recorder.sync", "false");
+      set("records.verify", "false");
       set("debug", "true");
       set("limits.messages_per_second", "0");
       set("limits.idle_timeout", "365d");
@@ -221,12 +281,21 @@ public final class TestNode implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Has {@link TestNode#close} replay every match, and throw an {@link AssertionError} if one
+     * differs.
+     */
+    public Builder verifyMatches() {
+      verifiesMatches = true;
+      return this;
+    }
+
     /** Starts the node, and throws if the conf is wrong or any plugin fails. */
     public TestNode start() {
       Path home = temporaryFolder();
       try {
         Conf conf = new ConfReader(home, Map.of()).parse("", "", overrides);
-        return new TestNode(home, conf, List.copyOf(plugins), seed);
+        return new TestNode(home, conf, List.copyOf(plugins), seed, verifiesMatches);
       } catch (RuntimeException failure) {
         delete(home.toFile());
         throw failure;

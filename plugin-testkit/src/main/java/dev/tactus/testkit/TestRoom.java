@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.core.session.Protocol;
 import io.fabric8.zjsonpatch.JsonPatch;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,9 +48,9 @@ public final class TestRoom {
     return client.pushes(Protocol.IN_ROOM, action, id, dataType);
   }
 
-  /** The state, as the client has rebuilt it from the patches. */
+  /** The state, as the client has rebuilt it. If none has come yet, it waits for a tick. */
   public <T> T state(Class<T> type) {
-    client.node.settle();
+    client.node.simulation.advanceUntil(() -> state != null, Duration.ofSeconds(1));
     if (state == null) {
       throw new AssertionError("no state has come");
     }

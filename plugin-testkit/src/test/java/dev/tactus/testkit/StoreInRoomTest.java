@@ -91,11 +91,13 @@ class StoreInRoomTest extends NodeFixture {
     inRoom(count);
     enterANewRoom();
     inRoom(count);
+    assertThat(seen).containsExactly(1L, 2L, 3L);
+
     node.restart();
+    seen.clear(); // The recovered rooms have noted their results again.
     enterANewRoom();
     inRoom(count);
-
-    assertThat(seen).containsExactly(1L, 2L, 3L, 4L);
+    assertThat(seen).containsExactly(4L);
   }
 
   @Test

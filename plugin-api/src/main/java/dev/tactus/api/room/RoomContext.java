@@ -1,6 +1,7 @@
 package dev.tactus.api.room;
 
 import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
 import dev.tactus.api.store.Store;
 import java.time.Duration;
@@ -110,6 +111,31 @@ public interface RoomContext {
    */
   <R> CompletionStage<R> call(
       String service, String method, @Nullable Object data, Class<R> replyType);
+
+  /** As {@link #call}, but the result goes to the {@link #onResult} handler with this name. */
+  void callThen(String service, String method, @Nullable Object data, String handler);
+
+  /** Handles the results of {@link #callThen}. */
+  void onResult(String name, Consumer<CallResult> handler);
+
+  /** Sets a timer that runs the {@link #onMessage} handler with this name, and returns its id. */
+  long schedule(Duration delay, String handler, @Nullable Object data);
+
+  /**
+   * Offers the room's state as plain data, so that a recovery needn't replay the match from its
+   * start. To go on from a snapshot, Tactus runs the constructor, and then {@code restore}.
+   *
+   * <p>Call it in the constructor, and register all handlers and views there. Timers that were set
+   * there are saved, as are those of {@link #schedule} and the calls of {@link #callThen}. A
+   * snapshot waits while any other timer, call or store operation is open.
+   */
+  <S> void snapshots(Duration every, Class<S> type, Supplier<S> save, Consumer<S> restore);
+
+  /** Adds a frame of up to 1 MiB to the match's record. Tactus keeps the cmds 869 to 899. */
+  void record(int cmd, byte[] data);
+
+  /** Names the record's file, less {@code .rec}. Default: the kind and the room's id. */
+  void recordName(String name);
 
   /** The plugin's store. Its operations are repeated as calls are, and each write happens once. */
   Store store();

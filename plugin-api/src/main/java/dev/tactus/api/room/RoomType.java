@@ -30,6 +30,7 @@ public final class RoomType {
   private int syncEvery = 1;
   private boolean isPrivate;
   private boolean serverOnly;
+  private boolean recorded = true;
   private @Nullable Duration keepSeat;
   private Duration keepReservation = Duration.ofSeconds(30);
   private Duration keepEmpty = Duration.ofSeconds(5);
@@ -88,6 +89,12 @@ public final class RoomType {
   /** Lets only services make its rooms. */
   public RoomType serverOnly() {
     serverOnly = true;
+    return this;
+  }
+
+  /** Keeps no record of its matches, so they end when the node stops or dies. */
+  public RoomType unrecorded() {
+    recorded = false;
     return this;
   }
 
@@ -153,6 +160,7 @@ public final class RoomType {
         syncEvery,
         isPrivate,
         serverOnly,
+        recorded,
         keepSeat,
         keepReservation,
         keepEmpty,
@@ -180,6 +188,7 @@ public final class RoomType {
       int syncEvery,
       boolean isPrivate,
       boolean serverOnly,
+      boolean recorded,
       @Nullable Duration keepSeat,
       Duration keepReservation,
       Duration keepEmpty,

@@ -15,8 +15,8 @@ import org.pf4j.ExtensionPoint;
  * only listen: they get what the journal has accepted, and nothing waits for their stages. After a
  * restart, a listener gets a match's frames from where it goes on.
  *
- * <p>{@link #append} and {@link #finish} are called on rooms' turns, several at once, and must not
- * block. Their stages may complete on any thread.
+ * <p>{@link #append} and {@link #finish} are called on any thread, for several matches at once, and
+ * must not block. Their stages may complete on any thread.
  */
 public interface Recorder extends ExtensionPoint {
   /** The word after {@code records.journal} in the conf. */

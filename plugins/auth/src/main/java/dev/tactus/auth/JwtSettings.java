@@ -2,6 +2,7 @@ package dev.tactus.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tactus.api.Secret;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record JwtSettings(
     boolean enabled,
     @Nullable Algorithm algorithm,
-    @Nullable String secret,
+    @Secret @Nullable String secret,
     @Nullable String publicKey,
     @Nullable String jwksUrl,
     @Nullable String issuer,

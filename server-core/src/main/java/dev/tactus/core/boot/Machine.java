@@ -12,26 +12,40 @@ import java.security.SecureRandom;
 import java.util.Random;
 import java.util.concurrent.Executor;
 
-/** The time, the threads and the randomness that a node runs on: real ones, or a simulation. */
+/**
+ * The time, the threads and the randomness that a node runs on: real ones, or a simulation.
+ *
+ * @param disk for the store and the recorders, which no game's blocking work may hold up
+ */
 public record Machine(
-    Scheduler clock, Workers workers, Executor blocking, Entropy entropy, Runnable shutdown) {
+    Scheduler clock,
+    Workers workers,
+    Executor blocking,
+    Executor disk,
+    Entropy entropy,
+    Runnable shutdown) {
+
   public static Machine real(Conf conf) {
     SystemScheduler clock = new SystemScheduler();
     WorkerPool workers = new WorkerPool(conf.workerThreads(), clock);
-    BlockingPool blocking = new BlockingPool();
+    BlockingPool blocking = new BlockingPool("blocking");
+    BlockingPool disk = new BlockingPool("disk");
     return new Machine(
         clock,
         workers,
         blocking,
+        disk,
         new Entropy(new SecureRandom()),
         () -> {
           blocking.close();
+          disk.close();
           workers.close();
           clock.close();
         });
   }
 
   public static Machine simulated(Simulation simulation, Random seeded) {
-    return new Machine(simulation, simulation, simulation, new Entropy(seeded), () -> {});
+    return new Machine(
+        simulation, simulation, simulation, simulation, new Entropy(seeded), () -> {});
   }
 }

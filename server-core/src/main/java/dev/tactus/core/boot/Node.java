@@ -9,12 +9,14 @@ import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.net.Ingress;
 import dev.tactus.core.net.Network;
+import dev.tactus.core.plugin.Archive;
 import dev.tactus.core.plugin.Host;
 import dev.tactus.core.plugin.Installation;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.room.Directory;
 import dev.tactus.core.room.GameIds;
+import dev.tactus.core.room.Recorders;
 import dev.tactus.core.room.RoomHost;
 import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.Services;
@@ -28,6 +30,8 @@ import dev.tactus.core.store.Stores;
 import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.Values;
+import dev.tactus.spi.record.Journal;
+import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.store.StoreBackend;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Framing;
@@ -48,6 +52,8 @@ import org.slf4j.LoggerFactory;
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger("node");
 
+  private static final Duration FIRST_SWEEP = Duration.ofSeconds(1);
+
   private final Conf conf;
   private final Machine machine;
   private final MeterRegistry meters = new SimpleMeterRegistry();
@@ -59,11 +65,19 @@ public final class Node implements AutoCloseable {
   private final Gateway gateway;
   private final Directory directory = new Directory(meters);
   private final GameIds gameIds;
+  private final Recorders recorders;
+  private final Archive archive;
   private final Owner core = new Core("tactus", new Values(), Node.class.getClassLoader());
   private long stopBy = TimerQueue.NEVER;
 
   /** The owner of the node's own services. */
   private record Core(String id, Values values, ClassLoader classLoader) implements Owner {}
+
+  /** A step of the stop that a process which dies doesn't take. */
+  private interface Courtesy extends AutoCloseable {
+    @Override
+    void close();
+  }
 
   /** Wires the parts. The node owns {@code machine} from here on. */
   public Node(Path home, Conf conf, Machine machine) {
@@ -78,7 +92,9 @@ public final class Node implements AutoCloseable {
     Sessions sessions = new Sessions(directory, meters);
     Stores stores = new Stores();
     gateway = new Gateway(conf, services, routes, httpRoutes, sessions, values);
-    gameIds = new GameIds(conf, machine.blocking());
+    gameIds = new GameIds(conf, machine.disk());
+    recorders = new Recorders(conf, machine.clock(), machine.disk());
+    archive = new Archive(plugins);
     host =
         new Host(
             services,
@@ -89,7 +105,16 @@ public final class Node implements AutoCloseable {
             sessions,
             stores,
             new RoomHost(
-                conf, services, sessions, routes, stores, directory, machine.entropy(), gameIds),
+                conf,
+                services,
+                sessions,
+                routes,
+                stores,
+                directory,
+                machine.entropy(),
+                gameIds,
+                recorders,
+                machine.blocking()),
             machine.blocking(),
             new Fetcher(machine.clock(), machine.blocking(), conf.limits().maxFetchBytes()));
     NodeMeters.install(meters, services);
@@ -107,7 +132,7 @@ public final class Node implements AutoCloseable {
     startPlugins();
     Network network = new Network(conf, gateway, machine.clock(), meters);
     taken.push(network);
-    taken.push(this::drain);
+    atStop(this::drain);
     taken.push(network::stopAccepting);
     for (Endpoint endpoint : endpoints()) {
       int port = network.listen(endpoint);
@@ -122,13 +147,14 @@ public final class Node implements AutoCloseable {
     sources.forEach(plugins::add);
     load();
     startPlugins();
-    taken.push(this::drain);
+    atStop(this::drain);
     becomeReady();
   }
 
   private void load() {
     taken.push(plugins);
     plugins.load();
+    taken.push(archive);
   }
 
   private List<Endpoint> endpoints() {
@@ -139,27 +165,55 @@ public final class Node implements AutoCloseable {
   private void startPlugins() throws IOException {
     gameIds.open(machine.clock().now());
     taken.push(host.stores());
-    host.stores().open(plugins.extensions(StoreBackend.class), machine.blocking(), machine.clock());
-    taken.push(() -> host.stop(core, timeLeft()));
+    host.stores().open(plugins.extensions(StoreBackend.class), machine.disk(), machine.clock());
+    taken.push(recorders);
+    recorders.open(plugins.extensions(Recorder.class));
+    atStop(() -> host.stop(core, timeLeft()));
     host.startAtBoot(
         core,
         "login",
         cell -> new Logins(cell, gateway, new Accounts(host.stores().of(cell)), machine.entropy()));
     host.startAtBoot(core, "rooms", host.rooms()::reception);
-    taken.push(() -> plugins.inStopOrder().forEach(plugin -> host.stop(plugin, timeLeft())));
+    atStop(() -> plugins.inStopOrder().forEach(plugin -> host.stop(plugin, timeLeft())));
+    atStop(() -> archive.loaded().forEach(plugin -> host.stop(plugin, timeLeft())));
     plugins.start(host);
     gateway.setFilters(plugins.extensions(RequestFilter.class));
+    host.recover(archive);
     taken.push(host.ticks());
+  }
+
+  private void atStop(Courtesy step) {
+    taken.push(step);
   }
 
   private void becomeReady() {
     host.ticks().start();
     host.services().topics().raise(new Event.Ready());
+    recorders.journal().ifPresent(journal -> sweepBuildsAfter(FIRST_SWEEP, journal));
+  }
+
+  private void sweepBuildsAfter(Duration delay, Journal journal) {
+    Runnable sweep =
+        () -> {
+          try {
+            archive.sweep(journal);
+          } catch (IOException failure) {
+            LOG.warn("Old builds can't be removed: {}", failure.toString());
+          }
+        };
+    machine
+        .clock()
+        .after(
+            delay,
+            () -> {
+              sweepBuildsAfter(Duration.ofHours(1), journal);
+              machine.disk().execute(sweep);
+            });
   }
 
   /** Requests get most of the time to stop, and services the rest. */
   private void drain() {
-    machine.workers().await(host.rooms().closeAll(), timeLeft().dividedBy(4));
+    machine.workers().await(host.rooms().leaveAll(), timeLeft().dividedBy(4));
     CompletableFuture<Void> drained = gateway.drain();
     if (!machine.workers().await(drained, timeLeft().multipliedBy(3).dividedBy(5))) {
       gateway.abandon();
@@ -177,6 +231,10 @@ public final class Node implements AutoCloseable {
 
   public Plugins plugins() {
     return plugins;
+  }
+
+  public Archive archive() {
+    return archive;
   }
 
   public Host host() {
@@ -202,6 +260,12 @@ public final class Node implements AutoCloseable {
   /** The open listeners, for people to read. */
   public List<String> addresses() {
     return List.copyOf(addresses);
+  }
+
+  /** Lets go of files and threads, and tells nobody. For a simulated crash. */
+  public void abandon() {
+    taken.removeIf(Courtesy.class::isInstance);
+    close();
   }
 
   @Override

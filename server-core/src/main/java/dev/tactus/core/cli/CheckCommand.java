@@ -3,6 +3,8 @@ package dev.tactus.core.cli;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.room.Recorders;
+import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Framing;
 import java.util.List;
@@ -28,6 +30,7 @@ final class CheckCommand implements Callable<Integer> {
               .stream()
               .map(endpoint -> endpoint.describe(endpoint.conf().port()))
               .toList();
+      Recorders.choose(conf, plugins.extensions(Recorder.class));
       terminal.flushLog();
       terminal.out().print(Banner.plugins(plugins) + Banner.listeners(addresses));
       if (!plugins.faults().isEmpty()) {

@@ -14,7 +14,9 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import dev.tactus.api.Secret;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,8 +68,7 @@ public final class Binder {
   private void checkKeys(JsonNode node, JavaType type, String key, String... otherKeys) {
     if (type.isRecordType()) {
       Map<String, JavaType> known =
-          mapper.getDeserializationConfig().introspect(type).findProperties().stream()
-              .filter(BeanPropertyDefinition::hasConstructorParameter)
+          keysOf(type)
               .collect(
                   Collectors.toMap(
                       BeanPropertyDefinition::getName, BeanPropertyDefinition::getPrimaryType));
@@ -84,6 +85,32 @@ public final class Binder {
       node.forEachEntry((name, value) -> checkKeys(value, type.getContentType(), join(key, name)));
     } else if (type.isCollectionLikeType() && node.isArray()) {
       node.forEach(item -> checkKeys(item, type.getContentType(), key));
+    }
+  }
+
+  private Stream<BeanPropertyDefinition> keysOf(JavaType record) {
+    return mapper.getDeserializationConfig().introspect(record).findProperties().stream()
+        .filter(BeanPropertyDefinition::hasConstructorParameter);
+  }
+
+  /** Puts null in place of each value that {@code type} marks {@link Secret}. */
+  public void blankSecrets(JsonNode section, Class<?> type) {
+    blankSecrets(section, mapper.constructType(type));
+  }
+
+  private void blankSecrets(JsonNode node, JavaType type) {
+    if (type.isRecordType() && node instanceof ObjectNode section) {
+      for (BeanPropertyDefinition key : keysOf(type).toList()) {
+        if (key.getConstructorParameter().hasAnnotation(Secret.class)) {
+          section.putNull(key.getName());
+        } else {
+          blankSecrets(section.path(key.getName()), key.getPrimaryType());
+        }
+      }
+    } else if (type.isMapLikeType() || (type.isContainerType() && node.isArray())) {
+      node.forEach(value -> blankSecrets(value, type.getContentType()));
+    } else if (type.isContainerType()) {
+      blankSecrets(node, type.getContentType()); // One value stands for a list of it.
     }
   }
 

@@ -23,6 +23,7 @@ public record Conf(
     Map<String, ListenerConf> listeners,
     Limits limits,
     Sessions sessions,
+    Records records,
     @Nullable Cluster cluster,
     Log log,
     ObjectNode plugins) {
@@ -96,6 +97,14 @@ public record Conf(
       Range.atLeast("resume_bytes", resumeBytes, 0);
       Range.positive("heartbeat", heartbeat);
       Range.atLeast("max_players", maxPlayers, 1);
+    }
+  }
+
+  public record Records(
+      @Nullable String journal, Duration hold, long maxMatchBytes, @Nullable Boolean verify) {
+    public Records {
+      Range.positive("hold", hold);
+      Range.check("max_match_bytes", maxMatchBytes, 1024, 1L << 40);
     }
   }
 

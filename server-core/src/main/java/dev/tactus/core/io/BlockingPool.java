@@ -18,7 +18,7 @@ public final class BlockingPool implements Executor, AutoCloseable {
 
   private final ThreadPoolExecutor threads;
 
-  public BlockingPool() {
+  public BlockingPool(String name) {
     AtomicInteger made = new AtomicInteger();
     threads =
         new ThreadPoolExecutor(
@@ -28,7 +28,7 @@ public final class BlockingPool implements Executor, AutoCloseable {
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(QUEUE_LENGTH),
             task -> {
-              Thread thread = new Thread(task, "blocking-" + made.incrementAndGet());
+              Thread thread = new Thread(task, name + "-" + made.incrementAndGet());
               thread.setDaemon(true);
               return thread;
             });

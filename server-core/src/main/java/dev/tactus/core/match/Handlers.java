@@ -3,6 +3,7 @@ package dev.tactus.core.match;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
+import dev.tactus.api.room.CallResult;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.Encoded;
@@ -20,6 +21,8 @@ final class Handlers {
   private final Map<Integer, BiFunction<Player, RawData, ?>> byAction = new HashMap<>();
   private final Map<String, Consumer<ByteString>> byName = new HashMap<>();
 
+  private final Map<String, Consumer<CallResult>> forResults = new HashMap<>(0);
+
   Handlers(Kind kind) {
     this.kind = kind;
   }
@@ -31,6 +34,18 @@ final class Handlers {
 
   <T> void add(String name, Class<T> type, Consumer<T> handler) {
     add(byName, name, data -> handler.accept(kind.read(data, type)));
+  }
+
+  void add(String name, Consumer<CallResult> handler) {
+    add(forResults, name, handler);
+  }
+
+  Consumer<CallResult> forResult(String name) {
+    return find(forResults, name);
+  }
+
+  void requireOneFor(String name) {
+    Consumer<ByteString> unused = find(byName, name);
   }
 
   private <K, H> void add(Map<K, H> handlers, K key, H handler) {
@@ -52,12 +67,16 @@ final class Handlers {
     return kind.values().forClientsCanonically(answer);
   }
 
-  void hear(String name, ByteString data) {
-    Consumer<ByteString> handler = byName.get(name);
+  void hear(Input.Letter letter) {
+    find(byName, letter.getName()).accept(letter.getData());
+  }
+
+  private <H> H find(Map<String, H> handlers, String name) {
+    H handler = handlers.get(name);
     if (handler == null) {
       throw new TactusException(
           404, "no_method", kind.name() + " has no handler for '" + name + "'.");
     }
-    handler.accept(data);
+    return handler;
   }
 }

@@ -5,7 +5,9 @@ import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.journal.Failure;
 import dev.tactus.core.journal.Input;
+import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.RawData;
+import java.time.Duration;
 
 /** Makes inputs. */
 public final class Inputs {
@@ -62,6 +64,10 @@ public final class Inputs {
 
   public static Input close(String reason) {
     return Input.newBuilder().setClose(reason).build();
+  }
+
+  public static Input recovered(Duration seatsWait) {
+    return Input.newBuilder().setRecovered(Durations.nanos(seatsWait)).build();
   }
 
   private static Input.Builder of(Player player) {

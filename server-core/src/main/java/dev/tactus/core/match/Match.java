@@ -9,13 +9,16 @@ import dev.tactus.api.room.Room;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.timer.Cadence;
 import dev.tactus.core.timer.TimerQueue;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * One match. A step runs its inputs, then its due timers, then the tick, and captures the state.
  */
 public final class Match {
+  public static final int SEED_BYTES = 32;
+
   private static final int FAILED_TICKS_TO_CLOSE = 10;
 
   private record Ending(String reason, ByteString outcome) {}
@@ -33,34 +38,45 @@ public final class Match {
   final Handlers handlers;
   final Views views;
   final Errands errands;
-  final MatchTimers timers = new MatchTimers(outbox, this::nanos);
+  final MatchTimers timers;
   final MatchRandom random;
   final Map<Player, String> kicks = new LinkedHashMap<>();
 
+  @Nullable SavedState<?> saved;
+  String recordName = "";
+
   private final Kind kind;
   private final Opening opening;
-  private final Function<Throwable, TactusException> explain;
+  private final MatchContext context;
+  private Function<Throwable, TactusException> explain = Failures::explainQuietly;
   private final List<Output> answers = new ArrayList<>();
   private Room game = new Room() {};
-  private Table.@Nullable Seat leaving;
+  private @Nullable Seat leaving;
   private @Nullable Ending ending;
   private boolean closing;
   private boolean closed;
   private long tick;
   private long nanos;
   private int failedTicks;
+  private boolean viewsAreCurrent;
 
-  /** {@code explain} says what a sender may know of something that the game has thrown. */
-  public Match(Kind kind, Opening opening, Function<Throwable, TactusException> explain) {
+  public Match(Kind kind, Opening opening) {
     this.id = Long.toUnsignedString(opening.getGameId());
     this.kind = kind;
     this.opening = opening;
-    this.explain = explain;
+
     this.table = new Table(kind.rules(), opening.getKeepSeatNanos());
     this.handlers = new Handlers(kind);
     this.views = new Views(kind.values(), outbox);
-    this.errands = new Errands(id, kind, outbox);
+    this.errands = new Errands(id, kind, outbox, handlers);
+    this.timers = new MatchTimers(outbox, handlers, this::nanos);
     this.random = new MatchRandom(opening.getSeed());
+    this.context = new MatchContext(this, kind);
+  }
+
+  /** Sets what says, and logs, what the game has thrown. A replay needs none. */
+  public void explainBy(Function<Throwable, TactusException> live) {
+    explain = live;
   }
 
   public static TactusException noSeat() {
@@ -75,13 +91,14 @@ public final class Match {
   public List<Output> open() {
     outbox.open();
     game = requireNonNull(create(kind.rules().factory()), "the factory returned null");
+    timers.onConstructed();
     settle();
     return seal(true);
   }
 
   private <O> Room create(RoomType.Factory<O> factory) {
     O options = kind.read(opening.getOptionsBytes(), factory.optionsType());
-    return factory.create().apply(new MatchContext(this, kind), options);
+    return factory.create().apply(context, options);
   }
 
   /** Runs the next step. {@code time} is its match time, unless the room ticks. */
@@ -102,7 +119,7 @@ public final class Match {
   }
 
   private void take(int number, Input input) {
-    Table.Seat seat = table.seats.get(input.getPlayer());
+    Seat seat = table.seats.get(input.getPlayer());
     switch (input.getWhatCase()) {
       case SAY -> say(number, seat, input.getSay());
       case JOIN -> join(number, new Player(input.getPlayer()), input.getJoin());
@@ -119,10 +136,14 @@ public final class Match {
       }
       case LETTER -> {
         requireOpen();
-        handlers.hear(input.getLetter().getName(), input.getLetter().getData());
+        handlers.hear(input.getLetter());
       }
       case RESULT -> errands.onResult(input.getResult());
       case CLOSE -> end(input.getClose(), ByteString.EMPTY);
+      case RECOVERED -> {
+        table.players().forEach(player -> setConnected(seatOf(player), false));
+        table.extend(nanos + input.getRecovered());
+      }
       case WHAT_NOT_SET -> throw new IllegalArgumentException("an input of an unknown kind");
     }
   }
@@ -133,7 +154,7 @@ public final class Match {
     }
   }
 
-  private void say(int number, Table.@Nullable Seat seat, Input.Say say) {
+  private void say(int number, @Nullable Seat seat, Input.Say say) {
     if (seat == null) {
       throw noSeat();
     }
@@ -158,7 +179,7 @@ public final class Match {
     requireOpen();
     int beforeGreetings = outbox.size();
     if (!table.seats.containsKey(player.id())) {
-      Table.Seat seat = table.seat(player, join, nanos);
+      Seat seat = table.seat(player, join, nanos);
       try {
         game.onJoin(player);
       } catch (Throwable refusal) {
@@ -171,7 +192,7 @@ public final class Match {
   }
 
   /** A new connection in place of an open one is a drop too, so the two hooks alternate. */
-  private void setConnected(Table.@Nullable Seat seat, boolean isConnected) {
+  private void setConnected(@Nullable Seat seat, boolean isConnected) {
     if (seat != null && seat.isConnected() && !closing) {
       table.drop(seat, nanos);
       run(() -> game.onDrop(seat.player));
@@ -182,7 +203,7 @@ public final class Match {
     }
   }
 
-  private void unseat(Table.@Nullable Seat seat, String reason) {
+  private void unseat(@Nullable Seat seat, String reason) {
     if (seat == null || !seat.equals(table.seats.get(seat.player.id()))) {
       return;
     }
@@ -196,14 +217,14 @@ public final class Match {
     }
   }
 
-  Table.@Nullable Seat seatOf(Player player) {
+  @Nullable Seat seatOf(Player player) {
     return leaving != null && leaving.player.equals(player)
         ? leaving
         : table.seats.get(player.id());
   }
 
   private void runTimers() {
-    for (Table.Seat seat : closing ? List.<Table.Seat>of() : table.expire(nanos)) {
+    for (Seat seat : closing ? List.<Seat>of() : table.expire(nanos)) {
       run(() -> unseat(seat, "away"));
     }
     while (!closing && timers.nextDeadline() <= nanos) {
@@ -255,6 +276,7 @@ public final class Match {
   private List<Output> seal(boolean tickReturned) {
     boolean syncs = !kind.ticks() || table.changed || tick % kind.rules().syncEvery() == 0;
     boolean captured = !syncs || run(() -> views.capture(table.players()));
+    viewsAreCurrent = syncs && captured;
     if (!tickReturned || !captured) {
       failedTicks++;
     } else if (syncs) {
@@ -271,10 +293,94 @@ public final class Match {
     answers.forEach(outbox::add);
     answers.clear();
     if (ending != null && errands.isIdle()) {
-      outbox.add(new Output.Closed(ending.reason(), ending.outcome(), List.copyOf(table.everyone)));
+      outbox.add(new Output.Closed(ending.reason(), ending.outcome(), everyone()));
       closed = true;
     }
     return outbox.seal();
+  }
+
+  /** How often the game wants a snapshot, if it offers them. */
+  public Optional<Duration> snapshotInterval() {
+    return Optional.ofNullable(saved).map(SavedState::every);
+  }
+
+  /** A restore captures the views anew, so they must be what the last step captured. */
+  public boolean canSnapshot() {
+    return saved != null
+        && viewsAreCurrent
+        && ending == null
+        && timers.canSave()
+        && errands.canSave();
+  }
+
+  /** Throws what the game throws. */
+  public Snapshot snapshot() {
+    Snapshot.Builder snapshot =
+        Snapshot.newBuilder()
+            .setTick(tick)
+            .setNanos(nanos)
+            .setRandomWords(random.drawn)
+            .setFailedTicks(failedTicks)
+            .setRecordName(recordName);
+    table.save(snapshot);
+    timers.save(snapshot);
+    errands.save(snapshot);
+    unheard(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
+    return snapshot.build();
+  }
+
+  /** Instead of {@link #open}. Throws what the game throws. */
+  public void restore(Snapshot snapshot) {
+    open();
+    tick = snapshot.getTick();
+    nanos = snapshot.getNanos();
+    random.drawn = snapshot.getRandomWords();
+    failedTicks = snapshot.getFailedTicks();
+    recordName = snapshot.getRecordName();
+    table.restore(snapshot);
+    timers.restore(snapshot);
+    errands.restore(snapshot);
+    context.store.forgetUpdates();
+    unheard(
+        () -> {
+          requireNonNull(saved, "the room offers no snapshots").restore(kind, snapshot.getGame());
+          views.capture(table.players());
+        });
+  }
+
+  private void unheard(Runnable callback) {
+    outbox.open();
+    try {
+      callback.run();
+    } finally {
+      outbox.seal();
+    }
+  }
+
+  /** Who has a seat. */
+  public List<Player> players() {
+    return table.players();
+  }
+
+  /** Who ever had one. */
+  public List<Player> everyone() {
+    return List.copyOf(table.everyone);
+  }
+
+  /** The outputs that still hold, for a room that goes on from here with none of the past ones. */
+  public List<Output> standing() {
+    List<Output> outputs = new ArrayList<>(List.of(table.occupancy(closing)));
+    outputs.addAll(views.current());
+    outputs.addAll(errands.outstanding());
+    if (closed && ending != null) {
+      outputs.add(new Output.Closed(ending.reason(), ending.outcome(), everyone()));
+    }
+    return outputs;
+  }
+
+  /** What the game has named its record; empty if nothing. */
+  public String recordName() {
+    return recordName;
   }
 
   /** The number of the last step. */

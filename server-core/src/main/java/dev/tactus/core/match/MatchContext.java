@@ -6,10 +6,12 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
+import dev.tactus.api.room.CallResult;
 import dev.tactus.api.room.RoomContext;
 import dev.tactus.api.store.Store;
 import dev.tactus.core.store.TypedStore;
 import dev.tactus.core.value.Encoded;
+import dev.tactus.spi.record.Frame;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -25,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** The API's view of a match. */
 final class MatchContext implements RoomContext {
   private static final int LABEL_BYTES = 1024;
+  private static final int NOTE_BYTES = 1 << 20;
+  private static final int RECORD_NAME_LENGTH = 1024;
 
   private final Match match;
   private final Kind kind;
-  private final Store store;
+  final TypedStore store;
 
   MatchContext(Match match, Kind kind) {
     this.match = match;
@@ -38,6 +42,15 @@ final class MatchContext implements RoomContext {
 
   private Match self() {
     match.outbox.requireStep();
+    return match;
+  }
+
+  /** A restore runs only the constructor, so what is registered later would be lost. */
+  private Match registering() {
+    if (self().tick() > 0 && match.saved != null) {
+      throw new IllegalStateException(
+          "a room with snapshots registers its handlers and views in its constructor");
+    }
     return match;
   }
 
@@ -58,12 +71,12 @@ final class MatchContext implements RoomContext {
 
   @Override
   public <T> void answer(int action, Class<T> dataType, BiFunction<Player, T, ?> handler) {
-    self().handlers.add(action, dataType, handler);
+    registering().handlers.add(action, dataType, handler);
   }
 
   @Override
   public <T> void onMessage(String name, Class<T> dataType, Consumer<T> handler) {
-    self().handlers.add(name, dataType, handler);
+    registering().handlers.add(name, dataType, handler);
   }
 
   @Override
@@ -73,13 +86,13 @@ final class MatchContext implements RoomContext {
 
   @Override
   public boolean isConnected(Player player) {
-    Table.Seat seat = self().table.seats.get(player.id());
+    Seat seat = self().table.seats.get(player.id());
     return seat != null && seat.isConnected();
   }
 
   @Override
   public <T> T seat(Player player, Class<T> type) {
-    Table.Seat seat = self().seatOf(player);
+    Seat seat = self().seatOf(player);
     if (seat == null) {
       throw new IllegalArgumentException(player + " has no seat");
     }
@@ -88,7 +101,7 @@ final class MatchContext implements RoomContext {
 
   @Override
   public Duration roundTrip(Player player) {
-    Table.Seat seat = self().seatOf(player);
+    Seat seat = self().seatOf(player);
     return Duration.ofMillis(seat == null ? 0 : seat.roundTripMillis);
   }
 
@@ -129,12 +142,12 @@ final class MatchContext implements RoomContext {
 
   @Override
   public void state(Supplier<?> view) {
-    self().views.shared = view;
+    registering().views.shared = view;
   }
 
   @Override
   public void stateFor(Function<Player, ?> view) {
-    self().views.own = view;
+    registering().views.own = view;
   }
 
   @Override
@@ -216,6 +229,46 @@ final class MatchContext implements RoomContext {
   public <R> CompletionStage<R> call(
       String service, String method, @Nullable Object data, Class<R> replyType) {
     return self().errands.call(service, method, data, replyType);
+  }
+
+  @Override
+  public void callThen(String service, String method, @Nullable Object data, String handler) {
+    self().errands.callThen(service, method, data, handler);
+  }
+
+  @Override
+  public void onResult(String name, Consumer<CallResult> handler) {
+    registering().handlers.add(name, handler);
+  }
+
+  @Override
+  public long schedule(Duration delay, String handler, @Nullable Object data) {
+    self().handlers.requireOneFor(handler);
+    return match.timers.schedule(delay, Inputs.letter(handler, kind.write(data)).getLetter());
+  }
+
+  @Override
+  public <S> void snapshots(Duration every, Class<S> type, Supplier<S> save, Consumer<S> restore) {
+    if (self().tick() > 0) {
+      throw new IllegalStateException("a room offers snapshots in its constructor");
+    }
+    match.saved = new SavedState<>(every, type, save, restore);
+  }
+
+  @Override
+  public void record(int cmd, byte[] data) {
+    if (Frame.isReserved(cmd)) {
+      throw new IllegalArgumentException("Tactus keeps the cmds 869 to 899, and so " + cmd);
+    }
+    if (data.length > NOTE_BYTES) {
+      throw new IllegalArgumentException("a game's frame has at most " + NOTE_BYTES + " bytes");
+    }
+    match.outbox.offer(new Output.Note(cmd, ByteString.copyFrom(data)));
+  }
+
+  @Override
+  public void recordName(String name) {
+    self().recordName = name.substring(0, Math.min(name.length(), RECORD_NAME_LENGTH));
   }
 
   @Override

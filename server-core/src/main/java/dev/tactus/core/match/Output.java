@@ -82,6 +82,11 @@ public sealed interface Output {
   /** An output whose result comes back as an input with its number. */
   sealed interface Errand extends Output {
     long number();
+
+    /** Whether it may change anything outside, and so must wait for the record's sync. */
+    default boolean hasEffect() {
+      return true;
+    }
   }
 
   record Call(long number, String service, String method, ByteString data) implements Errand {
@@ -93,8 +98,21 @@ public sealed interface Output {
 
   record StoreTrip(long number, Json description, Operation<?> operation) implements Errand {
     @Override
+    public boolean hasEffect() {
+      return operation.isWrite();
+    }
+
+    @Override
     public void describe(Digest digest) {
       digest.add('T').add(number).add(description);
+    }
+  }
+
+  /** One of the game's own frames for the record. */
+  record Note(int cmd, ByteString data) implements Output {
+    @Override
+    public void describe(Digest digest) {
+      digest.add('N').add(cmd).add(data);
     }
   }
 

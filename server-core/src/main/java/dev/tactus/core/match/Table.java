@@ -5,6 +5,7 @@ import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.timer.TimerQueue;
 import java.time.Duration;
@@ -20,32 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Who sits in a room, who is expected, and until when. */
 final class Table {
   private static final int REMEMBERED_PLAYERS = 10_000;
-  private static final int REMEMBERED_KEYS = 64;
 
   /** However briefly a kind keeps an empty room, its first player gets this long to arrive. */
   private static final long OPENING_GRACE = Duration.ofSeconds(5).toNanos();
-
-  static final class Seat {
-    final Player player;
-    final ByteString data;
-    final Map<String, Output.Answer> answers = new LinkedHashMap<>(0);
-    long keptUntil = TimerQueue.NEVER;
-    int roundTripMillis;
-
-    Seat(Player player, ByteString data) {
-      this.player = player;
-      this.data = data;
-    }
-
-    boolean isConnected() {
-      return keptUntil == TimerQueue.NEVER;
-    }
-
-    void remember(String key, Output.Answer answer) {
-      answers.put(key, answer);
-      dropEldestOver(REMEMBERED_KEYS, answers.keySet());
-    }
-  }
 
   record Reservation(ByteString data, long keptUntil) {}
 
@@ -99,7 +77,9 @@ final class Table {
 
   void welcome(Player player) {
     everyone.add(player);
-    dropEldestOver(REMEMBERED_PLAYERS, everyone);
+    if (everyone.size() > REMEMBERED_PLAYERS) {
+      everyone.remove(everyone.iterator().next());
+    }
   }
 
   void reserve(Player player, ByteString data, long now) {
@@ -126,6 +106,14 @@ final class Table {
 
   void drop(Seat seat, long now) {
     seat.keptUntil = keep(now, Duration.ofNanos(keepSeat));
+  }
+
+  /** Keeps the dropped seats and the reservations at least until then. */
+  void extend(long until) {
+    seats.values().forEach(seat -> seat.keptUntil = Math.max(seat.keptUntil, until));
+    reservations.replaceAll(
+        (player, held) -> new Reservation(held.data(), Math.max(held.keptUntil(), until)));
+    findNextExpiry(Long.MIN_VALUE);
   }
 
   private long keep(long now, Duration time) {
@@ -155,6 +143,11 @@ final class Table {
     if (reservations.values().removeIf(reservation -> reservation.keptUntil() <= now)) {
       onChange(now);
     }
+    findNextExpiry(now);
+    return seats.values().stream().filter(seat -> seat.keptUntil <= now).toList();
+  }
+
+  private void findNextExpiry(long now) {
     nextExpiry =
         LongStream.concat(
                 seats.values().stream().mapToLong(seat -> seat.keptUntil),
@@ -162,7 +155,6 @@ final class Table {
             .filter(until -> until > now)
             .min()
             .orElse(TimerQueue.NEVER);
-    return seats.values().stream().filter(seat -> seat.keptUntil <= now).toList();
   }
 
   Output.Occupancy occupancy(boolean closing) {
@@ -171,9 +163,31 @@ final class Table {
     return new Output.Occupancy(seats.size(), expected, locked, closing, labels);
   }
 
-  private static void dropEldestOver(int limit, Set<?> inOrder) {
-    if (inOrder.size() > limit) {
-      inOrder.remove(inOrder.iterator().next());
+  void save(Snapshot.Builder snapshot) {
+    snapshot.setLocked(locked).setLabels(labels).setEmptyUntil(emptyUntil);
+    seats.values().forEach(seat -> seat.save(snapshot.addSeatsBuilder()));
+    everyone.forEach(player -> snapshot.addEveryone(player.id()));
+    reservations.forEach(
+        (player, held) ->
+            snapshot
+                .addReservationsBuilder()
+                .setPlayer(player.id())
+                .setData(held.data())
+                .setKeptUntil(held.keptUntil()));
+  }
+
+  /** Call on a table at which nobody has sat. */
+  void restore(Snapshot snapshot) {
+    locked = snapshot.getLocked();
+    labels = snapshot.getLabels();
+    emptyUntil = snapshot.getEmptyUntil();
+    snapshot.getSeatsList().forEach(saved -> seats.put(saved.getPlayer(), new Seat(saved)));
+    snapshot.getEveryoneList().forEach(id -> everyone.add(new Player(id)));
+    for (Snapshot.Seat saved : snapshot.getReservationsList()) {
+      reservations.put(
+          new Player(saved.getPlayer()), new Reservation(saved.getData(), saved.getKeptUntil()));
     }
+    players = null;
+    findNextExpiry(Long.MIN_VALUE);
   }
 }

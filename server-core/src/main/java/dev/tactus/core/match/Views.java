@@ -3,6 +3,7 @@ package dev.tactus.core.match;
 import dev.tactus.api.Player;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -44,6 +45,16 @@ final class Views {
     }
     outbox.add(new Output.State(of, json));
     return json;
+  }
+
+  /** Each view as it was last captured. */
+  List<Output> current() {
+    List<Output> views = new ArrayList<>();
+    if (lastShared != null) {
+      views.add(new Output.State(null, lastShared));
+    }
+    lastOwn.forEach((player, json) -> views.add(new Output.State(player, json)));
+    return views;
   }
 
   void forget(Player player) {

@@ -6,6 +6,8 @@ import dev.tactus.api.room.RoomProvider;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
+import dev.tactus.core.journal.Build;
+import dev.tactus.core.match.Kind;
 import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Owner;
@@ -46,11 +48,20 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   private final List<Object> extensions = new ArrayList<>();
   private final Map<String, ServiceType> serviceTypes = new LinkedHashMap<>();
   private final Map<String, RoomType.Definition> roomTypes = new LinkedHashMap<>();
+  private final List<Generation> dependencies;
+  private final List<Kind> kinds = new ArrayList<>();
   private @Nullable Plugin lifecycle;
   private @Nullable Plugin started;
 
-  Generation(PluginSource source, PluginSource.Code code, Installation installation)
+  /** {@code recordedSettings} are a match's, or empty for the conf's. */
+  Generation(
+      PluginSource source,
+      PluginSource.Code code,
+      Installation installation,
+      List<Generation> dependencies,
+      String recordedSettings)
       throws IOException {
+    this.dependencies = dependencies;
     String id = source.descriptor().getPluginId();
     this.source = source;
     this.code = code;
@@ -58,7 +69,9 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
     this.mayWrite = installation.mayWrite();
     this.metrics = new PluginMetrics(installation.meters(), id);
     try (InputStream defaults = openFile(code.files(), "defaults.yaml")) {
-      this.settings = new PluginSettings(id, installation.conf(), installation.home(), defaults);
+      this.settings =
+          new PluginSettings(
+              id, installation.conf(), installation.home(), defaults, recordedSettings);
     }
   }
 
@@ -104,6 +117,27 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
     return this;
   }
 
+  /** Reads the assets of the kinds that it has declared. */
+  void loadKinds(Assets assets) throws IOException {
+    for (RoomType.Definition rules : roomTypes.values()) {
+      kinds.add(assets.current(this, rules));
+    }
+  }
+
+  /** What a record says of this code: the plugins that it depends on, and then itself. */
+  List<Build.Plugin> lineage() {
+    Build.Plugin own = identity().toBuilder().setSettings(settings.withoutSecrets()).build();
+    return Stream.concat(ancestors().distinct().map(Generation::identity), Stream.of(own)).toList();
+  }
+
+  private Stream<Generation> ancestors() {
+    return dependencies.stream().flatMap(one -> Stream.concat(one.ancestors(), Stream.of(one)));
+  }
+
+  private Build.Plugin identity() {
+    return Build.Plugin.newBuilder().setId(id()).setHash(source.hash()).build();
+  }
+
   private Object instantiate(Class<?> type) throws ReflectiveOperationException {
     Constructor<?> constructor =
         Arrays.stream(type.getDeclaredConstructors())
@@ -147,6 +181,14 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
 
   Map<String, RoomType.Definition> roomTypes() {
     return roomTypes;
+  }
+
+  public List<Kind> kinds() {
+    return kinds;
+  }
+
+  PluginSource source() {
+    return source;
   }
 
   URLClassLoader files() {

@@ -2,13 +2,14 @@ package dev.tactus.core.plugin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tactus.api.room.RoomType;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceType;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
 import dev.tactus.core.io.Fetcher;
 import dev.tactus.core.match.Kind;
+import dev.tactus.core.replay.Kinds;
+import dev.tactus.core.room.Recovery;
 import dev.tactus.core.room.RoomHost;
 import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.ServiceCell;
@@ -49,8 +50,7 @@ public record Host(
   /** Starts the boot services one by one, so that each can count on those before it. */
   void start(Generation plugin) throws IOException, URISyntaxException {
     Map<String, byte[]> pages = WebFolder.read(plugin.files());
-    for (RoomType.Definition rules : plugin.roomTypes().values()) {
-      Kind kind = Kind.load(plugin, rules);
+    for (Kind kind : plugin.kinds()) {
       startAtBoot(
           plugin,
           "lobby:" + kind.name(),
@@ -74,6 +74,13 @@ public record Host(
       }
     }
     httpRoutes.pages().add(plugin.id(), pages);
+  }
+
+  /** Has the matches that an earlier run left go on, and then opens the rooms to services. */
+  public void recover(Kinds kinds) throws IOException {
+    new Recovery(
+            rooms, workers, kinds, cell -> new CellContext(this, (Generation) cell.owner(), cell))
+        .run();
   }
 
   /** Starts a service under its name, and waits for its constructor. */

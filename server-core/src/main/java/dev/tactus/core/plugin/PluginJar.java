@@ -2,23 +2,19 @@ package dev.tactus.core.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tactus.core.value.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
-import org.jspecify.annotations.Nullable;
 import org.pf4j.ManifestPluginDescriptorFinder;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.processor.ExtensionStorage;
@@ -29,11 +25,12 @@ final class PluginJar implements PluginSource {
   private static final String EXTENSION_INDEX = "META-INF/extensions.idx";
 
   private final Path file;
-  private final @Nullable Path builds;
+  private final BuildFolder builds;
   private final PluginDescriptor descriptor;
 
-  /** With no {@code builds} folder, the jar is loaded where it is. */
-  PluginJar(Path file, @Nullable Path builds) throws IOException {
+  private String hash = "";
+
+  PluginJar(Path file, BuildFolder builds) throws IOException {
     this.file = file;
     this.builds = builds;
     this.descriptor = describe(file);
@@ -68,8 +65,15 @@ final class PluginJar implements PluginSource {
   }
 
   @Override
+  public String hash() {
+    return hash;
+  }
+
+  /** A jar that is overwritten while loaded breaks its classes, so a private copy is loaded. */
+  @Override
   public Code open(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException {
-    Path loadable = builds == null ? file : keepCopy(builds);
+    hash = builds.keep(Files.readAllBytes(file), BuildFolder.JAR);
+    Path loadable = builds.copyOr(file, hash, BuildFolder.JAR);
     GenerationLoader loader =
         new GenerationLoader(descriptor.getPluginId(), loadable, dependencies);
     try {
@@ -99,16 +103,5 @@ final class PluginJar implements PluginSource {
           file);
     }
     return names;
-  }
-
-  /** A jar that is overwritten while loaded breaks its classes, so a private copy is loaded. */
-  private Path keepCopy(Path folder) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
-    Path copy = folder.resolve(Sha256.hex(bytes) + ".jar");
-    if (Files.notExists(copy) || !Arrays.equals(Files.readAllBytes(copy), bytes)) {
-      Path partial = Files.createDirectories(folder).resolve("partial");
-      Files.move(Files.write(partial, bytes), copy, StandardCopyOption.ATOMIC_MOVE);
-    }
-    return copy;
   }
 }

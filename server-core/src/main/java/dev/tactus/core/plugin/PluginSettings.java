@@ -1,6 +1,8 @@
 package dev.tactus.core.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.core.config.Binder;
 import dev.tactus.core.config.Conf;
@@ -13,6 +15,8 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin's section of the conf, over its {@code defaults.yaml}. */
@@ -23,16 +27,22 @@ final class PluginSettings {
   private final Binder binder;
   private final ObjectNode defaults;
   private final ObjectNode given;
-  private volatile boolean bound;
+  private final Set<Class<?>> bound = ConcurrentHashMap.newKeySet();
 
-  PluginSettings(String id, Conf conf, Path home, @Nullable InputStream defaultsYaml)
+  /** With the settings that a match has {@code recorded}, the conf gives only the secrets. */
+  PluginSettings(
+      String id, Conf conf, Path home, @Nullable InputStream defaultsYaml, String recorded)
       throws IOException {
     this.key = "plugins." + id;
     this.binder = new Binder(home);
-    this.given =
+    ObjectNode current =
         conf.plugins().get(id) instanceof ObjectNode section
             ? section
             : conf.plugins().objectNode();
+    this.given =
+        recorded.isEmpty()
+            ? current
+            : (ObjectNode) fillBlanks(new ObjectMapper().readTree(recorded), current);
     try {
       this.defaults =
           defaultsYaml == null
@@ -43,6 +53,25 @@ final class PluginSettings {
     }
   }
 
+  private static JsonNode fillBlanks(JsonNode recorded, JsonNode current) {
+    if (recorded instanceof ObjectNode section) {
+      section
+          .properties()
+          .forEach(key -> key.setValue(fillBlanks(key.getValue(), current.path(key.getKey()))));
+    } else if (recorded instanceof ArrayNode items) {
+      IntStream.range(0, items.size())
+          .forEach(i -> items.set(i, fillBlanks(items.get(i), current.path(i))));
+    }
+    return recorded.isNull() && !current.isMissingNode() ? current : recorded;
+  }
+
+  /** For a record. Until a type has said which are secret, there are none. */
+  String withoutSecrets() {
+    ObjectNode all = YamlTree.merge(defaults, given).deepCopy().without(ENABLED);
+    bound.forEach(type -> binder.blankSecrets(all, type));
+    return bound.isEmpty() ? "" : all.toString();
+  }
+
   static boolean isEnabled(String id, Conf conf, Path home) {
     JsonNode value = conf.plugins().path(id).path(ENABLED);
     return value.isMissingNode()
@@ -51,7 +80,7 @@ final class PluginSettings {
   }
 
   <T> T bind(Class<T> type) {
-    bound = true;
+    bound.add(type);
     try {
       return binder.bind(YamlTree.merge(defaults, given).without(ENABLED), type, key, ENABLED);
     } catch (ConfException wrong) {
@@ -64,7 +93,7 @@ final class PluginSettings {
 
   /** For a plugin that reads no settings, or reads them late: only its defaults name its keys. */
   void checkKeysUnlessBound() {
-    if (bound) {
+    if (!bound.isEmpty()) {
       return;
     }
     Set<String> known = new HashSet<>(Set.of(ENABLED));

@@ -12,6 +12,11 @@ public interface PluginSource {
 
   PluginDescriptor descriptor();
 
+  /** Names its code in records, once it is open. Empty for code that can't be kept. */
+  default String hash() {
+    return "";
+  }
+
   /** Makes the code loadable, seeing the classes of the plugins that it depends on. */
   Code open(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException;
 

@@ -5,6 +5,7 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.service.Failures;
 import dev.tactus.spi.Command;
+import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Framing;
 import java.io.IOException;
@@ -33,7 +34,8 @@ import org.slf4j.LoggerFactory;
 public final class Plugins implements AutoCloseable {
   static final Logger LOG = LoggerFactory.getLogger("plugins");
 
-  private final Installation installation;
+  final Installation installation;
+  private final BuildFolder builds;
   private final Map<String, PluginSource> sources = new LinkedHashMap<>();
   private final Map<String, Generation> loaded = new LinkedHashMap<>();
   private final Set<String> tried = new HashSet<>();
@@ -43,12 +45,13 @@ public final class Plugins implements AutoCloseable {
 
   public Plugins(Installation installation) {
     this.installation = installation;
+    this.builds = new BuildFolder(installation);
   }
 
   /** Finds the jars in the conf's folders. Of two with one id, the first found is kept. */
   public void scan() {
     Conf conf = installation.conf();
-    Path builds = installation.mayWrite() ? conf.dataDir().resolve("builds") : null;
+
     for (Path folder : new LinkedHashSet<>(conf.pluginsDir())) {
       try (Stream<Path> files = Files.list(folder)) {
         files
@@ -96,14 +99,15 @@ public final class Plugins implements AutoCloseable {
   private Generation declare(PluginSource source) throws Exception {
     Requirements.checkApi(source.descriptor());
     source.descriptor().getDependencies().forEach(wanted -> load(wanted.getPluginId()));
+    List<Generation> dependencies = dependenciesOf(source.descriptor());
     PluginSource.Code code =
-        source.open(
-            dependenciesOf(source.descriptor()).stream().map(Generation::classLoader).toList());
+        source.open(dependencies.stream().map(Generation::classLoader).toList());
     AutoCloseable taken = code.files();
     try {
-      Generation generation = new Generation(source, code, installation);
+      Generation generation = new Generation(source, code, installation, dependencies, "");
       taken = generation;
-      generation.enter(generation::declare);
+      generation.enter(generation::declare).loadKinds(new Assets(builds));
+      requireOwnNames(generation, "recorder", Recorder.class, Recorder::name);
       requireOwnNames(generation, "codec", Codec.class, Codec::name);
       requireOwnNames(generation, "framing", Framing.class, Framing::name);
       requireOwnNames(generation, "command", Command.class, Command::name);

@@ -13,7 +13,7 @@ import java.util.Map;
  */
 final class Attendance {
   private static final class Heard {
-    long attachment;
+    long attachment = Session.AWAY;
     int roundTripMillis;
   }
 
@@ -38,6 +38,12 @@ final class Attendance {
       }
       check(player);
     }
+  }
+
+  /** A match that has been recovered takes everyone to be away. */
+  void addAway(Player player) {
+    heard.put(player, new Heard());
+    check(player);
   }
 
   void remove(Player player) {

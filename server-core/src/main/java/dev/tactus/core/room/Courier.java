@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 /** Runs a room's errands, again and again under one key, until each has an answer. */
 final class Courier {
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  static final Duration PATIENCE = Duration.ofMinutes(10);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
@@ -107,10 +107,13 @@ final class Courier {
             });
   }
 
+  /** Whether another try might go better. */
+  static boolean mayPass(TactusException failure) {
+    return failure.code() == 504 || (failure.code() == 503 && !failure.reason().equals("no_store"));
+  }
+
   private void onFailure(Trip trip, Duration pause, TactusException failure) {
-    boolean mayPass =
-        failure.code() == 504 || (failure.code() == 503 && !failure.reason().equals("no_store"));
-    if (mayPass && host.clock.nanos() < trip.deadline()) {
+    if (mayPass(failure) && host.clock.nanos() < trip.deadline()) {
       if (pause.equals(FIRST_PAUSE)) {
         LOG.warn("Room {} will repeat its {}: {}", room, trip.what(), failure.getMessage());
       }

@@ -8,11 +8,17 @@ import dev.tactus.core.session.Seats;
 import dev.tactus.core.value.RawData;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +30,9 @@ public final class Directory implements Seats {
   private final Map<String, LiveRoom> byId = new ConcurrentHashMap<>();
   private final Map<String, LiveRoom> byCode = new ConcurrentHashMap<>();
   private final Map<Player, List<Place>> places = new ConcurrentHashMap<>();
+  private final Map<List<String>, LiveRoom> byKey = new ConcurrentHashMap<>();
+  private final Queue<Runnable> awaitingRecovery = new ArrayDeque<>();
+  private volatile boolean recovered;
   final MeterRegistry meters;
   volatile boolean stopping;
 
@@ -46,6 +55,40 @@ public final class Directory implements Seats {
     return lobbies.keySet().stream().sorted().toList();
   }
 
+  /** Runs {@code work} once the last run's rooms are back, so that no service makes them twice. */
+  <T> CompletionStage<T> afterRecovery(Supplier<CompletionStage<T>> work) {
+    CompletableFuture<Supplier<CompletionStage<T>>> turn = new CompletableFuture<>();
+    CompletionStage<T> outcome = turn.thenCompose(Supplier::get);
+    if (recovered || !putOff(() -> turn.complete(work))) {
+      turn.complete(work);
+    }
+    return outcome;
+  }
+
+  private synchronized boolean putOff(Runnable work) {
+    return !recovered && awaitingRecovery.add(work);
+  }
+
+  synchronized void onRecovered() {
+    awaitingRecovery.forEach(Runnable::run);
+    awaitingRecovery.clear();
+    recovered = true;
+  }
+
+  /** The lobbies of the current builds. */
+  List<Lobby> lobbies() {
+    return List.copyOf(new TreeMap<>(lobbies).values());
+  }
+
+  /** The room with this key, whichever build it runs on. */
+  Optional<LiveRoom> withKey(String kind, String key) {
+    return Optional.ofNullable(byKey.get(List.of(kind, key)));
+  }
+
+  private static List<String> keyOf(LiveRoom room) {
+    return List.of(room.kind.name(), room.opening.getKey());
+  }
+
   Lobby lobby(@Nullable String kind) {
     if (kind == null) {
       throw new TactusException(400, "bad_data", "data.kind is missing.");
@@ -59,11 +102,15 @@ public final class Directory implements Seats {
 
   void add(LiveRoom room) {
     byId.put(room.id, room);
+    if (!room.opening.getKey().isEmpty()) {
+      byKey.put(keyOf(room), room);
+    }
     room.code().ifPresent(code -> byCode.put(code, room));
   }
 
   void remove(LiveRoom room) {
     byId.remove(room.id);
+    byKey.remove(keyOf(room), room);
     room.code().ifPresent(byCode::remove);
   }
 

@@ -1,10 +1,13 @@
 package dev.tactus.core.room;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
-import dev.tactus.api.room.RoomClosed;
 import dev.tactus.api.service.Service;
+import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Inputs;
@@ -12,16 +15,17 @@ import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.Failures;
-import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Route;
-import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.RawData;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,106 +42,138 @@ final class LiveRoom implements Service {
   final Door door;
   final Route<RawData> route;
 
-  /** Completes when the game's constructor has run. */
+  /** Completes when the game's constructor has run, and that step is recorded. */
   final CompletableFuture<Void> opened = new CompletableFuture<>();
 
   private final RoomHost host;
   private final Match match;
   private final Release release;
-  private final AtomicBoolean due = new AtomicBoolean();
-  private final Message wake = this::wake;
+  private final Pacer pacer;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  /** The node's time at which match time was zero. */
-  private long origin;
+  /** Null if the match is not recorded. */
+  private final @Nullable Scribe scribe;
 
-  private volatile long nextBeat;
-  private long timer;
-  private long timerAt = TimerQueue.NEVER;
+  /** The senders of each step that the journal has yet to accept. */
+  private final Queue<List<Sender>> waiting = new ArrayDeque<>(2);
 
-  LiveRoom(RoomHost host, Lobby lobby, Opening opening, ServiceCell cell) {
+  private Suspects.Mark probation = Suspects.Mark.NONE;
+  private boolean halted;
+  private boolean toldFull;
+
+  /** {@code recorded} is the size of the match's record so far. */
+  LiveRoom(
+      RoomHost host, Lobby lobby, Opening opening, Match match, long recorded, ServiceCell cell) {
     this.id = Long.toUnsignedString(opening.getGameId());
     this.kind = lobby.kind;
     this.opening = opening;
     this.lobby = lobby;
     this.cell = cell;
     this.host = host;
-    this.door = new Door(host.conf.limits(), kind.ticks() ? () -> {} : this::ring);
+    this.match = match;
+    this.pacer = new Pacer(kind, host, cell, this::step);
+    this.door = new Door(host.conf.limits(), pacer::knock);
     this.route = host.routes.door(cell, kind.name(), door::offer, this::hear);
-    this.match = new Match(kind, opening, cell::explain);
     this.release = new Release(this, host);
+    this.scribe =
+        kind.rules().recorded() && host.recorders.journal().isPresent()
+            ? new Scribe(
+                match,
+                opening,
+                recorded,
+                host.conf.records().maxMatchBytes(),
+                new Ledger(opening.getGameId(), host, cell, this::onRecordFailed))
+            : null;
+    match.explainBy(cell::explain);
   }
 
   Optional<String> code() {
     return Optional.of(opening.getCode()).filter(code -> !code.isEmpty());
   }
 
-  /** The first turn. */
+  /** The first turn of a new match. */
   void start() {
     host.directory.add(this);
-    origin = host.clock.nanos();
     List<Output> outputs;
     try {
       outputs = match.open();
     } catch (Throwable failure) {
-      TactusException why = cell.explain(failure);
-      retire(why);
-      opened.completeExceptionally(why);
+      retire(cell.explain(failure));
       cell.exit();
       return;
     }
-    if (kind.ticks()) {
-      cell.own(host.metronome.add(kind.rules().tickHertz(), this::beat));
-    }
-    release.release(0, outputs, List.of());
-    opened.complete(null);
+    pacer.start(0);
+    keep(Door.Batch.EMPTY, outputs);
     awaitTimers();
   }
 
-  private void beat(long next) {
-    if (due.get()) {
-      host.ticks.skipped().increment();
-    } else {
-      nextBeat = next;
-      ring();
-    }
+  /** The first turn of a match that a replay has brought back. */
+  void resume(Suspects.Mark mark) {
+    probation = mark;
+    cell.timers()
+        .after(
+            Suspects.PROBATION,
+            () -> {
+              mark.acquit();
+              probation = Suspects.Mark.NONE;
+            });
+    host.directory.add(this);
+    pacer.start(match.nanos());
+    door.add(Inputs.recovered(host.conf.sessions().resumeWindow()));
+    match.players().forEach(release::reseat);
+    letOut(match.tick(), match.standing(), List.of());
   }
 
-  private void ring() {
-    if (!due.get() && due.compareAndSet(false, true)) {
-      cell.post(wake);
+  private boolean step(long time) {
+    if (match.isClosed() || halted) {
+      return false;
     }
-  }
-
-  private void wake() {
-    long deadline = nextBeat;
-    due.set(false);
-    if (match.isClosed()) {
-      return;
+    if (scribe != null && scribe.ledger.isBehind()) {
+      pacer.pause();
+      return false;
     }
-    long time = host.clock.nanos() - origin;
     Door.Batch batch = door.take(kind.ticks() ? INPUTS_PER_TICK : 1);
     if (kind.ticks() || !batch.inputs().isEmpty() || match.nextDeadline() <= time) {
-      List<Output> outputs = match.step(time, batch.inputs());
-      release.release(match.tick(), outputs, batch.senders());
-    }
-    if (kind.ticks()) {
-      (host.clock.nanos() <= deadline ? host.ticks.onTime() : host.ticks.late()).increment();
+      probation.enter();
+      keep(batch, match.step(time, batch.inputs()));
+      probation.leave();
     }
     awaitTimers();
+    return true;
   }
 
   private void awaitTimers() {
-    if (kind.ticks()) {
-      return;
+    if (!kind.ticks() && door.isEmpty()) {
+      pacer.wakeAt(match.nextDeadline());
+    } else {
+      pacer.knock();
     }
-    if (!door.isEmpty()) {
-      ring();
-    } else if (match.nextDeadline() != timerAt) {
-      cell.timers().cancel(timer);
-      timerAt = match.nextDeadline();
-      timer = timerAt == TimerQueue.NEVER ? 0 : cell.timers().at(origin + timerAt, this::ring);
+  }
+
+  /** Lets out what the last step has made, once the journal has that step. */
+  private void keep(Door.Batch batch, List<Output> outputs) {
+    long tick = match.tick();
+    if (scribe == null) {
+      letOut(tick, outputs, batch.senders());
+    } else if (!scribe.isSilent(batch.inputs(), outputs)) {
+      waiting.add(batch.senders());
+      scribe.write(batch.inputs(), outputs, () -> letOut(tick, outputs, waiting.remove()));
+      scribe.snapshotIfDue(pacer::resume);
+      if (scribe.isFull() && !toldFull) {
+        toldFull = true;
+        LOG.error(
+            "Room {} of {} is closed, since its record has reached records.max_match_bytes",
+            id,
+            kind.name());
+        door.add(Inputs.close("record_full"));
+      }
     }
+  }
+
+  private void letOut(long tick, List<Output> outputs, List<Sender> senders) {
+    pacer.resume();
+    release.release(tick, outputs, senders);
+    opened.complete(null);
   }
 
   private void hear(ClientRequest<RawData> request) {
@@ -192,47 +228,85 @@ final class LiveRoom implements Service {
         });
   }
 
-  CompletableFuture<Void> closeForStop() {
-    door.post(() -> door.add(Inputs.close("stopping")));
+  /** Suspends a recorded match, for the next start to resume. Any other is closed. */
+  CompletableFuture<Void> leaveForStop() {
+    if (scribe == null) {
+      door.post(() -> door.add(Inputs.close("stopping")));
+    } else {
+      cell.post(this::suspend);
+    }
     return ended;
   }
 
-  /** The room's last output has left. It lives on only until its kind's service has heard. */
+  private void suspend() {
+    if (!match.isClosed() && !halted) {
+      halted = true;
+      door.shut(Failures.stopping());
+      requireNonNull(scribe).flush(cell::exit);
+    }
+  }
+
+  /** The room's last output has left. */
   void onClosed(Output.Closed closed) {
     if (closed.reason().equals("tick_failed")) {
       LOG.error("Room {} of {} is closed, since its tick keeps throwing", id, kind.name());
     }
+    opened.complete(null);
     retire(Match.noRoom());
-    String service = kind.rules().reportTo();
-    if (service == null) {
-      cell.exit();
-      return;
+    conclude(
+        closing(closed.reason()).setOutcomeBytes(closed.outcome()).setIsOwnEnd(true),
+        completedFuture(null));
+  }
+
+  /** What the journal hasn't accepted is never shown, so the game has no say in this close. */
+  private void onRecordFailed() {
+    Ledger ledger = requireNonNull(scribe).ledger;
+    LOG.error(
+        "Room {} of {} is closed, since its record can't be written: {}",
+        id,
+        kind.name(),
+        ledger.trouble());
+    TactusException why = new TactusException(503, "record_failed", "The match can't be recorded.");
+    retire(why);
+    waiting.forEach(senders -> senders.forEach(sender -> sender.hear(null, why)));
+    release.audience.tellClosed(why.reason(), ByteString.EMPTY);
+    conclude(closing(why.reason()), ledger.abandoned());
+  }
+
+  private Closing.Builder closing(String reason) {
+    return Closings.of(match, scribe == null ? opening : scribe.opening(), reason);
+  }
+
+  private void conclude(Closing.Builder closing, CompletionStage<Void> journalIsFree) {
+    Epilogue epilogue = new Epilogue(host, kind, cell, closing.build());
+    CompletionStage<?> over = epilogue.report();
+    if (scribe != null) {
+      over =
+          over.thenCompose(heard -> journalIsFree)
+              .thenCompose(free -> epilogue.file())
+              .thenRun(epilogue::verify);
     }
-    RoomClosed report =
-        new RoomClosed(
-            id,
-            kind.name(),
-            closed.reason(),
-            closed.players(),
-            kind.tree(opening.getOptionsBytes()),
-            kind.tree(closed.outcome()));
-    release
-        .courier
-        .call(service, RoomClosed.METHOD, kind.write(report), "closed")
-        .whenComplete((answer, failure) -> cell.exit());
+    over.whenComplete((done, failure) -> cell.exit());
   }
 
   private void retire(TactusException why) {
+    halted = true;
     release.vacate();
     lobby.onGone(this);
     door.shut(why);
+    opened.completeExceptionally(why);
   }
 
   @Override
   public void onStop() {
-    retire(Failures.gone());
-    release.audience.tellClosed("stopping", ByteString.EMPTY);
-    opened.completeExceptionally(Failures.gone());
+    if (scribe == null) {
+      retire(Failures.gone());
+      release.audience.tellClosed("stopping", ByteString.EMPTY);
+    } else {
+      // The match goes on at the next start, so its players keep their seats and hear nothing.
+      door.shut(Failures.stopping());
+      opened.completeExceptionally(Failures.stopping());
+    }
     ended.complete(null);
   }
 }

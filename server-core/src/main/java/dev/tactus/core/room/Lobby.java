@@ -15,6 +15,8 @@ import dev.tactus.core.match.Inputs;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
+import dev.tactus.core.replay.MatchRecord;
+import dev.tactus.core.replay.Restoration;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.timer.Durations;
@@ -30,7 +32,7 @@ import java.util.function.Supplier;
 
 /** One kind's service: it makes the kind's rooms, and leads players into them. */
 final class Lobby implements Service {
-  private static final int SEED_BYTES = 32;
+
   private static final int CODE_BYTES = 10;
   private static final int JOIN_ATTEMPTS = 8;
 
@@ -52,12 +54,19 @@ final class Lobby implements Service {
     this.kind = kind;
     this.cell = cell;
     this.usher = new Usher(kind, cell, context);
-    host.directory.add(this);
   }
 
-  /** Runs {@code work} on this lobby's turn. Safe on any thread, as are the next two. */
+  /** Runs {@code work} on this lobby's turn. Safe on any thread, as are the next three. */
   <T> CompletionStage<T> ask(Optional<String> key, Supplier<CompletionStage<T>> work) {
     return Petition.send(host.services, cell, key, work);
+  }
+
+  /** As {@link #ask}, for the node's own work, which has no deadline. */
+  <T> CompletionStage<T> run(Supplier<CompletionStage<T>> work) {
+    CompletableFuture<Supplier<CompletionStage<T>>> turn = new CompletableFuture<>();
+    CompletionStage<T> outcome = turn.thenCompose(Supplier::get);
+    cell.post(() -> turn.complete(work));
+    return outcome;
   }
 
   void onOccupancy(LiveRoom room, Output.Occupancy occupancy) {
@@ -75,7 +84,15 @@ final class Lobby implements Service {
   /** The open room with this key, or else a new one. No room is found by an empty key. */
   CompletionStage<LiveRoom> getOrCreate(String key, RawData options, boolean isPrivate) {
     LiveRoom room =
-        register.withKey(key).orElseGet(() -> open(usher.options(options), key, isPrivate)).room;
+        register
+            .withKey(key)
+            .map(line -> line.room)
+            .or(
+                () ->
+                    host.directory
+                        .withKey(kind.name(), key)
+                        .filter(older -> !older.lobby.equals(this)))
+            .orElseGet(() -> open(usher.options(options), key, isPrivate).room);
     return room.opened.thenApply(done -> room);
   }
 
@@ -182,7 +199,7 @@ final class Lobby implements Service {
 
   private Register.Line open(ByteString options, String key, boolean isPrivate) {
     if (host.directory.stopping) {
-      throw new TactusException(503, "stopping", "The server is stopping.");
+      throw Failures.stopping();
     }
     if (host.directory.all().size() >= host.conf.limits().rooms()) {
       throw new TactusException(503, "overloaded", "The server has no space for another room.");
@@ -192,20 +209,36 @@ final class Lobby implements Service {
         requireNonNullElse(kind.rules().keepSeat(), host.conf.sessions().resumeWindow());
     Opening opening =
         Opening.newBuilder()
+            .setVersion(MatchRecord.VERSION)
             .setGameId(host.ids.next())
             .setKind(kind.name())
-            .setSeed(ByteString.copyFrom(host.entropy.bytes(SEED_BYTES)))
+            .setSeed(ByteString.copyFrom(host.entropy.bytes(Match.SEED_BYTES)))
             .setOptionsBytes(options)
             .setKeepSeatNanos(Durations.nanos(keepSeat))
             .setCode(isPrivate || kind.rules().isPrivate() ? host.entropy.hex(CODE_BYTES) : "")
             .setKey(key)
+            .setBuild(kind.build())
+            .setStartedMillis(host.clock.now().toEpochMilli())
+            .setTickHertz(kind.rules().tickHertz())
             .build();
+    return register.add(launch(opening, new Match(kind, opening), 0, LiveRoom::start), terms);
+  }
+
+  /** Has a match of this kind go on. */
+  CompletionStage<Void> resume(Restoration.Restored restored, Suspects.Mark mark) {
+    ByteString terms = usher.terms(restored.opening().getOptionsBytes());
     LiveRoom room =
-        host.services.launch(
-            kind.owner(),
-            kind.name() + "#" + opening.getGameId(),
-            own -> new LiveRoom(host, this, opening, own),
-            LiveRoom::start);
-    return register.add(room, terms);
+        launch(restored.opening(), restored.match(), restored.position(), own -> own.resume(mark));
+    register.add(room, terms);
+    return room.opened;
+  }
+
+  private LiveRoom launch(
+      Opening opening, Match match, long recorded, Consumer<LiveRoom> firstTurn) {
+    return host.services.launch(
+        kind.owner(),
+        kind.name() + "#" + opening.getGameId(),
+        own -> new LiveRoom(host, this, opening, match, recorded, own),
+        firstTurn);
   }
 }

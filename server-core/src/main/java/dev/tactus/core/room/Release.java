@@ -55,6 +55,13 @@ final class Release {
     }
   }
 
+  /** Gives a recovered match's player their place, though they may have no session yet. */
+  void reseat(Player player) {
+    audience.add(player, true);
+    host.directory.enter(player, room, true);
+    attendance.addAway(player);
+  }
+
   private void seat(Player player) {
     audience.add(player, true);
     host.directory.enter(player, room, true);

@@ -13,6 +13,7 @@ import dev.tactus.core.store.Stores;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.value.Entropy;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
 /** The parts of a running node that rooms reach. Safe on any thread. */
 public final class RoomHost {
@@ -25,6 +26,8 @@ public final class RoomHost {
   final Directory directory;
   final Entropy entropy;
   final GameIds ids;
+  final Recorders recorders;
+  final Executor blocking;
   final Metronome metronome;
   final Punctuality ticks;
 
@@ -36,7 +39,11 @@ public final class RoomHost {
       Stores stores,
       Directory directory,
       Entropy entropy,
-      GameIds ids) {
+      GameIds ids,
+      Recorders recorders,
+      Executor blocking) {
+    this.recorders = recorders;
+    this.blocking = blocking;
     this.conf = conf;
     this.services = services;
     this.clock = services.clock();
@@ -57,7 +64,9 @@ public final class RoomHost {
 
   /** The service of one kind. Its admission runs with {@code context}. */
   public Service lobby(Kind kind, ServiceCell cell, ServiceContext context) {
-    return new Lobby(this, kind, cell, context);
+    Lobby lobby = new Lobby(this, kind, cell, context);
+    directory.add(lobby);
+    return lobby;
   }
 
   /** A service's view. */
@@ -65,10 +74,10 @@ public final class RoomHost {
     return new ServiceRooms(directory, cell);
   }
 
-  /** Closes the rooms while their players can still be told, and completes when they are gone. */
-  public CompletableFuture<Void> closeAll() {
+  /** Suspends or closes the rooms while their players can still be answered, and then completes. */
+  public CompletableFuture<Void> leaveAll() {
     directory.stopping = true;
     return CompletableFuture.allOf(
-        directory.all().stream().map(LiveRoom::closeForStop).toArray(CompletableFuture<?>[]::new));
+        directory.all().stream().map(LiveRoom::leaveForStop).toArray(CompletableFuture<?>[]::new));
   }
 }

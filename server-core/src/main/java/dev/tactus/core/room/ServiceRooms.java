@@ -105,7 +105,7 @@ record ServiceRooms(Directory directory, ServiceCell cell) implements Rooms {
 
   private <T> CompletionStage<T> onOwnTurn(Supplier<CompletionStage<T>> work) {
     cell.requireOwnTurn();
-    return cell.adopt(completedFuture(work).thenCompose(Supplier::get));
+    return cell.adopt(directory.afterRecovery(work));
   }
 
   private RawData raw(@Nullable Object value) {

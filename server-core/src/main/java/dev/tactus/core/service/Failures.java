@@ -42,6 +42,17 @@ public final class Failures {
         500, "internal_error", debug ? cause.toString() : "The server failed.");
   }
 
+  /** As {@link #explain}, for what was logged when it first happened. */
+  public static TactusException explainQuietly(Throwable failure) {
+    return unwrap(failure) instanceof TactusException refusal
+        ? refusal
+        : new TactusException(500, "internal_error", "The server failed.");
+  }
+
+  public static TactusException stopping() {
+    return new TactusException(503, "stopping", "The server is stopping.");
+  }
+
   /** Logs a bug with its stack, but an operator's mistake as one line. */
   public static void log(Logger log, String what, Throwable failure) {
     if (failure instanceof ConfException || failure.getStackTrace().length == 0) {

@@ -83,6 +83,26 @@ public final class Simulation extends Workers implements Scheduler, Executor {
     Thread.currentThread().setContextClassLoader(callers);
   }
 
+  /** Runs one task; or if none is ready, moves the clock to the next alarm. */
+  public void step() {
+    Runnable task = nextTask();
+    if (task == null) {
+      jumpTowards(nanos + Durations.nanos(Duration.ofDays(1)));
+      return;
+    }
+    ClassLoader callers = Thread.currentThread().getContextClassLoader();
+    task.run();
+    Thread.currentThread().setContextClassLoader(callers);
+  }
+
+  /** Forgets every task and alarm, as the death of a process does. */
+  public synchronized void clear() {
+    ready.clear();
+    while (alarms.nextDeadline() != TimerQueue.NEVER) {
+      alarms.pollDue(alarms.nextDeadline());
+    }
+  }
+
   /** Moves the clock, stopping at each alarm on the way. */
   public void advance(Duration time) {
     advanceUntil(() -> false, time);

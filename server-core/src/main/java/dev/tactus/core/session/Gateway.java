@@ -13,6 +13,7 @@ import dev.tactus.api.service.HttpResponse;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.net.Ingress;
 import dev.tactus.core.net.Link;
+import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Topics;
 import dev.tactus.core.timer.Scheduler;
@@ -78,7 +79,7 @@ public final class Gateway implements Ingress {
   @Override
   public CompletionStage<HttpResponse> serve(HttpRequest request) {
     if (stopping) {
-      return CompletableFuture.completedStage(httpRoutes.responseTo(stoppingFailure()));
+      return CompletableFuture.completedStage(httpRoutes.responseTo(Failures.stopping()));
     }
     CompletableFuture<HttpResponse> response = httpRoutes.serve(request);
     httpInFlight.put(request, response);
@@ -89,7 +90,7 @@ public final class Gateway implements Ingress {
   /** Throws the failure that keeps a request from its handler, if there is one. */
   void admit(RequestFilter.Incoming request) {
     if (stopping) {
-      throw stoppingFailure();
+      throw Failures.stopping();
     }
     for (RequestFilter filter : filters) {
       enforce(filter.check(request));
@@ -125,10 +126,6 @@ public final class Gateway implements Ingress {
 
   /** Answers what is still in flight with 503. */
   public void abandon() {
-    peers.forEach(peer -> peer.abandon(stoppingFailure()));
-  }
-
-  private static TactusException stoppingFailure() {
-    return new TactusException(503, "stopping", "The server is stopping.");
+    peers.forEach(peer -> peer.abandon(Failures.stopping()));
   }
 }

@@ -41,6 +41,11 @@ public final class TypedStore implements Store {
     this.namespace = namespace;
   }
 
+  /** For a room whose open operations have been dropped, so that no update waits behind them. */
+  public void forgetUpdates() {
+    updates.clear();
+  }
+
   TypedStore in(String other) {
     return new TypedStore(channel, values, updates, other);
   }

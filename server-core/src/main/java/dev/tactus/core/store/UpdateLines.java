@@ -17,6 +17,11 @@ final class UpdateLines {
   private final Map<Slot, CompletionStage<?>> lastInLine = new HashMap<>(2);
   private int waiting;
 
+  void clear() {
+    lastInLine.clear();
+    waiting = 0;
+  }
+
   <T> CompletionStage<T> join(GroupId group, String key, Supplier<CompletionStage<T>> update) {
     if (waiting == MOST_WAITING) {
       return CompletableFuture.failedStage(

@@ -14,11 +14,13 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.protobuf.Message;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -106,6 +108,8 @@ public final class Values {
             .addModules(
                 new Jdk8Module(),
                 new JavaTimeModule(),
+                // A HashSet's order can differ between JVMs, and a room may act on it.
+                new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class),
                 FiniteNumbers.module(),
                 ProtobufJson.module())
             .visibility(PropertyAccessor.FIELD, Visibility.ANY)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tactus.api.Player;
 import dev.tactus.api.room.Room;
 import dev.tactus.api.room.RoomContext;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ final class Arena implements Room {
 
   private final RoomContext room;
   private final Options options;
-  private final World world = new World();
+  private World world = new World();
 
   Arena(RoomContext room, Options options) {
     this.room = room;
@@ -62,6 +63,7 @@ final class Arena implements Room {
     room.on(DASH, Void.class, (player, none) -> world.shipOf(player).dash());
     room.on(RENAME, Pilot.class, (player, pilot) -> world.shipOf(player).name = pilot.name());
     room.state(() -> View.of(world));
+    room.snapshots(Duration.ofSeconds(5), World.class, () -> world, saved -> world = saved);
   }
 
   @Override

@@ -1,0 +1,155 @@
+package dev.tactus.testkit;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tactus.api.room.RoomType;
+import dev.tactus.spi.record.Frame;
+import dev.tactus.spi.record.Frames;
+import dev.tactus.spi.record.Journal;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** A journal that a test can stall or fail. The file recorder only listens to it. */
+class JournalTroubleTest extends RecordFixture {
+  private final List<String> heard = new ArrayList<>();
+  private final List<Boolean> syncs = new ArrayList<>();
+  private CompletableFuture<Void> disk = completedFuture(null);
+
+  private TestClient ann;
+
+  private final class Gated implements Journal {
+    @Override
+    public String name() {
+      return "gated";
+    }
+
+    @Override
+    public CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {
+      syncs.add(sync);
+      return disk;
+    }
+
+    @Override
+    public CompletionStage<Void> finish(long gameId, String name) {
+      return disk.thenRun(() -> heard.add("finish"));
+    }
+
+    @Override
+    public CompletionStage<Void> roll(long gameId, String name, Frame last, List<Frame> first) {
+      return disk;
+    }
+
+    @Override
+    public List<Long> unfinished() {
+      return List.of();
+    }
+
+    @Override
+    public Frames read(long gameId) throws IOException {
+      throw new NoSuchFileException("" + gameId);
+    }
+
+    @Override
+    public void resume(long gameId, long position) {}
+
+    @Override
+    public String setAside(long gameId) {
+      return "";
+    }
+
+    @Override
+    public void forEachStart(Consumer<Frame> action) {}
+  }
+
+  private TestRoom join(RoomType kind) {
+    builder.plugin("gated", new Gated()).set("records.journal", "gated");
+    start(kind);
+    ann = login("ann");
+    return ann.joinOrCreate("game");
+  }
+
+  @Test
+  void nothingLeavesARoomUntilItsStepIsAccepted() {
+    TestRoom room = join(counter());
+    disk = new CompletableFuture<>();
+    int added = room.send(ADD, 1);
+    room.send(PAY, 10);
+    node.advance(seconds(5));
+    assertThat(ann.isAnswered(added)).isFalse();
+    assertThat(room.state(Total.class).sum()).isZero();
+    assertThat(bank()).isZero();
+
+    disk.complete(null);
+    assertThat(ann.await(added).code()).isEqualTo(200);
+    assertThat(bank()).isEqualTo(10);
+  }
+
+  @Test
+  void onlyAStepWithAnEffectOutsideWaitsForASync() {
+    TestRoom room = join(counter());
+    syncs.clear();
+    room.request(ADD, 1);
+    room.request(PAY, 1);
+    node.settle();
+    assertThat(syncs).containsExactly(false, true, false);
+  }
+
+  @Test
+  void aRoomPausesWhileWritesFailAndGoesOnWhenTheyWork() {
+    int[] ticks = {0};
+    onTick = () -> ticks[0]++;
+    TestRoom room = join(counter().tickHertz(20));
+    disk = failedFuture(new IOException("No space left on device"));
+    int added = room.send(ADD, 1);
+    node.advance(seconds(5));
+    assertThat(ticks[0]).isLessThan(5);
+
+    disk = completedFuture(null);
+    assertThat(ann.await(added).data(Total.class).sum()).isEqualTo(1);
+    node.advance(seconds(60));
+    assertThat(ticks[0]).isGreaterThan(1000);
+    assertThat(room.closedReason()).isEmpty();
+  }
+
+  @Test
+  void aRoomClosesWhenWritesKeepFailing() {
+    builder.set("records.hold", "3s");
+    TestRoom room = join(counter());
+    disk = failedFuture(new IOException("No space left on device"));
+
+    assertThat(refusal(room.request(ADD, 1))).isEqualTo("503 record_failed");
+    assertThat(room.closedReason()).contains("record_failed");
+    assertThat(room.state(Total.class).sum()).isZero();
+    assertThat(reasons()).containsExactly("record_failed");
+    assertThat(logged("is closed")).singleElement().asString().contains("No space left");
+
+    disk = completedFuture(null);
+    node.advance(seconds(2));
+    assertThat(heard).containsExactly("finish");
+  }
+
+  @Test
+  void aRoomClosesWhenTheJournalNeverAnswers() {
+    TestRoom room = join(counter());
+    disk = new CompletableFuture<>();
+    room.send(ADD, 1);
+    node.advance(seconds(16));
+    assertThat(room.closedReason()).contains("record_failed");
+  }
+
+  @Test
+  void aRecorderThatIsNotTheJournalListens() throws IOException {
+    TestRoom room = join(counter());
+    room.request(FINISH, null);
+    assertThat(recordNames()).containsExactly("game-" + room.id() + ".rec");
+    node.verify(node.records().get(0));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.tactus.core.replay;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import dev.tactus.core.journal.Closing;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Snapshot;
+import dev.tactus.core.journal.Step;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.timer.Cadence;
+import dev.tactus.spi.record.DamagedRecordException;
+import dev.tactus.spi.record.Frame;
+import dev.tactus.spi.record.Frames;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the frames that Tactus has written of one match, passing over the game's own. */
+public final class MatchRecord implements Closeable {
+  /** Of the rules by which steps run and are digested. */
+  public static final int VERSION = 1;
+
+  public static final int STEP = 871;
+  public static final int SNAPSHOT = 872;
+
+  /** The reason at the end of a record whose match goes on in another. */
+  public static final String ROLLED = "rolled";
+
+  /** One frame, which is parsed only if it is needed. */
+  public record Entry(Frame frame, long offset) {
+    public int cmd() {
+      return frame.cmd();
+    }
+
+    public long end() {
+      return offset + frame.size();
+    }
+
+    public Snapshot snapshot() throws DamagedRecordException {
+      return parse(Snapshot.parser());
+    }
+
+    public Closing closing() throws DamagedRecordException {
+      return parse(Closing.parser());
+    }
+
+    private <M> M parse(Parser<M> parser) throws DamagedRecordException {
+      try {
+        return parser.parseFrom(frame.data());
+      } catch (InvalidProtocolBufferException garbled) {
+        throw damage("the data of this frame is not what cmd " + cmd() + " holds");
+      }
+    }
+
+    private DamagedRecordException damage(String cause) {
+      return new DamagedRecordException(offset, cause, false);
+    }
+  }
+
+  private final Frames frames;
+  private final Opening opening;
+
+  /** Takes over {@code frames}, and closes them if they are no match's. */
+  public MatchRecord(Frames frames) throws IOException {
+    this.frames = frames;
+    try {
+      this.opening =
+          Optional.ofNullable(frames.next())
+              .flatMap(MatchRecord::openingOf)
+              .orElseThrow(
+                  () ->
+                      new DamagedRecordException(
+                          0, "it doesn't begin as a Tactus match does", false));
+      if (opening.getVersion() > VERSION) {
+        throw new IOException(
+            "its format is version %d, and this Tactus reads up to %d"
+                .formatted(opening.getVersion(), VERSION));
+      }
+    } catch (IOException unreadable) {
+      frames.close();
+      throw unreadable;
+    }
+  }
+
+  /** What a record's first frame says, if Tactus wrote it. */
+  public static Optional<Opening> openingOf(Frame first) {
+    try {
+      return Optional.of(new Entry(first, 0).parse(Opening.parser()))
+          .filter(found -> first.cmd() == Frame.START && found.getVersion() > 0)
+          .filter(found -> found.getSeed().size() == Match.SEED_BYTES);
+    } catch (DamagedRecordException foreign) {
+      return Optional.empty();
+    }
+  }
+
+  public Opening opening() {
+    return opening;
+  }
+
+  /** The next step, snapshot or closing; null at the end. */
+  public @Nullable Entry next() throws IOException {
+    for (Frame frame = frames.next(); frame != null; frame = frames.next()) {
+      if (frame.cmd() == STEP || frame.cmd() == SNAPSHOT || frame.cmd() == Frame.END) {
+        return new Entry(frame, frames.position() - frame.size());
+      }
+    }
+    return null;
+  }
+
+  /** As {@link #next}, and a write that was cut short counts as the end. */
+  public @Nullable Entry nextUnlessTorn() throws IOException {
+    try {
+      return next();
+    } catch (DamagedRecordException damage) {
+      if (damage.isTornTail()) {
+        return null;
+      }
+      throw damage;
+    }
+  }
+
+  /** The time is checked against the head's, or one bad byte could ask for years of ticks. */
+  public Step step(Entry entry) throws DamagedRecordException {
+    Step step = entry.parse(Step.parser());
+    if (step.getTick() < 0 || secondsOf(nanosOf(step)) != entry.frame().seconds()) {
+      throw entry.damage("the time of this step is not that of its head");
+    }
+    return step;
+  }
+
+  /** A step's match time. */
+  public long nanosOf(Step step) {
+    int hertz = opening.getTickHertz();
+    return hertz > 0 ? Cadence.timeOf(step.getTick(), hertz) : step.getNanos();
+  }
+
+  /** Match time as a frame's head has it. */
+  public static int secondsOf(long nanos) {
+    return (int) TimeUnit.NANOSECONDS.toSeconds(nanos);
+  }
+
+  /** The bytes read so far. */
+  public long position() {
+    return frames.position();
+  }
+
+  @Override
+  public void close() throws IOException {
+    frames.close();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tactus.core.room;
+
+import dev.tactus.core.io.DurableFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds a recovered match that kills the process, so that it can't do so at every start. Each has a
+ * slot in a mapped file, which is marked while its code runs: the OS keeps that, however the
+ * process dies. A slot has the game's id, its strikes and the mark.
+ */
+final class Suspects {
+  /** How long after its recovery a match is still watched. */
+  static final Duration PROBATION = Duration.ofSeconds(60);
+
+  /** One strike may be chance: an operator's kill, or another match's fault. */
+  private static final int STRIKES_TO_SET_ASIDE = 2;
+
+  private static final int SLOT_BYTES = 16;
+  private static final int STRIKES = 8;
+  private static final int RUNNING = 12;
+
+  /** One match's slot. */
+  record Mark(ByteBuffer slot) {
+    static final Mark NONE = new Mark(ByteBuffer.allocate(0));
+
+    void enter() {
+      put(RUNNING, 1);
+    }
+
+    void leave() {
+      put(RUNNING, 0);
+    }
+
+    void acquit() {
+      put(STRIKES, 0);
+    }
+
+    boolean isSuspect() {
+      return slot.getInt(STRIKES) > 0;
+    }
+
+    boolean isGuilty() {
+      return slot.getInt(STRIKES) >= STRIKES_TO_SET_ASIDE;
+    }
+
+    private void put(int field, int value) {
+      if (slot.capacity() > 0) {
+        slot.putInt(field, value);
+      }
+    }
+  }
+
+  private Suspects() {}
+
+  /** Gives each of these matches a mark, with a strike more for one that the last run died in. */
+  static Map<Long, Mark> open(Path file, List<Long> gameIds) throws IOException {
+    Map<Long, Integer> strikes = new HashMap<>();
+    ByteBuffer old = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]);
+    while (old.remaining() >= SLOT_BYTES) {
+      strikes.put(old.getLong(), old.getInt() + old.getInt());
+    }
+    if (gameIds.isEmpty()) {
+      Files.deleteIfExists(file);
+      return Map.of();
+    }
+    ByteBuffer slots = ByteBuffer.allocate(gameIds.size() * SLOT_BYTES);
+    gameIds.forEach(id -> slots.putLong(id).putInt(strikes.getOrDefault(id, 0)).putInt(0));
+    DurableFiles.replace(file, slots.array());
+    try (FileChannel channel =
+        FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      ByteBuffer mapped = channel.map(FileChannel.MapMode.READ_WRITE, 0, slots.capacity());
+      Map<Long, Mark> marks = new LinkedHashMap<>();
+      for (long id : gameIds) {
+        marks.put(id, new Mark(mapped.slice(marks.size() * SLOT_BYTES, SLOT_BYTES)));
+      }
+      return marks;
+    }
+  }
+}
