@@ -43,6 +43,29 @@ class RoomPipeliningTest extends RoomFixture {
     assertThat(seen).containsExactly("join ann", "first", "leave ann", "join ann", "leave ann");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoginRightAfterALogoutStartsWithNoSeat(boolean byId) {
+    start(kind().tickHertz(1));
+    TestClient first = login("ann");
+    String room = first.joinOrCreate("game").id();
+    first.request(1001, 4, null);
+    TestClient again = login("ann");
+
+    assertThat(again.roomsAtLogin()).isEmpty();
+    assertThat((byId ? again.join(room) : again.joinOrCreate("game")).closedReason()).isEmpty();
+    assertThat(seen).containsExactly("join ann", "leave ann", "join ann");
+  }
+
+  @Test
+  void joinOrCreateBehindTheLastMoveFindsANewRoom() {
+    start(kind(room -> room.on(1, Void.class, (player, none) -> room.finish())).tickHertz(20));
+    TestClient ann = login("ann");
+    String over = ann.joinOrCreate("game").id();
+    ann.send(IN_ROOM, 1, null);
+    assertThat(ann.joinOrCreate("game").id()).isNotEqualTo(over);
+  }
+
   @Test
   void aJoinWithNoIndexIsAwaitedToo() {
     start(acting().tickHertz(20));

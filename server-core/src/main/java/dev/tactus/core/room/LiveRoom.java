@@ -216,6 +216,9 @@ final class LiveRoom implements Service {
   void onSessionEnded(Player player) {
     boolean keepsLonger =
         opening.getKeepSeatNanos() > host.conf.sessions().resumeWindow().toNanos();
+    if (!keepsLonger) {
+      host.directory.exit(player, this); // A login may come before the next step.
+    }
     door.post(
         () -> {
           if (release.audience.has(player, false)) {

@@ -24,7 +24,6 @@ import dev.tactus.core.value.RawData;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -100,11 +99,28 @@ final class Lobby implements Service {
     requireClientsMayCreate();
     ByteString options = usher.options(given);
     ByteString terms = usher.terms(options);
-    Optional<Register.Line> held = holding(guest, terms);
-    if (held.isPresent()) {
-      return enter(held.get(), guest, Input.Join.Pass.EXPECTED, ByteString.EMPTY);
-    }
-    return admit(guest, options, false).thenCompose(seat -> place(guest, seat, options, terms, 1));
+    Supplier<CompletionStage<Void>> asNewcomer =
+        () ->
+            admit(guest, options, false).thenCompose(seat -> place(guest, seat, options, terms, 1));
+    return holding(guest, terms)
+        .map(held -> reenter(held, guest, asNewcomer))
+        .orElseGet(asNewcomer);
+  }
+
+  /** The seat or the room may be gone by the step that takes this join. */
+  private CompletionStage<Void> reenter(
+      Register.Line line, Guest guest, Supplier<CompletionStage<Void>> asNewcomer) {
+    return enter(line, guest, Input.Join.Pass.EXPECTED, ByteString.EMPTY)
+        .exceptionallyCompose(
+            failure ->
+                isOneOf(failure, "reservation_over", "no_room")
+                    ? asNewcomer.get()
+                    : failedFuture(failure));
+  }
+
+  private static boolean isOneOf(Throwable failure, String... reasons) {
+    return Failures.unwrap(failure) instanceof TactusException refusal
+        && List.of(reasons).contains(refusal.reason());
   }
 
   private Optional<Register.Line> holding(Guest guest, ByteString terms) {
@@ -121,8 +137,7 @@ final class Lobby implements Service {
     return enter(found.get(), guest, Input.Join.Pass.ADMITTED, seat)
         .exceptionallyCompose(
             failure ->
-                Failures.unwrap(failure) instanceof TactusException refusal
-                        && Set.of("room_full", "room_locked", "no_room").contains(refusal.reason())
+                isOneOf(failure, "room_full", "room_locked", "no_room")
                     ? place(guest, seat, options, terms, attempt + 1)
                     : failedFuture(failure));
   }
@@ -142,9 +157,14 @@ final class Lobby implements Service {
 
   CompletionStage<Void> join(Guest guest, LiveRoom room, boolean hasCode, boolean spectate) {
     Register.Line line = register.withId(room.id).orElseThrow(Match::noRoom);
-    if (line.expects(guest.player()) && !spectate) {
-      return enter(line, guest, Input.Join.Pass.EXPECTED, ByteString.EMPTY);
-    }
+    return line.expects(guest.player()) && !spectate
+        ? reenter(line, guest, () -> joinAsNewcomer(line, guest, hasCode, false))
+        : joinAsNewcomer(line, guest, hasCode, spectate);
+  }
+
+  private CompletionStage<Void> joinAsNewcomer(
+      Register.Line line, Guest guest, boolean hasCode, boolean spectate) {
+    LiveRoom room = line.room;
     if (room.code().isPresent() && !hasCode) {
       throw new TactusException(403, "private", "The room admits only its code or a reservation.");
     }

@@ -90,10 +90,12 @@ final class Release {
   }
 
   void unseat(Player player, String reason) {
+    // A session that began after the seat was given up has never heard of it.
+    boolean knowsOfIt = host.directory.roomsOf(player).contains(room.id);
     host.directory.exit(player, room);
     audience.remove(player);
     attendance.remove(player);
-    if (!reason.isEmpty()) {
+    if (knowsOfIt && !reason.isEmpty()) {
       audience.tellKicked(player, reason);
     }
   }
