@@ -98,9 +98,11 @@ final class ServerProcess implements AutoCloseable {
 
   /** Starts a command with this node's conf, and doesn't wait for it. */
   TactusCommand launch(String... arguments) throws IOException {
-    List<String> line = new ArrayList<>(List.of(arguments[0], "--conf", confFile().toString()));
+    int words = arguments[0].equals("record") ? 2 : 1;
+    List<String> line = new ArrayList<>(List.of(arguments).subList(0, words));
+    line.addAll(List.of("--conf", confFile().toString()));
     overrides.forEach((key, value) -> line.addAll(List.of("--set", key + "=" + value)));
-    line.addAll(List.of(arguments).subList(1, arguments.length));
+    line.addAll(List.of(arguments).subList(words, arguments.length));
     return new TactusCommand(folder, environment, line);
   }
 

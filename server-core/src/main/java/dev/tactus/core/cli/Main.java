@@ -8,7 +8,6 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** The entry point. Exit status: 0 done, 1 the job found a fault, 2 bad usage or conf. */
@@ -39,6 +38,11 @@ public final class Main {
     System.exit(status);
   }
 
+  private static void setVersion(CommandLine command) {
+    command.getCommandSpec().version("Tactus " + ApiVersion.CURRENT);
+    command.getSubcommands().values().forEach(Main::setVersion);
+  }
+
   private static int run(Terminal terminal, List<String> arguments) throws Exception {
     CommandLine commands =
         new CommandLine(new Main())
@@ -46,10 +50,10 @@ public final class Main {
             .addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new CallCommand(terminal))
             .addSubcommand(new ClasspathCommand(terminal))
+            .addSubcommand(RecordCommand.withTools(terminal))
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler((failure, command, parsed) -> terminal.report(failure));
-    Stream.concat(Stream.of(commands), commands.getSubcommands().values().stream())
-        .forEach(command -> command.getCommandSpec().version("Tactus " + ApiVersion.CURRENT));
+    setVersion(commands);
     String first = arguments.isEmpty() ? "--help" : arguments.get(0);
     if (List.of("--help", "-h", "help").contains(first)) {
       commands.usage(terminal.out());

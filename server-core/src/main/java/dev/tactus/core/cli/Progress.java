@@ -1,0 +1,45 @@
+package dev.tactus.core.cli;
+
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/** Says now and then how far a long job is. A short one prints nothing. */
+final class Progress {
+  private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  private final PrintStream err;
+  private final LongSupplier clock;
+  private final String verb;
+  private final long total;
+  private long due;
+
+  Progress(PrintStream err, LongSupplier clock, String verb, long total) {
+    this.err = err;
+    this.clock = clock;
+    this.verb = verb;
+    this.total = Math.max(1, total);
+    this.due = clock.getAsLong() + INTERVAL_NANOS;
+  }
+
+  /** For a job that is measured in the bytes of these files. */
+  static Progress through(List<Path> files, String verb, PrintStream err) {
+    return new Progress(
+        err, System::nanoTime, verb, files.stream().mapToLong(Progress::sizeOf).sum());
+  }
+
+  /** Zero for a file that has gone, as a running match's does at its end. */
+  static long sizeOf(Path file) {
+    return file.toFile().length();
+  }
+
+  void reached(long done) {
+    long now = clock.getAsLong();
+    if (now - due >= 0) {
+      due = now + INTERVAL_NANOS;
+      err.println(verb + ": " + Math.min(100, (int) (100.0 * done / total)) + "%");
+    }
+  }
+}

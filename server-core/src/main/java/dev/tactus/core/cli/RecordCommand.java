@@ -1,0 +1,15 @@
+package dev.tactus.core.cli;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+@Command(name = "record", description = "Reads, checks and replays match records.")
+final class RecordCommand {
+  private RecordCommand() {}
+
+  static CommandLine withTools(Terminal terminal) {
+    CommandLine record = new CommandLine(new RecordCommand());
+    record.addSubcommand(new ShowCommand(terminal));
+    return record;
+  }
+}
