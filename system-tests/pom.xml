@@ -38,7 +38,19 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>client-js</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>example-cards</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>example-arena</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -87,4 +99,33 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The JavaScript's lint and tests. They need Node 20, chromium, and `npm ci` in clients/js. -->
+    <profile>
+      <id>browser</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>npm</executable>
+                  <commandlineArgs>run verify</commandlineArgs>
+                  <workingDirectory>${tactus.home}/clients/js</workingDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -25,6 +25,8 @@ export class Link {
   #settings;
   #observer;
   #ended = false;
+  #beatMillis = Infinity;
+  #lastBeat = 0;
   /** @type {number | undefined} */
   #pingedAt;
   /** @type {ReturnType<typeof setInterval> | undefined} */
@@ -67,6 +69,7 @@ export class Link {
    */
   beatEvery(millis) {
     clearInterval(this.#heartbeat);
+    this.#beatMillis = millis;
     this.#heartbeat = setInterval(() => this.#ping(), millis);
     this.#ping();
   }
@@ -105,6 +108,10 @@ export class Link {
   /** @param {Envelope} envelope */
   #receive(envelope) {
     if (envelope.index !== PING_INDEX) {
+      // A hidden tab's timers may fire only once a minute, but its messages still come on time.
+      if (performance.now() - this.#lastBeat > 2 * this.#beatMillis) {
+        this.#ping();
+      }
       this.#observer.onEnvelope(envelope);
       return;
     }
@@ -116,8 +123,9 @@ export class Link {
   }
 
   #ping() {
+    this.#lastBeat = performance.now();
     if (this.#pingedAt === undefined) {
-      this.#pingedAt = performance.now();
+      this.#pingedAt = this.#lastBeat;
       this.#sendPing({ seq: this.#observer.seq() }, PING_INDEX);
     }
     this.#expectAnswer();
@@ -131,7 +139,7 @@ export class Link {
     this.send(JSON.stringify({ type: SESSION.type, action: SESSION.ping, index, data }));
   }
 
-  /** Silence counts from a ping, since a hidden tab's timers may send none for a minute. */
+  /** Silence counts from a ping, since a quiet server says nothing unasked. */
   #expectAnswer() {
     const { linkTimeout } = this.#settings;
     this.#silence ??= setTimeout(() => this.drop(`no answer in ${linkTimeout} ms`), linkTimeout);

@@ -1,35 +1,12 @@
 // How each thing looks, in the field's own units.
 import { BURST_MILLIS, TRAIL_MILLIS } from "./effects.js";
-import { colourOf, HEIGHT, SHIP_RADIUS, WIDTH } from "./view.js";
+import { colourOf, SHIP_RADIUS } from "./view.js";
 
 /** @import { Burst, Wake } from "./effects.js" */
 /** @import { Gem, Ship } from "./view.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 const TURN = 2 * Math.PI;
-const GRID = 50;
-
-/** @param {Pen} pen */
-export function paintFloor(pen) {
-  const light = pen.createRadialGradient(WIDTH / 2, HEIGHT / 2, 0, WIDTH / 2, HEIGHT / 2, 760);
-  light.addColorStop(0, "#182052");
-  light.addColorStop(1, "#0b0f28");
-  pen.beginPath();
-  pen.roundRect(0, 0, WIDTH, HEIGHT, 18);
-  pen.fillStyle = light;
-  pen.fill();
-  stroke(pen, "#5468ff22", 12);
-  stroke(pen, "#5468ffaa", 2);
-  pen.beginPath();
-  for (let x = GRID; x < WIDTH; x += GRID) {
-    pen.rect(x, 0, 1, HEIGHT);
-  }
-  for (let y = GRID; y < HEIGHT; y += GRID) {
-    pen.rect(0, y, WIDTH, 1);
-  }
-  pen.fillStyle = "#7f90ff14";
-  pen.fill();
-}
 
 /**
  * @param {Pen} pen

@@ -1,10 +1,11 @@
 import { Effects } from "./effects.js";
-import { paintBurst, paintFloor, paintGem, paintShip, paintTrail } from "./paint.js";
+import { paintBurst, paintGem, paintShip, paintTrail } from "./paint.js";
 import { Playback } from "./playback.js";
 import { HEIGHT, WIDTH } from "./view.js";
 
 /** @import { Point, View } from "./view.js" */
 
+/** As in floor.svg, which lies behind the canvas so that no frame has to paint it. */
 const BORDER = 24;
 
 /** Draws the states that it is shown. It knows nothing of where they come from. */
@@ -81,7 +82,6 @@ export class Stage {
   /** @param {number} now */
   #draw(now) {
     this.#clear();
-    this.#paint(paintFloor);
     const view = this.#playback.at(now);
     if (!view) {
       return;

@@ -49,9 +49,17 @@ final class Bots {
       }
     }
     world.gems.values().stream()
-        .min(
-            Comparator.comparingDouble(gem -> bot.distanceTo(gem.x(), gem.y()) / (2 + gem.value())))
+        .min(Comparator.comparingDouble(gem -> effort(bot, gem, world)))
         .ifPresent(gem -> head(bot, gem.x(), gem.y()));
+  }
+
+  /** A gem that a rival is nearer to counts as far off, or the bots would fly in one heap. */
+  private static double effort(Ship bot, World.Gem gem, World world) {
+    double distance = bot.distanceTo(gem.x(), gem.y());
+    boolean isContested =
+        world.ships.values().stream()
+            .anyMatch(ship -> ship.distanceTo(gem.x(), gem.y()) < distance);
+    return (isContested ? 3 : 1) * distance / (2 + gem.value());
   }
 
   private static void head(Ship bot, double x, double y) {

@@ -1,0 +1,185 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import { Cable } from "./support/cable.js";
+import { guest } from "./support/clients.js";
+import { Server } from "./support/server.js";
+import { until } from "./support/until.js";
+
+/** @import { TestContext } from "node:test" */
+/** @import { Browser, Page } from "playwright-core" */
+/** @import { Room } from "../src/tactus.js" */
+/** @import { Ship, View } from "../../../plugins/example-arena/src/main/resources/web/view.js" */
+
+const server = new Server();
+/** @type {Browser} */
+let browser;
+
+before(async () => {
+  await server.start();
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => existsSync(file));
+  assert.ok(executablePath, "Install chromium, or name a browser in CHROMIUM.");
+  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+});
+
+after(async () => {
+  await browser?.close();
+  await server.close();
+});
+
+/**
+ * Gives a way to open tabs of one window. A script's error in any of them fails the test.
+ *
+ * @param {TestContext} t
+ */
+async function newWindow(t) {
+  const context = await browser.newContext({ viewport: { width: 1248, height: 680 } });
+  /** @type {Error[]} */
+  const errors = [];
+  context.on("weberror", (problem) => errors.push(problem.error()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  /** @type {(at: { port: number }, query: string, name?: string) => Promise<Page>} */
+  return async ({ port }, query, name) => {
+    const tab = await context.newPage();
+    await tab.goto(`http://127.0.0.1:${port}/example-arena/?${query}`);
+    await tab.locator("#scores li").first().waitFor();
+    if (name) {
+      await tab.fill("#name", name);
+      await tab.press("#name", "Enter");
+    }
+    return tab;
+  };
+}
+
+/**
+ * Watches the newest match from outside the browser.
+ *
+ * @param {TestContext} t
+ */
+async function referee(t) {
+  const client = await guest(t, server);
+  /** @type {Room<View>} */
+  const room = await client.join((await client.list("arena")).at(-1)?.room, { spectate: true });
+  /** @param {string} name */
+  const find = (name) => Object.values(room.state?.ships ?? {}).find((one) => one.name === name);
+  /** @param {string} name */
+  const follow = async (name) => {
+    await until(() => find(name));
+    return () => /** @type {Ship} */ (find(name));
+  };
+  return { room, follow };
+}
+
+/**
+ * Points at a gem until the ship has gained one.
+ *
+ * @param {Page} tab
+ * @param {Room<View>} room
+ * @param {() => Ship} ship
+ */
+async function grabGem(tab, room, ship) {
+  const { score } = ship();
+  const { width = 0, height = 0 } = (await tab.locator("#field").boundingBox()) ?? {};
+  const scale = Math.min(width / 1248, height / 848);
+  await until(async () => {
+    const [{ x, y } = ship()] = Object.values(room.state?.gems ?? {});
+    await tab.mouse.move(width / 2 + (x - 600) * scale, height / 2 + (y - 400) * scale);
+    return ship().score > score;
+  });
+}
+
+/**
+ * @param {Page} tab
+ * @param {string} list
+ */
+function names(tab, list) {
+  return tab.locator(`${list} bdi`).allTextContents();
+}
+
+test("two tabs play each other, and one whose connection is cut plays on", async (t) => {
+  const cable = await Cable.to(t, server);
+  const open = await newWindow(t);
+  const annsTab = await open(cable, "bots=0", "Ann");
+  const bobsTab = await open(server, "bots=0", "<i>Bob</i>");
+  const { room, follow } = await referee(t);
+  const [ann, bob] = [await follow("Ann"), await follow("<i>Bob</i>")];
+  await until(async () => (await names(annsTab, "#scores")).includes("<i>Bob</i>"));
+
+  await bobsTab.keyboard.down("ArrowLeft");
+  await until(() => bob().x < 40);
+  await bobsTab.keyboard.press("Space");
+  await until(() => bob().mode === "CHARGING");
+  await bobsTab.keyboard.up("ArrowLeft");
+  await grabGem(annsTab, room, ann);
+  const { player } = ann();
+
+  cable.cut();
+  await annsTab.locator("#status.reconnecting").waitFor();
+  await until(() => ann().mode === "AWAY");
+  await grabGem(bobsTab, room, bob);
+  const { score } = ann();
+  cable.mend();
+  await annsTab.locator("#status.online").waitFor();
+  await grabGem(annsTab, room, ann);
+  assert.deepEqual([ann().player, score > 0, ann().score > score], [player, true, true]);
+  for (const tab of [annsTab, bobsTab]) {
+    const shown = tab.locator("#scores li", { hasText: "Ann" }).locator("b");
+    await until(async () => Number(await shown.textContent()) === ann().score);
+  }
+
+  await annsTab.reload();
+  await annsTab.locator("#scores li.own", { hasText: "Ann" }).waitFor();
+  assert.equal((await names(annsTab, "#scores")).length, 2);
+});
+
+test("a match ends, its score is kept, and the next begins", async (t) => {
+  const open = await newWindow(t);
+  const tab = await open(server, "bots=0&seconds=20", "Cy");
+  const { room, follow } = await referee(t);
+  await grabGem(tab, room, await follow("Cy"));
+  await tab.locator("#banner", { hasText: "You win with" }).waitFor();
+  await tab.locator("#best li.own", { hasText: "Cy" }).waitFor();
+  await tab.locator("#banner").waitFor({ state: "hidden" });
+  await until(async () => /^0:[12]/.test((await tab.textContent("#clock")) ?? ""));
+});
+
+test("one tab plays bots, on a canvas that shows the ships", async (t) => {
+  const tab = await (await newWindow(t))(server, "bots=5", "Ann");
+  const { room, follow } = await referee(t);
+  const ann = await follow("Ann");
+  assert.equal((await names(tab, "#scores")).filter((name) => name.endsWith("(bot)")).length, 5);
+  while (ann().score < 3) {
+    await grabGem(tab, room, ann);
+  }
+  await tab.screenshot({ path: fileURLToPath(new URL("../target/arena.png", import.meta.url)) });
+  const hasPinkShip = () =>
+    tab.evaluate(() => {
+      const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("field"));
+      const { data = [] } =
+        canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
+      return data.some(
+        (red, at) =>
+          at % 4 === 0 &&
+          red > 240 &&
+          data[at + 1] < 100 &&
+          data[at + 2] > 120 &&
+          data[at + 3] === 255,
+      );
+    });
+  await until(hasPinkShip);
+});
+
+test("a tab can watch without a ship", async (t) => {
+  const player = await guest(t, server);
+  await player.joinOrCreate("arena");
+  const tab = await (await newWindow(t))(server, "watch");
+  assert.equal(await tab.locator("#scores li.own").count(), 0);
+  assert.equal(await tab.isVisible("#name"), false);
+});

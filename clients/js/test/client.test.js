@@ -1,0 +1,223 @@
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { WebSocket } from "ws";
+import { Client, TactusError } from "../src/tactus.js";
+import { connect, guest, heard } from "./support/clients.js";
+import {
+  COUNT,
+  DRAW,
+  ECHO,
+  FINISH,
+  IGNORE,
+  KICK_ME,
+  PROBE,
+  REFUSE,
+  WELCOME,
+} from "./support/probe.js";
+import { Server } from "./support/server.js";
+import { until } from "./support/until.js";
+
+const server = new Server({ limits: { messages_per_second: 0 } });
+before(() => server.withProbe().start());
+after(() => server.close());
+
+describe("requests", () => {
+  test("one made while connecting is answered, with no login", async (t) => {
+    const client = connect(t, server);
+    assert.equal(client.status, "connecting");
+    assert.deepEqual(await client.request(PROBE, ECHO, { text: "żó😀" }), { text: "żó😀" });
+    await until(() => client.roundTrip > 0);
+  });
+
+  test("a failure has its code and reason", async (t) => {
+    const failure = await connect(t, server)
+      .request(9, 9)
+      .catch((thrown) => thrown);
+    assert.ok(failure instanceof TactusError);
+    assert.deepEqual([failure.code, failure.reason], [404, "no_route"]);
+  });
+
+  test("their number and their wait are limited", async (t) => {
+    const client = connect(t, server, { maxPending: 1 });
+    const ignored = client.request(PROBE, IGNORE, undefined, { timeout: 50 });
+    await assert.rejects(client.request(PROBE, ECHO, 1), { reason: "too_many_pending" });
+    await assert.rejects(ignored, { code: 504, reason: "timeout" });
+    assert.equal(await client.request(PROBE, ECHO, 2), 2);
+  });
+
+  test("one too long for the server is refused, and the connection stays", async (t) => {
+    const client = await guest(t, server);
+    const statuses = heard((listener) => client.onStatus(listener));
+    await assert.rejects(client.request(PROBE, ECHO, "é".repeat(140_000)), { reason: "too_long" });
+    assert.equal((await client.request(PROBE, ECHO, "e".repeat(140_000))).length, 140_000);
+    assert.deepEqual(statuses, []);
+  });
+
+  test("close fails those that wait, and later ones", async (t) => {
+    const client = connect(t, server);
+    const waiting = client.request(PROBE, IGNORE);
+    client.close();
+    await assert.rejects(waiting, { reason: "closed" });
+    await assert.rejects(client.request(PROBE, ECHO, 1), { reason: "closed" });
+  });
+
+  test("a wrong option is named", () => {
+    assert.throws(() => new Client(server.url, { WebSocket, maxPending: 0 }), /maxPending must be/);
+    // @ts-expect-error: misspelt on purpose
+    assert.throws(() => new Client(server.url, { WebSocket, timeot: 5 }), /no option timeot/);
+    assert.throws(() => new Client(), /needs a URL/);
+  });
+});
+
+describe("logins", () => {
+  test("a linked password gives the same player, whose first client is kicked", async (t) => {
+    const first = await guest(t, server);
+    const kicks = heard((listener) => first.onKicked(listener));
+    const room = await first.create("board");
+    const account = { method: "password", username: "ann", password: "a long password" };
+    await first.link({ ...account, create: true });
+
+    const second = connect(t, server);
+    assert.equal(await second.login(async () => account), first.player);
+    assert.deepEqual([...second.rooms.keys()], [room.id]);
+    await until(() => first.status === "closed");
+    assert.deepEqual(kicks, ["replaced"]);
+    assert.deepEqual(room.closed, { reason: "closed" });
+  });
+
+  test("a refused login can be followed by another, and a request needn't wait for it", async (t) => {
+    const client = connect(t, server);
+    await assert.rejects(client.login({ method: "nonesuch" }), TactusError);
+    const [player, room] = await Promise.all([client.login(), client.create("board")]);
+    assert.equal(client.player, player);
+    assert.equal(await room.request(COUNT), 1);
+  });
+
+  test("a logout ends the seats, and the guest can come back", async (t) => {
+    const client = await guest(t, server);
+    const { player } = client;
+    const room = await client.create("board");
+    await client.logout();
+    assert.deepEqual([client.player, client.rooms.size], [undefined, 0]);
+    assert.ok(room.closed);
+    await assert.rejects(client.create("board"), { code: 401 });
+    assert.equal(await client.login(), player);
+  });
+
+  test("a kick gives its reason, and fails what waits", async (t) => {
+    const client = await guest(t, server);
+    const kicks = heard((listener) => client.onKicked(listener));
+    await assert.rejects(client.request(PROBE, KICK_ME), { reason: "kicked" });
+    assert.deepEqual([kicks, client.status], [["asked_for_it"], "closed"]);
+  });
+});
+
+describe("rooms", () => {
+  test("players and a spectator share a state, and hear the outcome", async (t) => {
+    const [ann, bob, eve] = await Promise.all([1, 2, 3].map(() => guest(t, server)));
+    const anns = await ann.create("board");
+    const bobs = await bob.join(anns.id);
+    const eves = await eve.join(anns.id, { spectate: true });
+    assert.equal((await eve.list("board")).find(({ room }) => room === anns.id)?.players, 2);
+
+    assert.equal(await anns.request(COUNT), 1);
+    assert.equal(bobs.send(COUNT), true);
+    await until(() => [anns, bobs, eves].every((room) => room.state?.count === 2));
+    const closes = heard((listener) => eves.onClosed(listener));
+    await anns.request(FINISH);
+    await until(() => closes.length > 0);
+    assert.deepEqual(closes, [{ reason: "finished", outcome: { count: 2 } }]);
+    assert.equal(eve.rooms.size, 0);
+  });
+
+  test("a listener added right after a join misses nothing", async (t) => {
+    const client = await guest(t, server);
+    for (let round = 0; round < 20; round++) {
+      const room = await client.create("board", { private: true });
+      const pushes = heard((listener) => room.onPush(WELCOME, listener));
+      const states = heard((listener) => room.onState(listener));
+      await room.request(COUNT);
+      assert.deepEqual([pushes, states[0]], [["welcome"], { count: 0, drawing: {} }]);
+      await room.leave();
+    }
+  });
+
+  test("a private room takes its code, and a seat that was left takes nothing", async (t) => {
+    const [ann, bob] = await Promise.all([1, 2].map(() => guest(t, server)));
+    const { id, code } = await ann.create("board", { private: true });
+    await assert.rejects(bob.join(id), TactusError);
+    const room = await bob.join(undefined, { code });
+    await room.leave();
+    assert.deepEqual([room.id, room.closed?.reason, room.send(COUNT)], [id, "left", false]);
+    await assert.rejects(room.request(COUNT), { reason: "room_closed" });
+  });
+
+  test("a refusal goes to the request, or for a send to onError", async (t) => {
+    const client = await guest(t, server);
+    const room = await client.create("board");
+    /** @type {string[]} */
+    const reasons = [];
+    const unsubscribe = client.onError((failure) => reasons.push(failure.reason));
+    room.send(REFUSE);
+    await assert.rejects(room.request(REFUSE), {
+      code: 422,
+      reason: "not_now",
+      message: "Not now.",
+    });
+    unsubscribe();
+    room.send(REFUSE);
+    await room.request(COUNT);
+    assert.deepEqual(reasons, ["not_now"]);
+  });
+
+  test("the server's patches rebuild any state", async (t) => {
+    const client = await guest(t, server);
+    const statuses = heard((listener) => client.onStatus(listener));
+    const room = await client.create("board");
+    const next = randomValues(20_240_229);
+    for (let round = 0; round < 300; round++) {
+      const drawing = { steady: "x".repeat(2000), changing: next() };
+      await room.request(DRAW, drawing);
+      assert.deepEqual(room.state.drawing, drawing);
+    }
+    assert.deepEqual(statuses, [], "a patch that didn't fit would have dropped the link");
+  });
+
+  test("the matchmaker seats two players, and skips one who cancelled", async (t) => {
+    const [ann, bob, eve] = await Promise.all([1, 2, 3].map(() => guest(t, server)));
+    const cancel = new AbortController();
+    const cancelled = eve.findMatch("board", { signal: cancel.signal });
+    cancel.abort();
+    await assert.rejects(cancelled, { name: "AbortError" });
+    const rooms = await Promise.all([ann.findMatch("board"), bob.findMatch("board")]);
+    assert.equal(rooms[0].id, rooms[1].id);
+    assert.equal(eve.rooms.size, 0);
+  });
+
+  test("a logout ends the wait for a match", async (t) => {
+    const client = await guest(t, server);
+    const waiting = client.findMatch("board");
+    await assert.rejects(client.findMatch("board"), { reason: "already_queued" });
+    await Promise.all([assert.rejects(waiting, TactusError), client.logout()]);
+  });
+});
+
+/**
+ * Nested values with few and awkward keys, so that one often overlaps the next.
+ *
+ * @param {number} seed
+ */
+function randomValues(seed) {
+  /** @param {number} bound */
+  const below = (bound) => (seed = (seed * 48_271) % 2_147_483_647) % bound;
+  const keys = ["a", "", "~0/", "0", "-", "__proto__"];
+  /** @type {(depth: number) => unknown} */
+  const value = (depth) => {
+    if (depth === 0 || below(8) === 0) {
+      return [1, 2, "text", true, null][below(5)];
+    }
+    const members = Array.from({ length: below(5) }, () => value(depth - 1));
+    return depth === 2 ? members : Object.fromEntries(members.map((one) => [keys[below(6)], one]));
+  };
+  return () => value(3);
+}

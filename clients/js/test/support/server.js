@@ -1,0 +1,90 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { until } from "./until.js";
+
+const HOME = fileURLToPath(new URL("../../../..", import.meta.url));
+const PROBE_SOURCE = fileURLToPath(new URL("Probe.java", import.meta.url));
+const TACTUS = [
+  "-XX:TieredStopAtLevel=1",
+  `-Dtactus.home=${HOME}`,
+  "-jar",
+  join(HOME, "server-core/target/server-core.jar"),
+];
+
+/** The built server as a real process, on a free loopback port and with data of its own. */
+export class Server {
+  port = 0;
+  #folder = mkdtempSync(join(tmpdir(), "tactus-"));
+  #conf;
+  /** @type {import("node:child_process").ChildProcess | undefined} */
+  #process;
+
+  /** @param {object} [conf] keys of the conf */
+  constructor(conf) {
+    this.#conf = conf;
+    mkdirSync(join(this.#folder, "plugins"));
+  }
+
+  get url() {
+    return `ws://127.0.0.1:${this.port}/ws`;
+  }
+
+  /** Builds Probe.java into a plugin for the next start. */
+  withProbe() {
+    const inFolder = { cwd: this.#folder };
+    const classPath = execFileSync(tool("java"), [...TACTUS, "classpath"])
+      .toString()
+      .trim();
+    const processor = ["-processor", "org.pf4j.processor.ExtensionAnnotationProcessor"];
+    execFileSync(
+      tool("javac"),
+      ["-cp", classPath, ...processor, "-d", "out", PROBE_SOURCE],
+      inFolder,
+    );
+    writeFileSync(join(this.#folder, "manifest"), "Plugin-Id: probe\nPlugin-Version: 1.0.0\n");
+    execFileSync(tool("jar"), ["cfm", "plugins/probe.jar", "manifest", "-C", "out", "."], inFolder);
+    return this;
+  }
+
+  /** After a kill, it starts with the same port and data. */
+  async start() {
+    const file = join(this.#folder, "conf.yaml");
+    const conf = {
+      data_dir: join(this.#folder, "data"),
+      plugins_dir: [join(HOME, "plugins-dist"), join(this.#folder, "plugins")],
+      listeners: { web: { transport: "websocket", port: this.port } },
+      ...this.#conf,
+    };
+    writeFileSync(file, JSON.stringify(conf));
+    const child = (this.#process = spawn(tool("java"), [...TACTUS, "run", "--conf", file]));
+    let output = "";
+    child.stdout.on("data", (text) => (output += text));
+    child.stderr.on("data", (text) => (output += text));
+    await until(() => output.includes("Tactus ready") || child.exitCode !== null, 90_000);
+    const address = /ws:\/\/127\.0\.0\.1:(\d+)/.exec(output);
+    if (!address) {
+      throw new Error(`The server didn't start:\n${output}`);
+    }
+    this.port = Number(address[1]);
+  }
+
+  async kill() {
+    if (this.#process?.kill("SIGKILL")) {
+      await once(this.#process, "exit");
+    }
+  }
+
+  async close() {
+    await this.kill();
+    rmSync(this.#folder, { recursive: true });
+  }
+}
+
+/** @param {string} name */
+function tool(name) {
+  return process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin", name) : name;
+}
