@@ -2,7 +2,7 @@
 # Override with `./tactus run --set tick_hertz=30`, or write ${ENV_VAR} in a value.
 
 server: {id: 1, tag: dev}
-debug: false     # true tells clients the detail of a 500
+debug: false     # true tells clients the detail of a 500, and verifies each finished match
 data_dir: data
 tick_hertz: 10   # the node's tick; 0 for none
 
@@ -12,6 +12,10 @@ listeners:       # add `bind: 0.0.0.0` to let other machines in
 
 limits:
   messages_per_second: 200   # for each connection; 0 for no limit
+
+records:
+  hold: 15s                    # how long a room waits for a failing disk before it closes
+  max_match_bytes: 268435456   # a room with snapshots rolls over to a new record; any other closes
 
 plugins:         # a section for each plugin id; a jar is on unless `enabled: false`
   # example-guess: {highest: 1000}
