@@ -31,9 +31,11 @@ export const ROOMS = {
   join: 3,
   leave: 4,
   list: 5,
+  control: 6,
   state: 100,
   patch: 101,
   closed: 102,
+  position: 103,
 };
 
 export const IN_ROOM = 1003;

@@ -9,6 +9,27 @@ import { randomWord } from "./secrets.js";
  */
 
 /**
+ * Where a playback is.
+ *
+ * @typedef {object} Position
+ * @property {number} position in milliseconds, from 0 to `length`
+ * @property {number} length
+ * @property {number} speed
+ * @property {boolean} paused
+ * @property {string} [as] the player whose view it shows
+ */
+
+/**
+ * Changes to a playback. What is left out stays as it is.
+ *
+ * @typedef {object} Control
+ * @property {number} [speed] from 0.1 to 100
+ * @property {boolean} [paused]
+ * @property {number} [seek] a position, in whole milliseconds
+ * @property {boolean} [stay] has it pause at its end, instead of closing
+ */
+
+/**
  * What the client keeps up to date for a Room.
  *
  * @typedef {object} Seat
@@ -16,6 +37,7 @@ import { randomWord } from "./secrets.js";
  * @property {string} [code]
  * @property {any} state
  * @property {number} tick
+ * @property {Position} [position]
  * @property {Closed} [closed]
  * @property {import("./listeners.js").Listeners} listeners
  * @property {(closed: Closed) => void} end
@@ -69,6 +91,16 @@ export class Room {
     return this.#seat.closed;
   }
 
+  /** Where the playback is, if this room is one. */
+  get position() {
+    return this.#seat.position;
+  }
+
+  /** @param {(position: Position) => void} listener */
+  onPosition(listener) {
+    return this.#seat.listeners.add("position", listener);
+  }
+
   /** @param {(state: State, tick: number) => void} listener */
   onState(listener) {
     return this.#seat.listeners.add("state", listener);
@@ -111,6 +143,20 @@ export class Room {
       throw new TactusError(404, "room_closed", `The seat has ended: ${this.closed.reason}.`);
     }
     return this.#requests.ask({ type: IN_ROOM, action, room: this.id, key, data }, { timeout });
+  }
+
+  /**
+   * Changes a playback, for all who watch it.
+   *
+   * @param {Control} changes
+   * @returns {Promise<Position>}
+   */
+  control(changes) {
+    const data = { ...changes, room: this.id };
+    return this.#requests.ask(
+      { type: ROOMS.type, action: ROOMS.control, data },
+      { repeatable: true },
+    );
   }
 
   /** Gives up the seat, if it is still there. */

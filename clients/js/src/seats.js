@@ -61,6 +61,9 @@ export class Seats {
       seat.listeners.tell(`push ${action}`, data);
     } else if (action === ROOMS.closed) {
       seat.end(data);
+    } else if (action === ROOMS.position) {
+      seat.position = data;
+      seat.listeners.tell("position", data);
     } else if (action === ROOMS.state || action === ROOMS.patch) {
       seat.state = action === ROOMS.state ? data.state : applyPatch(seat.state, data.patch);
       seat.tick = data.tick;

@@ -6,6 +6,8 @@ export { TactusError } from "./error.js";
 /** @typedef {import("./session.js").Credentials} Credentials */
 /** @typedef {import("./client.js").Listing} Listing */
 /** @typedef {import("./room.js").Closed} Closed */
+/** @typedef {import("./room.js").Position} Position */
+/** @typedef {import("./room.js").Control} Control */
 
 /**
  * @template [State=any]

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -59,14 +59,17 @@ async function newWindow(t) {
 }
 
 /**
- * Watches the newest match from outside the browser.
+ * Watches a match from outside the browser.
  *
  * @param {TestContext} t
+ * @param {string} [id] by default, the newest
  */
-async function referee(t) {
+async function referee(t, id) {
   const client = await guest(t, server);
   /** @type {Room<View>} */
-  const room = await client.join((await client.list("arena")).at(-1)?.room, { spectate: true });
+  const room = await client.join(id ?? (await client.list("arena")).at(-1)?.room, {
+    spectate: true,
+  });
   /** @param {string} name */
   const find = (name) => Object.values(room.state?.ships ?? {}).find((one) => one.name === name);
   /** @param {string} name */
@@ -74,7 +77,7 @@ async function referee(t) {
     await until(() => find(name));
     return () => /** @type {Ship} */ (find(name));
   };
-  return { room, follow };
+  return { client, room, follow };
 }
 
 /**
@@ -137,6 +140,85 @@ test("two tabs play each other, and one whose connection is cut plays on", async
   await annsTab.reload();
   await annsTab.locator("#scores li.own", { hasText: "Ann" }).waitFor();
   assert.equal((await names(annsTab, "#scores")).length, 2);
+});
+
+test("two tabs play on from where they were after the server is killed", async (t) => {
+  const open = await newWindow(t);
+  const annsTab = await open(server, "bots=0&seconds=119", "Ann");
+  const bobsTab = await open(server, "bots=0&seconds=119", "Bob");
+  const tabs = [annsTab, bobsTab];
+  const before = await referee(t);
+  await grabGem(annsTab, before.room, await before.follow("Ann"));
+  await grabGem(bobsTab, before.room, await before.follow("Bob"));
+  const [annBefore, bobBefore] = [(await before.follow("Ann"))(), (await before.follow("Bob"))()];
+  before.client.close();
+
+  await server.kill();
+  for (const tab of tabs) {
+    await tab.locator("#status.reconnecting").waitFor();
+  }
+  await server.start();
+  for (const tab of tabs) {
+    await tab.locator("#status.online").waitFor();
+  }
+
+  const { room, follow } = await referee(t, before.room.id);
+  for (const [tab, was] of /** @type {const} */ ([
+    [annsTab, annBefore],
+    [bobsTab, bobBefore],
+  ])) {
+    const ship = await follow(was.name);
+    assert.equal(ship().player, was.player);
+    assert.ok(ship().score >= was.score && room.tick >= before.room.tick);
+    await tab.keyboard.down("ArrowLeft");
+    await until(() => ship().x < 40);
+    await tab.keyboard.up("ArrowLeft");
+    await grabGem(tab, room, ship);
+    const shown = tab.locator("#scores li.own", { hasText: was.name }).locator("b");
+    await until(async () => Number(await shown.textContent()) === ship().score);
+  }
+});
+
+test("a player watches a match again, and an operator shows its record", async (t) => {
+  const open = await newWindow(t);
+  const tab = await open(server, "bots=4&seconds=12", "Di");
+  const { room, follow } = await referee(t);
+  const { player } = (await follow("Di"))();
+  await tab.locator("#again").waitFor();
+  const finalScores = await tab.locator("#scores li").allTextContents();
+  await tab.click("#again");
+
+  await tab.locator("#clock", { hasText: /0:1[01]/ }).waitFor();
+  await tab.getByRole("button", { name: "Pause" }).click();
+  await tab.getByRole("button", { name: "Play", exact: true }).waitFor();
+  await tab.fill("#seek", "8500");
+  await tab.locator("#clock", { hasText: "0:04" }).waitFor();
+  await tab.locator("#elapsed", { hasText: "0:08 / 0:1" }).waitFor();
+  await tab.screenshot({ path: fileURLToPath(new URL("../target/replay.png", import.meta.url)) });
+  await tab.selectOption("#speed", "4");
+  await tab.click("#toggle");
+  await tab.locator("#clock", { hasText: "0:00" }).waitFor();
+  assert.deepEqual(await tab.locator("#scores li").allTextContents(), finalScores);
+  await tab.click("#eject");
+  await tab.locator("#clock", { hasText: /0:1[012]/ }).waitFor();
+  assert.equal(await tab.isVisible("#deck"), false);
+  await tab.close();
+
+  const records = join(server.dataDir, "records");
+  const file = readdirSync(records, { encoding: "utf8", recursive: true }).find((name) =>
+    name.endsWith(`${room.id}.rec`),
+  );
+  const cinema = new Server({ data_dir: server.dataDir });
+  t.after(() => cinema.kill("SIGTERM").then(() => cinema.close()));
+  const flags = ["--as", `${player}`, "--speed", "3"];
+  const output = await cinema.start(["record", "play", join(records, `${file}`), ...flags]);
+  assert.ok(output.includes(`http://127.0.0.1:${cinema.port}/example-arena/?replay`), output);
+  const screen = await open(cinema, "replay");
+  await screen.locator("#clock", { hasText: "0:00" }).waitFor();
+  assert.deepEqual(await screen.locator("#scores li").allTextContents(), finalScores);
+  assert.equal(await screen.textContent("#scores li.own bdi"), "Di");
+  assert.equal(await screen.inputValue("#speed"), "3");
+  assert.deepEqual(await (await guest(t, cinema)).list("arena"), []);
 });
 
 test("a match ends, its score is kept, and the next begins", async (t) => {

@@ -50,17 +50,25 @@ export class Server {
     return this;
   }
 
-  /** After a kill, it starts with the same port and data. */
-  async start() {
+  get dataDir() {
+    return join(this.#folder, "data");
+  }
+
+  /**
+   * After a kill, it starts with the same port and data. Gives what it has printed.
+   *
+   * @param {string[]} [command]
+   */
+  async start(command = ["run"]) {
     const file = join(this.#folder, "conf.yaml");
     const conf = {
-      data_dir: join(this.#folder, "data"),
+      data_dir: this.dataDir,
       plugins_dir: [join(HOME, "plugins-dist"), join(this.#folder, "plugins")],
       listeners: { web: { transport: "websocket", port: this.port } },
       ...this.#conf,
     };
     writeFileSync(file, JSON.stringify(conf));
-    const child = (this.#process = spawn(tool("java"), [...TACTUS, "run", "--conf", file]));
+    const child = (this.#process = spawn(tool("java"), [...TACTUS, ...command, "--conf", file]));
     let output = "";
     child.stdout.on("data", (text) => (output += text));
     child.stderr.on("data", (text) => (output += text));
@@ -70,10 +78,12 @@ export class Server {
       throw new Error(`The server didn't start:\n${output}`);
     }
     this.port = Number(address[1]);
+    return output;
   }
 
-  async kill() {
-    if (this.#process?.kill("SIGKILL")) {
+  /** @param {NodeJS.Signals} [signal] */
+  async kill(signal = "SIGKILL") {
+    if (this.#process?.kill(signal)) {
       await once(this.#process, "exit");
     }
   }

@@ -11,6 +11,11 @@ const KEYS = {
 /** Nearer to the pointer than this, a ship eases off. */
 const BRAKING_DISTANCE = 110;
 
+/** @param {EventTarget | null} target */
+function isControl(target) {
+  return target instanceof Element && target.matches("input, button, select");
+}
+
 /** The keyboard and the pointer, as a direction and a dash. The one used last steers. */
 export class Controls {
   /** @type {Set<string>} */
@@ -25,7 +30,7 @@ export class Controls {
    */
   constructor(field, locate, onDash) {
     addEventListener("keydown", (event) => {
-      if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey) {
+      if (isControl(event.target) || event.ctrlKey || event.metaKey) {
         return;
       }
       if (event.code === "Space") {

@@ -1,6 +1,7 @@
 // Joins the page to the server: one match after another, for as long as the tab is open.
 import { Client, TactusError } from "/client-js/tactus.js";
 import { Controls } from "./controls.js";
+import { Deck } from "./deck.js";
 import { element, showBanner, showLink, showMatch, showScores } from "./panel.js";
 import { Stage } from "./stage.js";
 import { HERTZ } from "./view.js";
@@ -9,8 +10,10 @@ import { HERTZ } from "./view.js";
 /** @import { Score, View } from "./view.js" */
 
 const [STEER, DASH, RENAME] = [1, 2, 3];
-const HIGH_SCORES = { type: 2010, top: 1 };
-const BREAK_MILLIS = 4000;
+const ARENA = { type: 2010, top: 1, watchAgain: 2 };
+/** The id of the record that `tactus record play` shows, and the start of any playback's. */
+const REPLAY = "replay";
+const BREAK_MILLIS = 6000;
 
 const query = new URLSearchParams(location.search);
 const field = /** @type {HTMLCanvasElement} */ (element("field"));
@@ -18,6 +21,7 @@ const nameBox = /** @type {HTMLInputElement} */ (element("name"));
 const client = new Client(undefined, { linkTimeout: 4000 });
 const stage = new Stage(field);
 const controls = new Controls(field, (event) => stage.locate(event), dash);
+const deck = new Deck();
 
 /** @type {Room<View> | undefined} */
 let room;
@@ -77,6 +81,41 @@ function play(match) {
   return new Promise((resolve) => match.onClosed(resolve));
 }
 
+/**
+ * Shows a playback until it is left.
+ *
+ * @param {Room<View>} screening
+ * @returns {Promise<Closed>}
+ */
+function watch(screening) {
+  room = undefined;
+  let lastTick = Infinity;
+  const keepPace = () => {
+    const { speed = 1, paused = false } = screening.position ?? {};
+    stage.setSpeed(paused ? 0 : speed);
+  };
+  /** @type {(view: View, tick: number) => void} */
+  const show = (view, tick) => {
+    const { as, speed = 1 } = screening.position ?? {};
+    // After a seek, nothing should glide or burst from where it was.
+    if (tick < lastTick || tick > lastTick + HERTZ * Math.max(1, speed)) {
+      stage.begin(as);
+      keepPace();
+    }
+    lastTick = tick;
+    stage.show(view, tick);
+    showMatch(view, as);
+  };
+  if (screening.state) {
+    show(screening.state, screening.tick);
+  }
+  screening.onState(show);
+  screening.onPosition(keepPace);
+  showBanner("");
+  deck.load(screening);
+  return new Promise((resolve) => screening.onClosed(resolve));
+}
+
 /** @param {Closed} closed */
 function verdict({ outcome }) {
   /** @type {Score[]} */
@@ -92,27 +131,54 @@ function verdict({ outcome }) {
 
 function showHighScores() {
   client
-    .request(HIGH_SCORES.type, HIGH_SCORES.top)
+    .request(ARENA.type, ARENA.top)
     .then(({ scores }) => showScores(element("best"), scores, client.player), console.warn);
 }
 
-/** Gives the words for the break that follows. */
-async function playOneMatch() {
-  try {
-    if (!client.player) {
-      await client.login();
-    }
-    showHighScores();
-    return verdict(await play(await enter()));
-  } catch (failure) {
-    return /** @type {Error} */ (failure).message;
+/**
+ * Shows some words for a while, and gives whether the player asked to watch again meanwhile.
+ *
+ * @param {string} words
+ * @param {boolean} [offersReplay]
+ * @returns {Promise<boolean>}
+ */
+async function takeBreak(words, offersReplay = false) {
+  if (client.status === "closed") {
+    return false;
   }
+  const button = element("again");
+  showBanner(words);
+  button.hidden = !offersReplay;
+  const isWanted = await new Promise((resolve) => {
+    button.onclick = () => resolve(true);
+    setTimeout(resolve, BREAK_MILLIS, false);
+  });
+  button.hidden = true;
+  return isWanted;
+}
+
+async function playOneMatch() {
+  showHighScores();
+  // A reload leaves the playback that it cut short.
+  await [...client.rooms.values()].find(({ id }) => id.startsWith(REPLAY))?.leave();
+  const match = await enter();
+  const closed = await play(match);
+  if (await takeBreak(verdict(closed), Boolean(closed.outcome) && !query.has("watch"))) {
+    const offer = await client.request(ARENA.type, ARENA.watchAgain, { room: match.id });
+    await watch(await client.join(offer.room));
+  }
+}
+
+async function showRecord() {
+  const { reason } = await watch(await client.join(REPLAY));
+  await takeBreak(`The playback has stopped: ${reason}`);
 }
 
 nameBox.value =
   sessionStorage.getItem("arena.name") ?? `Pilot ${Math.floor(100 + Math.random() * 900)}`;
 sessionStorage.setItem("arena.name", nameBox.value);
-nameBox.hidden = query.has("watch");
+nameBox.hidden = query.has("watch") || query.has(REPLAY);
+element("eject").hidden = query.has(REPLAY);
 nameBox.addEventListener("change", rename);
 setInterval(steer, 1000 / HERTZ);
 setInterval(() => showLink(client.status, client.roundTrip), 1000);
@@ -126,7 +192,13 @@ client.onStatus((status, cause) => {
   }
 });
 
-for (let words = await playOneMatch(); client.status !== "closed"; words = await playOneMatch()) {
-  showBanner(words);
-  await new Promise((resolve) => setTimeout(resolve, BREAK_MILLIS));
+while (client.status !== "closed") {
+  try {
+    if (!client.player) {
+      await client.login();
+    }
+    await (query.has(REPLAY) ? showRecord() : playOneMatch());
+  } catch (failure) {
+    await takeBreak(/** @type {Error} */ (failure).message);
+  }
 }

@@ -8,13 +8,17 @@ export function element(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+/** @param {number} seconds */
+export function minutesAndSeconds(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
 /**
  * @param {View} view
  * @param {string} [player]
  */
 export function showMatch({ secondsLeft, ships }, player) {
-  const seconds = String(secondsLeft % 60).padStart(2, "0");
-  setText(element("clock"), `${Math.floor(secondsLeft / 60)}:${seconds}`);
+  setText(element("clock"), minutesAndSeconds(secondsLeft));
   const scores = Object.entries(ships)
     .map(([slot, ship]) => ({ ...ship, colour: colourOf(slot) }))
     .sort((one, other) => other.score - one.score);

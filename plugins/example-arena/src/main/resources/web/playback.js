@@ -8,12 +8,19 @@ const KEPT = 10;
 
 /** Turns states that come unevenly, 20 a second, into one for each frame of the screen. */
 export class Playback {
+  /** How fast the match's time passes: 0 while a playback is paused. */
+  speed = 1;
   /** @type {{ view: View, tick: number }[]} */
   #states = [];
   #lastArrival = 0;
   #lastFrame = 0;
   /** In ticks, with a fraction. */
   #clock = 0;
+
+  /** The network's jitter is more ticks in a fast playback, and no fewer in a slow one. */
+  get #stride() {
+    return Math.max(1, this.speed);
+  }
 
   /**
    * @param {View} view
@@ -22,7 +29,7 @@ export class Playback {
    */
   add(view, tick, now) {
     this.#states = [...this.#states.filter((state) => state.tick < tick), { view, tick }].slice(
-      -KEPT,
+      -KEPT * Math.ceil(this.#stride),
     );
     this.#lastArrival = now;
   }
@@ -33,15 +40,17 @@ export class Playback {
    */
   at(now) {
     const newest = this.#states.at(-1);
-    if (!newest) {
-      return undefined;
+    if (!newest || this.speed === 0) {
+      return newest?.view;
     }
     const elapsed = ticksIn(now - this.#lastFrame);
     this.#lastFrame = now;
-    this.#clock += elapsed;
+    this.#clock += elapsed * this.speed;
     // Easing toward the server's time evens out the network's jitter.
-    const drift = newest.tick + ticksIn(now - this.#lastArrival) - DELAY - this.#clock;
-    this.#clock += Math.abs(drift) > KEPT / 2 ? drift : drift * Math.min(1, elapsed / 10);
+    const serverTime = newest.tick + ticksIn(now - this.#lastArrival) * this.speed;
+    const drift = serverTime - DELAY * this.#stride - this.#clock;
+    this.#clock +=
+      Math.abs(drift) > (KEPT / 2) * this.#stride ? drift : drift * Math.min(1, elapsed / 10);
 
     const next = this.#states.findIndex((state) => state.tick > this.#clock);
     if (next <= 0) {

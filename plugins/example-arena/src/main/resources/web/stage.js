@@ -40,6 +40,11 @@ export class Stage {
     this.#effects = new Effects();
   }
 
+  /** @param {number} speed 0 for paused */
+  setSpeed(speed) {
+    this.#playback.speed = speed;
+  }
+
   /**
    * @param {View} view
    * @param {number} tick

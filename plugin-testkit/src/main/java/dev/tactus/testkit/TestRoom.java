@@ -84,7 +84,8 @@ public final class TestRoom {
         farewell = null;
       }
       case Protocol.PATCH -> state = JsonPatch.apply(data.get("patch"), requireNonNull(state));
-      default -> farewell = data;
+      case Protocol.CLOSED -> farewell = data;
+      default -> {}
     }
   }
 }

@@ -42,4 +42,13 @@ public interface Rooms {
 
   /** Describes a kind, or fails with 404. */
   CompletionStage<Kind> kind(String name);
+
+  /**
+   * Offers a finished match to {@code viewer} alone, in place of any that they were offered before,
+   * and gives a room id for them to join within 30 s. Who may see what is the caller's to decide.
+   * Fails with 404 if there is no record, and with 409 while the match runs.
+   *
+   * @param as whose view and pushes to show, or null for a spectator's; 403 if they had no seat
+   */
+  CompletionStage<String> replay(String room, Player viewer, @Nullable Player as);
 }

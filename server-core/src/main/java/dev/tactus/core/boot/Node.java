@@ -14,6 +14,7 @@ import dev.tactus.core.plugin.Host;
 import dev.tactus.core.plugin.Installation;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.replay.Programme;
 import dev.tactus.core.room.Directory;
 import dev.tactus.core.room.GameIds;
 import dev.tactus.core.room.Recorders;
@@ -45,6 +46,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -78,6 +80,9 @@ public final class Node implements AutoCloseable {
     @Override
     void close();
   }
+
+  /** An operator's record, for a node that shows it instead of keeping and recovering matches. */
+  private record Feature(Programme programme, double speed) {}
 
   /** Wires the parts. The node owns {@code machine} from here on. */
   public Node(Path home, Conf conf, Machine machine) {
@@ -114,7 +119,9 @@ public final class Node implements AutoCloseable {
                 machine.entropy(),
                 gameIds,
                 recorders,
-                machine.blocking()),
+                machine.blocking(),
+                archive,
+                core),
             machine.blocking(),
             new Fetcher(machine.clock(), machine.blocking(), conf.limits().maxFetchBytes()));
     NodeMeters.install(meters, services);
@@ -125,11 +132,20 @@ public final class Node implements AutoCloseable {
    * the operator. The node must be closed even then.
    */
   public void start() throws IOException {
+    serve(null);
+  }
+
+  /** As {@link #start}, but it opens no recorder and recovers nothing, and shows this record. */
+  public void startShowing(Programme programme, double speed) throws IOException {
+    serve(new Feature(programme, speed));
+  }
+
+  private void serve(@Nullable Feature feature) throws IOException {
     taken.push(DataDirLock.acquire(conf.dataDir()));
     plugins.scan();
     load();
     endpoints(); // A mistake in a listener's conf is found before anything runs.
-    startPlugins();
+    startPlugins(feature);
     Network network = new Network(conf, gateway, machine.clock(), meters);
     taken.push(network);
     atStop(this::drain);
@@ -146,7 +162,7 @@ public final class Node implements AutoCloseable {
   public void startEmbedded(List<PluginSource> sources) throws IOException {
     sources.forEach(plugins::add);
     load();
-    startPlugins();
+    startPlugins(null);
     atStop(this::drain);
     becomeReady();
   }
@@ -162,12 +178,14 @@ public final class Node implements AutoCloseable {
         conf, plugins.extensions(Codec.class), plugins.extensions(Framing.class));
   }
 
-  private void startPlugins() throws IOException {
+  private void startPlugins(@Nullable Feature feature) throws IOException {
     gameIds.open(machine.clock().now());
     taken.push(host.stores());
     host.stores().open(plugins.extensions(StoreBackend.class), machine.disk(), machine.clock());
     taken.push(recorders);
-    recorders.open(plugins.extensions(Recorder.class));
+    if (feature == null) {
+      recorders.open(plugins.extensions(Recorder.class));
+    }
     atStop(() -> host.stop(core, timeLeft()));
     host.startAtBoot(
         core,
@@ -178,7 +196,11 @@ public final class Node implements AutoCloseable {
     atStop(() -> archive.loaded().forEach(plugin -> host.stop(plugin, timeLeft())));
     plugins.start(host);
     gateway.setFilters(plugins.extensions(RequestFilter.class));
-    host.recover(archive);
+    if (feature == null) {
+      host.recover(archive);
+    } else {
+      host.rooms().feature(feature.programme(), feature.speed());
+    }
     taken.push(host.ticks());
   }
 

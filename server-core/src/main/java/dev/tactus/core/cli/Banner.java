@@ -51,7 +51,7 @@ final class Banner {
         addresses.isEmpty() ? List.of("none, since no plugin brings a codec") : addresses);
   }
 
-  private static String section(String title, List<String> lines) {
+  static String section(String title, List<String> lines) {
     String indent = System.lineSeparator() + " ".repeat(13);
     return "  %-10s %s%n".formatted(title, lines.isEmpty() ? "none" : String.join(indent, lines));
   }

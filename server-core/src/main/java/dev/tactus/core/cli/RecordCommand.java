@@ -10,6 +10,7 @@ final class RecordCommand {
   static CommandLine withTools(Terminal terminal) {
     CommandLine record = new CommandLine(new RecordCommand());
     record.addSubcommand(new ShowCommand(terminal));
+    record.addSubcommand(new PlayCommand(terminal));
     return record;
   }
 }

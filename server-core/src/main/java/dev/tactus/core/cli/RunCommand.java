@@ -27,15 +27,30 @@ final class RunCommand implements Callable<Integer> {
     this.terminal = terminal;
   }
 
+  /** Starts a node, and gives what to print of it. */
+  interface Boot {
+    String start(Node node) throws IOException;
+  }
+
   @Override
   public Integer call() throws IOException, ReflectiveOperationException {
     Conf conf = terminal.configure(options);
+    return serve(
+        conf,
+        node -> {
+          node.start();
+          return Banner.of(conf, node);
+        });
+  }
+
+  /** Runs a node until a signal stops it. */
+  int serve(Conf conf, Boot boot) throws IOException, ReflectiveOperationException {
     CompletableFuture<Void> stopAsked = Signals.termination();
     stopAsked.thenRun(() -> haltAfter(conf.stopTimeout().plus(GRACE)));
     try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
-      node.start();
+      String banner = boot.start(node);
       terminal.flushLog();
-      terminal.out().print(Banner.of(conf, node));
+      terminal.out().print(banner);
       terminal.out().println("Tactus ready");
       stopAsked.join();
       LOG.info("Stopping");

@@ -102,7 +102,7 @@ final class Audience {
     }
   }
 
-  private void send(Player player, Notice notice, boolean isTransient) {
+  void send(Player player, Notice notice, boolean isTransient) {
     Session session = sessions.find(player);
     if (session != null && isTransient) {
       session.pushTransient(notice);

@@ -30,6 +30,7 @@ public final class Directory implements Seats {
   private final Map<String, LiveRoom> byId = new ConcurrentHashMap<>();
   private final Map<String, LiveRoom> byCode = new ConcurrentHashMap<>();
   private final Map<Player, List<Place>> places = new ConcurrentHashMap<>();
+  private final Map<Player, List<Screening>> viewings = new ConcurrentHashMap<>();
   private final Map<List<String>, LiveRoom> byKey = new ConcurrentHashMap<>();
   private final Queue<Runnable> awaitingRecovery = new ArrayDeque<>();
   private volatile boolean recovered;
@@ -156,9 +157,32 @@ public final class Directory implements Seats {
     return places.getOrDefault(player, List.of());
   }
 
+  void enter(Player player, Screening screening) {
+    viewings.merge(
+        player,
+        List.of(screening),
+        (known, one) -> Stream.concat(known.stream(), one.stream()).distinct().toList());
+  }
+
+  void exit(Player player, Screening screening) {
+    viewings.computeIfPresent(
+        player,
+        (same, known) -> {
+          List<Screening> rest = known.stream().filter(one -> !one.equals(screening)).toList();
+          return rest.isEmpty() ? null : rest;
+        });
+  }
+
+  private List<Screening> screeningsOf(Player player) {
+    return viewings.getOrDefault(player, List.of());
+  }
+
   @Override
   public List<String> roomsOf(Player player) {
-    return placesOf(player).stream().map(place -> place.room().id).toList();
+    return Stream.concat(
+            placesOf(player).stream().map(place -> place.room().id),
+            screeningsOf(player).stream().map(screening -> screening.id))
+        .toList();
   }
 
   @Override
@@ -177,7 +201,9 @@ public final class Directory implements Seats {
       }
     }
     if (found == null) {
-      throw id == null || byId.containsKey(id) ? Match.noSeat() : Match.noRoom();
+      throw id == null || byId.containsKey(id) || roomsOf(player).contains(id)
+          ? Match.noSeat()
+          : Match.noRoom();
     }
     return found;
   }
@@ -185,10 +211,12 @@ public final class Directory implements Seats {
   @Override
   public void onPresenceChanged(Player player) {
     placesOf(player).forEach(place -> place.room().onPresenceChanged(player));
+    screeningsOf(player).forEach(screening -> screening.onPresenceChanged(player));
   }
 
   @Override
   public void onSessionEnded(Player player) {
     placesOf(player).forEach(place -> place.room().onSessionEnded(player));
+    screeningsOf(player).forEach(screening -> screening.onSessionEnded(player));
   }
 }

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The service that answers the routes of type 1002, by handing each request to its lobby. */
+/** The service that answers the routes of type 1002, by handing each to its lobby or screening. */
 final class Reception implements Service {
   private record Wanted(
       @Nullable String kind,
@@ -38,9 +38,11 @@ final class Reception implements Service {
   private record Listed(List<Rooms.Listing> rooms) {}
 
   private final Directory directory;
+  private final Screenings screenings;
 
   Reception(RoomHost host, ServiceCell cell) {
     this.directory = host.directory;
+    this.screenings = host.screenings;
     RouteTable routes = host.routes;
     routes.add(
         cell, Protocol.ROOMS, Protocol.JOIN_OR_CREATE, true, Wanted.class, this::joinOrCreate);
@@ -48,6 +50,8 @@ final class Reception implements Service {
     routes.add(cell, Protocol.ROOMS, Protocol.JOIN, true, Named.class, this::join);
     routes.add(cell, Protocol.ROOMS, Protocol.LEAVE, true, Named.class, this::leave);
     routes.add(cell, Protocol.ROOMS, Protocol.LIST, true, Wanted.class, this::list);
+    routes.add(
+        cell, Protocol.ROOMS, Protocol.CONTROL, true, Screening.Control.class, this::control);
   }
 
   private void joinOrCreate(ClientRequest<Wanted> request) {
@@ -72,7 +76,14 @@ final class Reception implements Service {
     Named named = request.data();
     String code = named.code();
     if (named.room() == null && code == null) {
-      throw new TactusException(400, "bad_data", "data.room is missing.");
+      throw roomIsMissing();
+    }
+    if (Screenings.isOne(named.room())) {
+      String id = requireNonNull(named.room());
+      screenings
+          .toJoin(id, request.player())
+          .join(request, () -> request.reply(new Joined(id, null)));
+      return;
     }
     LiveRoom room =
         named.room() != null
@@ -97,6 +108,12 @@ final class Reception implements Service {
 
   private void leave(ClientRequest<Named> request) {
     String id = request.data().room();
+    if (id != null && Screenings.isOne(id)) {
+      screenings
+          .find(id, request.player())
+          .leave(request, () -> request.reply(new Joined(id, null)));
+      return;
+    }
     LiveRoom room = id == null ? directory.seatOf(request.player(), null) : directory.room(id);
     if (!directory.roomsOf(request.player()).contains(room.id)) {
       throw Match.noSeat();
@@ -104,6 +121,18 @@ final class Reception implements Service {
     CompletableFuture<Void> left = new CompletableFuture<>();
     request.failWith(left);
     room.leave(request.player(), Sender.of(left, () -> request.reply(new Joined(room.id, null))));
+  }
+
+  private void control(ClientRequest<Screening.Control> request) {
+    String id = request.data().room();
+    if (id == null) {
+      throw roomIsMissing();
+    }
+    screenings.find(id, request.player()).control(request);
+  }
+
+  private static TactusException roomIsMissing() {
+    return new TactusException(400, "bad_data", "data.room is missing.");
   }
 
   private void list(ClientRequest<Wanted> request) {

@@ -5,6 +5,9 @@ import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.match.Kind;
+import dev.tactus.core.replay.Kinds;
+import dev.tactus.core.replay.Programme;
+import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.session.RouteTable;
@@ -30,6 +33,7 @@ public final class RoomHost {
   final Executor blocking;
   final Metronome metronome;
   final Punctuality ticks;
+  final Screenings screenings;
 
   public RoomHost(
       Conf conf,
@@ -41,7 +45,9 @@ public final class RoomHost {
       Entropy entropy,
       GameIds ids,
       Recorders recorders,
-      Executor blocking) {
+      Executor blocking,
+      Kinds kinds,
+      Owner core) {
     this.recorders = recorders;
     this.blocking = blocking;
     this.conf = conf;
@@ -55,6 +61,7 @@ public final class RoomHost {
     this.ids = ids;
     this.metronome = new Metronome(clock);
     this.ticks = new Punctuality(directory.meters);
+    this.screenings = new Screenings(this, kinds, core);
   }
 
   /** The service that answers the routes of type 1002. */
@@ -71,7 +78,13 @@ public final class RoomHost {
 
   /** A service's view. */
   public Rooms of(ServiceCell cell) {
-    return new ServiceRooms(directory, cell);
+    return new ServiceRooms(directory, screenings, cell);
+  }
+
+  /** In place of a recovery: offers a record to all comers, and opens the rooms to services. */
+  public void feature(Programme programme, double speed) {
+    screenings.feature(programme, speed);
+    directory.onRecovered();
   }
 
   /** Suspends or closes the rooms while their players can still be answered, and then completes. */

@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One service's view of the node's rooms. Every failure comes through the stage. */
-record ServiceRooms(Directory directory, ServiceCell cell) implements Rooms {
+record ServiceRooms(Directory directory, Screenings screenings, ServiceCell cell) implements Rooms {
   private static final int KEY_LENGTH = 512;
 
   @Override
@@ -92,6 +92,11 @@ record ServiceRooms(Directory directory, ServiceCell cell) implements Rooms {
           RoomType.Definition rules = directory.lobby(name).kind.rules();
           return completedFuture(new Rooms.Kind(name, rules.maxPlayers(), rules.serverOnly()));
         });
+  }
+
+  @Override
+  public CompletionStage<String> replay(String room, Player viewer, @Nullable Player as) {
+    return onOwnTurn(() -> screenings.offer(room, viewer, as));
   }
 
   private <T> CompletionStage<T> ask(

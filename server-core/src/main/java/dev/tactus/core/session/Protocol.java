@@ -18,9 +18,11 @@ public final class Protocol {
   public static final int JOIN = 3;
   public static final int LEAVE = 4;
   public static final int LIST = 5;
+  public static final int CONTROL = 6;
   public static final int STATE = 100;
   public static final int PATCH = 101;
   public static final int CLOSED = 102;
+  public static final int POSITION = 103;
 
   public static final int IN_ROOM = 1003;
 

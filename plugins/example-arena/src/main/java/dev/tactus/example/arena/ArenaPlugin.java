@@ -24,6 +24,8 @@ public final class ArenaPlugin implements RoomProvider, ServiceProvider {
 
   @Override
   public List<ServiceType> services(PluginContext plugin) {
-    return List.of(ServiceType.atBoot("high-scores", HighScores::new));
+    return List.of(
+        ServiceType.atBoot("high-scores", HighScores::new),
+        ServiceType.atBoot("replays", Replays::new));
   }
 }

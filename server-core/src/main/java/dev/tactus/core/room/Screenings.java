@@ -1,0 +1,189 @@
+package dev.tactus.core.room;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.replay.Divergence;
+import dev.tactus.core.replay.Kinds;
+import dev.tactus.core.replay.Programme;
+import dev.tactus.core.replay.Reel;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Owner;
+import dev.tactus.spi.record.Journal;
+import io.micrometer.core.instrument.Gauge;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The node's playbacks: it starts them, counts them and finds them. Safe on any thread. */
+public final class Screenings {
+  /** The room id of the record that an operator shows. */
+  public static final String FEATURE = "replay";
+
+  private static final Logger LOG = LoggerFactory.getLogger("records");
+  private static final double SLOWEST = 0.1;
+  private static final double FASTEST = 100;
+  private static final int ID_BYTES = 12;
+
+  private final RoomHost host;
+  private final Kinds kinds;
+  private final Owner owner;
+
+  /** A viewer has one offer, so that no player can take all the node's screenings. */
+  private final Map<Player, Screening> offered = new HashMap<>();
+
+  private final Set<Player> awaitingOffer = new HashSet<>();
+  private @Nullable Supplier<Screening> feature;
+  private @Nullable Screening featured;
+  private int running;
+
+  Screenings(RoomHost host, Kinds kinds, Owner owner) {
+    this.host = host;
+    this.kinds = kinds;
+    this.owner = owner;
+    Gauge.builder("screenings", this::count).register(host.directory.meters);
+  }
+
+  /** Throws, with a message for people, unless a playback can run at this speed. */
+  public static void requireSpeed(double speed) {
+    if (!(speed >= SLOWEST && speed <= FASTEST)) {
+      throw new IllegalArgumentException("speed must be from 0.1 to 100, not " + speed);
+    }
+  }
+
+  /** Whether this has the form of a screening's id, which no match's has. */
+  static boolean isOne(@Nullable String id) {
+    return id != null && id.startsWith(FEATURE);
+  }
+
+  /** Lets anyone join {@link #FEATURE}. It begins anew whenever nobody is watching it. */
+  synchronized void feature(Programme programme, double speed) {
+    feature = () -> launch(FEATURE, programme, speed);
+  }
+
+  /** Readies a finished match for one viewer, and gives the id that they join. */
+  CompletionStage<String> offer(String room, Player viewer, @Nullable Player eyes) {
+    Journal journal = host.recorders.journal().orElseThrow(Screenings::noRecord);
+    long gameId = gameIdOf(room);
+    if (host.directory.find(Long.toUnsignedString(gameId)).isPresent()) {
+      throw notFinished();
+    }
+    reserve(viewer);
+    return BlockingPool.submit(
+            host.blocking, owner.classLoader(), () -> survey(journal, gameId, eyes))
+        .thenApply(programme -> open(viewer, programme))
+        .whenComplete((id, failure) -> unreserve(viewer));
+  }
+
+  private static long gameIdOf(String room) {
+    try {
+      return Long.parseUnsignedLong(room);
+    } catch (NumberFormatException notOne) {
+      throw noRecord();
+    }
+  }
+
+  private Programme survey(Journal journal, long gameId, @Nullable Player eyes) {
+    try {
+      Programme programme = Programme.of(() -> journal.read(gameId), kinds, eyes);
+      try (Reel reel = new Reel(programme)) {
+        if (!reel.hasEnded()) {
+          throw notFinished();
+        }
+      }
+      return programme;
+    } catch (NoSuchFileException missing) {
+      throw noRecord();
+    } catch (IOException | Divergence unplayable) {
+      LOG.warn(
+          "Room {} can't be played back: {}",
+          Long.toUnsignedString(gameId),
+          unplayable.getMessage());
+      throw new TactusException(500, "replay_failed", "That match can't be played back.");
+    }
+  }
+
+  private synchronized void reserve(Player viewer) {
+    if (awaitingOffer.contains(viewer)) {
+      throw new TactusException(409, "replay_pending", "Another playback is being readied.");
+    }
+    int replaced = offered.containsKey(viewer) ? 1 : 0;
+    if (running + awaitingOffer.size() - replaced >= host.conf.limits().screenings()) {
+      throw new TactusException(503, "overloaded", "The server has no space for another playback.");
+    }
+    awaitingOffer.add(viewer);
+  }
+
+  private synchronized void unreserve(Player viewer) {
+    awaitingOffer.remove(viewer);
+  }
+
+  private synchronized String open(Player viewer, Programme programme) {
+    Screening screening = launch(FEATURE + "-" + host.entropy.hex(ID_BYTES), programme, 1);
+    Screening earlier = offered.put(viewer, screening);
+    if (earlier != null) {
+      earlier.close("replaced");
+    }
+    return screening.id;
+  }
+
+  private synchronized Screening launch(String id, Programme programme, double speed) {
+    if (host.directory.stopping) {
+      throw Failures.stopping();
+    }
+    Screening screening =
+        host.services.launch(
+            owner, id, cell -> new Screening(id, programme, speed, host, cell), Screening::start);
+    running++;
+    CompletionStage<Void> unused = screening.ended.thenRun(this::onEnded);
+    return screening;
+  }
+
+  private synchronized void onEnded() {
+    running--;
+  }
+
+  private synchronized int count() {
+    return running;
+  }
+
+  /** The screening that this player wants to join. Another's is as good as none. */
+  synchronized Screening toJoin(String id, Player player) {
+    if (id.equals(FEATURE) && featured == null && feature != null) {
+      featured = feature.get();
+    }
+    return find(id, player);
+  }
+
+  synchronized Screening find(String id, Player player) {
+    Screening found = id.equals(FEATURE) ? featured : offered.get(player);
+    if (found == null || !found.id.equals(id)) {
+      throw Match.noRoom();
+    }
+    return found;
+  }
+
+  synchronized void forget(Screening screening) {
+    offered.values().remove(screening);
+    if (screening.equals(featured)) {
+      featured = null;
+    }
+  }
+
+  private static TactusException noRecord() {
+    return new TactusException(404, "no_record", "There is no record of that match.");
+  }
+
+  private static TactusException notFinished() {
+    return new TactusException(409, "not_finished", "That match has not been played to its end.");
+  }
+}
