@@ -15,6 +15,7 @@ final class Progress {
   private final String verb;
   private final long total;
   private long due;
+  private long passed;
 
   Progress(PrintStream err, LongSupplier clock, String verb, long total) {
     this.err = err;
@@ -31,15 +32,21 @@ final class Progress {
   }
 
   /** Zero for a file that has gone, as a running match's does at its end. */
-  static long sizeOf(Path file) {
+  private static long sizeOf(Path file) {
     return file.toFile().length();
+  }
+
+  /** Goes on to the next file, from whose start {@link #reached} then counts. */
+  void pass(Path file) {
+    passed += sizeOf(file);
+    reached(0);
   }
 
   void reached(long done) {
     long now = clock.getAsLong();
     if (now - due >= 0) {
       due = now + INTERVAL_NANOS;
-      err.println(verb + ": " + Math.min(100, (int) (100.0 * done / total)) + "%");
+      err.println(verb + ": " + Math.min(100, (int) (100.0 * (passed + done) / total)) + "%");
     }
   }
 }

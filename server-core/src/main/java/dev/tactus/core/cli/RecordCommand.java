@@ -11,6 +11,9 @@ final class RecordCommand {
     CommandLine record = new CommandLine(new RecordCommand());
     record.addSubcommand(new ShowCommand(terminal));
     record.addSubcommand(new PlayCommand(terminal));
-    return record;
+    record.addSubcommand(new ListCommand(terminal));
+    record.addSubcommand(new VerifyCommand(terminal));
+    record.addSubcommand(new LoadCommand(terminal));
+    return record.setCaseInsensitiveEnumValuesAllowed(true);
   }
 }

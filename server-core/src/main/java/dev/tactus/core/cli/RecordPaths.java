@@ -2,6 +2,7 @@ package dev.tactus.core.cli;
 
 import dev.tactus.core.config.ConfException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Turns the paths on a command line into record files. */
 final class RecordPaths {
-  private static final Pattern NAME = Pattern.compile("(?s).*\\.rec|tmp_\\d+_tmp");
+  private static final Pattern RUNNING = Pattern.compile("tmp_\\d+_tmp");
 
   private RecordPaths() {}
 
@@ -28,6 +29,27 @@ final class RecordPaths {
     return path;
   }
 
+  /** Whether it has the name of a match that is running or suspended. */
+  static boolean isRunning(Path file) {
+    return RUNNING.matcher(file.getFileName().toString()).matches();
+  }
+
+  /** As {@link #at}, for a job that makes no sense with none. */
+  static List<Path> someAt(Path path) throws IOException {
+    List<Path> files = at(path);
+    if (files.isEmpty()) {
+      throw new ConfException(path + " has no records: no *.rec, and no tmp_<game_id>_tmp");
+    }
+    return files;
+  }
+
+  /** Why a file couldn't be read. The JDK's own message is often only the path. */
+  static String explain(IOException failure) {
+    return failure instanceof AccessDeniedException
+        ? "permission denied"
+        : String.valueOf(failure.getMessage());
+  }
+
   /** The file itself, or the records directly in the folder, by name. */
   static List<Path> at(Path path) throws IOException {
     if (!Files.isDirectory(path)) {
@@ -35,7 +57,7 @@ final class RecordPaths {
     }
     try (Stream<Path> entries = Files.list(path)) {
       return entries
-          .filter(entry -> NAME.matcher(entry.getFileName().toString()).matches())
+          .filter(entry -> isRunning(entry) || entry.toString().endsWith(".rec"))
           .filter(Files::isRegularFile)
           .sorted()
           .toList();

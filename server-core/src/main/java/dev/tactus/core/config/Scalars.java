@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How the conf's text becomes numbers, switches, durations and paths. */
-final class Scalars {
+public final class Scalars {
   private static final Pattern DURATION = Pattern.compile("(\\d+(?:\\.\\d+)?) ?(ms|s|m|h|d)");
   private static final Map<String, Duration> UNITS =
       Map.of(
@@ -85,7 +85,8 @@ final class Scalars {
     };
   }
 
-  private static Duration duration(String text) {
+  /** Reads a time with its unit, such as {@code 30s}. */
+  public static Duration duration(String text) {
     Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
     if (!parts.matches()) {
       throw new IllegalArgumentException(text);

@@ -69,11 +69,15 @@ public final class Archive implements Kinds, AutoCloseable {
     return kind;
   }
 
+  /** Whether a match ran on a plugin that something stands in for. */
+  public synchronized boolean changes(Build build) {
+    return build.getPluginsList().stream().anyMatch(one -> changed.containsKey(one.getId()));
+  }
+
   private Kind find(Wanted wanted) throws IOException {
     List<Build.Plugin> lineage = wanted.build().getPluginsList();
     boolean exact = changed.isEmpty();
-    if (lineage.isEmpty()
-        || !(exact || lineage.stream().anyMatch(one -> changed.containsKey(one.getId())))) {
+    if (lineage.isEmpty() || !(exact || changes(wanted.build()))) {
       throw new IOException(
           "it doesn't run on the plugin " + String.join(" or ", changed.keySet()));
     }
