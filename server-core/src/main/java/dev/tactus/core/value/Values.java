@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -105,6 +106,8 @@ public final class Values {
     JsonMapper.Builder builder =
         JsonMapper.builder()
             .typeFactory(TypeFactory.createDefaultInstance())
+            // The JDK's own digits for a double changed in Java 19, and a digest must not.
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .addModules(
                 new Jdk8Module(),
                 new JavaTimeModule(),

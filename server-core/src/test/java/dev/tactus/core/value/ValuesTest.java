@@ -22,6 +22,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @SuppressWarnings("ArrayRecordComponent") // Games write such records, so they are tested.
 class ValuesTest {
+  @Test
+  void aNumberHasTheSameDigitsOnEveryJava() {
+    assertThat(
+            new Values()
+                .encodeCanonically(List.of(Double.valueOf("2e23"), Float.valueOf("2.15e9"))))
+        .hasToString("[2.0E23,2.15E9]");
+  }
+
   enum Suit {
     HEARTS,
     SPADES
