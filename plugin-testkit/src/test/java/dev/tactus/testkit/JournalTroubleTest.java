@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -23,6 +24,7 @@ class JournalTroubleTest extends RecordFixture {
   private final List<Boolean> syncs = new ArrayList<>();
   private CompletableFuture<Void> disk = completedFuture(null);
 
+  private boolean isFull;
   private TestClient ann;
 
   private final class Gated implements Journal {
@@ -34,7 +36,7 @@ class JournalTroubleTest extends RecordFixture {
     @Override
     public CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {
       syncs.add(sync);
-      return disk;
+      return isFull ? failedFuture(new IOException("No space left on device")) : disk;
     }
 
     @Override
@@ -134,6 +136,30 @@ class JournalTroubleTest extends RecordFixture {
     disk = completedFuture(null);
     node.advance(seconds(2));
     assertThat(heard).containsExactly("finish");
+  }
+
+  @Test
+  void aMatchThatAFullDiskClosesIsFiledAtOnceSoThatNoRestartRevivesIt() {
+    TestRoom room = join(counter());
+    isFull = true;
+    room.send(ADD, 1);
+    node.advance(seconds(16));
+
+    assertThat(reasons()).containsExactly("record_failed");
+    assertThat(heard).containsExactly("finish");
+  }
+
+  @Test
+  void aRoomThatNeverGotARecordHasNoneToFinish() {
+    join(counter());
+    double services = node.metric("services");
+    isFull = true;
+    assertThat(ann.request(ROOMS, CREATE, Map.of("kind", "game")).code()).isNotEqualTo(200);
+    node.advance(seconds(16));
+
+    assertThat(reasons()).containsExactly("record_failed");
+    assertThat(heard).isEmpty();
+    assertThat(node.metric("services")).isEqualTo(services);
   }
 
   @Test

@@ -398,6 +398,11 @@ public final class Match {
     return closing ? TimerQueue.NEVER : Math.min(timers.nextDeadline(), table.nextDeadline());
   }
 
+  /** How long until each timer that is now set has fired. */
+  public Duration timeToLastTimer() {
+    return Duration.ofNanos(Math.max(0, timers.lastDeadline() - nanos));
+  }
+
   /** Whether its last step has run. */
   public boolean isClosed() {
     return closed;

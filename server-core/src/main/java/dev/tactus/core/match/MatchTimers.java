@@ -90,6 +90,10 @@ final class MatchTimers implements Timers {
     return queue.isEmpty() ? TimerQueue.NEVER : queue.first().deadline();
   }
 
+  long lastDeadline() {
+    return queue.isEmpty() ? 0 : queue.last().deadline();
+  }
+
   /** Takes the callback of the earliest timer, which must be due. */
   Runnable takeDue() {
     Timer timer = queue.first();

@@ -59,7 +59,9 @@ record Epilogue(RoomHost host, Kind kind, ServiceCell cell, Closing closing) {
   CompletionStage<Void> file() {
     long gameId = closing.getOpening().getGameId();
     List<Frame> end = List.of(Closings.frameOf(closing));
-    long deadline = host.clock.nanos() + host.conf.records().hold().toNanos();
+    // Until it has its name, a match that didn't end by itself would come back at a restart.
+    Duration patience = closing.getIsOwnEnd() ? host.conf.records().hold() : Duration.ZERO;
+    long deadline = host.clock.nanos() + patience.toNanos();
     return persist(() -> host.recorders.append(gameId, end, false), deadline)
         .thenCompose(
             ended ->

@@ -42,15 +42,17 @@ final class Ledger {
   private final ServiceCell cell;
   private final Runnable onGivenUp;
   private final Queue<Entry> entries = new ArrayDeque<>(2);
-  private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
   private long bytes;
+  private boolean hasRecord;
   private boolean writing;
   private boolean watched;
   private boolean givenUp;
   private @Nullable Throwable lastFailure;
 
   /** {@code onGivenUp} runs if an entry waits for longer than {@code records.hold}. */
-  Ledger(long gameId, RoomHost host, ServiceCell cell, Runnable onGivenUp) {
+  Ledger(long gameId, boolean hasRecord, RoomHost host, ServiceCell cell, Runnable onGivenUp) {
+    this.hasRecord = hasRecord;
     this.gameId = gameId;
     this.host = host;
     this.cell = cell;
@@ -122,8 +124,9 @@ final class Ledger {
   }
 
   private void proceed(int accepted) {
+    hasRecord |= accepted > 0;
     if (givenUp) {
-      abandoned.complete(null);
+      abandoned.complete(hasRecord);
       return;
     }
     for (int i = 0; i < accepted; i++) {
@@ -165,8 +168,10 @@ final class Ledger {
         : Failures.unwrap(lastFailure).toString();
   }
 
-  /** Completes once it has given up and the journal has answered its last write. */
-  CompletionStage<Void> abandoned() {
+  /**
+   * Once it has given up and the journal has answered its last write: whether there is a record.
+   */
+  CompletionStage<Boolean> abandoned() {
     return abandoned;
   }
 }

@@ -19,6 +19,7 @@ import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.value.RawData;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
@@ -82,7 +83,7 @@ final class LiveRoom implements Service {
                 opening,
                 recorded,
                 host.conf.records().maxMatchBytes(),
-                new Ledger(opening.getGameId(), host, cell, this::onRecordFailed))
+                new Ledger(opening.getGameId(), recorded > 0, host, cell, this::onRecordFailed))
             : null;
     match.explainBy(cell::explain);
   }
@@ -110,9 +111,11 @@ final class LiveRoom implements Service {
   /** The first turn of a match that a replay has brought back. */
   void resume(Suspects.Mark mark) {
     probation = mark;
+    // With no ticks, nothing is written while it waits, so the fatal step may be a far timer's.
+    Duration lostTime = kind.ticks() ? Duration.ZERO : match.timeToLastTimer();
     cell.timers()
         .after(
-            Suspects.PROBATION,
+            Suspects.PROBATION.plus(lostTime),
             () -> {
               mark.acquit();
               probation = Suspects.Mark.NONE;
@@ -242,10 +245,19 @@ final class LiveRoom implements Service {
   }
 
   private void suspend() {
+    noteTime();
     if (!match.isClosed() && !halted) {
       halted = true;
       door.shut(Failures.stopping());
       requireNonNull(scribe).flush(cell::exit);
+    }
+  }
+
+  /** An empty step, or each stop would set a waiting room's timers back to its last input. */
+  private void noteTime() {
+    long time = Math.min(pacer.matchTime(), match.nextDeadline() - 1);
+    if (!kind.ticks() && !match.isClosed() && !halted && time > match.nanos()) {
+      keep(Door.Batch.EMPTY, match.step(time, List.of()));
     }
   }
 
@@ -258,7 +270,7 @@ final class LiveRoom implements Service {
     retire(Match.noRoom());
     conclude(
         closing(closed.reason()).setOutcomeBytes(closed.outcome()).setIsOwnEnd(true),
-        completedFuture(null));
+        completedFuture(true));
   }
 
   /** What the journal hasn't accepted is never shown, so the game has no say in this close. */
@@ -280,13 +292,13 @@ final class LiveRoom implements Service {
     return Closings.of(match, scribe == null ? opening : scribe.opening(), reason);
   }
 
-  private void conclude(Closing.Builder closing, CompletionStage<Void> journalIsFree) {
+  private void conclude(Closing.Builder closing, CompletionStage<Boolean> hasRecord) {
     Epilogue epilogue = new Epilogue(host, kind, cell, closing.build());
     CompletionStage<?> over = epilogue.report();
     if (scribe != null) {
       over =
-          over.thenCompose(heard -> journalIsFree)
-              .thenCompose(free -> epilogue.file())
+          over.thenCompose(heard -> hasRecord)
+              .thenCompose(exists -> exists ? epilogue.file() : completedFuture(null))
               .thenRun(epilogue::verify);
     }
     over.whenComplete((done, failure) -> cell.exit());

@@ -69,9 +69,13 @@ final class Pacer {
       if (kind.ticks()) {
         host.ticks.skipped().increment();
       }
-    } else if (step.test(host.clock.nanos() - origin) && kind.ticks()) {
+    } else if (step.test(matchTime()) && kind.ticks()) {
       (host.clock.nanos() <= deadline ? host.ticks.onTime() : host.ticks.late()).increment();
     }
+  }
+
+  long matchTime() {
+    return (pausedAt == NOT_PAUSED ? host.clock.nanos() : pausedAt) - origin;
   }
 
   /** Stops the steps, and match time with them. */

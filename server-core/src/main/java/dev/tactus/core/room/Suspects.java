@@ -19,7 +19,10 @@ import java.util.Map;
  * process dies. A slot has the game's id, its strikes and the mark.
  */
 final class Suspects {
-  /** How long after its recovery a match is still watched. */
+  /**
+   * How long a match is still watched after it has passed the point where the last run may have
+   * died.
+   */
   static final Duration PROBATION = Duration.ofSeconds(60);
 
   /** One strike may be chance: an operator's kill, or another match's fault. */
