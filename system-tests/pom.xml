@@ -68,6 +68,12 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>plugin-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>client-java</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

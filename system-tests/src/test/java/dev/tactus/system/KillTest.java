@@ -13,6 +13,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real processes, killed with their matches running. */
 class KillTest {
@@ -74,6 +76,26 @@ class KillTest {
     try (WireClient ann = login("ann");
         WireClient bob = login("bob")) {
       assertThat(List.of(count(ann), count(bob))).containsExactly(3, 200);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"before", "after"})
+  void aRewardInFlightAtTheKillIsPaidOnce(String moment) throws IOException {
+    PluginJars.plugin("purse").resource("Purse.java").writeTo(server.dropIn());
+    server.env("PURSE_HANGS", moment).start();
+    try (WireClient ann = login("ann")) {
+      ann.request(1002, 2, Map.of("kind", "purse"));
+      ann.request(1003, 1);
+      server.awaitLog("Hanging " + moment + " the write");
+      assertThat(ann.request(7, 1).path("data").asInt(-1))
+          .isEqualTo(moment.equals("after") ? 10 : 0);
+      server.kill();
+    }
+    server.env("PURSE_HANGS", "never").start();
+    server.awaitLog("The match has ended with 10");
+    try (WireClient ann = login("ann")) {
+      assertThat(ann.request(7, 1).path("data").asInt()).isEqualTo(10);
     }
   }
 

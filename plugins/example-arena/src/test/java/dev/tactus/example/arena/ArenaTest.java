@@ -27,7 +27,7 @@ class ArenaTest {
   private static final Duration TICK = Duration.ofMillis(50);
 
   private final TestNode node =
-      TestNode.builder().plugin("example-arena", ArenaPlugin.class).start();
+      TestNode.builder().plugin("example-arena", ArenaPlugin.class).verifyMatches().start();
   private final TestClient ann = node.login("ann");
 
   @AfterEach

@@ -32,6 +32,7 @@ class TricksTest {
       TestNode.builder()
           .plugin("matchmaker", MatchmakerPlugin.class)
           .plugin("example-cards", CardsPlugin.class)
+          .verifyMatches()
           .start();
   private final TestClient ann = node.login("ann");
   private final TestClient bob = node.login("bob");
