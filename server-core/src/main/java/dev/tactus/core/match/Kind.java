@@ -2,6 +2,8 @@ package dev.tactus.core.match;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
+import dev.tactus.api.room.Room;
+import dev.tactus.api.room.RoomContext;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Build;
 import dev.tactus.core.service.Owner;
@@ -25,6 +27,15 @@ public record Kind(
 
   public boolean ticks() {
     return rules.tickHertz() > 0;
+  }
+
+  /** Runs the game's constructor. */
+  Room create(RoomContext context, ByteString options) {
+    return create(rules.factory(), context, options);
+  }
+
+  private <O> Room create(RoomType.Factory<O> factory, RoomContext context, ByteString options) {
+    return factory.create().apply(context, read(options, factory.optionsType()));
   }
 
   /** A value as canonical JSON; null is no bytes. */

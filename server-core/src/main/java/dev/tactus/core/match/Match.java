@@ -6,7 +6,6 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.room.Room;
-import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.journal.Snapshot;
@@ -90,15 +89,12 @@ public final class Match {
   /** Step 0: runs the game's constructor, and throws what that throws. */
   public List<Output> open() {
     outbox.open();
-    game = requireNonNull(create(kind.rules().factory()), "the factory returned null");
+    game =
+        requireNonNull(
+            kind.create(context, opening.getOptionsBytes()), "the factory returned null");
     timers.onConstructed();
     settle();
     return seal(true);
-  }
-
-  private <O> Room create(RoomType.Factory<O> factory) {
-    O options = kind.read(opening.getOptionsBytes(), factory.optionsType());
-    return factory.create().apply(context, options);
   }
 
   /** Runs the next step. {@code time} is its match time, unless the room ticks. */
@@ -325,7 +321,7 @@ public final class Match {
     table.save(snapshot);
     timers.save(snapshot);
     errands.save(snapshot);
-    unheard(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
+    outbox.unheard(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
     return snapshot.build();
   }
 
@@ -341,20 +337,11 @@ public final class Match {
     timers.restore(snapshot);
     errands.restore(snapshot);
     context.store.forgetUpdates();
-    unheard(
+    outbox.unheard(
         () -> {
           requireNonNull(saved, "the room offers no snapshots").restore(kind, snapshot.getGame());
           views.capture(table.players());
         });
-  }
-
-  private void unheard(Runnable callback) {
-    outbox.open();
-    try {
-      callback.run();
-    } finally {
-      outbox.seal();
-    }
   }
 
   /** Who has a seat. */

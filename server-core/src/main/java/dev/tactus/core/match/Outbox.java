@@ -15,6 +15,16 @@ final class Outbox {
     stepper = Thread.currentThread();
   }
 
+  /** Runs the game's code between steps, and drops its outputs. */
+  void unheard(Runnable callback) {
+    open();
+    try {
+      callback.run();
+    } finally {
+      seal();
+    }
+  }
+
   void requireStep() {
     if (!Thread.currentThread().equals(stepper)) {
       throw new IllegalStateException("a room was used outside its own callbacks");
