@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param match what is known of it; null unless it begins as a Tactus match does
  */
 record Summary(Path file, State state, @Nullable Closing match) {
-  private static final String ROW = "%-20s  %-12s  %8s  %8s  %-9s  %-28s  %s";
+  private static final String ROW = "%-20s  %-12s  %16s  %8s  %-8s  %-32s  %s";
   static final String HEADINGS =
       ROW.formatted("STARTED", "KIND", "GAME", "LENGTH", "STATE", "FILE", "PLAYERS");
 
