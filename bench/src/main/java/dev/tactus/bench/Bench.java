@@ -11,6 +11,8 @@ public final class Bench {
       List.of(
           new Requests(),
           new ManyRooms(),
+          new Recording(),
+          new Recovering(),
           new IdleConnection(),
           new IdleService(),
           new IdleNode(),

@@ -32,9 +32,10 @@ public final class Lab implements AutoCloseable {
   }
 
   /** A node as shipped, with the benchmarks' plugin, free ports and no rate limit. */
-  public Server node() throws IOException {
+  public Server node(String... more) throws IOException {
     List<String> command = new ArrayList<>(List.of(home.resolve("tactus").toString(), "run"));
-    settings().forEach(setting -> command.addAll(List.of("--set", setting)));
+    Stream.concat(settings().stream(), Stream.of(more))
+        .forEach(setting -> command.addAll(List.of("--set", setting)));
     return start("Tactus", command);
   }
 
@@ -56,6 +57,10 @@ public final class Lab implements AutoCloseable {
         .filter(one -> one.name().equals(name) && one.tags().values().containsAll(List.of(tags)))
         .mapToDouble(Metrics.Reading::value)
         .sum();
+  }
+
+  public Path newFolder() throws IOException {
+    return Files.createTempDirectory(folder, "files-");
   }
 
   private List<String> settings() {

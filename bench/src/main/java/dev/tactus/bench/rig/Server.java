@@ -43,7 +43,7 @@ public final class Server implements AutoCloseable {
     try (BufferedReader output = process.inputReader(UTF_8);
         Writer copy = Files.newBufferedWriter(log)) {
       for (String line = output.readLine(); line != null; line = output.readLine()) {
-        copy.append(line).append('\n');
+        copy.append(line).append('\n').flush();
         Matcher address = ADDRESS.matcher(line);
         if (port == 0 && address.find()) {
           port = Integer.parseInt(address.group(1));
@@ -70,6 +70,11 @@ public final class Server implements AutoCloseable {
     return port;
   }
 
+  /** What it has printed; whole once it is closed. */
+  public String log() throws IOException {
+    return Files.readString(log);
+  }
+
   public Duration timeToReady() {
     return ready.join();
   }
@@ -94,6 +99,14 @@ public final class Server implements AutoCloseable {
       throw new IOException("jcmd gave no histogram: " + histogram);
     }
     return Long.parseLong(total.group(1));
+  }
+
+  /** Stops the process where it is, or lets it go on. */
+  public void setFrozen(boolean frozen) throws IOException, InterruptedException {
+    String signal = (frozen ? "kill -STOP " : "kill -CONT ") + process.pid();
+    if (new ProcessBuilder("sh", "-c", signal).start().waitFor() != 0) {
+      throw new IOException("the server has ended; see " + log);
+    }
   }
 
   /** Asks it to stop, and kills it if it doesn't. */

@@ -1,0 +1,139 @@
+package dev.tactus.bench.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** Players on TCP connections who sit in rooms, read all, and send ten inputs a second each. */
+public final class SocketPlayers implements AutoCloseable {
+  private static final int SLICES = 20;
+  private static final long SLICE_NANOS = 5_000_000;
+  private static final int AT_ONCE = 100;
+
+  private final Selector selector = Selector.open();
+  private final List<SocketChannel> players = new ArrayList<>();
+  private final List<byte[]> inputs;
+  private final Thread thread = new Thread(this::play, "players");
+  private final LongAdder pushes = new LongAdder();
+  private volatile @Nullable String failure;
+  private volatile boolean sending;
+  private int replies;
+
+  public SocketPlayers(int port, int count, String kind, int action, List<String> inputs)
+      throws IOException {
+    this.inputs =
+        inputs.stream()
+            .map(
+                data ->
+                    Wire.frame("{\"type\":1003,\"action\":" + action + ",\"data\":" + data + "}"))
+            .toList();
+    for (int i = 0; i < count; i++) {
+      SocketChannel player = SocketChannel.open(Wire.loopback(port));
+      players.add(player);
+      player.socket().setTcpNoDelay(true);
+      player.write(
+          request(1001, 2, "{\"method\":\"guest\",\"device\":\"benchmark device " + i + "\"}"));
+      player.write(request(1002, 1, "{\"kind\":\"" + kind + "\"}"));
+      player
+          .configureBlocking(false)
+          .register(
+              selector,
+              SelectionKey.OP_READ,
+              ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN));
+      awaitReplies(2 * (i + 1 - AT_ONCE));
+    }
+    awaitReplies(2 * count);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void awaitReplies(int count) throws IOException {
+    while (replies < count) {
+      if (selector.select(this::read, Wire.PATIENCE_MILLIS) == 0) {
+        throw new IOException("a player's request went unanswered");
+      }
+    }
+  }
+
+  private static ByteBuffer request(int type, int action, String data) {
+    return ByteBuffer.wrap(
+        Wire.frame(
+            "{\"type\":%d,\"action\":%d,\"index\":1,\"data\":%s}".formatted(type, action, data)));
+  }
+
+  /** At first, they only read. */
+  public void setSending(boolean on) {
+    sending = on;
+  }
+
+  private void play() {
+    SplittableRandom random = new SplittableRandom(1);
+    long began = System.nanoTime();
+    try {
+      for (long slice = 0; !thread.isInterrupted(); slice++) {
+        for (int i = (int) (slice % SLICES); sending && i < players.size(); i += SLICES) {
+          players.get(i).write(ByteBuffer.wrap(inputs.get(random.nextInt(inputs.size()))));
+        }
+        selector.selectNow(this::read);
+        TimeUnit.NANOSECONDS.sleep(began + (slice + 1) * SLICE_NANOS - System.nanoTime());
+      }
+    } catch (IOException | UncheckedIOException | InterruptedException ended) {
+      failure = ended.toString();
+    }
+  }
+
+  private void read(SelectionKey key) {
+    ByteBuffer unread = (ByteBuffer) key.attachment();
+    try {
+      if (((SocketChannel) key.channel()).read(unread) < 0) {
+        throw new EOFException("the node closed a connection");
+      }
+    } catch (IOException broken) {
+      throw new UncheckedIOException(broken);
+    }
+    unread.flip();
+    while (unread.remaining() >= Wire.HEAD_BYTES
+        && unread.remaining() >= Wire.HEAD_BYTES + unread.getInt(unread.position())) {
+      int length = unread.getInt();
+      String head = new String(unread.array(), unread.position(), Math.min(length, 80), UTF_8);
+      if (!head.contains("\"code\":")) {
+        pushes.increment();
+      } else if (!head.contains("\"code\":200")) {
+        failure = head;
+replies++;
+} else { replies++; }
+      unread.position(unread.position() + length);
+    }
+    unread.compact();
+  }
+
+  /** The pushes so far. Throws if any request has failed. */
+  public long pushes() throws IOException {
+    if (failure != null) {
+      throw new IOException("a player got " + failure);
+    }
+    return pushes.sum();
+  }
+
+  @Override
+  public void close() throws IOException {
+    thread.interrupt();
+    for (SocketChannel player : players) {
+      player.close();
+    }
+    selector.close();
+  }
+}
