@@ -64,10 +64,11 @@ final class Recording implements Benchmark {
   }
 
   private static SocketPlayers playersOf(Server node) throws IOException, InterruptedException {
- SocketPlayers players = new SocketPlayers(node.port(), PLAYERS, Arena.KIND, Arena.STEER, Arena.STEERING);
- node.setFrozen(true);
- return players;
-}
+    SocketPlayers players =
+        new SocketPlayers(node.port(), PLAYERS, Arena.KIND, Arena.STEER, Arena.STEERING);
+    node.setFrozen(true);
+    return players;
+  }
 
   private record Mark(long cpuNanos, long pushes) {
     Mark(Server node, SocketPlayers players) throws IOException {

@@ -20,7 +20,14 @@ public final class RoomLoad implements AutoCloseable {
   private static final int SLICES = 20;
   private static final int SLICE_MILLIS = 5;
 
-  private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(
+          work -> {
+            Thread daemon = new Thread(work, "players");
+            daemon.setDaemon(true);
+            return daemon;
+          });
+  private volatile boolean closed;
   private final List<MemoryPlayer> players = new ArrayList<>();
   private final LongAdder pushes = new LongAdder();
   private final SplittableRandom random = new SplittableRandom(1);
@@ -47,7 +54,7 @@ public final class RoomLoad implements AutoCloseable {
   }
 
   private void sendSlice(List<byte[]> frames) {
-    for (int i = slice++ % SLICES; i < players.size(); i += SLICES) {
+    for (int i = slice++ % SLICES; !closed && i < players.size(); i += SLICES) {
       players.get(i).say(frames.get(random.nextInt(frames.size())));
     }
   }
@@ -73,8 +80,9 @@ public final class RoomLoad implements AutoCloseable {
     return pushes.sum();
   }
 
+  /** Ends the inputs. The connections stay, for the node to close. */
   @Override
   public void close() {
-    thread.shutdownNow();
+    closed = true;
   }
 }

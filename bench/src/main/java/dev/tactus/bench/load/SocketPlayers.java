@@ -113,8 +113,10 @@ public final class SocketPlayers implements AutoCloseable {
         pushes.increment();
       } else if (!head.contains("\"code\":200")) {
         failure = head;
-replies++;
-} else { replies++; }
+        replies++;
+      } else {
+        replies++;
+      }
       unread.position(unread.position() + length);
     }
     unread.compact();

@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a record file as long as it was when opened, holding one frame at a time. */
@@ -39,7 +38,7 @@ public final class RecordFile implements Frames {
     RecordProto.RecordHead head = parse(headBytes);
     if (head == null) {
       // After a power cut, a file may have its length but not its last blocks.
-      boolean isBlank = Arrays.equals(headBytes, new byte[Frame.HEAD_BYTES]) && restIsZeros();
+      boolean isBlank = headBytes[Frame.HEAD_BYTES - 1] == 0 && restIsZeros();
       throw new DamagedRecordException(position, "this is not a frame's head", isBlank);
     }
     long length = Integer.toUnsignedLong(head.getLen());
