@@ -1,0 +1,65 @@
+-- The first chunk of every VM. It returns the function through which Java delivers events.
+--
+-- Each bundled chunk gets `use`, which loads the runtime's own modules. Scripts never see those.
+local java_function, packed_profile = ...
+
+local load, error = load, error
+local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
+local status = coroutine.status
+
+-- The binding pins every coroutine that calls Java, so one coroutine makes all the calls.
+local function serve(...)
+  return serve(yield(java_function(...)))
+end
+local gate = create(serve)
+
+local function call_java(...)
+  local ok, result = resume(gate, ...)
+  if not ok then
+    if status(gate) == "dead" then
+      gate = create(serve)
+    end
+    error(result, 0)
+  end
+  return result
+end
+
+local FIND_BUNDLED = -1
+local loaded = {
+  -- What the sandbox may take from scripts.
+  std = { call_java = call_java, debug = debug, load = load, next = next, io = io },
+}
+local use
+
+local function bundled(path)
+  local code = call_java(FIND_BUNDLED, 0, path)
+  local chunk = code and load(code, path, "b")
+  return chunk and function(...)
+    return chunk(use, ...)
+  end
+end
+loaded.std.bundled = bundled
+
+function use(name)
+  local module = loaded[name]
+  if module == nil then
+    module = bundled("runtime/" .. name)()
+    loaded[name] = module
+  end
+  return module
+end
+
+local profile = use("pack").unpack(packed_profile)
+loaded.profile = profile
+local host = use "host"
+use "modules"
+if profile.max_memory then
+  use("guard").start()
+end
+use "sandbox"
+
+-- Java's first call names the module that the VM is for, and a function of it.
+host.callback(function(module, name, ...)
+  return use(module)[name](...)
+end)
+return host.dispatch

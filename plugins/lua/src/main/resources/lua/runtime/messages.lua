@@ -1,0 +1,103 @@
+-- Messages between services: protocols, addresses, calls and their answers.
+local use = ...
+local host, tasks, packing = use "host", use "tasks", use "pack"
+
+local node = host.module "service" or error("services and skynet's API can't be used in a room", 0)
+local command, reply, run, take = host.command, host.reply, tasks.run, tasks.take
+local require_task, new_session, await = tasks.require_task, tasks.new_session, tasks.await
+local type, error, POST = type, error, host.POST
+
+local messages = { node = node, self = node.self() }
+local self = messages.self
+
+-- By name and by id: { name, id, pack, unpack, dispatch }.
+local protocols = {}
+messages.protocols = protocols
+
+function messages.pack(...)
+  local bytes = packing.pack(...)
+  return bytes, #bytes
+end
+
+protocols.lua = { name = "lua", id = 10, pack = messages.pack, unpack = packing.unpack }
+protocols[10] = protocols.lua
+
+function messages.text_of(address)
+  return type(address) == "number" and string.format(":%08x", address) or tostring(address)
+end
+
+-- The handle that a name or ":hex" stands for, if any.
+local function resolve(address)
+  if type(address) == "number" then
+    return address
+  elseif type(address) ~= "string" then
+    error("dest address type (" .. type(address) .. ") must be a string or number.", 3)
+  end
+  return tonumber(address:match "^:(%x+)$" or "", 16) or node.find(address)
+end
+
+messages.resolve = resolve
+
+-- Returns whether anyone has that address. With a session in `await`, the answer goes to that.
+function messages.post(address, id, bytes, session, source, awaited)
+  local handle = resolve(address)
+  if handle then
+    command(POST, handle, source or self, session or 0, awaited or 0, id, bytes or "")
+  end
+  return handle ~= nil
+end
+
+-- Returns true and the reply's bytes; or false and a packed code, reason and message.
+function messages.call(address, id, bytes)
+  local task, handle = require_task(), resolve(address)
+  if not handle then
+    return false, packing.pack(503, "no_service", "There is no service " .. address .. ".")
+  end
+  local session = new_session()
+  command(POST, handle, self, session, session, id, bytes or "")
+  return await(task, session)
+end
+
+function messages.log(...)
+  local words = table.pack(...)
+  for i = 1, words.n do
+    words[i] = tostring(words[i])
+  end
+  node.log(table.concat(words, " "))
+end
+
+-- Java can't say whether it awaits an answer, so its messages have a ticket but no session.
+function tasks.on_unanswered(task)
+  if task.session == 0 then
+    reply(task.ticket, "")
+  else
+    messages.log("Maybe forgot response session", task.session, "from", messages.text_of(task.source))
+  end
+end
+
+local function deliver(id, session, source, bytes)
+  local protocol = protocols[id]
+  if not protocol and id == 9 then
+    protocol = use("debugging").protocol
+  end
+  local handler = protocol and (protocol.intercept or protocol.dispatch)
+  if handler then
+    return handler(session, source, protocol.unpack(bytes, #bytes))
+  end
+  return messages.on_unknown(session, source, bytes, #bytes, protocol and protocol.name or id)
+end
+
+function messages.on_unknown(session, source, _, _, protocol)
+  if tasks.current.ticket then
+    error(host.failure(404, "no_method", "The service has no handler for the protocol " .. protocol .. "."))
+  end
+  error(string.format("Unknown request (%s): session %d from %x", protocol, session, source), 0)
+end
+
+function host.on_message(id, session, source, ticket, bytes)
+  local task = take()
+  task.ticket, task.session, task.source = ticket, session, source
+  run(task, deliver, id, session, source, bytes)
+end
+
+return messages

@@ -1,0 +1,79 @@
+-- The part of the tactus module that only a service has.
+local use = ...
+local host, tasks, packing = use "host", use "tasks", use "pack"
+local messages, service, timers = use "messages", use "service", use "timers"
+
+local java, rooms = host.module "node", host.module "rooms"
+local lua = messages.protocols.lua
+local methods = {}
+
+local FROM_JAVA = "route public_route http_route fetch push push_all kick gate"
+  .. " subscribe unsubscribe publish now secret"
+
+local function answer(task, ...)
+  if task.ticket then
+    host.reply(task.ticket, packing.pack(...))
+  end
+  task.ticket = false
+end
+
+-- A method that has no handler here is left to skynet.dispatch.
+local function intercept(session, source, method, ...)
+  if methods[method] then
+    answer(tasks.current, methods[method](...))
+  elseif lua.dispatch then
+    lua.dispatch(session, source, method, ...)
+  else
+    error(host.failure(404, "no_method", "The service has no handler for '" .. tostring(method) .. "'."))
+  end
+end
+
+local function add_services(tactus)
+  tactus.self, tactus.exit = messages.self, service.exit
+
+  function tactus.on(method, handler)
+    assert(not methods[method], "the service already has a handler for that method")
+    methods[method], lua.intercept = handler, intercept
+  end
+
+  function tactus.call(address, ...)
+    local ok, bytes = messages.call(address, lua.id, packing.pack(...))
+    if not ok then
+      host.raise(packing.unpack(bytes))
+    end
+    return packing.unpack(bytes)
+  end
+
+  function tactus.send(address, ...)
+    return messages.post(address, lua.id, packing.pack(...))
+  end
+
+  function tactus.launch(...)
+    return messages.node.await_start(service.launch(...))
+  end
+
+  function tactus.register(name)
+    if not messages.node.name(name, messages.self) then
+      error(host.failure(409, "name_taken", "The name '" .. name .. "' is taken."))
+    end
+  end
+
+  function tactus.on_event(name, handler)
+    if name == "stop" then
+      table.insert(service.on_stop, handler)
+    else
+      java.on_event(name, handler)
+    end
+  end
+end
+
+local function add_to(tactus)
+  add_services(tactus)
+  for name in FROM_JAVA:gmatch "%S+" do
+    tactus[name] = java[name]
+  end
+  tactus.after, tactus.every, tactus.cancel, tactus.sleep = timers.after, timers.every, timers.cancel, timers.sleep
+  tactus.fork, tactus.rooms, tactus.store = tasks.fork, rooms, use "store"
+end
+
+return { add_to = add_to }

@@ -1,0 +1,97 @@
+-- A service's life: finding its file, starting it, and its end.
+local use = ...
+local host, tasks, messages = use "host", use "tasks", use "messages"
+local profile, std = use "profile", use "std"
+
+local node = messages.node
+
+-- `on_start` and `on_stop` are set by the script.
+local service = { on_stop = {} }
+
+local function find(name)
+  local own = name:find "^[%w_]+$" and std.bundled("service/" .. name)
+  if own then
+    return own
+  end
+  local misses = {}
+  for pattern in profile.service_path:gmatch "[^;]+" do
+    local file = pattern:gsub("%?", function()
+      return name
+    end)
+    local chunk, why = loadfile(file)
+    if chunk then
+      _G.SERVICE_PATH = file:match "^.*/"
+      -- A service with a folder of its own finds its modules there.
+      if pattern:find "%?.*/" then
+        package.path = SERVICE_PATH .. "?.lua;" .. package.path
+      end
+      return chunk
+    elseif not why:find "^cannot open" then
+      error(why, 0)
+    end
+    misses[#misses + 1] = why
+  end
+  error(table.concat(misses, "\n"), 0)
+end
+
+local function load_and_run(name, ...)
+  _G.SERVICE_NAME = name
+  local main = find(name)
+  if profile.preload then
+    assert(loadfile(profile.preload))(name, ...)
+  end
+  main(...)
+end
+
+-- skynet logs an error through its logger.
+local function log_errors_as_skynet_does()
+  function host.on_error(ticket, message, stack)
+    messages.log((service.is_started and "lua call error : " or "init service failed: ") .. message .. "\n" .. stack)
+    if ticket ~= 0 then
+      host.fail(ticket, 500, "internal_error", message)
+    end
+  end
+end
+
+function service.start(command_line, globals)
+  if profile.is_skynet then
+    log_errors_as_skynet_does()
+  end
+  for name, value in pairs(globals) do
+    _G[name] = value
+  end
+  local words = {}
+  for word in command_line:gmatch "%S+" do
+    words[#words + 1] = word
+  end
+  use("modules").with_inits(load_and_run, table.unpack(words))
+  if service.on_start then
+    service.on_start()
+  end
+  service.is_started = true
+  return messages.self
+end
+
+function service.stop()
+  tasks.halted = false
+  tasks.forget_queued()
+  for _, hook in ipairs(service.on_stop) do
+    tasks.fork(hook)
+  end
+end
+
+function service.launch(...)
+  local words = table.pack(...)
+  for i = 1, words.n do
+    words[i] = tostring(words[i])
+  end
+  return node.launch(table.concat(words, " "))
+end
+
+function service.exit()
+  node.exit()
+  tasks.halted = true
+  tasks.wait {}
+end
+
+return service

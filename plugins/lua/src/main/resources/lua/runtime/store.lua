@@ -1,0 +1,54 @@
+-- The store, for services and rooms alike. Each object is the address of what it stands for.
+local use = ...
+local host = use "host"
+
+local java = host.module "store"
+
+local function class(...)
+  local methods = {}
+  for _, name in ipairs { ... } do
+    methods[name] = function(self, ...)
+      return java[name](self, ...)
+    end
+  end
+  methods.__index = methods
+  return methods
+end
+
+local Store = class("players", "groups", "export_player", "erase_player")
+local Group = class("get", "put", "delete", "increment", "compare_and_set", "write", "keys")
+local Leaderboard = class("submit", "add", "top", "rank", "around")
+
+function Store:of_player(player)
+  return setmetatable({ namespace = self.namespace, player = player or error("no player", 2) }, Group)
+end
+
+function Store:group(name)
+  return setmetatable({ namespace = self.namespace, name = name }, Group)
+end
+
+function Store:leaderboard(name)
+  return setmetatable({ namespace = self.namespace, name = name }, Leaderboard)
+end
+
+function Store.shared(_, namespace)
+  return setmetatable({ namespace = namespace }, Store)
+end
+
+function Group:once(key)
+  return setmetatable({ namespace = self.namespace, player = self.player, name = self.name, key = key }, Group)
+end
+
+function Group:update(key, change)
+  local function own(value)
+    return change(value)
+  end
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      host.release(own)
+    end,
+  })
+  return java.update(self, key, host.callback(own))
+end
+
+return setmetatable({}, Store)
