@@ -20,6 +20,7 @@
     <module>example-guess</module>
     <module>matchmaker</module>
     <module>example-cards</module>
+    <module>lua</module>
   </modules>
 
   <properties>

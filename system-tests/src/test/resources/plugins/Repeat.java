@@ -1,5 +1,4 @@
 import dev.tactus.spi.Command;
-import java.io.PrintStream;
 import java.util.List;
 import org.pf4j.Extension;
 
@@ -17,11 +16,11 @@ public final class Repeat implements Command {
   }
 
   @Override
-  public int run(List<String> arguments, PrintStream out, PrintStream err) {
+  public int run(List<String> arguments, Shell shell) {
     if (arguments.isEmpty()) {
       throw new NoClassDefFoundError("some/Library");
     }
-    out.println(arguments + " in " + Thread.currentThread().getContextClassLoader().getName());
+    shell.out().println(arguments + " in " + Thread.currentThread().getContextClassLoader().getName());
     return 1;
   }
 }

@@ -1,5 +1,6 @@
 package dev.tactus.api;
 
+import dev.tactus.spi.Platform;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 
@@ -26,4 +27,7 @@ public interface PluginContext {
 
   /** The node's metrics. What a plugin adds goes when the plugin does. */
   Metrics metrics();
+
+  /** More of the node, for plugins that are no games. */
+  Platform platform();
 }

@@ -1,5 +1,8 @@
 package dev.tactus.spi;
 
+import java.util.concurrent.CompletionStage;
+import java.io.IOException;
+import dev.tactus.api.service.ServiceProvider;
 import java.io.PrintStream;
 import java.util.List;
 import org.pf4j.ExtensionPoint;
@@ -15,11 +18,32 @@ public interface Command extends ExtensionPoint {
   /** One line for {@code tactus --help}. */
   String description();
 
-  /**
-   * Does the job. An exception is shown as one line, with status 1.
+  /** Whether it has no use for the conf, and so runs even if that is broken or turns it off. */
+  default boolean standsAlone() {
+    return false;
+  }
+
+  /** Does the job. An exception is shown as one line, with status 1.
    *
    * @param arguments what followed the name, less {@code --conf} and {@code --set}
    * @return 0 if done, 1 if the job found a fault, 2 for bad usage
    */
-  int run(List<String> arguments, PrintStream out, PrintStream err) throws Exception;
+  int run(List<String> arguments, Shell shell) throws Exception;
+
+  /** What a command runs in. Only Tactus implements it. */
+  interface Shell {
+    /** Standard output, in UTF-8. */
+    PrintStream out();
+
+    /** Standard error, in UTF-8. */
+    PrintStream err();
+
+    /**
+     * Runs just these services, with no conf, store, listener or limit on mailboxes, until {@code
+     * exit} completes or SIGTERM comes. Their handles count from 1.
+     *
+     * @return the status that {@code exit} gave, or 0
+     */
+    int runServices(int workerThreads, ServiceProvider services, CompletionStage<Integer> exit) throws IOException;
+  }
 }

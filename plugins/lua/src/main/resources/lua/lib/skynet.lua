@@ -77,7 +77,7 @@ function skynet.localname(name)
 end
 
 function skynet.newservice(...)
-  local ok, handle = pcall(node.await_start, service.launch(...))
+  local ok, handle = pcall(service.launch_and_wait, ...)
   return not ok and error("call failed", 2) or handle
 end
 

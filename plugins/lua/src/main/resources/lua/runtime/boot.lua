@@ -40,6 +40,13 @@ local function bundled(path)
 end
 loaded.std.bundled = bundled
 
+-- Finalizers run after the binding has given this VM's number to another.
+function loaded.std.hang_up()
+  java_function = function()
+    error("the VM is closed", 0)
+  end
+end
+
 function use(name)
   local module = loaded[name]
   if module == nil then
@@ -47,6 +54,12 @@ function use(name)
     loaded[name] = module
   end
   return module
+end
+
+-- The process's locale would change how strings compare and how numbers are written.
+if os.setlocale(nil, "collate") ~= "C" or os.setlocale(nil, "numeric") ~= "C" then
+  os.setlocale("C", "collate")
+  os.setlocale("C", "numeric")
 end
 
 local profile = use("pack").unpack(packed_profile)

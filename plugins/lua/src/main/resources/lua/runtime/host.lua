@@ -18,7 +18,7 @@ local FLUSH <const> = -2
 local FIND_FUNCTION <const> = -3
 local MOST_COMMANDS <const> = 256
 
-local host = { REPLY = 1, FAIL = 2, DROP = 3, POST = 4, TIMER = 5, SIZE = 6, ABORT = 7 }
+local host = { REPLY = 1, FAIL = 2, POST = 3, TIMER = 4, SIZE = 5, ABORT = 6 }
 local commands, gathered = {}, 0
 local callbacks, last_callback = {}, 0
 local handles = {}
@@ -107,10 +107,12 @@ function host.release(f)
 end
 
 local function answer(task, f, bytes)
-  local results = pack(f(unpack(bytes)))
   if task.ticket then
+    local results = pack(f(unpack(bytes)))
     host.reply(task.ticket, results)
     task.ticket = false
+  else
+    f(unpack(bytes))
   end
 end
 
@@ -163,6 +165,8 @@ function host.dispatch(event, a, b, c, ticket, bytes)
     run(task, answer, task, callbacks[a], bytes)
   else
     tasks.close_all()
+    use("std").hang_up()
+    return take_commands()
   end
   drain()
   if host.after_event then

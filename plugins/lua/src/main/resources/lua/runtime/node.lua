@@ -29,7 +29,7 @@ local function intercept(session, source, method, ...)
 end
 
 local function add_services(tactus)
-  tactus.self, tactus.exit = messages.self, service.exit
+  tactus.self, tactus.exit, tactus.launch = messages.self, service.exit, service.launch_and_wait
 
   function tactus.on(method, handler)
     assert(not methods[method], "the service already has a handler for that method")
@@ -46,10 +46,6 @@ local function add_services(tactus)
 
   function tactus.send(address, ...)
     return messages.post(address, lua.id, packing.pack(...))
-  end
-
-  function tactus.launch(...)
-    return messages.node.await_start(service.launch(...))
   end
 
   function tactus.register(name)

@@ -11,7 +11,7 @@ local service = { on_stop = {} }
 local function find(name)
   local own = name:find "^[%w_]+$" and std.bundled("service/" .. name)
   if own then
-    return own
+    return own, true
   end
   local misses = {}
   for pattern in profile.service_path:gmatch "[^;]+" do
@@ -36,8 +36,8 @@ end
 
 local function load_and_run(name, ...)
   _G.SERVICE_NAME = name
-  local main = find(name)
-  if profile.preload then
+  local main, is_own = find(name)
+  if profile.preload and not is_own then
     assert(loadfile(profile.preload))(name, ...)
   end
   main(...)
@@ -69,7 +69,6 @@ function service.start(command_line, globals)
     service.on_start()
   end
   service.is_started = true
-  return messages.self
 end
 
 function service.stop()
@@ -80,12 +79,22 @@ function service.stop()
   end
 end
 
-function service.launch(...)
+local function command_line_of(...)
   local words = table.pack(...)
   for i = 1, words.n do
     words[i] = tostring(words[i])
   end
-  return node.launch(table.concat(words, " "))
+  return table.concat(words, " ")
+end
+
+-- Returns the new service's handle at once.
+function service.launch(...)
+  return node.launch(command_line_of(...))
+end
+
+-- Waits until the new service has started. Returns its handle, or nil if it has exited by then.
+function service.launch_and_wait(...)
+  return node.start(command_line_of(...))
 end
 
 function service.exit()

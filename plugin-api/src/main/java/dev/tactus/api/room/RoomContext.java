@@ -1,5 +1,6 @@
 package dev.tactus.api.room;
 
+import java.time.Instant;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
@@ -83,6 +84,12 @@ public interface RoomContext {
    * Closes the room after this callback, with an outcome for its players and its kind's service.
    */
   void finish(Object outcome);
+
+  /** Closes the room after this callback, with no outcome and a reason other than {@code finished}. */
+  void close(String reason);
+
+  /** The wall clock when the match began. */
+  Instant startedAt();
 
   /** The step's number, from 0 in the constructor. */
   long tick();

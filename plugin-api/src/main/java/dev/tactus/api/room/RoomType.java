@@ -1,5 +1,9 @@
 package dev.tactus.api.room;
 
+import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
 import java.nio.file.Path;
@@ -20,7 +24,7 @@ public final class RoomType {
 
   private final String name;
   private final Factory<?> factory;
-  private final Map<String, Path> assets = new TreeMap<>();
+  private final Map<String, Asset> assets = new TreeMap<>();
   private Entrance<?> entrance =
       new Entrance<>(Void.class, (context, anyone) -> completedStage(null));
   private @Nullable Matcher<?> matcher;
@@ -143,7 +147,12 @@ public final class RoomType {
    * Gives rooms a file of up to 64 MiB, such as a card table, as it was when the plugin started.
    */
   public RoomType asset(String assetName, Path file) {
-    assets.put(assetName, file);
+    assets.put(assetName, () -> Files.newInputStream(file)); return this; }
+
+  /** As {@link #asset(String, Path)}, for what is in no file. */
+  public RoomType asset(String assetName, byte[] content) {
+    byte[] copy = content.clone();
+    assets.put(assetName, () -> new ByteArrayInputStream(copy));
     return this;
   }
 
@@ -193,7 +202,13 @@ public final class RoomType {
       Duration keepReservation,
       Duration keepEmpty,
       @Nullable String reportTo,
-      Map<String, Path> assets) {}
+      Map<String, Asset> assets) {}
+
+  /** See {@link #asset}. */
+  public interface Asset {
+    /** Opens it as it is now. */
+    InputStream open() throws IOException;
+  }
 
   /** See {@link #of}. */
   public record Factory<O>(Class<O> optionsType, BiFunction<RoomContext, O, Room> create) {}

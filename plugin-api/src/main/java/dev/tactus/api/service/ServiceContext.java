@@ -1,5 +1,7 @@
 package dev.tactus.api.service;
 
+import java.util.function.BiConsumer;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.Timers;
@@ -46,8 +48,19 @@ public interface ServiceContext {
   /** Handles what other services {@code send} or {@code call} under the name {@code method}. */
   <T> void on(String method, Class<T> dataType, Consumer<Call<T>> handler);
 
-  /**
-   * Starts a service of this plugin. It can be sent to at once; if its launch fails, so do the
+  /** Handles the methods that have no handler of their own. It gets each one's name. */
+  void onOther(BiConsumer<String, Call<JsonNode>> handler);
+
+  /** Runs {@code task} on this service's turn, unless it is gone or its mailbox is full. Safe on any thread. */
+  boolean post(Runnable task);
+
+  /** A stage with the outcome of {@code elsewhere}, which completes on this service's turn. */
+  <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere);
+
+  /** How many messages are in this service's mailbox, with those of the current turn. */
+  int backlog();
+
+  /** Starts a service of this plugin. It can be sent to at once; if its launch fails, so do the
    * calls that were queued for it.
    */
   ServiceRef launch(String type);
@@ -103,6 +116,9 @@ public interface ServiceContext {
 
   /** The wall clock, which is virtual under the test kit. */
   Instant now();
+
+  /** The time since the node started, on the monotonic clock that timers use. */
+  Duration uptime();
 
   /** Runs at each tick of the node, with the tick's number. Never, if {@code tick_hertz} is 0. */
   void onTick(LongConsumer hook);

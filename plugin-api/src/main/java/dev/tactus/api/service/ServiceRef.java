@@ -12,6 +12,9 @@ public interface ServiceRef {
   /** The service's handle, or 0 for a name that nobody has now. */
   long handle();
 
+  /** Whether there is such a service now. It may be gone a moment later. */
+  boolean isAlive();
+
   /**
    * Sends a message and expects no answer. Safe on any thread.
    *

@@ -167,6 +167,17 @@ public final class Node implements AutoCloseable {
     becomeReady();
   }
 
+  /** Starts one plugin's services and nothing else, and leaves {@code data_dir} alone. */
+  public void startAlone(PluginSource source) throws IOException {
+    plugins.add(source);
+    load();
+    atStop(() -> plugins.inStopOrder().forEach(plugin -> host.stop(plugin, timeLeft())));
+    plugins.start(host);
+    if (!plugins.faults().isEmpty()) {
+      throw new IOException(plugins.faults().get(0));
+    }
+  }
+
   private void load() {
     taken.push(plugins);
     plugins.load();
@@ -201,6 +212,7 @@ public final class Node implements AutoCloseable {
     } else {
       host.rooms().feature(feature.programme(), feature.speed());
     }
+    plugins.commons().awaitHolds(machine.workers());
     taken.push(host.ticks());
   }
 

@@ -1,5 +1,6 @@
 package dev.tactus.core.cli;
 
+import java.util.OptionalInt;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
 import dev.tactus.core.plugin.Generation;
@@ -42,18 +43,40 @@ final class PluginCommands {
 
   int run(Set<String> builtIn) throws Exception {
     String name = arguments.get(0);
-    try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options))) {
-      List<String> known = new ArrayList<>(builtIn);
+    List<String> known = new ArrayList<>(builtIn);
+    ConfException mistake;
+    try {
+      OptionalInt status = runFrom(terminal.inspectPlugins(terminal.configure(options)), false, known);
+      if (status.isPresent()) {
+        return status.getAsInt();
+      }
+      mistake = new ConfException("unknown command " + name + Spelling.hint("", name, known));
+    } catch (ConfException broken) {
+      if (known.contains(name)) {
+        throw broken;
+      }
+      mistake = broken;
+    }
+    OptionalInt status = runFrom(terminal.inspectPlugins(terminal.configureAlone()), true, known);
+    if (status.isEmpty()) {
+      throw mistake;
+    }
+    return status.getAsInt();
+  }
+
+  /** Closes the plugins. Adds to {@code known} the name of each command that it comes to. */
+  private OptionalInt runFrom(Plugins plugins, boolean mustStandAlone, List<String> known) throws Exception {
+    try (plugins) {
       List<String> rest = arguments.subList(1, arguments.size());
       for (Generation plugin : plugins.all()) {
         for (Command command : plugin.extensions(Command.class)) {
-          if (command.name().equals(name)) {
-            return plugin.enter(() -> command.run(rest, terminal.out(), terminal.err()));
-          }
           known.add(command.name());
+          if (command.name().equals(arguments.get(0)) && (command.standsAlone() || !mustStandAlone)) {
+            return OptionalInt.of(plugin.enter(() -> command.run(rest, new PluginShell(terminal, plugin))));
+          }
         }
       }
-      throw new ConfException("unknown command " + name + Spelling.hint("", name, known));
+      return OptionalInt.empty();
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.tactus.core.cli;
 
+import java.util.List;
+import java.util.Map;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.ConfReader;
@@ -45,6 +47,13 @@ final class Terminal {
     if (conf.cluster() != null) {
       LoggerFactory.getLogger("node").warn("The section cluster is unused: this node runs alone");
     }
+    return conf;
+  }
+
+  /** The default conf with these settings, and a log of warnings only. No file is read. */
+  Conf configureAlone(String... overrides) {
+    Conf conf = new ConfReader(home, Map.of()).parse("log: {level: warn}", "", List.of(overrides));
+    log = NodeLog.install(conf.log(), err);
     return conf;
   }
 

@@ -1,5 +1,6 @@
 package dev.tactus.core.config;
 
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -9,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
@@ -40,7 +42,9 @@ public final class Binder {
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
             .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
             .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-            .addModule(Scalars.module(home));
+            .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+.disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+.addModule(Scalars.module(home));
     for (Class<?> type : List.of(List.class, Set.class, Map.class)) {
       JsonSetter.Value empty = JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY, Nulls.FAIL);
       builder.withConfigOverride(type, override -> override.setSetterInfo(empty));
@@ -91,6 +95,13 @@ public final class Binder {
   private Stream<BeanPropertyDefinition> keysOf(JavaType record) {
     return mapper.getDeserializationConfig().introspect(record).findProperties().stream()
         .filter(BeanPropertyDefinition::hasConstructorParameter);
+  }
+
+  /** The reverse of {@link #bind}, with null for each secret. */
+  public ObjectNode describe(Object record) {
+    ObjectNode section = mapper.valueToTree(record);
+    blankSecrets(section, record.getClass());
+    return section;
   }
 
   /** Puts null in place of each value that {@code type} marks {@link Secret}. */

@@ -1,5 +1,6 @@
 package dev.tactus.core.config;
 
+import dev.tactus.api.Secret;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -110,7 +111,7 @@ public record Conf(
 
   public record Cluster(
       @Nullable Integer port,
-      @Nullable String secret,
+      @Secret @Nullable String secret,
       List<String> mgr,
       @Nullable Duration heartbeat) {}
 

@@ -6,6 +6,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.deser.std.StdScalarDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -40,6 +43,16 @@ public final class Scalars {
     add(module, Scalars::onOrOff, Boolean.class, boolean.class);
     module.addDeserializer(Duration.class, new FromText<>(Duration.class, Scalars::duration));
     module.addDeserializer(Path.class, new FromText<>(Path.class, text -> path(home, text)));
+    module.addSerializer(Path.class, ToStringSerializer.instance);
+    module.addSerializer(
+        Duration.class,
+        new StdDelegatingSerializer(
+            new StdConverter<Duration, Long>() {
+              @Override
+              public Long convert(Duration time) {
+                return time.toMillis();
+              }
+            }));
     return module;
   }
 

@@ -45,7 +45,7 @@ public final class Match {
   String recordName = "";
 
   private final Kind kind;
-  private final Opening opening;
+  final Opening opening;
   private final MatchContext context;
   private Function<Throwable, TactusException> explain = Failures::explainQuietly;
   private final List<Output> answers = new ArrayList<>();

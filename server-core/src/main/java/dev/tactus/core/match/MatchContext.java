@@ -1,5 +1,6 @@
 package dev.tactus.core.match;
 
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
@@ -181,6 +182,16 @@ final class MatchContext implements RoomContext {
   @Override
   public void finish(Object outcome) {
     self().end("finished", kind.write(outcome));
+  }
+
+  @Override
+  public void close(String reason) {
+    self().end(reason, ByteString.EMPTY);
+  }
+
+  @Override
+  public Instant startedAt() {
+    return Instant.ofEpochMilli(match.opening.getStartedMillis());
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.tactus.core.plugin;
 
+import com.google.protobuf.ByteString;
+import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Build;
 import dev.tactus.core.journal.Opening;
@@ -81,20 +83,49 @@ public final class Archive implements Kinds, AutoCloseable {
       throw new IOException(
           "it doesn't run on the plugin " + String.join(" or ", changed.keySet()));
     }
-    Optional<Kind> running =
-        plugins.all().stream()
-            .flatMap(plugin -> plugin.kinds().stream())
-            .filter(kind -> exact && wanted.equals(new Wanted(kind.name(), kind.build())))
-            .findAny();
-    if (running.isPresent()) {
-      return running.get();
+    Assets assets = new Assets(folder);
+    if (!exact) {
+      Generation plugin = generationOf(lineage);
+      RoomType.Definition rules = rulesOf(plugin, wanted.kind());
+      return new Kind(plugin, rules, assets.nearestTo(wanted.build(), rules), Build.getDefaultInstance());
     }
-    Generation plugin = generations.containsKey(lineage) ? generations.get(lineage) : load(lineage);
-    RoomType.Definition rules = plugin.roomTypes().get(wanted.kind());
+    List<Kind> running = plugins.all().stream().flatMap(plugin -> plugin.kinds().stream()).toList();
+    for (Kind kind : running) {
+      if (wanted.equals(new Wanted(kind.name(), kind.build()))) {
+        return kind;
+      }
+    }
+    Map<String, ByteString> recorded = assets.of(wanted.build(), running);
+    for (Generation plugin : plugins.all()) {
+      if (plugin.isScripted() && plugin.lineage().equals(lineage)) {
+        return new Kind(plugin, restore(plugin, wanted.kind(), recorded), recorded, wanted.build());
+      }
+    }
+    Generation plugin = generationOf(lineage);
+    return new Kind(plugin, rulesOf(plugin, wanted.kind()), recorded, wanted.build());
+  }
+
+  private static RoomType.Definition rulesOf(Generation plugin, String kind) throws IOException {
+    RoomType.Definition rules = plugin.roomTypes().get(kind);
     if (rules == null) {
-      throw new IOException("that build of " + plugin.id() + " has no kind " + wanted.kind());
+      throw new IOException("that build of " + plugin.id() + " has no kind " + kind);
     }
-    return new Assets(folder).recorded(plugin, rules, wanted.build(), exact);
+    return rules;
+  }
+
+  private static RoomType.Definition restore(Generation plugin, String kind, Map<String, ByteString> recorded) throws IOException {
+    Map<String, byte[]> assets = new HashMap<>();
+    recorded.forEach((name, content) -> assets.put(name, content.toByteArray()));
+    try {
+      return plugin.enter(() -> plugin.extensions(ScriptedRoomProvider.class).get(0).restore(kind, assets).definition());
+    } catch (Exception failure) {
+      throw new IOException("its scripts can't load: " + failure.getMessage(), failure);
+    }
+  }
+
+  private Generation generationOf(List<Build.Plugin> lineage) throws IOException {
+    Generation known = generations.get(lineage);
+    return known != null ? known : load(lineage);
   }
 
   /** Nothing of it starts. The plugins that it depends on give only their classes. */
@@ -107,7 +138,7 @@ public final class Archive implements Kinds, AutoCloseable {
         loaders.put(dependency.getId(), open(sourceOf(dependency), loaders).classes());
       }
       Generation plugin =
-          new Generation(source, open(source, loaders), installation, List.of(), own.getSettings());
+          new Generation(source, open(source, loaders), installation, new Commons(plugins), List.of(), own.getSettings());
       generations.put(lineage, plugin.enter(plugin::declare));
       return plugin;
     } catch (Exception | LinkageError failure) {

@@ -1,5 +1,7 @@
 package dev.tactus.core.plugin;
 
+import java.util.function.BiConsumer;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.Timers;
@@ -71,6 +73,31 @@ final class CellContext implements ServiceContext {
   @Override
   public <T> void on(String method, Class<T> dataType, Consumer<Call<T>> handler) {
     self().on(method, dataType, handler);
+  }
+
+  @Override
+  public void onOther(BiConsumer<String, Call<JsonNode>> handler) {
+    self().onOther(handler);
+  }
+
+  @Override
+  public boolean post(Runnable task) {
+    return cell.offer(task::run);
+  }
+
+  @Override
+  public <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
+    return self().adopt(elsewhere);
+  }
+
+  @Override
+  public int backlog() {
+    return cell.size();
+  }
+
+  @Override
+  public Duration uptime() {
+    return Duration.ofNanos(host.services().clock().nanos());
   }
 
   @Override

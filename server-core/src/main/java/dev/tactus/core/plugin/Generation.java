@@ -1,5 +1,9 @@
 package dev.tactus.core.plugin;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.pf4j.DefaultPluginDescriptor;
+import dev.tactus.spi.Platform;
+import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.room.RoomProvider;
@@ -48,6 +52,8 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   private final List<Object> extensions = new ArrayList<>();
   private final Map<String, ServiceType> serviceTypes = new LinkedHashMap<>();
   private final Map<String, RoomType.Definition> roomTypes = new LinkedHashMap<>();
+  private final Commons commons;
+  private final List<Path> pageFolders = new CopyOnWriteArrayList<>();
   private final List<Generation> dependencies;
   private final List<Kind> kinds = new ArrayList<>();
   private @Nullable Plugin lifecycle;
@@ -57,10 +63,8 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   Generation(
       PluginSource source,
       PluginSource.Code code,
-      Installation installation,
-      List<Generation> dependencies,
-      String recordedSettings)
-      throws IOException {
+      Installation installation, Commons commons, List<Generation> dependencies, String recordedSettings) throws IOException {
+this.commons = commons;
     this.dependencies = dependencies;
     String id = source.descriptor().getPluginId();
     this.source = source;
@@ -126,8 +130,15 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
 
   /** What a record says of this code: the plugins that it depends on, and then itself. */
   List<Build.Plugin> lineage() {
+    if (isScripted()) {
+      return List.of(Build.Plugin.newBuilder().setId(id()).build());
+    }
     Build.Plugin own = identity().toBuilder().setSettings(settings.withoutSecrets()).build();
     return Stream.concat(ancestors().distinct().map(Generation::identity), Stream.of(own)).toList();
+  }
+
+  boolean isScripted() {
+    return !extensions(ScriptedRoomProvider.class).isEmpty();
   }
 
   private Stream<Generation> ancestors() {
@@ -187,6 +198,34 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
     return kinds;
   }
 
+  PluginSettings settings() {
+    return settings;
+  }
+
+  List<Path> pageFolders() {
+    return pageFolders;
+  }
+
+  /** This plugin's classes, with just these extensions. */
+  public PluginSource with(Object extension) {
+    return new PluginSource() {
+      @Override
+      public String origin() {
+        return source.origin();
+      }
+
+      @Override
+      public PluginDescriptor descriptor() {
+        return new DefaultPluginDescriptor(id(), "", Plugin.class.getName(), ApiVersion.CURRENT, "*", "", "");
+      }
+
+      @Override
+      public Code open(List<ClassLoader> none) {
+        return new Code(classLoader(), new URLClassLoader(new URL[0], null), List.of(extension));
+      }
+    };
+  }
+
   PluginSource source() {
     return source;
   }
@@ -240,6 +279,11 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   @Override
   public Metrics metrics() {
     return metrics;
+  }
+
+  @Override
+  public Platform platform() {
+    return commons.of(this);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tactus.core.plugin;
 
+import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.service.Service;
@@ -50,6 +51,9 @@ public record Host(
   /** Starts the boot services one by one, so that each can count on those before it. */
   void start(Generation plugin) throws IOException, URISyntaxException {
     Map<String, byte[]> pages = WebFolder.read(plugin.files());
+for (Path folder : plugin.pageFolders()) {
+  WebFolder.read(folder, pages);
+}
     for (Kind kind : plugin.kinds()) {
       startAtBoot(
           plugin,

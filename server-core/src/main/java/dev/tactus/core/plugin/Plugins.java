@@ -36,8 +36,9 @@ public final class Plugins implements AutoCloseable {
 
   final Installation installation;
   private final BuildFolder builds;
+  private final Commons commons = new Commons(this);
   private final Map<String, PluginSource> sources = new LinkedHashMap<>();
-  private final Map<String, Generation> loaded = new LinkedHashMap<>();
+  private final Map<String, Generation> loaded = Collections.synchronizedMap(new LinkedHashMap<>());
   private final Set<String> tried = new HashSet<>();
   private final Set<String> loading = new LinkedHashSet<>();
   private final Set<String> disabled = new TreeSet<>();
@@ -104,7 +105,7 @@ public final class Plugins implements AutoCloseable {
         source.open(dependencies.stream().map(Generation::classLoader).toList());
     AutoCloseable taken = code.files();
     try {
-      Generation generation = new Generation(source, code, installation, dependencies, "");
+      Generation generation = new Generation(source, code, installation, commons, dependencies, "");
       taken = generation;
       generation.enter(generation::declare).loadKinds(new Assets(builds));
       requireOwnNames(generation, "recorder", Recorder.class, Recorder::name);
@@ -203,6 +204,10 @@ public final class Plugins implements AutoCloseable {
 
   public <T> List<T> extensions(Class<T> point) {
     return all().stream().flatMap(generation -> generation.extensions(point).stream()).toList();
+  }
+
+  public Commons commons() {
+    return commons;
   }
 
   public Set<String> disabled() {

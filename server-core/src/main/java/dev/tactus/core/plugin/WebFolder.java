@@ -34,7 +34,7 @@ final class WebFolder {
     return files;
   }
 
-  private static void read(Path folder, Map<String, byte[]> files) throws IOException {
+  static void read(Path folder, Map<String, byte[]> files) throws IOException {
     if (!Files.isDirectory(folder)) {
       return;
     }

@@ -48,6 +48,12 @@ public final class Address implements ServiceRef {
   }
 
   @Override
+  public boolean isAlive() {
+    ServiceCell to = lookup.get();
+    return to != null && from.services.find(to.handle()) != null;
+  }
+
+  @Override
   public boolean send(String method, @Nullable Object data) {
     Payload payload = from.owner().values().pack(data);
     ServiceCell to = lookup.get();

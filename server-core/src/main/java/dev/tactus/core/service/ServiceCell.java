@@ -1,5 +1,8 @@
 package dev.tactus.core.service;
 
+import java.util.function.BiConsumer;
+import dev.tactus.core.value.DataType;
+import com.fasterxml.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -34,6 +37,7 @@ public final class ServiceCell extends Mailbox {
   private @Nullable Service service;
   private @Nullable ServiceTimers timers;
   private @Nullable Map<String, Handler<?>> handlers;
+  private @Nullable Function<String, Handler<?>> otherHandlers;
   private @Nullable Unanswered deferred;
   private @Nullable Set<Runnable> owned;
   private @Nullable Set<Runnable> watchers;
@@ -165,9 +169,15 @@ public final class ServiceCell extends Mailbox {
     }
   }
 
-  @Nullable Handler<?> handlerOf(String method) {
-    return handlers == null ? null : handlers.get(method);
-  }
+  public void onOther(BiConsumer<String, Call<JsonNode>> handler) {
+  DataType<JsonNode> any = owner.values().dataType(JsonNode.class);
+  otherHandlers = method -> new Handler<>(any, call -> handler.accept(method, call));
+}
+
+@Nullable Handler<?> handlerOf(String method) {
+  Handler<?> own = handlers == null ? null : handlers.get(method);
+  return own != null || otherHandlers == null ? own : otherHandlers.apply(method);
+}
 
   /** Remembers what a handler left unanswered, to fail it if the service ends first. */
   void defer(Inquiry inquiry) {
@@ -291,8 +301,7 @@ public final class ServiceCell extends Mailbox {
     Set<Runnable> notices = requireNonNullElse(watchers, Set.of());
     service = null;
     timers = null;
-    handlers = null;
-    owned = null;
+    handlers = null; otherHandlers = null; owned = null;
     watchers = null;
     // Names and routes are free before anyone hears, so that a watcher can launch a successor.
     releases.forEach(release -> guard(release::run));

@@ -1,5 +1,6 @@
 package dev.tactus.core.value;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.GeneratedMessage;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -29,7 +30,7 @@ final class Immutability {
           BigInteger.class,
           UUID.class,
           Duration.class,
-          Instant.class);
+          Instant.class, ByteString.class);
 
   private final Map<Class<?>, Boolean> decided = new ConcurrentHashMap<>();
 

@@ -1,0 +1,30 @@
+package dev.tactus.spi;
+
+import java.util.concurrent.CompletionStage;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.nio.file.Path;
+
+/** What infrastructure needs from the node. Only Tactus implements it. Safe on any thread. */
+public interface Platform {
+  /**
+   * The conf, with durations in milliseconds and no {@linkplain dev.tactus.api.Secret secrets}. Of
+   * each plugin it has the settings that the plugin has read.
+   */
+  JsonNode conf();
+
+  /** All plugins' extensions of this point. Ask once the plugins have loaded, as from a service. */
+  <T> List<T> extensions(Class<T> point);
+
+  /**
+   * Has the node wait for {@code step}, for up to a minute, before it is ready. If that fails, the
+   * node doesn't start, and the operator sees the failure's message.
+   */
+  void holdBoot(CompletionStage<?> step);
+
+  /** Stops the node as SIGTERM would, and has the process exit with this status. */
+  void stop(int status);
+
+  /** Serves this folder as it does a jar's {@code web} folder. Call it before the plugin starts. */
+  void servePages(Path folder);
+}

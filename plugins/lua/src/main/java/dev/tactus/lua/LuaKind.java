@@ -1,0 +1,162 @@
+package dev.tactus.lua;
+
+import dev.tactus.api.room.Admission;
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Callback;
+import java.util.concurrent.CompletionStage;
+import java.time.Duration;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.tactus.api.Player;
+import dev.tactus.lua.vm.Profile;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.tactus.api.room.RoomType;
+import dev.tactus.lua.vm.ScriptError;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.api.service.ServiceRef;
+import java.io.UncheckedIOException;
+import dev.tactus.lua.vm.Vm;
+import static java.util.Objects.requireNonNullElse;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+
+/** The kind of room that {@code rooms/<name>.lua} describes, in one build of the scripts. */
+final class LuaKind {
+  /** The asset that is the build. */
+  static final String SCRIPTS = "lua:scripts";
+
+  private static final double SNAPSHOT_SECONDS = 5;
+  private static final ObjectMapper STRICT = JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+
+  /** Times are in seconds. */
+  private record Declared(
+      @Nullable Integer maxPlayers,
+      int maxSpectators,
+      int tickHertz,
+      @Nullable Integer syncEvery,
+      boolean privateRooms,
+      boolean serverOnly,
+      boolean unrecorded,
+      @Nullable Double keepSeat,
+      @Nullable Double keepReservation,
+      @Nullable Double keepEmpty,
+      @Nullable Double snapshotEvery,
+      @Nullable String reportTo,
+      @Nullable List<String> matchBy,
+      @Nullable Map<String, String> assets,
+      List<String> hooks) {}
+
+  private record Applicant(Player player, JsonNode join, JsonNode options, @JsonProperty("is_spectator") boolean isSpectator) {}
+
+  private final Realm realm;
+  private final Profile profile;
+  private final Scripts scripts;
+  private final String name;
+  private final Declared declared;
+
+  /** Used on the turn of the kind's own service. */
+  private @Nullable ServiceRef admission;
+
+  /** Runs the script, and throws if it is wrong. */
+  LuaKind(Realm realm, Profile profile, Scripts scripts, String name) {
+    this.realm = realm;
+    this.profile = profile;
+    this.scripts = scripts;
+    this.name = name;
+    this.declared = read();
+    if (declared.hooks().contains("save") != declared.hooks().contains("restore")) {
+      throw mistake("save and restore go together");
+    }
+  }
+
+  private Declared read() {
+    Vm.Owner reader = new Reader(realm.log, new CommonFunctions(realm, scripts)::define);
+    try (Vm vm = new Vm(realm.library, profile, reader)) {
+      return STRICT.treeToValue(Callback.entryOf(vm).runAtOnce("kinds", "describe", name).get(1, ObjectNode.class), Declared.class);
+    } catch (UnrecognizedPropertyException unknown) {
+      throw mistake(unknown.getPropertyName() + " is no setting; the settings are " + unknown.getKnownPropertyIds().stream().map(String::valueOf).filter(key -> !key.equals("hooks")).sorted().toList());
+    } catch (JsonMappingException misfit) {
+      throw mistake(misfit.getPath().get(0).getFieldName() + " has a value of the wrong type");
+    } catch (JsonProcessingException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+
+  private ScriptError mistake(String what) {
+    return new ScriptError("rooms/" + name + ".lua: " + what, "");
+  }
+
+  RoomType toRoomType(byte[] bundle) {
+    try {
+      RoomType type =
+          RoomType.of(name, JsonNode.class, (room, options) -> new LuaRoom(realm, this, room, options))
+              .asset(SCRIPTS, bundle)
+              .maxSpectators(declared.maxSpectators())
+              .tickHertz(declared.tickHertz());
+      Optional.ofNullable(declared.maxPlayers()).ifPresent(type::maxPlayers);
+      Optional.ofNullable(declared.syncEvery()).ifPresent(type::syncEvery);
+      Optional.ofNullable(declared.keepSeat()).map(Arguments::durationOf).ifPresent(type::keepSeat);
+      Optional.ofNullable(declared.keepReservation()).map(Arguments::durationOf).ifPresent(type::keepReservation);
+      Optional.ofNullable(declared.keepEmpty()).map(Arguments::durationOf).ifPresent(type::keepEmpty);
+      Optional.ofNullable(declared.reportTo()).ifPresent(type::reportTo);
+      Optional.ofNullable(declared.matchBy()).ifPresent(keys -> type.matchBy(JsonNode.class, options -> keys.stream().map(options::get).toList()));
+      Optional.ofNullable(declared.assets()).ifPresent(files -> files.forEach((asset, file) -> type.asset(asset, inFolder(file))));
+      return withFlags(declared.hooks().contains("admit") ? type.admission(JsonNode.class, this::admit) : type.joinData(JsonNode.class));
+    } catch (IllegalArgumentException outOfRange) {
+      throw mistake(String.valueOf(outOfRange.getMessage()));
+    }
+  }
+
+  private RoomType withFlags(RoomType type) {
+    if (declared.privateRooms()) {
+      type.privateRooms();
+    }
+    if (declared.serverOnly()) {
+      type.serverOnly();
+    }
+    return declared.unrecorded() ? type.unrecorded() : type;
+  }
+
+  private Path inFolder(String file) {
+    Path path = scripts.folder().resolve(file).normalize();
+    if (!path.startsWith(scripts.folder())) {
+      throw new IllegalArgumentException("the asset " + file + " is outside script_dir");
+    }
+    return path;
+  }
+
+  private CompletionStage<JsonNode> admit(ServiceContext context, Admission.Applicant<JsonNode> applicant) {
+    ServiceRef service = admission;
+    if (service == null || !service.isAlive()) {
+      LuaService.Start start = new LuaService.Start("admission " + name, Map.of());
+      service = context.service(LuaService.launch(realm, context, realm.builds.indexOf(scripts), start).handle());
+      admission = service;
+    }
+    return service.call("admit", new Applicant(applicant.player(), applicant.join(), applicant.options(JsonNode.class), applicant.isSpectator()), JsonNode.class);
+  }
+
+  String name() {
+    return name;
+  }
+
+  Scripts scripts() {
+    return scripts;
+  }
+
+  Profile profile() {
+    return profile;
+  }
+
+  Duration snapshotEvery() {
+    return Arguments.durationOf(requireNonNullElse(declared.snapshotEvery(), SNAPSHOT_SECONDS));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tactus.lua;
+
+import com.google.protobuf.ByteString;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import org.pf4j.Extension;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.lua.vm.Library;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.room.RoomType;
+import dev.tactus.lua.vm.ScriptError;
+import dev.tactus.spi.ScriptedRoomProvider;
+import dev.tactus.api.service.Service;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.api.service.ServiceProvider;
+import dev.tactus.api.service.ServiceType;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+/** Brings the scripts of {@code script_dir}: its loader as a service, and its kinds of room. */
+@Extension
+public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
+  private static final String LOADER = "framework/loader";
+  private static final Duration SIZE_CHECK = Duration.ofSeconds(30);
+
+  /** A start function may go on for good, as in skynet. */
+  private static final Duration LOADER_WAIT = Duration.ofSeconds(10);
+
+  private final PluginContext plugin;
+  private final Settings settings;
+  private @Nullable Realm realm;
+
+  /** Reads the settings. */
+  public LuaPlugin(PluginContext plugin) {
+    this.plugin = plugin;
+    this.settings = plugin.config(Settings.class);
+  }
+
+  private synchronized Realm realm() {
+    if (realm == null) {
+      Scripts scripts = orFailBoot(() -> Scripts.read(settings.scriptDir(), requireNonNull(settings.settings())));
+      realm = new Realm(new Library(), settings.forServices(), scripts, new NodeProcess(), plugin.log(), settings.env(), settings.secrets());
+    }
+    return realm;
+  }
+
+  /** A node that ran without its scripts would look well, and serve no game. */
+  private <T> T orFailBoot(Callable<T> work) {
+    try {
+      return work.call();
+    } catch (Exception failure) {
+      plugin.platform().holdBoot(failedFuture(failure));
+      throw failure instanceof RuntimeException unchecked ? unchecked : new ScriptError(failure.toString(), "");
+    }
+  }
+
+  @Override
+  public List<ServiceType> services(PluginContext same) {
+    plugin.platform().servePages(settings.scriptDir().resolve("web"));
+    return List.of(realm().serviceType(), ServiceType.atBoot("keeper", this::keep));
+  }
+
+  /** Launches the loader, and from then on names the VMs that are large. */
+  private Service keep(ServiceContext context) {
+    if (settings.allow().nativeCode()) {
+      Library.shareSymbols();
+    }
+    if (realm().scripts.files().containsKey(LOADER + ".lua")) {
+      CompletableFuture<@Nullable Long> ready = LuaService.launch(realm(), context, 0, new LuaService.Start(LOADER, globals())).started().toCompletableFuture();
+      plugin.platform().holdBoot(ready);
+      context.timers().after(LOADER_WAIT, () -> {
+                if (ready.complete(null)) {
+                  plugin.log().warn("The loader is still starting; the node goes on without waiting");
+                }
+              });
+    }
+    context.timers().every(SIZE_CHECK, () -> realm().largeVms.forEach((vm, bytes) -> plugin.log().warn("The VM of {} has {} KiB, over gc_warn_size", vm, bytes / 1024)));
+    return new Service() {};
+  }
+
+  private Map<String, Object> globals() {
+    JsonNode conf = plugin.platform().conf();
+    JsonNode server = conf.path("server");
+    int hertz = conf.path("tick_hertz").asInt();
+    return Map.of(
+        "script_dir", settings.scriptDir().toString(),
+        "component", server.path("roles").valueStream().map(JsonNode::asText).collect(Collectors.joining(",")),
+        "server_id", server.path("id"),
+        "server_tag", server.path("tag"),
+        "config", conf,
+        "tick_interval", hertz == 0 ? 0 : 1000 / hertz);
+  }
+
+  @Override
+  public List<RoomType> rooms(PluginContext same) {
+    Scripts scripts = realm().scripts;
+    byte[] bundle = scripts.toBundle();
+    return orFailBoot(() -> scripts.kinds().stream().map(kind -> typeOf(kind, scripts, bundle)).toList());
+  }
+
+  @Override
+  public RoomType restore(String kind, Map<String, byte[]> assets) {
+    byte[] bundle = requireNonNull(assets.get(LuaKind.SCRIPTS), "the record names no scripts");
+    Scripts scripts = Scripts.fromBundle(settings.scriptDir(), bundle);
+    if (!realm().builds.contains(scripts)) {
+      realm().builds.add(scripts);
+    }
+    return typeOf(kind, scripts, bundle);
+  }
+
+  private RoomType typeOf(String kind, Scripts scripts, byte[] bundle) {
+    return new LuaKind(realm(), settings.forRooms(), scripts, kind).toRoomType(bundle);
+  }
+
+  private final class NodeProcess implements Realm.Process {
+    @Override
+    public void log(ServiceContext from, ByteString line) {
+      plugin.log().info("{}", line.toStringUtf8());
+    }
+
+    @Override
+    public void exit(int status) {
+      if (!settings.allow().exit()) {
+        throw new IllegalStateException("ending the process needs plugins.lua.allow.exit");
+      }
+      plugin.platform().stop(status);
+    }
+
+    @Override
+    public Optional<Duration> callDeadline() {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.tactus.lua;
+
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.api.room.CallResult;
+import dev.tactus.lua.vm.Callback;
+import java.time.Duration;
+import dev.tactus.lua.vm.Functions;
+import java.util.HashMap;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tactus.api.Player;
+import dev.tactus.api.room.Room;
+import dev.tactus.api.room.RoomContext;
+import dev.tactus.api.TactusException;
+import dev.tactus.lua.vm.Vm;
+
+/** A room whose hooks are Lua's, in a VM of its own. */
+final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
+  private final Realm realm;
+  private final Scripts scripts;
+  private final RoomContext room;
+  private final String label;
+  private final Duration snapshotEvery;
+  private final Map<String, Callback> hooks = new HashMap<>();
+  private final Vm vm;
+  private boolean aborted;
+
+  LuaRoom(Realm realm, LuaKind kind, RoomContext room, JsonNode options) {
+    this.realm = realm;
+    this.scripts = kind.scripts();
+    this.room = room;
+    this.label = "the room " + room.id() + " of " + kind.name();
+    this.snapshotEvery = kind.snapshotEvery();
+    this.vm = new Vm(realm.library, kind.profile(), this);
+    try {
+      Optional<Arguments> unused = Callback.entryOf(vm).run("room", "open", kind.name(), room.id(), options);
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  @Override
+  public void define(String name, Functions.Module module) {
+    switch (name) {
+      case "room" -> new RoomFunctions(room).define(module);
+      case "room setup" -> defineSetup(module);
+      case "store" -> new StoreFunctions(room.store()).define(module);
+      case "timers" -> TimerFunctions.define(module, room.timers(), () -> vm);
+      default -> new CommonFunctions(realm, scripts).define(name, module);
+    }
+  }
+
+  private void defineSetup(Functions.Module module) {
+    module.does("action", given -> room.answer(given.small(1), JsonNode.class, (player, data) -> run(given.callback(2), player, data)));
+    module.does("message", given -> room.onMessage(given.text(1), JsonNode.class, data -> run(given.callback(2), data)));
+    module.does("result", given -> room.onResult(given.text(1), result -> hear(given.callback(2), result)));
+    module.does("hook", given -> addHook(given.text(1), given.callback(2)));
+    module.does("snapshots", given -> room.snapshots(snapshotEvery, byte[].class, () -> now(given.callback(1)).get(1, byte[].class), saved -> now(given.callback(2), (Object) saved)));
+  }
+
+  private void addHook(String name, Callback hook) {
+    switch (name) {
+      case "view" -> room.state(() -> now(hook).data(1));
+      case "view_for" -> room.stateFor(player -> now(hook, player).data(1));
+      default -> hooks.put(name, hook);
+    }
+  }
+
+  private void hear(Callback handler, CallResult result) {
+    JsonNode sent = result.sent(JsonNode.class);
+    result
+        .failure()
+        .ifPresentOrElse(
+            failure -> run(handler, sent, null, failure.code(), failure.reason(), failure.getMessage()),
+            () -> run(handler, sent, result.reply(JsonNode.class)));
+  }
+
+  /** Gives what it returns, unless it waits first. */
+  private @Nullable JsonNode run(@Nullable Callback callback, @Nullable Object... arguments) {
+    return callback == null || aborted ? null : callback.run(arguments).map(results -> results.data(1)).orElse(null);
+  }
+
+  private Arguments now(Callback callback, @Nullable Object... arguments) {
+    if (aborted) {
+      throw new TactusException(503, "gone", "The room's script has been stopped.");
+    }
+    return callback.runAtOnce(arguments);
+  }
+
+  private void hook(String name, @Nullable Object... arguments) {
+    Callback hook = hooks.get(name);
+    if (hook != null && !aborted) {
+      Optional<Arguments> unused = hook.run(arguments);
+    }
+  }
+
+  @Override
+  public void onJoin(Player player) {
+    hook("on_join", player.id());
+  }
+
+  @Override
+  public void onDrop(Player player) {
+    hook("on_drop", player.id());
+  }
+
+  @Override
+  public void onReconnect(Player player) {
+    hook("on_reconnect", player.id());
+  }
+
+  @Override
+  public void onLeave(Player player) {
+    hook("on_leave", player.id());
+  }
+
+  @Override
+  public void onTick() {
+    hook("on_tick");
+  }
+
+  @Override
+  public void onClose(String reason) {
+    hook("on_close", reason);
+  }
+
+  @Override
+  public void onError(Throwable error) {
+    realm.log.error("A callback of {} threw", label, error);
+  }
+
+  @Override
+  public void onAbort(String reason) {
+    realm.log.error("{} closes {}", reason, label);
+    aborted = true;
+    room.close(reason);
+  }
+
+  @Override
+  public void onSize(long bytes) {
+    realm.noteSize(label, bytes);
+  }
+
+  @Override
+  public void close() {
+    vm.close();
+    onSize(0);
+  }
+}

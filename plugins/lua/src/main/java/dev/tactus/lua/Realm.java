@@ -1,0 +1,79 @@
+package dev.tactus.lua;
+
+import com.google.protobuf.ByteString;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.time.Instant;
+import dev.tactus.lua.vm.Library;
+import java.util.List;
+import org.slf4j.Logger;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tactus.lua.vm.Profile;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.api.service.ServiceType;
+
+/** What the Lua services and rooms of one node share. Safe on any thread. */
+final class Realm {
+  /** What differs between an ordinary node and {@code tactus skynet}. */
+  interface Process {
+    /** Writes a line of {@code skynet.error}. */
+    void log(ServiceContext from, ByteString line);
+
+    void exit(int status);
+
+    /** The deadline of a call, or nothing for the node's own. */
+    Optional<Duration> callDeadline();
+  }
+
+  final Library library;
+  final Profile profile;
+  final Scripts scripts;
+  final Process process;
+  final Logger log;
+  final Map<String, String> env;
+  final Map<String, String> secrets;
+  final Residents residents = new Residents();
+
+  /** The sizes of the VMs that are over {@code gc_warn_size}, by what they run. */
+  final Map<String, Long> largeVms = new ConcurrentHashMap<>();
+
+  /** The current scripts, and then the older ones that recovered rooms run on. */
+  final List<Scripts> builds = new CopyOnWriteArrayList<>();
+
+  private @Nullable Instant startedAt;
+
+  Realm(Library library, Profile profile, Scripts scripts, Process process, Logger log, Map<String, String> env, Map<String, String> secrets) {
+    this.library = library;
+    this.profile = profile;
+    this.scripts = scripts;
+    this.process = process;
+    this.log = log;
+    this.env = new ConcurrentHashMap<>(env);
+    this.secrets = secrets;
+    builds.add(scripts);
+  }
+
+  /** The wall clock at uptime 0, as it was first read, so that {@code skynet.time} never jumps. */
+  synchronized Instant startedAt(ServiceContext context) {
+    if (startedAt == null) {
+      startedAt = context.now().minus(context.uptime());
+    }
+    return startedAt;
+  }
+
+  void noteSize(String vm, long bytes) {
+    if (bytes == 0) {
+      largeVms.remove(vm);
+    } else {
+      largeVms.put(vm, bytes);
+    }
+  }
+
+  /** The type of service that {@link LuaService#launch} starts. */
+  ServiceType serviceType() {
+    return ServiceType.onDemand(LuaService.TYPE, Integer.class, (context, build) -> new LuaService(this, builds.get(build), context));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tactus.lua;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+
+/** The Lua services that are alive, and their names. Safe on any thread. */
+final class Residents {
+  /** One service's entry. */
+  static final class Resident {
+    final List<String> names = new CopyOnWriteArrayList<>();
+
+    /** It handles nothing more, though its mailbox may have yet to empty. */
+    volatile boolean isKilled;
+  }
+
+  private final Map<Long, Resident> byHandle = new ConcurrentHashMap<>();
+  private final Map<String, Long> byName = new ConcurrentHashMap<>();
+  private final Map<String, Long> systemServices = new ConcurrentHashMap<>();
+
+  /** Has no effect on one that is there, since its launcher and its constructor race to add it. */
+  Resident add(long handle) {
+    return byHandle.computeIfAbsent(handle, same -> new Resident());
+  }
+
+  void remove(long handle) {
+    Resident gone = byHandle.remove(handle);
+    if (gone != null) {
+      gone.isKilled = true;
+      gone.names.forEach(name -> byName.remove(name, handle));
+    }
+  }
+
+  boolean has(long handle) {
+    return byHandle.containsKey(handle);
+  }
+
+  Set<Long> handles() {
+    return byHandle.keySet();
+  }
+
+  /** Returns whether the service now has the name. */
+  boolean name(String name, long handle) {
+    Resident resident = byHandle.get(handle);
+    if (resident == null || byName.computeIfAbsent(name, free -> handle) != handle) {
+      return false;
+    }
+    resident.names.add(name);
+    if (resident.isKilled) {
+      byName.remove(name, handle);
+    }
+    return true;
+  }
+
+  @Nullable Long find(String name) {
+    return byName.get(name);
+  }
+
+  /** The one service of this name that Tactus brings, which is launched if it isn't alive. */
+  long system(String name, LongSupplier launch) {
+    return systemServices.compute(name, (same, known) -> known != null && has(known) ? known : launch.getAsLong());
+  }
+
+  /** How many are alive, other than those of {@link #system}. */
+  long countOwn() {
+    return byHandle.size() - systemServices.values().stream().filter(this::has).count();
+  }
+}

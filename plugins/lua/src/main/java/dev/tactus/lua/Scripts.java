@@ -1,0 +1,103 @@
+package dev.tactus.lua;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import com.google.protobuf.ByteString;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.InvalidPathException;
+
+/**
+ * One build of the scripts: the {@code .lua} files of a folder as they were at one moment, by their
+ * paths in it, and the settings that they see.
+ */
+record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settings) {
+  static final Scripts NONE = new Scripts(Path.of(""), new TreeMap<>(), JsonNodeFactory.instance.objectNode());
+
+  private static final long LIMIT_BYTES = 60 << 20;
+  private static final ByteString BOM = ByteString.fromHex("efbbbf");
+  private static final Pattern KIND = Pattern.compile("rooms/([^/]+)\\.lua");
+
+  /** A folder that isn't there has none. Hidden files, such as an editor's, are passed over. */
+  static Scripts read(Path folder, JsonNode settings) throws IOException {
+    SortedMap<String, ByteString> files = new TreeMap<>();
+    long bytes = 0;
+    try (Stream<Path> tree = Files.isDirectory(folder) ? Files.walk(folder, FileVisitOption.FOLLOW_LINKS) : Stream.empty()) {
+      for (Path file : tree.filter(Files::isRegularFile).toList()) {
+        String name = nameOf(folder.relativize(file));
+        if (name.endsWith(".lua") && !("/" + name).contains("/.")) {
+          bytes += Files.size(file);
+          if (bytes > LIMIT_BYTES) {
+            throw new IOException("the scripts in " + folder + " are over 60 MiB");
+          }
+          files.put(name, ByteString.copyFrom(Files.readAllBytes(file)));
+        }
+      }
+    }
+    return new Scripts(folder, files, settings);
+  }
+
+  private static String nameOf(Path relative) {
+    return relative.toString().replace('\\', '/');
+  }
+
+  /** The name of the script at a path, which is absolute or starts at the folder. */
+  Optional<String> find(String path) {
+    try {
+      return Optional.of(nameOf(folder.relativize(folder.resolve(path).normalize()))).filter(files::containsKey);
+    } catch (IllegalArgumentException noPath) {
+      return Optional.empty();
+    }
+  }
+
+  /** As Lua reads a file: with no byte order mark, and a first line that starts with '#' as a comment. */
+  byte[] source(String name) {
+    ByteString text = requireNonNull(files.get(name));
+    text = text.startsWith(BOM) ? text.substring(BOM.size()) : text;
+    return (text.startsWith(ByteString.copyFromUtf8("#")) ? ByteString.copyFromUtf8("--").concat(text) : text).toByteArray();
+  }
+
+  List<String> kinds() {
+    return files.keySet().stream().map(KIND::matcher).filter(Matcher::matches).map(name -> name.group(1)).toList();
+  }
+
+  /** The settings, and then each name and file, each after its length. */
+  byte[] toBundle() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Stream.concat(
+            Stream.of(ByteString.copyFromUtf8(settings.toString())),
+            files.entrySet().stream().flatMap(file -> Stream.of(ByteString.copyFromUtf8(file.getKey()), file.getValue())))
+        .forEach(
+            part -> {
+              bytes.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(part.size()).array());
+              bytes.writeBytes(part.toByteArray());
+            });
+    return bytes.toByteArray();
+  }
+
+  static Scripts fromBundle(Path folder, byte[] bundle) {
+    ByteBuffer in = ByteBuffer.wrap(bundle);
+    Supplier<ByteString> next = () -> ByteString.copyFrom(in, in.getInt());
+    JsonNode settings = TextFunctions.parse(next.get().toByteArray());
+    SortedMap<String, ByteString> files = new TreeMap<>();
+    while (in.hasRemaining()) {
+      files.put(next.get().toStringUtf8(), next.get());
+    }
+    return new Scripts(folder, files, settings);
+  }
+}

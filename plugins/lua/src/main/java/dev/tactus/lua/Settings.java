@@ -1,0 +1,82 @@
+package dev.tactus.lua;
+
+import java.time.Duration;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.lua.vm.Packed;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.tactus.lua.vm.Profile;
+import dev.tactus.api.Secret;
+import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The section {@code plugins.lua}. */
+record Settings(
+    Path scriptDir,
+    Duration maxRunTime,
+    long maxMemory,
+    long gcWarnSize,
+    Allow allow,
+    @Nullable ObjectNode settings,
+    @Secret Map<String, String> secrets,
+    Map<String, String> env) {
+
+  private static final Pattern LITERAL = Pattern.compile("true|false|-?(0|[1-9]\\d{0,17})(\\.\\d+)?");
+
+  record Allow(boolean files, @JsonProperty("native") boolean nativeCode, boolean java, boolean exit) {
+    static final Allow ALL = new Allow(true, true, false, true);
+    static final Allow NOTHING = new Allow(false, false, false, false);
+  }
+
+  Settings {
+    if (maxRunTime.isZero()) {
+      throw new IllegalArgumentException("max_run_time must be more than 0");
+    }
+    if (maxMemory < 1 << 20) {
+      throw new IllegalArgumentException("max_memory must be 1048576 or more");
+    }
+    settings = (ObjectNode) typed(requireNonNullElse(settings, JsonNodeFactory.instance.objectNode()));
+  }
+
+  /** The conf has only text until a key's type is known, and a script declares none. */
+  private static JsonNode typed(JsonNode value) {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    if (value.isObject()) {
+      ObjectNode section = nodes.objectNode();
+      value.forEachEntry((key, inner) -> section.set(key, typed(inner)));
+      return section;
+    } else if (value.isArray()) {
+      return nodes.arrayNode().addAll(value.valueStream().map(Settings::typed).toList());
+    }
+    return value.isTextual() && LITERAL.matcher(value.textValue()).matches() ? TextFunctions.parse(value.textValue().getBytes(UTF_8)) : value;
+  }
+
+  Profile forServices() {
+    return profile(allow, false);
+  }
+
+  /** Whatever services may do, a room could not be replayed if it did. */
+  Profile forRooms() {
+    return profile(Allow.NOTHING, true);
+  }
+
+  private Profile profile(Allow allowed, boolean isRoom) {
+    return new Profile(
+        Packed.of(
+            Map.of(
+                "allow", allowed,
+                "is_room", isRoom,
+                "has_scripts", true,
+                "max_memory", maxMemory,
+                "gc_warn_size", gcWarnSize,
+                "path", "?.lua;?/init.lua;lualib/?.lua;lualib/?/init.lua;framework/?.lua",
+                "service_path", "?.lua;?/init.lua;service/?.lua;service/?/init.lua")),
+        maxRunTime,
+        allowed.java());
+  }
+}

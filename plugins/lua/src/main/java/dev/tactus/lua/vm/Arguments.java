@@ -1,0 +1,126 @@
+package dev.tactus.lua.vm;
+
+import com.google.protobuf.ByteString;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.util.List;
+import dev.tactus.spi.lua.LuaArguments;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tactus.api.Player;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.fasterxml.jackson.databind.node.BinaryNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+
+/** Values that have come from Lua: a function's arguments, or a callback's results. */
+public final class Arguments implements LuaArguments {
+  private final Vm vm;
+  private final List<JsonNode> values;
+  private final Executor turn;
+
+  Arguments(Vm vm, ByteString packed, Executor turn) {
+    this.vm = vm;
+    this.values = Packed.read(packed);
+    this.turn = turn;
+  }
+
+  @Override
+  public int count() {
+    return values.size();
+  }
+
+  private JsonNode at(int position) {
+    return position <= values.size() ? values.get(position - 1) : JsonNodeFactory.instance.nullNode();
+  }
+
+  @Override
+  public <T> T get(int position, Class<T> type) {
+    return optional(position, type).orElseThrow(() -> bad(position, "it is nil"));
+  }
+
+  @Override
+  public <T> Optional<T> optional(int position, Class<T> type) {
+    JsonNode value = at(position);
+    return value.isNull() ? Optional.empty() : Optional.of(convert(position, value, type));
+  }
+
+  private <T> T convert(int position, JsonNode value, Class<T> type) {
+    if (type == byte[].class && (value.isTextual() || value.isNumber())) {
+      return type.cast(value.asText().getBytes(UTF_8));
+    } else if (type == byte[].class && value instanceof BinaryNode binary) {
+      return type.cast(binary.binaryValue());
+    } else if (type == JsonNode.class || type == String.class) {
+      requireJson(position, value);
+    } else if ((type == Long.class || type == Integer.class) && !value.canConvertToExactIntegral()) {
+      throw bad(position, "it must be an integer");
+    }
+    try {
+      return type.isInstance(value) ? type.cast(value) : Packed.MAPPER.treeToValue(value, type);
+    } catch (JsonProcessingException misfit) {
+      throw bad(position, misfit.getOriginalMessage());
+    }
+  }
+
+  private static void requireJson(int position, JsonNode value) {
+    if (value.isBinary()) {
+      throw bad(position, "it has a string that isn't UTF-8; use tactus.base64");
+    } else if (value.isPojo() || (value.isDouble() && !Double.isFinite(value.doubleValue()))) {
+      throw bad(position, "it has a function, or a number that isn't finite");
+    }
+    value.forEach(inner -> requireJson(position, inner));
+  }
+
+  public String text(int position) {
+    return get(position, String.class);
+  }
+
+  public long integer(int position) {
+    return get(position, Long.class);
+  }
+
+  public int small(int position) {
+    return get(position, Integer.class);
+  }
+
+  public Player player(int position) {
+    return new Player(text(position));
+  }
+
+  /** {@code math.huge} is as good as for ever. */
+  public Duration seconds(int position) {
+    return durationOf(get(position, Double.class));
+  }
+
+  public static Duration durationOf(double seconds) {
+    return Duration.ofNanos(Math.round(Math.min(seconds, 3e9) * 1e9));
+  }
+
+  /** As JSON; null for nil. */
+  public @Nullable JsonNode data(int position) {
+    return optional(position, JsonNode.class).orElse(null);
+  }
+
+  public Callback callback(int position) {
+    if (at(position) instanceof POJONode handle && handle.getPojo() instanceof Long id) {
+      return new Callback(vm, id);
+    }
+    throw bad(position, "it must be a function");
+  }
+
+  @Override
+  public Consumer<@Nullable Object> listener(int position) {
+    Callback callback = callback(position);
+    return value -> {
+      ByteString packed = Packed.of(value);
+      turn.execute(() -> callback.tell(packed));
+    };
+  }
+
+  private static IllegalArgumentException bad(int position, String why) {
+    return new IllegalArgumentException("bad value #" + position + " (" + why + ")");
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tactus.lua.vm;
+
+import java.nio.ByteBuffer;
+import com.google.protobuf.ByteString;
+import java.util.concurrent.ConcurrentHashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+import party.iroiro.luajava.lua54.Lua54;
+
+/** The Lua files in the plugin's jar, each compiled once for all VMs. Safe on any thread. */
+public final class Library {
+  private static final Pattern PATH = Pattern.compile("\\w+(/\\w+)+");
+
+  private final Map<String, ByteString> compiled = new ConcurrentHashMap<>();
+
+  /** The bytecode of a file such as {@code lib/skynet}, or null if there is none. */
+  @Nullable ByteString find(String path) {
+    return PATH.matcher(path).matches() ? compiled.computeIfAbsent(path, Library::compile) : null;
+  }
+
+  private static @Nullable ByteString compile(String path) {
+    try (InputStream file = Library.class.getResourceAsStream("/lua/" + path + ".lua")) {
+      if (file == null) {
+        return null;
+      }
+      byte[] source = file.readAllBytes();
+      try (Lua54 lua = new Lua54()) {
+        lua.load(ByteBuffer.allocateDirect(source.length).put(source).flip(), "@" + path.replace("lib/", "") + ".lua");
+        return ByteString.copyFrom(requireNonNull(lua.dump()).rewind());
+      }
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
+    }
+  }
+
+  /** Lets C modules find Lua's own functions. */
+  public static void shareSymbols() {
+    try (Lua54 lua = new Lua54()) {
+      lua.getLuaNatives().loadAsGlobal();
+    }
+  }
+}

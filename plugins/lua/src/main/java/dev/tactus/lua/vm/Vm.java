@@ -1,0 +1,249 @@
+package dev.tactus.lua.vm;
+
+import java.util.ArrayDeque;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import com.google.protobuf.ByteString;
+import java.util.concurrent.CompletionStage;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Queue;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * A Lua VM that takes one event at a time. An event that comes while Lua is running waits until
+ * that one is over, so Lua is never entered twice. {@code host.lua} is the other side.
+ */
+public final class Vm implements AutoCloseable {
+  private static final int MESSAGE = 1;
+  private static final int RESUME = 2;
+  private static final int CALLBACK = 3;
+  private static final int CLOSE = 4;
+
+  private static final int FIND_BUNDLED = -1;
+  private static final int FLUSH = -2;
+  private static final int FIND_FUNCTION = -3;
+  private static final int IS_OVERDUE = -4;
+  private static final int RESTART_CLOCK = -5;
+
+  private static final int REPLY = 1;
+  private static final int FAIL = 2;
+  private static final int POST = 3;
+  private static final int TIMER = 4;
+  private static final int SIZE = 5;
+  private static final int ABORT = 6;
+
+  /** The service or room that a VM runs for. */
+  public interface Owner {
+    /** Adds the functions of this module, or none if the VM has no such module. */
+    void define(String name, Functions.Module module);
+
+    /** An error that nobody awaits. */
+    void onError(Throwable error);
+
+    /** The VM has passed a limit, and must be given up. */
+    void onAbort(String reason);
+
+    /** Its size while that is over {@code gc_warn_size}, and then 0. */
+    default void onSize(long bytes) {}
+
+    /** A message for another service. If {@code awaited} isn't 0, that session gets the answer. */
+    default void onPost(long to, long source, long session, long awaited, int protocol, ByteString bytes) {}
+
+    /** Asks for {@code session} to be resumed after this many hundredths of a second. */
+    default void onTimer(long session, long hundredths) {}
+
+    /** Runs a task on the VM's turn. Safe on any thread. */
+    default void post(Runnable task) {
+      throw new UnsupportedOperationException();
+    }
+
+    default <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  private final Library library;
+  private final Owner owner;
+  private final long maxRunNanos;
+  private final State state = new State();
+  private final Functions functions;
+  private final Map<Long, Asker> askers = new HashMap<>(2);
+  private final Queue<Runnable> putOff = new ArrayDeque<>(0);
+  private long lastTicket;
+  private long began = System.nanoTime();
+  private long events;
+  private long busyNanos;
+  private boolean running;
+  private boolean closed;
+
+  public Vm(Library library, Profile profile, Owner owner) {
+    this.library = library;
+    this.owner = owner;
+    this.maxRunNanos = profile.maxRunTime().toNanos();
+    this.functions = new Functions(this, owner);
+    try {
+      state.boot(requireNonNull(library.find("runtime/boot")), this::answer, profile.packed(), profile.seesJava());
+    } catch (RuntimeException broken) {
+      closed = true;
+      state.close();
+      throw broken;
+    }
+  }
+
+  /** Delivers another service's message. */
+  public void message(int protocol, long session, long source, @Nullable Asker asker, ByteString bytes) {
+    deliver(MESSAGE, protocol, session, source, ticketOf(asker), bytes);
+  }
+
+  /** Gives a session its results, or else the failure. */
+  public void resume(long session, @Nullable ByteString results, @Nullable Throwable failure) {
+    deliver(RESUME, session, failure == null ? 1 : 0, 0, 0, failure == null ? requireNonNullElse(results, ByteString.EMPTY) : ScriptError.pack(failure));
+  }
+
+  void callback(long id, @Nullable Asker asker, ByteString arguments) {
+    deliver(CALLBACK, id, 0, 0, ticketOf(asker), arguments);
+  }
+
+  private long ticketOf(@Nullable Asker asker) {
+    if (asker == null) {
+      return 0;
+    }
+    askers.put(++lastTicket, asker);
+    return lastTicket;
+  }
+
+  private void deliver(int event, long a, long b, long c, long ticket, ByteString bytes) {
+    if (running) {
+      putOff.add(() -> dispatch(event, a, b, c, ticket, bytes));
+      return;
+    }
+    running = true;
+    try {
+      dispatch(event, a, b, c, ticket, bytes);
+      for (Runnable next = putOff.poll(); next != null; next = putOff.poll()) {
+        next.run();
+      }
+    } finally {
+      running = false;
+    }
+  }
+
+  private void dispatch(int event, long a, long b, long c, long ticket, ByteString bytes) {
+    if (closed) {
+      return;
+    }
+    events++;
+    began = System.nanoTime();
+    try {
+      obey(state.dispatch(event, a, b, c, ticket, bytes));
+    } catch (ScriptError outsideAnyTask) {
+      fail(ticket, outsideAnyTask);
+    }
+    busyNanos += System.nanoTime() - began;
+  }
+
+  private void obey(ByteString commands) {
+    ByteBuffer in = commands.asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    while (in.hasRemaining()) {
+      int code = in.get();
+      long a = in.getLong();
+      long b = in.getLong();
+      long c = in.getLong();
+      long d = in.getLong();
+      int protocol = Byte.toUnsignedInt(in.get());
+      int length = in.getInt();
+      ByteString bytes = ByteString.copyFrom(in, length);
+      try {
+        switch (code) {
+          case REPLY -> Optional.ofNullable(askers.remove(a)).ifPresent(asker -> asker.reply(bytes));
+          case FAIL -> fail(a, ScriptError.unpack(bytes));
+          case POST -> owner.onPost(a, b, c, d, protocol, bytes);
+          case TIMER -> owner.onTimer(a, b);
+          case SIZE -> owner.onSize(a);
+          case ABORT -> owner.onAbort(bytes.toStringUtf8());
+          default -> throw new IllegalStateException("no command has the code " + code);
+        }
+      } catch (RuntimeException failure) {
+        owner.onError(failure);
+      }
+    }
+  }
+
+  private void fail(long ticket, RuntimeException failure) {
+    Asker asker = askers.remove(ticket);
+    if (asker == null) {
+      owner.onError(failure);
+    } else {
+      asker.fail(failure);
+    }
+  }
+
+  /** An exception that reached the binding could crash the JVM. */
+  private @Nullable ByteString answer(int function, long session, ByteString arguments, ByteString commands) {
+    try {
+      obey(commands);
+      return switch (function) {
+        case FIND_BUNDLED -> library.find(arguments.toStringUtf8());
+        case FIND_FUNCTION -> functions.find(read(arguments));
+        case IS_OVERDUE -> System.nanoTime() - began > maxRunNanos ? ByteString.EMPTY : null;
+        case RESTART_CLOCK -> restartClock();
+        case FLUSH -> null;
+        default -> functions.call(function, session, arguments);
+      };
+    } catch (Throwable failure) {
+      owner.onError(failure);
+      return Packed.of(false, null, null, failure.toString());
+    }
+  }
+
+  private @Nullable ByteString restartClock() {
+    busyNanos += System.nanoTime() - began;
+    began = System.nanoTime();
+    return null;
+  }
+
+  Arguments read(ByteString packed) {
+    return new Arguments(this, packed, owner::post);
+  }
+
+  void reportLate(@Nullable Throwable failure) {
+    if (failure != null) {
+      owner.onError(requireNonNullElse(failure.getCause(), failure));
+    }
+  }
+
+  /** How many events it has had. */
+  public long events() {
+    return events;
+  }
+
+  /** The time that they have taken. */
+  public Duration busy() {
+    return Duration.ofNanos(busyNanos + (running ? System.nanoTime() - began : 0));
+  }
+
+  /** Closes the coroutines that wait, and frees the VM. Later events are dropped. */
+  @Override
+  public void close() {
+    if (running) {
+      putOff.add(this::free);
+    } else {
+      running = true;
+      free();
+      running = false;
+    }
+  }
+
+  private void free() {
+    dispatch(CLOSE, 0, 0, 0, 0, ByteString.EMPTY);
+    if (!closed) {
+      closed = true;
+      state.close();
+    }
+  }
+}

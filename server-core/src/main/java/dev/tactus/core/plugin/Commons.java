@@ -1,0 +1,83 @@
+package dev.tactus.core.plugin;
+
+import dev.tactus.core.config.Binder;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import dev.tactus.core.service.Failures;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import dev.tactus.spi.Platform;
+import dev.tactus.core.service.Workers;
+
+/** What the plugins of one node share through their {@link Platform}. Safe on any thread. */
+public final class Commons {
+  private static final Duration HOLD_LIMIT = Duration.ofMinutes(1);
+
+  private final Plugins plugins;
+  private final Map<CompletableFuture<?>, String> holds = new ConcurrentHashMap<>();
+
+  private final CompletableFuture<Integer> stopAsked = new CompletableFuture<>();
+
+  Commons(Plugins plugins) {
+    this.plugins = plugins;
+  }
+
+  Platform of(Generation plugin) {
+    return new Platform() {
+      @Override
+      public JsonNode conf() {
+        Installation installation = plugins.installation;
+        ObjectNode conf = new Binder(installation.home()).describe(installation.conf());
+        ObjectNode sections = conf.putObject("plugins");
+        plugins.all().forEach(one -> sections.set(one.id(), one.settings().describe()));
+        return conf;
+      }
+
+      @Override
+      public <T> List<T> extensions(Class<T> point) {
+        return plugins.extensions(point);
+      }
+
+      @Override
+      public void holdBoot(CompletionStage<?> step) {
+        holds.put(step.toCompletableFuture(), plugin.id());
+      }
+
+      @Override
+      public void stop(int status) {
+        stopAsked.complete(status);
+      }
+
+      @Override
+      public void servePages(Path folder) {
+        plugin.pageFolders().add(folder);
+      }
+    };
+  }
+
+  /** Completes, with an exit status, when a plugin asks the node to stop. */
+  public CompletionStage<Integer> stopAsked() {
+    return stopAsked;
+  }
+
+  /** Waits for the steps that hold the boot. The exception's message is for the operator. */
+  public void awaitHolds(Workers workers) throws IOException {
+    for (Map.Entry<CompletableFuture<?>, String> hold : holds.entrySet()) {
+      String who = "the plugin " + hold.getValue();
+      if (!workers.await(hold.getKey(), HOLD_LIMIT)) {
+        throw new IOException(who + " wasn't ready within a minute");
+      }
+      Throwable failure = hold.getKey().handle((value, thrown) -> thrown).join();
+      if (failure != null) {
+        throw new IOException(who + " failed: " + Failures.unwrap(failure).getMessage());
+      }
+    }
+    holds.clear();
+  }
+}
