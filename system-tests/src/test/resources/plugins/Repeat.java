@@ -20,7 +20,9 @@ public final class Repeat implements Command {
     if (arguments.isEmpty()) {
       throw new NoClassDefFoundError("some/Library");
     }
-    shell.out().println(arguments + " in " + Thread.currentThread().getContextClassLoader().getName());
+    shell
+        .out()
+        .println(arguments + " in " + Thread.currentThread().getContextClassLoader().getName());
     return 1;
   }
 }

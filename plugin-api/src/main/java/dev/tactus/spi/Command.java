@@ -1,10 +1,10 @@
 package dev.tactus.spi;
 
-import java.util.concurrent.CompletionStage;
-import java.io.IOException;
 import dev.tactus.api.service.ServiceProvider;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import org.pf4j.ExtensionPoint;
 
 /**
@@ -23,7 +23,8 @@ public interface Command extends ExtensionPoint {
     return false;
   }
 
-  /** Does the job. An exception is shown as one line, with status 1.
+  /**
+   * Does the job. An exception is shown as one line, with status 1.
    *
    * @param arguments what followed the name, less {@code --conf} and {@code --set}
    * @return 0 if done, 1 if the job found a fault, 2 for bad usage
@@ -44,6 +45,7 @@ public interface Command extends ExtensionPoint {
      *
      * @return the status that {@code exit} gave, or 0
      */
-    int runServices(int workerThreads, ServiceProvider services, CompletionStage<Integer> exit) throws IOException;
+    int runServices(int workerThreads, ServiceProvider services, CompletionStage<Integer> exit)
+        throws IOException;
   }
 }

@@ -1,9 +1,9 @@
 package dev.tactus.spi;
 
-import java.util.concurrent.CompletionStage;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
 
 /** What infrastructure needs from the node. Only Tactus implements it. Safe on any thread. */
 public interface Platform {

@@ -1,8 +1,8 @@
 package dev.tactus.spi;
 
-import java.util.Map;
 import dev.tactus.api.room.RoomProvider;
 import dev.tactus.api.room.RoomType;
+import java.util.Map;
 
 /**
  * Brings kinds whose code is in their {@linkplain RoomType#asset assets}. Those alone are then a

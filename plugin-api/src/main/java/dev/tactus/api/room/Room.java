@@ -2,7 +2,10 @@ package dev.tactus.api.room;
 
 import dev.tactus.api.Player;
 
-/** A game. Its constructor takes a {@link RoomContext} and registers its handlers there. One that is {@link AutoCloseable} is closed when Tactus has no more use for it, in a replay too. */
+/**
+ * A game. Its constructor takes a {@link RoomContext} and registers its handlers there. One that is
+ * {@link AutoCloseable} is closed when Tactus has no more use for it, in a replay too.
+ */
 public interface Room {
   /** A player has taken a seat. Throwing refuses them it. */
   default void onJoin(Player player) {}

@@ -1,11 +1,11 @@
 package dev.tactus.api.room;
 
-import java.time.Instant;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
 import dev.tactus.api.store.Store;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletionStage;
@@ -85,7 +85,9 @@ public interface RoomContext {
    */
   void finish(Object outcome);
 
-  /** Closes the room after this callback, with no outcome and a reason other than {@code finished}. */
+  /**
+   * Closes the room after this callback, with no outcome and a reason other than {@code finished}.
+   */
   void close(String reason);
 
   /** The wall clock when the match began. */

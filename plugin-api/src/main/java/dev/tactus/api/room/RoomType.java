@@ -1,11 +1,11 @@
 package dev.tactus.api.room;
 
-import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
 import static java.util.concurrent.CompletableFuture.completedStage;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -147,7 +147,9 @@ public final class RoomType {
    * Gives rooms a file of up to 64 MiB, such as a card table, as it was when the plugin started.
    */
   public RoomType asset(String assetName, Path file) {
-    assets.put(assetName, () -> Files.newInputStream(file)); return this; }
+    assets.put(assetName, () -> Files.newInputStream(file));
+    return this;
+  }
 
   /** As {@link #asset(String, Path)}, for what is in no file. */
   public RoomType asset(String assetName, byte[] content) {

@@ -1,6 +1,5 @@
 package dev.tactus.api.service;
 
-import java.util.function.BiConsumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,10 @@ public interface ServiceContext {
   /** Handles the methods that have no handler of their own. It gets each one's name. */
   void onOther(BiConsumer<String, Call<JsonNode>> handler);
 
-  /** Runs {@code task} on this service's turn, unless it is gone or its mailbox is full. Safe on any thread. */
+  /**
+   * Runs {@code task} on this service's turn, unless it is gone or its mailbox is full. Safe on any
+   * thread.
+   */
   boolean post(Runnable task);
 
   /** A stage with the outcome of {@code elsewhere}, which completes on this service's turn. */
@@ -60,7 +63,8 @@ public interface ServiceContext {
   /** How many messages are in this service's mailbox, with those of the current turn. */
   int backlog();
 
-  /** Starts a service of this plugin. It can be sent to at once; if its launch fails, so do the
+  /**
+   * Starts a service of this plugin. It can be sent to at once; if its launch fails, so do the
    * calls that were queued for it.
    */
   ServiceRef launch(String type);

@@ -1,8 +1,8 @@
 package dev.tactus.spi.lua;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 
 /**
  * What a function was called with, counted from 1 as in Lua. An argument that doesn't fit throws,

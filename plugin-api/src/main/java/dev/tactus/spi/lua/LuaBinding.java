@@ -1,7 +1,7 @@
 package dev.tactus.spi.lua;
 
-import org.pf4j.ExtensionPoint;
 import dev.tactus.api.service.ServiceContext;
+import org.pf4j.ExtensionPoint;
 
 /** The extension point for a Lua module. Services can {@code require} it; rooms can't. */
 public interface LuaBinding extends ExtensionPoint {

@@ -1,15 +1,15 @@
 package dev.tactus.spi.lua;
 
+import dev.tactus.api.TactusException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.tactus.api.TactusException;
 
 /**
- * A module's functions. A result is plain data: a {@code byte[]} becomes a string, and a list,
- * map or record a table. A {@link TactusException} becomes a Lua error with its code and reason;
- * any other exception, one with its message. Only Tactus implements it.
+ * A module's functions. A result is plain data: a {@code byte[]} becomes a string, and a list, map
+ * or record a table. A {@link TactusException} becomes a Lua error with its code and reason; any
+ * other exception, one with its message. Only Tactus implements it.
  */
 public interface LuaModule {
   /** Adds a function that returns at once. It must not block. */
@@ -18,6 +18,8 @@ public interface LuaModule {
   /** Adds a function that returns nothing. */
   void procedure(String name, Consumer<LuaArguments> body);
 
-  /** Adds a function whose caller's coroutine waits for the stage, which any thread may complete. */
+  /**
+   * Adds a function whose caller's coroutine waits for the stage, which any thread may complete.
+   */
   void async(String name, Function<LuaArguments, CompletionStage<?>> body);
 }

@@ -1,4 +1,6 @@
-/** Modules that plugins add to Lua. Their functions run on the turn of the service that calls them. */
+/**
+ * Modules that plugins add to Lua. Their functions run on the turn of the service that calls them.
+ */
 @NullMarked
 package dev.tactus.spi.lua;
 

@@ -1,33 +1,34 @@
 package dev.tactus.lua;
 
-import dev.tactus.api.room.Admission;
-import dev.tactus.lua.vm.Arguments;
-import dev.tactus.lua.vm.Callback;
-import java.util.concurrent.CompletionStage;
-import java.time.Duration;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.tactus.api.Player;
-import dev.tactus.lua.vm.Profile;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.Player;
+import dev.tactus.api.room.Admission;
 import dev.tactus.api.room.RoomType;
-import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
-import java.io.UncheckedIOException;
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Callback;
+import dev.tactus.lua.vm.Profile;
+import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
-import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** The kind of room that {@code rooms/<name>.lua} describes, in one build of the scripts. */
 final class LuaKind {
@@ -35,7 +36,8 @@ final class LuaKind {
   static final String SCRIPTS = "lua:scripts";
 
   private static final double SNAPSHOT_SECONDS = 5;
-  private static final ObjectMapper STRICT = JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+  private static final ObjectMapper STRICT =
+      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
   /** Times are in seconds. */
   private record Declared(
@@ -55,7 +57,11 @@ final class LuaKind {
       @Nullable Map<String, String> assets,
       List<String> hooks) {}
 
-  private record Applicant(Player player, JsonNode join, JsonNode options, @JsonProperty("is_spectator") boolean isSpectator) {}
+  private record Applicant(
+      Player player,
+      JsonNode join,
+      JsonNode options,
+      @JsonProperty("is_spectator") boolean isSpectator) {}
 
   private final Realm realm;
   private final Profile profile;
@@ -81,9 +87,18 @@ final class LuaKind {
   private Declared read() {
     Vm.Owner reader = new Reader(realm.log, new CommonFunctions(realm, scripts)::define);
     try (Vm vm = new Vm(realm.library, profile, reader)) {
-      return STRICT.treeToValue(Callback.entryOf(vm).runAtOnce("kinds", "describe", name).get(1, ObjectNode.class), Declared.class);
+      return STRICT.treeToValue(
+          Callback.entryOf(vm).runAtOnce("kinds", "describe", name).get(1, ObjectNode.class),
+          Declared.class);
     } catch (UnrecognizedPropertyException unknown) {
-      throw mistake(unknown.getPropertyName() + " is no setting; the settings are " + unknown.getKnownPropertyIds().stream().map(String::valueOf).filter(key -> !key.equals("hooks")).sorted().toList());
+      throw mistake(
+          unknown.getPropertyName()
+              + " is no setting; the settings are "
+              + unknown.getKnownPropertyIds().stream()
+                  .map(String::valueOf)
+                  .filter(key -> !key.equals("hooks"))
+                  .sorted()
+                  .toList());
     } catch (JsonMappingException misfit) {
       throw mistake(misfit.getPath().get(0).getFieldName() + " has a value of the wrong type");
     } catch (JsonProcessingException impossible) {
@@ -98,19 +113,32 @@ final class LuaKind {
   RoomType toRoomType(byte[] bundle) {
     try {
       RoomType type =
-          RoomType.of(name, JsonNode.class, (room, options) -> new LuaRoom(realm, this, room, options))
+          RoomType.of(
+                  name, JsonNode.class, (room, options) -> new LuaRoom(realm, this, room, options))
               .asset(SCRIPTS, bundle)
               .maxSpectators(declared.maxSpectators())
               .tickHertz(declared.tickHertz());
       Optional.ofNullable(declared.maxPlayers()).ifPresent(type::maxPlayers);
       Optional.ofNullable(declared.syncEvery()).ifPresent(type::syncEvery);
       Optional.ofNullable(declared.keepSeat()).map(Arguments::durationOf).ifPresent(type::keepSeat);
-      Optional.ofNullable(declared.keepReservation()).map(Arguments::durationOf).ifPresent(type::keepReservation);
-      Optional.ofNullable(declared.keepEmpty()).map(Arguments::durationOf).ifPresent(type::keepEmpty);
+      Optional.ofNullable(declared.keepReservation())
+          .map(Arguments::durationOf)
+          .ifPresent(type::keepReservation);
+      Optional.ofNullable(declared.keepEmpty())
+          .map(Arguments::durationOf)
+          .ifPresent(type::keepEmpty);
       Optional.ofNullable(declared.reportTo()).ifPresent(type::reportTo);
-      Optional.ofNullable(declared.matchBy()).ifPresent(keys -> type.matchBy(JsonNode.class, options -> keys.stream().map(options::get).toList()));
-      Optional.ofNullable(declared.assets()).ifPresent(files -> files.forEach((asset, file) -> type.asset(asset, inFolder(file))));
-      return withFlags(declared.hooks().contains("admit") ? type.admission(JsonNode.class, this::admit) : type.joinData(JsonNode.class));
+      Optional.ofNullable(declared.matchBy())
+          .ifPresent(
+              keys ->
+                  type.matchBy(
+                      JsonNode.class, options -> keys.stream().map(options::get).toList()));
+      Optional.ofNullable(declared.assets())
+          .ifPresent(files -> files.forEach((asset, file) -> type.asset(asset, inFolder(file))));
+      return withFlags(
+          declared.hooks().contains("admit")
+              ? type.admission(JsonNode.class, this::admit)
+              : type.joinData(JsonNode.class));
     } catch (IllegalArgumentException outOfRange) {
       throw mistake(String.valueOf(outOfRange.getMessage()));
     }
@@ -134,14 +162,24 @@ final class LuaKind {
     return path;
   }
 
-  private CompletionStage<JsonNode> admit(ServiceContext context, Admission.Applicant<JsonNode> applicant) {
+  private CompletionStage<JsonNode> admit(
+      ServiceContext context, Admission.Applicant<JsonNode> applicant) {
     ServiceRef service = admission;
     if (service == null || !service.isAlive()) {
       LuaService.Start start = new LuaService.Start("admission " + name, Map.of());
-      service = context.service(LuaService.launch(realm, context, realm.builds.indexOf(scripts), start).handle());
+      service =
+          context.service(
+              LuaService.launch(realm, context, realm.builds.indexOf(scripts), start).handle());
       admission = service;
     }
-    return service.call("admit", new Applicant(applicant.player(), applicant.join(), applicant.options(JsonNode.class), applicant.isSpectator()), JsonNode.class);
+    return service.call(
+        "admit",
+        new Applicant(
+            applicant.player(),
+            applicant.join(),
+            applicant.options(JsonNode.class),
+            applicant.isSpectator()),
+        JsonNode.class);
   }
 
   String name() {

@@ -1,27 +1,28 @@
 package dev.tactus.lua;
 
-import com.google.protobuf.ByteString;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.pf4j.Extension;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tactus.lua.vm.Library;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import com.google.protobuf.ByteString;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.room.RoomType;
-import dev.tactus.lua.vm.ScriptError;
-import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.failedFuture;
+import dev.tactus.lua.vm.Library;
+import dev.tactus.lua.vm.ScriptError;
+import dev.tactus.spi.ScriptedRoomProvider;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.pf4j.Extension;
 
 /** Brings the scripts of {@code script_dir}: its loader as a service, and its kinds of room. */
 @Extension
@@ -44,8 +45,17 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
 
   private synchronized Realm realm() {
     if (realm == null) {
-      Scripts scripts = orFailBoot(() -> Scripts.read(settings.scriptDir(), requireNonNull(settings.settings())));
-      realm = new Realm(new Library(), settings.forServices(), scripts, new NodeProcess(), plugin.log(), settings.env(), settings.secrets());
+      Scripts scripts =
+          orFailBoot(() -> Scripts.read(settings.scriptDir(), requireNonNull(settings.settings())));
+      realm =
+          new Realm(
+              new Library(),
+              settings.forServices(),
+              scripts,
+              new NodeProcess(),
+              plugin.log(),
+              settings.env(),
+              settings.secrets());
     }
     return realm;
   }
@@ -56,7 +66,9 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
       return work.call();
     } catch (Exception failure) {
       plugin.platform().holdBoot(failedFuture(failure));
-      throw failure instanceof RuntimeException unchecked ? unchecked : new ScriptError(failure.toString(), "");
+      throw failure instanceof RuntimeException unchecked
+          ? unchecked
+          : new ScriptError(failure.toString(), "");
     }
   }
 
@@ -72,15 +84,38 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
       Library.shareSymbols();
     }
     if (realm().scripts.files().containsKey(LOADER + ".lua")) {
-      CompletableFuture<@Nullable Long> ready = LuaService.launch(realm(), context, 0, new LuaService.Start(LOADER, globals())).started().toCompletableFuture();
+      CompletableFuture<@Nullable Long> ready =
+          LuaService.launch(realm(), context, 0, new LuaService.Start(LOADER, globals()))
+              .started()
+              .toCompletableFuture();
       plugin.platform().holdBoot(ready);
-      context.timers().after(LOADER_WAIT, () -> {
+      context
+          .timers()
+          .after(
+              LOADER_WAIT,
+              () -> {
                 if (ready.complete(null)) {
-                  plugin.log().warn("The loader is still starting; the node goes on without waiting");
+                  plugin
+                      .log()
+                      .warn("The loader is still starting; the node goes on without waiting");
                 }
               });
     }
-    context.timers().every(SIZE_CHECK, () -> realm().largeVms.forEach((vm, bytes) -> plugin.log().warn("The VM of {} has {} KiB, over gc_warn_size", vm, bytes / 1024)));
+    context
+        .timers()
+        .every(
+            SIZE_CHECK,
+            () ->
+                realm()
+                    .largeVms
+                    .forEach(
+                        (vm, bytes) ->
+                            plugin
+                                .log()
+                                .warn(
+                                    "The VM of {} has {} KiB, over gc_warn_size",
+                                    vm,
+                                    bytes / 1024)));
     return new Service() {};
   }
 
@@ -90,7 +125,12 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
     int hertz = conf.path("tick_hertz").asInt();
     return Map.of(
         "script_dir", settings.scriptDir().toString(),
-        "component", server.path("roles").valueStream().map(JsonNode::asText).collect(Collectors.joining(",")),
+        "component",
+            server
+                .path("roles")
+                .valueStream()
+                .map(JsonNode::asText)
+                .collect(Collectors.joining(",")),
         "server_id", server.path("id"),
         "server_tag", server.path("tag"),
         "config", conf,
@@ -101,7 +141,8 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   public List<RoomType> rooms(PluginContext same) {
     Scripts scripts = realm().scripts;
     byte[] bundle = scripts.toBundle();
-    return orFailBoot(() -> scripts.kinds().stream().map(kind -> typeOf(kind, scripts, bundle)).toList());
+    return orFailBoot(
+        () -> scripts.kinds().stream().map(kind -> typeOf(kind, scripts, bundle)).toList());
   }
 
   @Override

@@ -1,20 +1,20 @@
 package dev.tactus.lua;
 
-import dev.tactus.lua.vm.Arguments;
-import dev.tactus.api.room.CallResult;
-import dev.tactus.lua.vm.Callback;
-import java.time.Duration;
-import dev.tactus.lua.vm.Functions;
-import java.util.HashMap;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.room.CallResult;
 import dev.tactus.api.room.Room;
 import dev.tactus.api.room.RoomContext;
-import dev.tactus.api.TactusException;
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Callback;
+import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Vm;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A room whose hooks are Lua's, in a VM of its own. */
 final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
@@ -35,7 +35,8 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
     this.snapshotEvery = kind.snapshotEvery();
     this.vm = new Vm(realm.library, kind.profile(), this);
     try {
-      Optional<Arguments> unused = Callback.entryOf(vm).run("room", "open", kind.name(), room.id(), options);
+      Optional<Arguments> unused =
+          Callback.entryOf(vm).run("room", "open", kind.name(), room.id(), options);
     } catch (RuntimeException failure) {
       close();
       throw failure;
@@ -54,11 +55,28 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   }
 
   private void defineSetup(Functions.Module module) {
-    module.does("action", given -> room.answer(given.small(1), JsonNode.class, (player, data) -> run(given.callback(2), player, data)));
-    module.does("message", given -> room.onMessage(given.text(1), JsonNode.class, data -> run(given.callback(2), data)));
-    module.does("result", given -> room.onResult(given.text(1), result -> hear(given.callback(2), result)));
+    module.does(
+        "action",
+        given ->
+            room.answer(
+                given.small(1),
+                JsonNode.class,
+                (player, data) -> run(given.callback(2), player, data)));
+    module.does(
+        "message",
+        given ->
+            room.onMessage(given.text(1), JsonNode.class, data -> run(given.callback(2), data)));
+    module.does(
+        "result", given -> room.onResult(given.text(1), result -> hear(given.callback(2), result)));
     module.does("hook", given -> addHook(given.text(1), given.callback(2)));
-    module.does("snapshots", given -> room.snapshots(snapshotEvery, byte[].class, () -> now(given.callback(1)).get(1, byte[].class), saved -> now(given.callback(2), (Object) saved)));
+    module.does(
+        "snapshots",
+        given ->
+            room.snapshots(
+                snapshotEvery,
+                byte[].class,
+                () -> now(given.callback(1)).get(1, byte[].class),
+                saved -> now(given.callback(2), (Object) saved)));
   }
 
   private void addHook(String name, Callback hook) {
@@ -74,13 +92,16 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
     result
         .failure()
         .ifPresentOrElse(
-            failure -> run(handler, sent, null, failure.code(), failure.reason(), failure.getMessage()),
+            failure ->
+                run(handler, sent, null, failure.code(), failure.reason(), failure.getMessage()),
             () -> run(handler, sent, result.reply(JsonNode.class)));
   }
 
   /** Gives what it returns, unless it waits first. */
   private @Nullable JsonNode run(@Nullable Callback callback, @Nullable Object... arguments) {
-    return callback == null || aborted ? null : callback.run(arguments).map(results -> results.data(1)).orElse(null);
+    return callback == null || aborted
+        ? null
+        : callback.run(arguments).map(results -> results.data(1)).orElse(null);
   }
 
   private Arguments now(Callback callback, @Nullable Object... arguments) {

@@ -1,21 +1,21 @@
 package dev.tactus.lua;
 
 import com.google.protobuf.ByteString;
-import dev.tactus.lua.vm.Callback;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.tactus.lua.vm.Functions;
-import dev.tactus.spi.lua.LuaBinding;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tactus.lua.vm.Packed;
-import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
+import dev.tactus.lua.vm.Callback;
+import dev.tactus.lua.vm.Functions;
+import dev.tactus.lua.vm.Packed;
+import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
+import dev.tactus.spi.lua.LuaBinding;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A service that runs a Lua script, in a VM of its own. */
 final class LuaService implements Service, Vm.Owner {
@@ -56,16 +56,20 @@ final class LuaService implements Service, Vm.Owner {
     this.resident = realm.residents.add(context.handle());
     mail.deliverTo(this::ifAlive);
     context.on(START, Start.class, call -> call.replyWith(start(call.data())));
-context.on(REGISTER, String.class, call -> context.register(call.data()));
+    context.on(REGISTER, String.class, call -> context.register(call.data()));
   }
 
   static Launched launch(Realm realm, ServiceContext parent, int build, Start start) {
     ServiceRef child = parent.launch(TYPE, build);
     realm.residents.add(child.handle());
-    return new Launched(child.handle(), child.call(START, start, Long.class, realm.process.callDeadline().orElse(START_LIMIT)));
+    return new Launched(
+        child.handle(),
+        child.call(START, start, Long.class, realm.process.callDeadline().orElse(START_LIMIT)));
   }
 
-  /** Runs the script, and what it gives to {@code skynet.start}. If that fails, the service ends. */
+  /**
+   * Runs the script, and what it gives to {@code skynet.start}. If that fails, the service ends.
+   */
   CompletionStage<@Nullable Long> start(Start start) {
     name = start.commandLine();
     Callback.entryOf(vm)
@@ -112,7 +116,8 @@ context.on(REGISTER, String.class, call -> context.register(call.data()));
   }
 
   @Override
-  public void onPost(long to, long source, long session, long awaited, int protocol, ByteString bytes) {
+  public void onPost(
+      long to, long source, long session, long awaited, int protocol, ByteString bytes) {
     Packet packet = new Packet(protocol, session, source, awaited != 0, bytes);
     if (awaited == 0) {
       mail.send(to, packet);
@@ -126,7 +131,12 @@ context.on(REGISTER, String.class, call -> context.register(call.data()));
   public void onTimer(long session, long hundredths) {
     Runnable due = () -> resume(session, null, null);
     if (hundredths > 0 || !context.post(due)) {
-      context.timers().after(Duration.ofMillis(Math.max(0, Math.min(hundredths, LONGEST_HUNDREDTHS)) * HUNDREDTH_MILLIS), due);
+      context
+          .timers()
+          .after(
+              Duration.ofMillis(
+                  Math.max(0, Math.min(hundredths, LONGEST_HUNDREDTHS)) * HUNDREDTH_MILLIS),
+              due);
     }
   }
 

@@ -1,36 +1,51 @@
 package dev.tactus.lua;
 
-import dev.tactus.lua.vm.Asker;
-import com.google.protobuf.ByteString;
-import dev.tactus.api.service.Call;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.function.Function;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tactus.lua.vm.Packed;
+import com.google.protobuf.ByteString;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Call;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
-import dev.tactus.api.TactusException;
+import dev.tactus.lua.vm.Asker;
+import dev.tactus.lua.vm.Packed;
 import dev.tactus.lua.vm.Vm;
-import static java.util.concurrent.CompletableFuture.failedFuture;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One Lua service's messages: packets among Lua services, and methods with data for all others. */
 record Mail(Realm realm, ServiceContext context) {
   /** Has the VM hear what is sent to this service. */
   void deliverTo(Consumer<Consumer<Vm>> vm) {
-    context.on(Packet.METHOD, Packet.class, call -> {
+    context.on(
+        Packet.METHOD,
+        Packet.class,
+        call -> {
           Packet packet = call.data();
           Asker asker = packet.isCall() ? askerOf(call, Packet.Answer::new) : null;
-          vm.accept(alive -> alive.message(packet.protocol(), packet.session(), packet.source(), asker, packet.bytes()));
+          vm.accept(
+              alive ->
+                  alive.message(
+                      packet.protocol(), packet.session(), packet.source(), asker, packet.bytes()));
         });
     context.onOther(
         (method, call) -> {
-          Asker asker = askerOf(call, bytes -> Packed.read(bytes).stream().findFirst().filter(value -> !value.isNull()).orElse(null));
-          vm.accept(alive -> alive.message(Packet.LUA, 0, 0, asker, Packed.of(method, call.data())));
+          Asker asker =
+              askerOf(
+                  call,
+                  bytes ->
+                      Packed.read(bytes).stream()
+                          .findFirst()
+                          .filter(value -> !value.isNull())
+                          .orElse(null));
+          vm.accept(
+              alive -> alive.message(Packet.LUA, 0, 0, asker, Packed.of(method, call.data())));
         });
   }
 
@@ -64,21 +79,26 @@ record Mail(Realm realm, ServiceContext context) {
   CompletionStage<ByteString> call(long to, Packet packet) {
     ServiceRef callee = context.service(to);
     if (realm.residents.has(to)) {
-      return call(callee, Packet.METHOD, packet, Packet.Answer.class).thenApply(Packet.Answer::bytes);
+      return call(callee, Packet.METHOD, packet, Packet.Answer.class)
+          .thenApply(Packet.Answer::bytes);
     } else if (packet.protocol() != Packet.LUA || !callee.isAlive()) {
       return failedFuture(new TactusException(503, "no_service", "There is no such service."));
     }
     try {
       List<JsonNode> values = methodAndData(packet);
-      return call(callee, values.get(0).textValue(), dataOf(values), JsonNode.class).thenApply(reply -> Packed.of(reply));
+      return call(callee, values.get(0).textValue(), dataOf(values), JsonNode.class)
+          .thenApply(reply -> Packed.of(reply));
     } catch (IllegalArgumentException unfit) {
       return failedFuture(unfit);
     }
   }
 
-  private <R> CompletionStage<R> call(ServiceRef callee, String method, @Nullable Object data, Class<R> replyType) {
+  private <R> CompletionStage<R> call(
+      ServiceRef callee, String method, @Nullable Object data, Class<R> replyType) {
     Optional<Duration> deadline = realm.process.callDeadline();
-    return deadline.isPresent() ? callee.call(method, data, replyType, deadline.get()) : callee.call(method, data, replyType);
+    return deadline.isPresent()
+        ? callee.call(method, data, replyType, deadline.get())
+        : callee.call(method, data, replyType);
   }
 
   private static List<JsonNode> methodAndData(Packet packet) {

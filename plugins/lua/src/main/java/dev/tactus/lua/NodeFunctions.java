@@ -1,54 +1,78 @@
 package dev.tactus.lua;
 
-import dev.tactus.lua.vm.Arguments;
-import dev.tactus.api.service.Call;
-import dev.tactus.lua.vm.Callback;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
-import dev.tactus.api.service.Event;
-import dev.tactus.lua.vm.Functions;
-import java.util.HashMap;
-import dev.tactus.api.service.HttpRequest;
-import dev.tactus.api.service.HttpResponse;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tactus.lua.vm.Packed;
-import dev.tactus.api.Player;
-import dev.tactus.api.service.Request;
-import dev.tactus.api.room.RoomRef;
-import dev.tactus.api.room.Rooms;
-import dev.tactus.api.service.ServiceContext;
-import dev.tactus.api.TactusException;
-import dev.tactus.api.Verdict;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.Verdict;
+import dev.tactus.api.room.RoomRef;
+import dev.tactus.api.room.Rooms;
+import dev.tactus.api.service.Call;
+import dev.tactus.api.service.Event;
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
+import dev.tactus.api.service.Request;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Callback;
+import dev.tactus.lua.vm.Functions;
+import dev.tactus.lua.vm.Packed;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The modules {@code node} and {@code rooms}: a service's routes, players, events and HTTP. */
 record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
-  private record Asked(@Nullable Player player, JsonNode data, @Nullable String key, String address) {}
+  private record Asked(
+      @Nullable Player player, JsonNode data, @Nullable String key, String address) {}
 
-  private record Received(String method, String path, @Nullable String query, Map<String, String> headers, byte[] body) {}
+  private record Received(
+      String method,
+      String path,
+      @Nullable String query,
+      Map<String, String> headers,
+      byte[] body) {}
 
-  private record Fetch(String url, @Nullable String method, @Nullable Map<String, String> headers, @Nullable Double timeout) {}
+  private record Fetch(
+      String url,
+      @Nullable String method,
+      @Nullable Map<String, String> headers,
+      @Nullable Double timeout) {}
 
   private record Fetched(int status, Map<String, String> headers, byte[] body) {}
 
-
-
   void defineNode(Functions.Module module) {
-    module.does("route", given -> context.route(given.small(1), given.small(2), JsonNode.class, answerBy(given.callback(3))));
-    module.does("public_route", given -> context.publicRoute(given.small(1), given.small(2), JsonNode.class, answerBy(given.callback(3))));
-    module.does("http_route", given -> context.httpRoute(given.text(1), given.text(2), serveBy(given.callback(3))));
+    module.does(
+        "route",
+        given ->
+            context.route(
+                given.small(1), given.small(2), JsonNode.class, answerBy(given.callback(3))));
+    module.does(
+        "public_route",
+        given ->
+            context.publicRoute(
+                given.small(1), given.small(2), JsonNode.class, answerBy(given.callback(3))));
+    module.does(
+        "http_route",
+        given -> context.httpRoute(given.text(1), given.text(2), serveBy(given.callback(3))));
     module.awaits("fetch", this::fetch);
-    module.does("push", given -> context.players().push(given.player(1), given.small(2), given.small(3), given.data(4)));
-    module.does("push_all", given -> context.players().pushToAll(given.small(1), given.small(2), given.data(3)));
+    module.does(
+        "push",
+        given ->
+            context.players().push(given.player(1), given.small(2), given.small(3), given.data(4)));
+    module.does(
+        "push_all",
+        given -> context.players().pushToAll(given.small(1), given.small(2), given.data(3)));
     module.does("kick", given -> context.players().kick(given.player(1), given.text(2)));
     module.does("gate", given -> gate(given.callback(1)));
     module.does("subscribe", given -> subscribe(given.text(1), given.callback(2)));
@@ -61,7 +85,12 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
 
   private static Consumer<Request<JsonNode>> answerBy(Callback handler) {
     return request -> {
-      Asked asked = new Asked(request.isLoggedIn() ? request.player() : null, request.data(), request.key().orElse(null), request.connection().address());
+      Asked asked =
+          new Asked(
+              request.isLoggedIn() ? request.player() : null,
+              request.data(),
+              request.key().orElse(null),
+              request.connection().address());
       request.replyWith(handler.ask(asked).thenApply(results -> results.data(1)));
     };
   }
@@ -69,19 +98,35 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
   private static Consumer<Call<HttpRequest>> serveBy(Callback handler) {
     return call -> {
       HttpRequest request = call.data();
-      Received received = new Received(request.method(), request.uri().getPath(), request.uri().getRawQuery(), lowerCased(request.headers()), request.body());
+      Received received =
+          new Received(
+              request.method(),
+              request.uri().getPath(),
+              request.uri().getRawQuery(),
+              lowerCased(request.headers()),
+              request.body());
       call.replyWith(handler.ask(received).thenApply(NodeFunctions::responseOf));
     };
   }
 
   /** From a body, a status and headers. A body that is no string goes as JSON. */
   private static HttpResponse responseOf(Arguments results) {
-    boolean isJson = results.optional(1, Object.class).filter(body -> !(body instanceof String || body instanceof byte[])).isPresent();
-    byte[] body = isJson ? String.valueOf(results.data(1)).getBytes(UTF_8) : results.optional(1, byte[].class).orElse(new byte[0]);
+    boolean isJson =
+        results
+            .optional(1, Object.class)
+            .filter(body -> !(body instanceof String || body instanceof byte[]))
+            .isPresent();
+    byte[] body =
+        isJson
+            ? String.valueOf(results.data(1)).getBytes(UTF_8)
+            : results.optional(1, byte[].class).orElse(new byte[0]);
     Map<String, String> headers = new HashMap<>();
-    results.optional(3, JsonNode.class).ifPresent(given -> given.forEachEntry((name, value) -> headers.put(name, value.asText())));
+    results
+        .optional(3, JsonNode.class)
+        .ifPresent(given -> given.forEachEntry((name, value) -> headers.put(name, value.asText())));
     return HttpResponse.of(results.optional(2, Integer.class).orElse(200), body)
-        .withHeaders(Map.of("Content-Type", isJson ? "application/json" : "text/plain; charset=utf-8"))
+        .withHeaders(
+            Map.of("Content-Type", isJson ? "application/json" : "text/plain; charset=utf-8"))
         .withHeaders(headers);
   }
 
@@ -89,22 +134,42 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
     Fetch wanted = given.get(1, Fetch.class);
     Optional<byte[]> body = given.optional(2, byte[].class);
     HttpRequest request =
-        HttpRequest.of(requireNonNullElse(wanted.method(), body.isPresent() ? "POST" : "GET"), requireNonNull(wanted.url(), "it needs a url"))
+        HttpRequest.of(
+                requireNonNullElse(wanted.method(), body.isPresent() ? "POST" : "GET"),
+                requireNonNull(wanted.url(), "it needs a url"))
             .withHeaders(requireNonNullElse(wanted.headers(), Map.of()))
             .withBody(body.orElse(new byte[0]));
     return context
-        .fetch(wanted.timeout() == null ? request : request.withTimeout(Arguments.durationOf(wanted.timeout())))
-        .thenApply(response -> new Fetched(response.status(), lowerCased(response.headers()), response.body()));
+        .fetch(
+            wanted.timeout() == null
+                ? request
+                : request.withTimeout(Arguments.durationOf(wanted.timeout())))
+        .thenApply(
+            response ->
+                new Fetched(response.status(), lowerCased(response.headers()), response.body()));
   }
 
   private static Map<String, String> lowerCased(Map<String, String> headers) {
-    return headers.entrySet().stream().collect(Collectors.toMap(header -> header.getKey().toLowerCase(Locale.ROOT), Map.Entry::getValue));
+    return headers.entrySet().stream()
+        .collect(
+            Collectors.toMap(
+                header -> header.getKey().toLowerCase(Locale.ROOT), Map.Entry::getValue));
   }
 
   private void gate(Callback decide) {
-    context.players().gate(login -> decide.ask(login).thenApply(passed -> Verdict.ALLOW).exceptionallyCompose(
-                        failure -> failure.getCause() instanceof TactusException refusal && refusal.code() == 422
-                                ? completedFuture(Verdict.refuse(refusal.reason(), refusal.getMessage()))
+    context
+        .players()
+        .gate(
+            login ->
+                decide
+                    .ask(login)
+                    .thenApply(passed -> Verdict.ALLOW)
+                    .exceptionallyCompose(
+                        failure ->
+                            failure.getCause() instanceof TactusException refusal
+                                    && refusal.code() == 422
+                                ? completedFuture(
+                                    Verdict.refuse(refusal.reason(), refusal.getMessage()))
                                 : failedFuture(failure)));
   }
 
@@ -116,23 +181,54 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
     switch (name) {
       case "ready" -> context.onEvent(Event.Ready.class, event -> handler.tell(Packed.of()));
       case "tick" -> context.onTick(cycle -> handler.tell(Packed.of(cycle)));
-      case "over_quota" -> context.onEvent(Event.TickOverQuota.class, event -> handler.tell(Packed.of(event.cycle(), (double) event.duration().toNanos() / 1e9)));
-      case "online" -> context.onEvent(Event.PlayerOnline.class, event -> handler.tell(Packed.of(event.player())));
-      case "offline" -> context.onEvent(Event.PlayerOffline.class, event -> handler.tell(Packed.of(event.player())));
-      case "resync" -> context.onEvent(Event.PlayerResync.class, event -> handler.tell(Packed.of(event.player())));
-      default -> throw new IllegalArgumentException("the events are ready, tick, over_quota, online, offline, resync and stop");
+      case "over_quota" ->
+          context.onEvent(
+              Event.TickOverQuota.class,
+              event ->
+                  handler.tell(
+                      Packed.of(event.cycle(), (double) event.duration().toNanos() / 1e9)));
+      case "online" ->
+          context.onEvent(
+              Event.PlayerOnline.class, event -> handler.tell(Packed.of(event.player())));
+      case "offline" ->
+          context.onEvent(
+              Event.PlayerOffline.class, event -> handler.tell(Packed.of(event.player())));
+      case "resync" ->
+          context.onEvent(
+              Event.PlayerResync.class, event -> handler.tell(Packed.of(event.player())));
+      default ->
+          throw new IllegalArgumentException(
+              "the events are ready, tick, over_quota, online, offline, resync and stop");
     }
   }
 
   void defineRooms(Functions.Module module) {
     Rooms rooms = context.rooms();
-    module.awaits("create", given -> rooms.create(given.text(1), given.data(2)).thenApply(NodeFunctions::idAndCode));
-    module.awaits("create_private", given -> rooms.createPrivate(given.text(1), given.data(2)).thenApply(NodeFunctions::idAndCode));
-    module.awaits("get_or_create", given -> rooms.getOrCreate(given.text(1), given.text(2), given.data(3)).thenApply(NodeFunctions::idAndCode));
-    module.awaits("reserve", given -> rooms.room(given.text(1)).reserve(given.player(2), given.data(3)));
+    module.awaits(
+        "create",
+        given -> rooms.create(given.text(1), given.data(2)).thenApply(NodeFunctions::idAndCode));
+    module.awaits(
+        "create_private",
+        given ->
+            rooms.createPrivate(given.text(1), given.data(2)).thenApply(NodeFunctions::idAndCode));
+    module.awaits(
+        "get_or_create",
+        given ->
+            rooms
+                .getOrCreate(given.text(1), given.text(2), given.data(3))
+                .thenApply(NodeFunctions::idAndCode));
+    module.awaits(
+        "reserve", given -> rooms.room(given.text(1)).reserve(given.player(2), given.data(3)));
     module.awaits("send", given -> rooms.room(given.text(1)).send(given.text(2), given.data(3)));
     module.awaits("close", given -> rooms.room(given.text(1)).close(given.text(2)));
-    module.awaits("admit", given -> rooms.admit(given.text(1), given.data(2), given.player(3), given.data(4)));
+    module.awaits(
+        "admit",
+        given -> rooms.admit(given.text(1), given.data(2), given.player(3), given.data(4)));
+    module.awaits(
+        "replay",
+        given ->
+            rooms.replay(
+                given.text(1), given.player(2), given.optional(3, Player.class).orElse(null)));
     module.awaits("list", given -> rooms.list(given.text(1)));
   }
 

@@ -1,9 +1,9 @@
 package dev.tactus.lua;
 
-import java.util.function.BiConsumer;
 import dev.tactus.lua.vm.Functions;
-import org.slf4j.Logger;
 import dev.tactus.lua.vm.Vm;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
 
 /** The owner of a VM that lives only to read a file's values. */
 record Reader(Logger log, BiConsumer<String, Functions.Module> modules) implements Vm.Owner {

@@ -1,19 +1,19 @@
 package dev.tactus.lua;
 
 import com.google.protobuf.ByteString;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.time.Instant;
-import dev.tactus.lua.vm.Library;
-import java.util.List;
-import org.slf4j.Logger;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tactus.lua.vm.Profile;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceType;
+import dev.tactus.lua.vm.Library;
+import dev.tactus.lua.vm.Profile;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /** What the Lua services and rooms of one node share. Safe on any thread. */
 final class Realm {
@@ -45,7 +45,14 @@ final class Realm {
 
   private @Nullable Instant startedAt;
 
-  Realm(Library library, Profile profile, Scripts scripts, Process process, Logger log, Map<String, String> env, Map<String, String> secrets) {
+  Realm(
+      Library library,
+      Profile profile,
+      Scripts scripts,
+      Process process,
+      Logger log,
+      Map<String, String> env,
+      Map<String, String> secrets) {
     this.library = library;
     this.profile = profile;
     this.scripts = scripts;
@@ -74,6 +81,9 @@ final class Realm {
 
   /** The type of service that {@link LuaService#launch} starts. */
   ServiceType serviceType() {
-    return ServiceType.onDemand(LuaService.TYPE, Integer.class, (context, build) -> new LuaService(this, builds.get(build), context));
+    return ServiceType.onDemand(
+        LuaService.TYPE,
+        Integer.class,
+        (context, build) -> new LuaService(this, builds.get(build), context));
   }
 }

@@ -1,12 +1,12 @@
 package dev.tactus.lua;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
 import java.util.function.LongSupplier;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
 
 /** The Lua services that are alive, and their names. Safe on any thread. */
 final class Residents {
@@ -62,7 +62,8 @@ final class Residents {
 
   /** The one service of this name that Tactus brings, which is launched if it isn't alive. */
   long system(String name, LongSupplier launch) {
-    return systemServices.compute(name, (same, known) -> known != null && has(known) ? known : launch.getAsLong());
+    return systemServices.compute(
+        name, (same, known) -> known != null && has(known) ? known : launch.getAsLong());
   }
 
   /** How many are alive, other than those of {@link #system}. */

@@ -1,12 +1,12 @@
 package dev.tactus.lua;
 
-import dev.tactus.lua.vm.Arguments;
-import java.time.Duration;
-import dev.tactus.lua.vm.Functions;
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Player;
 import dev.tactus.api.room.RoomContext;
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Functions;
+import java.time.Duration;
+import java.util.stream.IntStream;
 
 /** The module {@code room}: the methods of a script's {@code room}. */
 record RoomFunctions(RoomContext room) {
@@ -17,21 +17,37 @@ record RoomFunctions(RoomContext room) {
     module.gives("round_trip", given -> seconds(room.roundTrip(given.player(1))));
     module.does("send", given -> room.send(given.player(1), given.small(2), given.data(3)));
     module.does("broadcast", given -> room.broadcast(given.small(1), given.data(2), except(given)));
-    module.does("send_transient", given -> room.sendTransient(given.player(1), given.small(2), given.data(3)));
-    module.does("broadcast_transient", given -> room.broadcastTransient(given.small(1), given.data(2), except(given)));
-    module.does("kick", given -> room.kick(given.player(1), given.optional(2, String.class).orElse("")));
+    module.does(
+        "send_transient",
+        given -> room.sendTransient(given.player(1), given.small(2), given.data(3)));
+    module.does(
+        "broadcast_transient",
+        given -> room.broadcastTransient(given.small(1), given.data(2), except(given)));
+    module.does(
+        "kick", given -> room.kick(given.player(1), given.optional(2, String.class).orElse("")));
     module.does("lock", given -> room.lock(given.optional(1, Boolean.class).orElse(true)));
     module.does("label", given -> room.label(given.get(1, JsonNode.class)));
-    module.does("finish", given -> given.optional(1, JsonNode.class).ifPresentOrElse(room::finish, room::finish));
+    module.does(
+        "finish",
+        given -> given.optional(1, JsonNode.class).ifPresentOrElse(room::finish, room::finish));
     module.does("close", given -> room.close(given.text(1)));
     module.gives("tick", given -> room.tick());
     module.gives("now", given -> seconds(room.now()));
     module.gives("started", given -> (double) room.startedAt().toEpochMilli() / 1000);
-    module.gives("random", given -> given.count() == 0 ? (Object) room.random().nextDouble() : (Object) between(given.integer(1), given.integer(2)));
+    module.gives(
+        "random",
+        given ->
+            given.count() == 0
+                ? (Object) room.random().nextDouble()
+                : (Object) between(given.integer(1), given.integer(2)));
     module.gives("asset", given -> room.asset(given.text(1)));
-    module.awaits("call", given -> room.call(given.text(1), given.text(2), given.data(3), JsonNode.class));
-    module.does("call_then", given -> room.callThen(given.text(1), given.text(2), given.data(3), given.text(4)));
-    module.gives("schedule", given -> room.schedule(given.seconds(1), given.text(2), given.data(3)));
+    module.awaits(
+        "call", given -> room.call(given.text(1), given.text(2), given.data(3), JsonNode.class));
+    module.does(
+        "call_then",
+        given -> room.callThen(given.text(1), given.text(2), given.data(3), given.text(4)));
+    module.gives(
+        "schedule", given -> room.schedule(given.seconds(1), given.text(2), given.data(3)));
     module.does("record", given -> room.record(given.small(1), given.get(2, byte[].class)));
     module.does("record_name", given -> room.recordName(given.text(1)));
   }

@@ -1,33 +1,32 @@
 package dev.tactus.lua;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import com.google.protobuf.ByteString;
-import java.nio.file.Files;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import com.google.protobuf.ByteString;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileVisitOption;
-import java.nio.file.InvalidPathException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * One build of the scripts: the {@code .lua} files of a folder as they were at one moment, by their
  * paths in it, and the settings that they see.
  */
 record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settings) {
-  static final Scripts NONE = new Scripts(Path.of(""), new TreeMap<>(), JsonNodeFactory.instance.objectNode());
+  static final Scripts NONE =
+      new Scripts(Path.of(""), new TreeMap<>(), JsonNodeFactory.instance.objectNode());
 
   private static final long LIMIT_BYTES = 60 << 20;
   private static final ByteString BOM = ByteString.fromHex("efbbbf");
@@ -37,7 +36,10 @@ record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settin
   static Scripts read(Path folder, JsonNode settings) throws IOException {
     SortedMap<String, ByteString> files = new TreeMap<>();
     long bytes = 0;
-    try (Stream<Path> tree = Files.isDirectory(folder) ? Files.walk(folder, FileVisitOption.FOLLOW_LINKS) : Stream.empty()) {
+    try (Stream<Path> tree =
+        Files.isDirectory(folder)
+            ? Files.walk(folder, FileVisitOption.FOLLOW_LINKS)
+            : Stream.empty()) {
       for (Path file : tree.filter(Files::isRegularFile).toList()) {
         String name = nameOf(folder.relativize(file));
         if (name.endsWith(".lua") && !("/" + name).contains("/.")) {
@@ -59,21 +61,32 @@ record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settin
   /** The name of the script at a path, which is absolute or starts at the folder. */
   Optional<String> find(String path) {
     try {
-      return Optional.of(nameOf(folder.relativize(folder.resolve(path).normalize()))).filter(files::containsKey);
+      return Optional.of(nameOf(folder.relativize(folder.resolve(path).normalize())))
+          .filter(files::containsKey);
     } catch (IllegalArgumentException noPath) {
       return Optional.empty();
     }
   }
 
-  /** As Lua reads a file: with no byte order mark, and a first line that starts with '#' as a comment. */
+  /**
+   * As Lua reads a file: with no byte order mark, and a first line that starts with '#' as a
+   * comment.
+   */
   byte[] source(String name) {
     ByteString text = requireNonNull(files.get(name));
     text = text.startsWith(BOM) ? text.substring(BOM.size()) : text;
-    return (text.startsWith(ByteString.copyFromUtf8("#")) ? ByteString.copyFromUtf8("--").concat(text) : text).toByteArray();
+    return (text.startsWith(ByteString.copyFromUtf8("#"))
+            ? ByteString.copyFromUtf8("--").concat(text)
+            : text)
+        .toByteArray();
   }
 
   List<String> kinds() {
-    return files.keySet().stream().map(KIND::matcher).filter(Matcher::matches).map(name -> name.group(1)).toList();
+    return files.keySet().stream()
+        .map(KIND::matcher)
+        .filter(Matcher::matches)
+        .map(name -> name.group(1))
+        .toList();
   }
 
   /** The settings, and then each name and file, each after its length. */
@@ -81,7 +94,9 @@ record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settin
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Stream.concat(
             Stream.of(ByteString.copyFromUtf8(settings.toString())),
-            files.entrySet().stream().flatMap(file -> Stream.of(ByteString.copyFromUtf8(file.getKey()), file.getValue())))
+            files.entrySet().stream()
+                .flatMap(
+                    file -> Stream.of(ByteString.copyFromUtf8(file.getKey()), file.getValue())))
         .forEach(
             part -> {
               bytes.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(part.size()).array());

@@ -1,12 +1,12 @@
 package dev.tactus.lua;
 
 import com.google.protobuf.ByteString;
-import dev.tactus.lua.vm.Functions;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.tactus.api.service.ServiceContext;
-import java.util.function.Supplier;
+import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Vm;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The module {@code service}: what skynet's API needs beyond messages and timers. */
 record ServiceFunctions(Realm realm, ServiceContext context, LuaService service, Supplier<Vm> vm) {
@@ -20,12 +20,16 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     module.gives("is_alive", given -> realm.residents.has(given.integer(1)));
     module.gives("launch", given -> launch(given.text(1)).handle());
     module.awaits("start", given -> launch(given.text(1)).started());
-    module.gives("system", given -> realm.residents.system(given.text(1), () -> launch(given.text(1)).handle()));
+    module.gives(
+        "system",
+        given -> realm.residents.system(given.text(1), () -> launch(given.text(1)).handle()));
     module.does("exit", given -> service.exit());
     module.does("kill", given -> kill(given.integer(1)));
     module.does("abort", given -> realm.process.exit(0));
     module.does("give_up", given -> giveUp());
-    module.does("log", given -> realm.process.log(context, ByteString.copyFrom(given.get(1, byte[].class))));
+    module.does(
+        "log",
+        given -> realm.process.log(context, ByteString.copyFrom(given.get(1, byte[].class))));
     module.gives("getenv", given -> realm.env.get(given.text(1)));
     module.gives("setenv", given -> realm.env.putIfAbsent(given.text(1), given.text(2)) == null);
     module.gives("uptime", given -> context.uptime().toNanos());
@@ -45,7 +49,9 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     return other == 0 ? null : other;
   }
 
-  /** Lua has the name at once. Java has it too, less skynet's leading dot, unless it is taken there. */
+  /**
+   * Lua has the name at once. Java has it too, less skynet's leading dot, unless it is taken there.
+   */
   private boolean name(String name, long handle) {
     long holder = context.service(withoutDot(name)).handle();
     if (!realm.residents.name(name, handle)) {

@@ -1,19 +1,20 @@
 package dev.tactus.lua;
 
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tactus.lua.vm.Packed;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.tactus.lua.vm.Profile;
 import dev.tactus.api.Secret;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tactus.lua.vm.Packed;
+import dev.tactus.lua.vm.Profile;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The section {@code plugins.lua}. */
 record Settings(
@@ -26,9 +27,11 @@ record Settings(
     @Secret Map<String, String> secrets,
     Map<String, String> env) {
 
-  private static final Pattern LITERAL = Pattern.compile("true|false|-?(0|[1-9]\\d{0,17})(\\.\\d+)?");
+  private static final Pattern LITERAL =
+      Pattern.compile("true|false|-?(0|[1-9]\\d{0,17})(\\.\\d+)?");
 
-  record Allow(boolean files, @JsonProperty("native") boolean nativeCode, boolean java, boolean exit) {
+  record Allow(
+      boolean files, @JsonProperty("native") boolean nativeCode, boolean java, boolean exit) {
     static final Allow ALL = new Allow(true, true, false, true);
     static final Allow NOTHING = new Allow(false, false, false, false);
   }
@@ -40,7 +43,8 @@ record Settings(
     if (maxMemory < 1 << 20) {
       throw new IllegalArgumentException("max_memory must be 1048576 or more");
     }
-    settings = (ObjectNode) typed(requireNonNullElse(settings, JsonNodeFactory.instance.objectNode()));
+    settings =
+        (ObjectNode) typed(requireNonNullElse(settings, JsonNodeFactory.instance.objectNode()));
   }
 
   /** The conf has only text until a key's type is known, and a script declares none. */
@@ -53,7 +57,9 @@ record Settings(
     } else if (value.isArray()) {
       return nodes.arrayNode().addAll(value.valueStream().map(Settings::typed).toList());
     }
-    return value.isTextual() && LITERAL.matcher(value.textValue()).matches() ? TextFunctions.parse(value.textValue().getBytes(UTF_8)) : value;
+    return value.isTextual() && LITERAL.matcher(value.textValue()).matches()
+        ? TextFunctions.parse(value.textValue().getBytes(UTF_8))
+        : value;
   }
 
   Profile forServices() {

@@ -1,27 +1,28 @@
 package dev.tactus.lua;
 
-import com.google.protobuf.ByteString;
-import dev.tactus.lua.vm.Callback;
-import dev.tactus.spi.Command;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.pf4j.Extension;
-import java.util.HashMap;
-import java.io.IOException;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tactus.lua.vm.Library;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tactus.lua.vm.Packed;
+import com.google.protobuf.ByteString;
 import dev.tactus.api.PluginContext;
-import dev.tactus.lua.vm.Profile;
-import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceType;
+import dev.tactus.lua.vm.Callback;
+import dev.tactus.lua.vm.Library;
+import dev.tactus.lua.vm.Packed;
+import dev.tactus.lua.vm.Profile;
+import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
-import static java.util.Objects.requireNonNullElse;
+import dev.tactus.spi.Command;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.pf4j.Extension;
 
 /** {@code tactus skynet CONFIG}: runs a skynet config's services, and nothing else. */
 @Extension
@@ -67,7 +68,8 @@ public final class SkynetCommand implements Command {
   public int run(List<String> arguments, Shell shell) throws IOException {
     boolean asksForHelp = arguments.equals(List.of("--help")) || arguments.equals(List.of("-h"));
     if (arguments.size() != 1 || asksForHelp) {
-      (asksForHelp ? shell.out() : shell.err()).println("Usage: tactus skynet CONFIG\n" + description());
+      (asksForHelp ? shell.out() : shell.err())
+          .println("Usage: tactus skynet CONFIG\n" + description());
       return asksForHelp ? 0 : BAD_USAGE;
     }
     Map<String, String> env = new HashMap<>(DEFAULTS);
@@ -96,7 +98,10 @@ public final class SkynetCommand implements Command {
     Map<String, String> values = new HashMap<>();
     Vm.Owner reader = new Reader(plugin.log(), (module, functions) -> {});
     try (Vm vm = new Vm(library, profileOf(DEFAULTS), reader)) {
-      Callback.entryOf(vm).runAtOnce("config", "evaluate", file).get(1, JsonNode.class).forEachEntry((key, value) -> values.put(key, value.asText()));
+      Callback.entryOf(vm)
+          .runAtOnce("config", "evaluate", file)
+          .get(1, JsonNode.class)
+          .forEachEntry((key, value) -> values.put(key, value.asText()));
     } catch (IllegalArgumentException notText) {
       throw new ScriptError(file + " has a value that isn't UTF-8; save it as UTF-8", "");
     }
@@ -104,7 +109,8 @@ public final class SkynetCommand implements Command {
   }
 
   private static Profile profileOf(Map<String, String> env) {
-    Map<String, @Nullable Object> profile = new HashMap<>(Map.of("allow", Settings.Allow.ALL, "is_skynet", true));
+    Map<String, @Nullable Object> profile =
+        new HashMap<>(Map.of("allow", Settings.Allow.ALL, "is_skynet", true));
     profile.put("path", env.get("lua_path"));
     profile.put("cpath", env.get("lua_cpath"));
     profile.put("service_path", env.get("luaservice"));
@@ -119,14 +125,18 @@ public final class SkynetCommand implements Command {
 
     Run(Map<String, String> env, Shell shell) {
       this.shell = shell;
-      this.realm = new Realm(library, profileOf(env), Scripts.NONE, this, plugin.log(), env, Map.of());
+      this.realm =
+          new Realm(library, profileOf(env), Scripts.NONE, this, plugin.log(), env, Map.of());
     }
 
     int on(int threads) throws IOException {
-      String bootstrap = realm.env.getOrDefault("bootstrap", "").strip().replaceFirst("snlua\\s+", "");
+      String bootstrap =
+          realm.env.getOrDefault("bootstrap", "").strip().replaceFirst("snlua\\s+", "");
       return shell.runServices(
           threads,
-          same -> List.of(first("logger", "logger"), first("bootstrap", bootstrap), realm.serviceType()),
+          same ->
+              List.of(
+                  first("logger", "logger"), first("bootstrap", bootstrap), realm.serviceType()),
           exit);
     }
 
@@ -138,27 +148,41 @@ public final class SkynetCommand implements Command {
               log(context, ByteString.copyFromUtf8("harbor is ignored: this node runs alone"));
             }
             LuaService service = new LuaService(realm, Scripts.NONE, context);
-            context.post(() -> service.start(new LuaService.Start(commandLine, Map.of())).whenComplete((handle, failure) -> onStarted(name, failure)));
+            context.post(
+                () ->
+                    service
+                        .start(new LuaService.Start(commandLine, Map.of()))
+                        .whenComplete((handle, failure) -> onStarted(name, failure)));
             return service;
           });
     }
 
     private void onStarted(String name, @Nullable Throwable failure) {
       if (failure != null) {
-        shell.err().println("tactus: the " + name + " failed: " + requireNonNullElse(failure.getCause(), failure).getMessage());
+        shell
+            .err()
+            .println(
+                "tactus: the "
+                    + name
+                    + " failed: "
+                    + requireNonNullElse(failure.getCause(), failure).getMessage());
         exit(1);
       }
     }
 
     @Override
     public void log(ServiceContext from, ByteString line) {
-      from.service(LOGGER).send(Packet.METHOD, new Packet(Packet.TEXT, 0, from.handle(), false, line));
+      from.service(LOGGER)
+          .send(Packet.METHOD, new Packet(Packet.TEXT, 0, from.handle(), false, line));
     }
 
     /** Only the logger handles what it has yet to. */
     @Override
     public void exit(int status) {
-      realm.residents.handles().stream().filter(handle -> handle != LOGGER).toList().forEach(realm.residents::remove);
+      realm.residents.handles().stream()
+          .filter(handle -> handle != LOGGER)
+          .toList()
+          .forEach(realm.residents::remove);
       exit.complete(status);
     }
 

@@ -1,26 +1,33 @@
 package dev.tactus.lua;
 
-import dev.tactus.lua.vm.Arguments;
-import dev.tactus.lua.vm.Functions;
-import dev.tactus.api.store.Group;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.tactus.api.store.Leaderboard;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tactus.lua.vm.Packed;
-import dev.tactus.api.store.Store;
-import dev.tactus.api.store.Stored;
-import java.util.stream.Stream;
-import dev.tactus.api.store.Write;
 import static java.util.Objects.requireNonNullElse;
 
-/** The module {@code store}. Each function's first argument says which part of the store it is for. */
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.store.Group;
+import dev.tactus.api.store.Leaderboard;
+import dev.tactus.api.store.Store;
+import dev.tactus.api.store.Stored;
+import dev.tactus.api.store.Write;
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Functions;
+import dev.tactus.lua.vm.Packed;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The module {@code store}. Each function's first argument says which part of the store it is for.
+ */
 record StoreFunctions(Store own) {
   private static final int PAGE = 100;
 
-  private record Place(@Nullable String namespace, @Nullable String player, @Nullable String name, @Nullable String key) {}
+  private record Place(
+      @Nullable String namespace,
+      @Nullable String player,
+      @Nullable String name,
+      @Nullable String key) {}
 
   /** With neither a value nor an amount, it is a delete. */
   private record Change(
@@ -52,12 +59,30 @@ record StoreFunctions(Store own) {
     module.awaits("export_player", given -> store(given).exportPlayer(given.text(2)));
     module.awaits("erase_player", given -> store(given).erasePlayer(given.text(2)));
 
-    module.awaits("get", given -> group(given).getStored(given.text(2), JsonNode.class).thenApply(StoreFunctions::valueAndRevision));
+    module.awaits(
+        "get",
+        given ->
+            group(given)
+                .getStored(given.text(2), JsonNode.class)
+                .thenApply(StoreFunctions::valueAndRevision));
     module.awaits("put", given -> group(given).put(given.text(2), given.get(3, JsonNode.class)));
     module.awaits("delete", given -> group(given).delete(given.text(2)));
-    module.awaits("increment", given -> group(given).increment(given.text(2), given.optional(3, Long.class).orElse(1L)));
-    module.awaits("compare_and_set", given -> group(given).compareAndSet(given.text(2), given.integer(3), given.get(4, JsonNode.class)));
-    module.awaits("update", given -> group(given).update(given.text(2), JsonNode.class, old -> given.callback(3).runAtOnce(old).get(1, JsonNode.class)));
+    module.awaits(
+        "increment",
+        given -> group(given).increment(given.text(2), given.optional(3, Long.class).orElse(1L)));
+    module.awaits(
+        "compare_and_set",
+        given ->
+            group(given)
+                .compareAndSet(given.text(2), given.integer(3), given.get(4, JsonNode.class)));
+    module.awaits(
+        "update",
+        given ->
+            group(given)
+                .update(
+                    given.text(2),
+                    JsonNode.class,
+                    old -> given.callback(3).runAtOnce(old).get(1, JsonNode.class)));
     module.awaits("write", given -> group(given).write(writes(given)));
     module.awaits("keys", given -> group(given).keys(after(given), limit(given)));
 
@@ -69,11 +94,14 @@ record StoreFunctions(Store own) {
   }
 
   private static Functions.Results valueAndRevision(Optional<Stored<JsonNode>> found) {
-    return new Functions.Results(Packed.of(found.map(Stored::value), found.map(Stored::revision).orElse(0L)));
+    return new Functions.Results(
+        Packed.of(found.map(Stored::value), found.map(Stored::revision).orElse(0L)));
   }
 
   private static List<Write> writes(Arguments given) {
-    return given.get(2, JsonNode.class).isEmpty() ? List.of() : Stream.of(given.get(2, Change[].class)).map(Change::toWrite).toList();
+    return given.get(2, JsonNode.class).isEmpty()
+        ? List.of()
+        : Stream.of(given.get(2, Change[].class)).map(Change::toWrite).toList();
   }
 
   private static String after(Arguments given) {
@@ -91,7 +119,10 @@ record StoreFunctions(Store own) {
 
   private Group group(Arguments given) {
     Place place = given.get(1, Place.class);
-    Group group = place.player() != null ? store(given).ofPlayer(place.player()) : store(given).group(requireNonNullElse(place.name(), ""));
+    Group group =
+        place.player() != null
+            ? store(given).ofPlayer(place.player())
+            : store(given).group(requireNonNullElse(place.name(), ""));
     return place.key() == null ? group : group.once(place.key());
   }
 

@@ -1,11 +1,11 @@
 package dev.tactus.lua;
 
-import dev.tactus.lua.vm.Arguments;
-import java.util.function.Function;
-import dev.tactus.lua.vm.Functions;
-import java.util.function.Supplier;
 import dev.tactus.api.Timers;
+import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Vm;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The module {@code timers}. Each timer resumes a session. */
 final class TimerFunctions {

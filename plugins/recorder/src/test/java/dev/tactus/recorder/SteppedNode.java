@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.PluginContext;
+import dev.tactus.spi.Platform;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
 import dev.tactus.spi.record.RecordFile;
@@ -149,6 +150,11 @@ final class SteppedNode implements PluginContext, Recorder.Setup {
   @Override
   public Logger log() {
     return new EventRecordingLogger(new SubstituteLogger(id(), events, false), events);
+  }
+
+  @Override
+  public Platform platform() {
+    throw new UnsupportedOperationException();
   }
 
   @Override

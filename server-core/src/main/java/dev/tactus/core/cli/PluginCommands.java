@@ -1,6 +1,5 @@
 package dev.tactus.core.cli;
 
-import java.util.OptionalInt;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
 import dev.tactus.core.plugin.Generation;
@@ -8,6 +7,7 @@ import dev.tactus.core.plugin.Plugins;
 import dev.tactus.spi.Command;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import picocli.CommandLine;
 
@@ -46,7 +46,8 @@ final class PluginCommands {
     List<String> known = new ArrayList<>(builtIn);
     ConfException mistake;
     try {
-      OptionalInt status = runFrom(terminal.inspectPlugins(terminal.configure(options)), false, known);
+      OptionalInt status =
+          runFrom(terminal.inspectPlugins(terminal.configure(options)), false, known);
       if (status.isPresent()) {
         return status.getAsInt();
       }
@@ -65,14 +66,17 @@ final class PluginCommands {
   }
 
   /** Closes the plugins. Adds to {@code known} the name of each command that it comes to. */
-  private OptionalInt runFrom(Plugins plugins, boolean mustStandAlone, List<String> known) throws Exception {
+  private OptionalInt runFrom(Plugins plugins, boolean mustStandAlone, List<String> known)
+      throws Exception {
     try (plugins) {
       List<String> rest = arguments.subList(1, arguments.size());
       for (Generation plugin : plugins.all()) {
         for (Command command : plugin.extensions(Command.class)) {
           known.add(command.name());
-          if (command.name().equals(arguments.get(0)) && (command.standsAlone() || !mustStandAlone)) {
-            return OptionalInt.of(plugin.enter(() -> command.run(rest, new PluginShell(terminal, plugin))));
+          if (command.name().equals(arguments.get(0))
+              && (command.standsAlone() || !mustStandAlone)) {
+            return OptionalInt.of(
+                plugin.enter(() -> command.run(rest, new PluginShell(terminal, plugin))));
           }
         }
       }

@@ -45,9 +45,10 @@ final class RunCommand implements Callable<Integer> {
 
   /** Runs a node until a signal stops it. */
   int serve(Conf conf, Boot boot) throws IOException, ReflectiveOperationException {
-    CompletableFuture<Void> stopAsked = Signals.termination();
+    CompletableFuture<Integer> stopAsked = Signals.termination().thenApply(signal -> 0);
     stopAsked.thenRun(() -> haltAfter(conf.stopTimeout().plus(GRACE)));
     try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
+      node.plugins().commons().stopAsked().thenAccept(stopAsked::complete);
       String banner = boot.start(node);
       terminal.flushLog();
       terminal.out().print(banner);
@@ -56,7 +57,7 @@ final class RunCommand implements Callable<Integer> {
       LOG.info("Stopping");
     }
     LOG.info("Stopped");
-    return 0;
+    return stopAsked.join();
   }
 
   /** A plugin's own stop method may never return. */

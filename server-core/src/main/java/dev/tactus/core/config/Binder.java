@@ -1,6 +1,5 @@
 package dev.tactus.core.config;
 
-import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -10,8 +9,9 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
@@ -43,8 +43,8 @@ public final class Binder {
             .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
             .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
-.disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-.addModule(Scalars.module(home));
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .addModule(Scalars.module(home));
     for (Class<?> type : List.of(List.class, Set.class, Map.class)) {
       JsonSetter.Value empty = JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY, Nulls.FAIL);
       builder.withConfigOverride(type, override -> override.setSetterInfo(empty));

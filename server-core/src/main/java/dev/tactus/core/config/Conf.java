@@ -1,7 +1,7 @@
 package dev.tactus.core.config;
 
-import dev.tactus.api.Secret;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.Secret;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

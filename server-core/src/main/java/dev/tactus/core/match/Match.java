@@ -34,6 +34,7 @@ public final class Match {
   final String id;
   final Outbox outbox = new Outbox();
   final Table table;
+  final Seating seating;
   final Handlers handlers;
   final Views views;
   final Errands errands;
@@ -47,12 +48,11 @@ public final class Match {
   private final Kind kind;
   final Opening opening;
   private final MatchContext context;
-  private Function<Throwable, TactusException> explain = Failures::explainQuietly;
+  Function<Throwable, TactusException> explain = Failures::explainQuietly;
   private final List<Output> answers = new ArrayList<>();
-  private Room game = new Room() {};
-  private @Nullable Seat leaving;
+  Room game = new Room() {};
   private @Nullable Ending ending;
-  private boolean closing;
+  boolean closing;
   private boolean closed;
   private long tick;
   private long nanos;
@@ -65,6 +65,7 @@ public final class Match {
     this.opening = opening;
 
     this.table = new Table(kind.rules(), opening.getKeepSeatNanos());
+    this.seating = new Seating(this);
     this.handlers = new Handlers(kind);
     this.views = new Views(kind.values(), outbox);
     this.errands = new Errands(id, kind, outbox, handlers);
@@ -118,9 +119,9 @@ public final class Match {
     Seat seat = table.seats.get(input.getPlayer());
     switch (input.getWhatCase()) {
       case SAY -> say(number, seat, input.getSay());
-      case JOIN -> join(number, new Player(input.getPlayer()), input.getJoin());
-      case LEAVE -> unseat(seat, input.getLeave().getReason());
-      case CONNECTED -> setConnected(seat, input.getConnected());
+      case JOIN -> seating.join(number, new Player(input.getPlayer()), input.getJoin());
+      case LEAVE -> seating.unseat(seat, input.getLeave().getReason());
+      case CONNECTED -> seating.setConnected(seat, input.getConnected());
       case ROUND_TRIP_MILLIS -> {
         if (seat != null) {
           seat.roundTripMillis = input.getRoundTripMillis();
@@ -137,14 +138,14 @@ public final class Match {
       case RESULT -> errands.onResult(input.getResult());
       case CLOSE -> end(input.getClose(), ByteString.EMPTY);
       case RECOVERED -> {
-        table.players().forEach(player -> setConnected(seatOf(player), false));
+        table.players().forEach(player -> seating.setConnected(seating.seatOf(player), false));
         table.extend(nanos + input.getRecovered());
       }
       case WHAT_NOT_SET -> throw new IllegalArgumentException("an input of an unknown kind");
     }
   }
 
-  private void requireOpen() {
+  void requireOpen() {
     if (closing) {
       throw noRoom();
     }
@@ -171,57 +172,9 @@ public final class Match {
     }
   }
 
-  private void join(int number, Player player, Input.Join join) {
-    requireOpen();
-    int beforeGreetings = outbox.size();
-    if (!table.seats.containsKey(player.id())) {
-      Seat seat = table.seat(player, join, nanos);
-      try {
-        game.onJoin(player);
-      } catch (Throwable refusal) {
-        table.remove(seat, nanos);
-        throw Failures.asForbidden(explain.apply(refusal));
-      }
-      table.welcome(player);
-    }
-    outbox.insert(beforeGreetings, new Output.Seated(player, number));
-  }
-
-  /** A new connection in place of an open one is a drop too, so the two hooks alternate. */
-  private void setConnected(@Nullable Seat seat, boolean isConnected) {
-    if (seat != null && seat.isConnected() && !closing) {
-      table.drop(seat, nanos);
-      run(() -> game.onDrop(seat.player));
-    }
-    if (seat != null && isConnected && !closing && seat.equals(seatOf(seat.player))) {
-      seat.keptUntil = TimerQueue.NEVER;
-      run(() -> game.onReconnect(seat.player));
-    }
-  }
-
-  private void unseat(@Nullable Seat seat, String reason) {
-    if (seat == null || !seat.equals(table.seats.get(seat.player.id()))) {
-      return;
-    }
-    table.remove(seat, nanos);
-    views.forget(seat.player);
-    outbox.add(new Output.Unseated(seat.player, reason));
-    if (!closing) {
-      leaving = seat;
-      attempt(() -> game.onLeave(seat.player));
-      leaving = null;
-    }
-  }
-
-  @Nullable Seat seatOf(Player player) {
-    return leaving != null && leaving.player.equals(player)
-        ? leaving
-        : table.seats.get(player.id());
-  }
-
   private void runTimers() {
     for (Seat seat : closing ? List.<Seat>of() : table.expire(nanos)) {
-      run(() -> unseat(seat, "away"));
+      run(() -> seating.unseat(seat, "away"));
     }
     while (!closing && timers.nextDeadline() <= nanos) {
       run(timers.takeDue());
@@ -239,13 +192,13 @@ public final class Match {
   }
 
   /** Runs one of the game's callbacks, and returns whether it returned. */
-  private boolean run(Runnable callback) {
+  boolean run(Runnable callback) {
     boolean returned = attempt(callback);
     settle();
     return returned;
   }
 
-  private boolean attempt(Runnable callback) {
+  boolean attempt(Runnable callback) {
     try {
       callback.run();
       return true;
@@ -259,7 +212,7 @@ public final class Match {
   private void settle() {
     while (!kicks.isEmpty()) {
       Player kicked = kicks.keySet().iterator().next();
-      unseat(table.seats.get(kicked.id()), requireNonNull(kicks.remove(kicked)));
+      seating.unseat(table.seats.get(kicked.id()), requireNonNull(kicks.remove(kicked)));
     }
     Ending end = ending;
     if (end != null && !closing) {
@@ -388,6 +341,18 @@ public final class Match {
   /** How long until each timer that is now set has fired. */
   public Duration timeToLastTimer() {
     return Duration.ofNanos(Math.max(0, timers.lastDeadline() - nanos));
+  }
+
+  /** Lets a game that holds something, such as a native VM, free it. No step may follow. */
+  public void dispose() {
+    if (game instanceof AutoCloseable holder) {
+      game = new Room() {};
+      try {
+        holder.close();
+      } catch (Throwable failure) {
+        TactusException unused = explain.apply(failure);
+      }
+    }
   }
 
   /** Whether its last step has run. */

@@ -1,6 +1,5 @@
 package dev.tactus.core.match;
 
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
@@ -14,6 +13,7 @@ import dev.tactus.core.store.TypedStore;
 import dev.tactus.core.value.Encoded;
 import dev.tactus.spi.record.Frame;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletionStage;
@@ -93,7 +93,7 @@ final class MatchContext implements RoomContext {
 
   @Override
   public <T> T seat(Player player, Class<T> type) {
-    Seat seat = self().seatOf(player);
+    Seat seat = self().seating.seatOf(player);
     if (seat == null) {
       throw new IllegalArgumentException(player + " has no seat");
     }
@@ -102,7 +102,7 @@ final class MatchContext implements RoomContext {
 
   @Override
   public Duration roundTrip(Player player) {
-    Seat seat = self().seatOf(player);
+    Seat seat = self().seating.seatOf(player);
     return Duration.ofMillis(seat == null ? 0 : seat.roundTripMillis);
   }
 

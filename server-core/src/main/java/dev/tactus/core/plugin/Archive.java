@@ -1,7 +1,6 @@
 package dev.tactus.core.plugin;
 
 import com.google.protobuf.ByteString;
-import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Build;
 import dev.tactus.core.journal.Opening;
@@ -9,6 +8,7 @@ import dev.tactus.core.match.Kind;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.service.Failures;
+import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.spi.record.Journal;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -87,7 +87,8 @@ public final class Archive implements Kinds, AutoCloseable {
     if (!exact) {
       Generation plugin = generationOf(lineage);
       RoomType.Definition rules = rulesOf(plugin, wanted.kind());
-      return new Kind(plugin, rules, assets.nearestTo(wanted.build(), rules), Build.getDefaultInstance());
+      return new Kind(
+          plugin, rules, assets.nearestTo(wanted.build(), rules), Build.getDefaultInstance());
     }
     List<Kind> running = plugins.all().stream().flatMap(plugin -> plugin.kinds().stream()).toList();
     for (Kind kind : running) {
@@ -113,11 +114,18 @@ public final class Archive implements Kinds, AutoCloseable {
     return rules;
   }
 
-  private static RoomType.Definition restore(Generation plugin, String kind, Map<String, ByteString> recorded) throws IOException {
+  private static RoomType.Definition restore(
+      Generation plugin, String kind, Map<String, ByteString> recorded) throws IOException {
     Map<String, byte[]> assets = new HashMap<>();
     recorded.forEach((name, content) -> assets.put(name, content.toByteArray()));
     try {
-      return plugin.enter(() -> plugin.extensions(ScriptedRoomProvider.class).get(0).restore(kind, assets).definition());
+      return plugin.enter(
+          () ->
+              plugin
+                  .extensions(ScriptedRoomProvider.class)
+                  .get(0)
+                  .restore(kind, assets)
+                  .definition());
     } catch (Exception failure) {
       throw new IOException("its scripts can't load: " + failure.getMessage(), failure);
     }
@@ -138,7 +146,13 @@ public final class Archive implements Kinds, AutoCloseable {
         loaders.put(dependency.getId(), open(sourceOf(dependency), loaders).classes());
       }
       Generation plugin =
-          new Generation(source, open(source, loaders), installation, new Commons(plugins), List.of(), own.getSettings());
+          new Generation(
+              source,
+              open(source, loaders),
+              installation,
+              new Commons(plugins),
+              List.of(),
+              own.getSettings());
       generations.put(lineage, plugin.enter(plugin::declare));
       return plugin;
     } catch (Exception | LinkageError failure) {

@@ -1,19 +1,20 @@
 package dev.tactus.core.plugin;
 
-import dev.tactus.core.journal.Build;
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
-import java.nio.file.Files;
-import java.util.HashMap;
+import dev.tactus.api.room.RoomType;
+import dev.tactus.core.journal.Build;
+import dev.tactus.core.match.Kind;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.tactus.core.match.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tactus.api.room.RoomType;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 
 /** Reads the files that a kind declares, as they are now or as a match had them. */
 record Assets(BuildFolder folder) {
@@ -31,7 +32,9 @@ record Assets(BuildFolder folder) {
     return new Kind(plugin, rules, assets, build.build());
   }
 
-  /** Exactly the assets of {@code build}. Those of a {@code running} kind needn't have been kept. */
+  /**
+   * Exactly the assets of {@code build}. Those of a {@code running} kind needn't have been kept.
+   */
   Map<String, ByteString> of(Build build, List<Kind> running) throws IOException {
     Map<String, ByteString> assets = new HashMap<>();
     for (Map.Entry<String, String> asset : build.getAssetsMap().entrySet()) {
@@ -42,24 +45,41 @@ record Assets(BuildFolder folder) {
               .filter(kind -> hash.equals(kind.build().getAssetsMap().get(name)))
               .map(kind -> requireNonNull(kind.assets().get(name)))
               .findAny();
-      assets.put(name, found.isPresent() ? found.get() : kept(hash).orElseThrow(() -> new IOException("its asset %s, %s.asset, is not in %s".formatted(name, hash, folder))));
+      assets.put(
+          name,
+          found.isPresent()
+              ? found.get()
+              : kept(hash)
+                  .orElseThrow(
+                      () ->
+                          new IOException(
+                              "its asset %s, %s.asset, is not in %s"
+                                  .formatted(name, hash, folder))));
     }
     return assets;
   }
 
-  /** For changed code: the assets of {@code build} that are still kept, and today's for the rest. */
+  /**
+   * For changed code: the assets of {@code build} that are still kept, and today's for the rest.
+   */
   Map<String, ByteString> nearestTo(Build build, RoomType.Definition rules) throws IOException {
     Map<String, ByteString> assets = new HashMap<>();
     for (Map.Entry<String, RoomType.Asset> asset : rules.assets().entrySet()) {
       Optional<ByteString> kept = kept(build.getAssetsOrDefault(asset.getKey(), ""));
-      assets.put(asset.getKey(), kept.isPresent() ? kept.get() : ByteString.copyFrom(read(asset.getKey(), asset.getValue())));
+      assets.put(
+          asset.getKey(),
+          kept.isPresent()
+              ? kept.get()
+              : ByteString.copyFrom(read(asset.getKey(), asset.getValue())));
     }
     return assets;
   }
 
   private Optional<ByteString> kept(String hash) throws IOException {
     Optional<Path> file = folder.find(hash, BuildFolder.ASSET);
-    return file.isPresent() ? Optional.of(ByteString.copyFrom(Files.readAllBytes(file.get()))) : Optional.empty();
+    return file.isPresent()
+        ? Optional.of(ByteString.copyFrom(Files.readAllBytes(file.get())))
+        : Optional.empty();
   }
 
   private static byte[] read(String name, RoomType.Asset asset) throws IOException {

@@ -1,6 +1,5 @@
 package dev.tactus.core.plugin;
 
-import java.util.function.BiConsumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
@@ -22,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;

@@ -1,19 +1,19 @@
 package dev.tactus.core.plugin;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.core.config.Binder;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Workers;
+import dev.tactus.spi.Platform;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.tactus.core.service.Failures;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import dev.tactus.spi.Platform;
-import dev.tactus.core.service.Workers;
 
 /** What the plugins of one node share through their {@link Platform}. Safe on any thread. */
 public final class Commons {

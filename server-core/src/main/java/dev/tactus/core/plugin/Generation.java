@@ -1,9 +1,5 @@
 package dev.tactus.core.plugin;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.pf4j.DefaultPluginDescriptor;
-import dev.tactus.spi.Platform;
-import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.room.RoomProvider;
@@ -16,6 +12,8 @@ import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Owner;
 import dev.tactus.core.value.Values;
+import dev.tactus.spi.Platform;
+import dev.tactus.spi.ScriptedRoomProvider;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -32,9 +30,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.pf4j.DefaultPluginDescriptor;
 import org.pf4j.Plugin;
 import org.pf4j.PluginDescriptor;
 import org.slf4j.Logger;
@@ -63,8 +63,12 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   Generation(
       PluginSource source,
       PluginSource.Code code,
-      Installation installation, Commons commons, List<Generation> dependencies, String recordedSettings) throws IOException {
-this.commons = commons;
+      Installation installation,
+      Commons commons,
+      List<Generation> dependencies,
+      String recordedSettings)
+      throws IOException {
+    this.commons = commons;
     this.dependencies = dependencies;
     String id = source.descriptor().getPluginId();
     this.source = source;
@@ -216,7 +220,8 @@ this.commons = commons;
 
       @Override
       public PluginDescriptor descriptor() {
-        return new DefaultPluginDescriptor(id(), "", Plugin.class.getName(), ApiVersion.CURRENT, "*", "", "");
+        return new DefaultPluginDescriptor(
+            id(), "", Plugin.class.getName(), ApiVersion.CURRENT, "*", "", "");
       }
 
       @Override

@@ -1,6 +1,5 @@
 package dev.tactus.core.plugin;
 
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.service.Service;
@@ -27,6 +26,7 @@ import dev.tactus.core.value.Payload;
 import dev.tactus.spi.auth.Authenticator;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -51,9 +51,9 @@ public record Host(
   /** Starts the boot services one by one, so that each can count on those before it. */
   void start(Generation plugin) throws IOException, URISyntaxException {
     Map<String, byte[]> pages = WebFolder.read(plugin.files());
-for (Path folder : plugin.pageFolders()) {
-  WebFolder.read(folder, pages);
-}
+    for (Path folder : plugin.pageFolders()) {
+      WebFolder.read(folder, pages);
+    }
     for (Kind kind : plugin.kinds()) {
       startAtBoot(
           plugin,

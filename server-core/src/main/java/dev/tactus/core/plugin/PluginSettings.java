@@ -28,7 +28,7 @@ final class PluginSettings {
   private final ObjectNode defaults;
   private final ObjectNode given;
   private final Set<Class<?>> bound = ConcurrentHashMap.newKeySet();
-private final Map<Class<?>, Object> read = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Object> read = new ConcurrentHashMap<>();
 
   /** With the settings that a match has {@code recorded}, the conf gives only the secrets. */
   PluginSettings(
@@ -76,7 +76,9 @@ private final Map<Class<?>, Object> read = new ConcurrentHashMap<>();
   /** The settings that the plugin has read, typed, and with no secrets. */
   ObjectNode describe() {
     ObjectNode all = given.objectNode();
-    read.values().stream().filter(Record.class::isInstance).forEach(settings -> all.setAll(binder.describe(settings)));
+    read.values().stream()
+        .filter(Record.class::isInstance)
+        .forEach(settings -> all.setAll(binder.describe(settings)));
     return all;
   }
 
@@ -90,9 +92,10 @@ private final Map<Class<?>, Object> read = new ConcurrentHashMap<>();
   <T> T bind(Class<T> type) {
     bound.add(type);
     try {
-      T settings = binder.bind(YamlTree.merge(defaults, given).without(ENABLED), type, key, ENABLED);
-read.put(type, settings);
-return settings;
+      T settings =
+          binder.bind(YamlTree.merge(defaults, given).without(ENABLED), type, key, ENABLED);
+      read.put(type, settings);
+      return settings;
     } catch (ConfException wrong) {
       if (given.properties().stream().allMatch(entry -> entry.getKey().equals(ENABLED))) {
         throw new PluginFault("its defaults.yaml won't do: " + wrong.getMessage());

@@ -119,6 +119,7 @@ public final class Reel implements Closeable {
   @Override
   public void close() throws IOException {
     if (pass != null) {
+      Rerun.drop(pass.rerun);
       pass.record.close();
       pass = null;
     }

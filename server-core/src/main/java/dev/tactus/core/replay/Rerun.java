@@ -10,6 +10,7 @@ import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The replay engine: it feeds a match its recorded inputs, and compares the outputs. */
 public final class Rerun {
@@ -72,9 +73,17 @@ public final class Rerun {
     try {
       return work.get();
     } catch (Throwable failure) {
+      match.dispose();
       throw new Divergence(tick, List.of(), what + " threw " + failure, failure);
     } finally {
       Thread.currentThread().setContextClassLoader(host);
+    }
+  }
+
+  /** Disposes of a run, if there is one. */
+  static void drop(@Nullable Rerun rerun) {
+    if (rerun != null) {
+      rerun.match.dispose();
     }
   }
 

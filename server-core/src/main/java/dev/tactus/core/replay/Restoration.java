@@ -41,7 +41,16 @@ public final class Restoration {
   }
 
   public static Result of(MatchRecord record, Kind kind) throws IOException, Divergence {
-    return new Restoration(record, kind).run();
+    Restoration restoration = new Restoration(record, kind);
+    Result result = null;
+    try {
+      result = restoration.run();
+      return result;
+    } finally {
+      if (!(result instanceof Restored)) {
+        Rerun.drop(restoration.rerun);
+      }
+    }
   }
 
   private Result run() throws IOException, Divergence {
@@ -88,6 +97,7 @@ public final class Restoration {
   private void catchUp() throws IOException, Divergence {
     for (MatchRecord.Entry entry : putOff) {
       if (entry.cmd() == MatchRecord.SNAPSHOT) {
+        Rerun.drop(rerun);
         rerun = Rerun.from(entry.snapshot(), kind, record.opening());
       } else {
         rerun = rerun == null ? new Rerun(kind, record.opening()) : rerun;

@@ -38,6 +38,15 @@ public final class Verifier {
 
   /** Reads to the end, giving {@code progress} the bytes read so far. */
   public Checked run(LongConsumer progress) throws IOException, Divergence {
+    try {
+      return check(progress);
+    } finally {
+      Rerun.drop(whole);
+      Rerun.drop(restored);
+    }
+  }
+
+  private Checked check(LongConsumer progress) throws IOException, Divergence {
     Closing closing = null;
     for (MatchRecord.Entry entry = record.next(); entry != null; entry = record.next()) {
       switch (entry.cmd()) {
@@ -76,6 +85,7 @@ public final class Verifier {
     if (whole == null) {
       whole = Rerun.from(snapshot, kind, record.opening());
     } else if (triesSnapshots) {
+      Rerun.drop(restored);
       restored = Rerun.from(snapshot, kind, record.opening());
       restoredAt = snapshot.getTick();
     }

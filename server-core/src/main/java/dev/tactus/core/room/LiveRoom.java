@@ -322,6 +322,7 @@ final class LiveRoom implements Service {
       door.shut(Failures.stopping());
       opened.completeExceptionally(Failures.stopping());
     }
+    match.dispose();
     ended.complete(null);
   }
 }

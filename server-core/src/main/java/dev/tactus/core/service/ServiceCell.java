@@ -1,14 +1,13 @@
 package dev.tactus.core.service;
 
-import java.util.function.BiConsumer;
-import dev.tactus.core.value.DataType;
-import com.fasterxml.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.Service;
+import dev.tactus.core.value.DataType;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -170,14 +170,14 @@ public final class ServiceCell extends Mailbox {
   }
 
   public void onOther(BiConsumer<String, Call<JsonNode>> handler) {
-  DataType<JsonNode> any = owner.values().dataType(JsonNode.class);
-  otherHandlers = method -> new Handler<>(any, call -> handler.accept(method, call));
-}
+    DataType<JsonNode> any = owner.values().dataType(JsonNode.class);
+    otherHandlers = method -> new Handler<>(any, call -> handler.accept(method, call));
+  }
 
-@Nullable Handler<?> handlerOf(String method) {
-  Handler<?> own = handlers == null ? null : handlers.get(method);
-  return own != null || otherHandlers == null ? own : otherHandlers.apply(method);
-}
+  @Nullable Handler<?> handlerOf(String method) {
+    Handler<?> own = handlers == null ? null : handlers.get(method);
+    return own != null || otherHandlers == null ? own : otherHandlers.apply(method);
+  }
 
   /** Remembers what a handler left unanswered, to fail it if the service ends first. */
   void defer(Inquiry inquiry) {
@@ -301,7 +301,9 @@ public final class ServiceCell extends Mailbox {
     Set<Runnable> notices = requireNonNullElse(watchers, Set.of());
     service = null;
     timers = null;
-    handlers = null; otherHandlers = null; owned = null;
+    handlers = null;
+    otherHandlers = null;
+    owned = null;
     watchers = null;
     // Names and routes are free before anyone hears, so that a watcher can launch a successor.
     releases.forEach(release -> guard(release::run));

@@ -30,7 +30,8 @@ final class Immutability {
           BigInteger.class,
           UUID.class,
           Duration.class,
-          Instant.class, ByteString.class);
+          Instant.class,
+          ByteString.class);
 
   private final Map<Class<?>, Boolean> decided = new ConcurrentHashMap<>();
 

@@ -1,20 +1,21 @@
 package dev.tactus.lua.vm;
 
-import com.google.protobuf.ByteString;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import dev.tactus.spi.lua.LuaArguments;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tactus.api.Player;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BinaryNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.POJONode;
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.spi.lua.LuaArguments;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Values that have come from Lua: a function's arguments, or a callback's results. */
 public final class Arguments implements LuaArguments {
@@ -34,7 +35,9 @@ public final class Arguments implements LuaArguments {
   }
 
   private JsonNode at(int position) {
-    return position <= values.size() ? values.get(position - 1) : JsonNodeFactory.instance.nullNode();
+    return position <= values.size()
+        ? values.get(position - 1)
+        : JsonNodeFactory.instance.nullNode();
   }
 
   @Override
@@ -55,7 +58,8 @@ public final class Arguments implements LuaArguments {
       return type.cast(binary.binaryValue());
     } else if (type == JsonNode.class || type == String.class) {
       requireJson(position, value);
-    } else if ((type == Long.class || type == Integer.class) && !value.canConvertToExactIntegral()) {
+    } else if ((type == Long.class || type == Integer.class)
+        && !value.canConvertToExactIntegral()) {
       throw bad(position, "it must be an integer");
     }
     try {

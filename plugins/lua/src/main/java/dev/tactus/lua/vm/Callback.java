@@ -1,11 +1,11 @@
 package dev.tactus.lua.vm;
 
 import com.google.protobuf.ByteString;
+import dev.tactus.api.TactusException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tactus.api.TactusException;
 
 /** A Lua function that Java may call. Each call runs in a coroutine, and so may wait. */
 public record Callback(Vm vm, long id) {
@@ -42,6 +42,7 @@ public record Callback(Vm vm, long id) {
 
   /** As {@link #run}, for a function that must not wait. */
   public Arguments runAtOnce(@Nullable Object... arguments) {
-    return run(arguments).orElseThrow(() -> new ScriptError("this function must return without waiting", ""));
+    return run(arguments)
+        .orElseThrow(() -> new ScriptError("this function must return without waiting", ""));
   }
 }

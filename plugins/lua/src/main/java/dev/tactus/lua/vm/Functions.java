@@ -1,25 +1,29 @@
 package dev.tactus.lua.vm;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.protobuf.ByteString;
+import dev.tactus.api.TactusException;
+import dev.tactus.spi.lua.LuaArguments;
+import dev.tactus.spi.lua.LuaModule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import dev.tactus.spi.lua.LuaArguments;
-import dev.tactus.spi.lua.LuaModule;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.tactus.api.TactusException;
-import static java.util.Objects.requireNonNullElse;
 
-/** The Java functions that one VM may call, by module. A module is defined when it is first named. */
+/**
+ * The Java functions that one VM may call, by module. A module is defined when it is first named.
+ */
 public final class Functions {
   private static final ByteString SUCCESS = Packed.of(true);
   private static final ByteString FAILURE = Packed.of(false);
 
-  private record Entry(String name, Function<Arguments, ? extends @Nullable Object> body, boolean isAsync) {}
+  private record Entry(
+      String name, Function<Arguments, ? extends @Nullable Object> body, boolean isAsync) {}
 
   /** Several results of one function. */
   public record Results(ByteString packed) {}
@@ -93,20 +97,29 @@ public final class Functions {
     return module.ids.isEmpty() ? null : module;
   }
 
-  /** Returns true and the results, or false and a failure. An async one's come under {@code session}. */
+  /**
+   * Returns true and the results, or false and a failure. An async one's come under {@code
+   * session}.
+   */
   ByteString call(int id, long session, ByteString packed) {
     Entry entry = entries.get(id);
     try {
       Object result = entry.body().apply(vm.read(packed));
       if (entry.isAsync() && result instanceof CompletionStage<?> stage) {
-        stage.thenApply(Functions::pack).whenComplete((results, failure) -> vm.resume(session, results, failure));
+        stage
+            .thenApply(Functions::pack)
+            .whenComplete((results, failure) -> vm.resume(session, results, failure));
         return SUCCESS;
       }
       return SUCCESS.concat(pack(result));
     } catch (TactusException refusal) {
       return FAILURE.concat(ScriptError.pack(refusal));
     } catch (RuntimeException mistake) {
-      return FAILURE.concat(Packed.of(null, null, entry.name() + ": " + requireNonNullElse(mistake.getMessage(), mistake.toString())));
+      return FAILURE.concat(
+          Packed.of(
+              null,
+              null,
+              entry.name() + ": " + requireNonNullElse(mistake.getMessage(), mistake.toString())));
     }
   }
 

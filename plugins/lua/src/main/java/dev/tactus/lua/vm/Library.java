@@ -1,15 +1,16 @@
 package dev.tactus.lua.vm;
 
-import java.nio.ByteBuffer;
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import party.iroiro.luajava.lua54.Lua54;
 
 /** The Lua files in the plugin's jar, each compiled once for all VMs. Safe on any thread. */
@@ -30,7 +31,9 @@ public final class Library {
       }
       byte[] source = file.readAllBytes();
       try (Lua54 lua = new Lua54()) {
-        lua.load(ByteBuffer.allocateDirect(source.length).put(source).flip(), "@" + path.replace("lib/", "") + ".lua");
+        lua.load(
+            ByteBuffer.allocateDirect(source.length).put(source).flip(),
+            "@" + path.replace("lib/", "") + ".lua");
         return ByteString.copyFrom(requireNonNull(lua.dump()).rewind());
       }
     } catch (IOException unreadable) {

@@ -1,26 +1,27 @@
 package dev.tactus.lua.vm;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.POJONode;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.google.protobuf.ByteString;
 import java.io.ByteArrayOutputStream;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import com.google.protobuf.ByteString;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
 import java.util.TreeMap;
-import com.fasterxml.jackson.databind.type.TypeFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.fasterxml.jackson.databind.node.BinaryNode;
-import com.fasterxml.jackson.databind.node.POJONode;
-import java.nio.BufferUnderflowException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values as {@code pack.lua} has them: each is a tag and then its bytes, little-endian. A table is
@@ -73,7 +74,9 @@ public final class Packed {
     } else if (value instanceof Boolean flag) {
       return NODES.booleanNode(flag);
     }
-    return value instanceof Long number ? NODES.numberNode(number.longValue()) : MAPPER.valueToTree(value);
+    return value instanceof Long number
+        ? NODES.numberNode(number.longValue())
+        : MAPPER.valueToTree(value);
   }
 
   private static void write(ByteArrayOutputStream out, JsonNode value) {
@@ -144,7 +147,9 @@ public final class Packed {
   private static JsonNode read(ByteBuffer in, int depth) {
     int tag = Byte.toUnsignedInt(in.get());
     if (tag >= SMALL_INTEGER) {
-      return tag >= SHORT_STRING ? readString(in, tag - SHORT_STRING) : NODES.numberNode((long) tag - SMALL_INTEGER);
+      return tag >= SHORT_STRING
+          ? readString(in, tag - SHORT_STRING)
+          : NODES.numberNode((long) tag - SMALL_INTEGER);
     }
     return switch (tag) {
       case NIL -> NODES.nullNode();
@@ -164,7 +169,9 @@ public final class Packed {
       throw notPacked();
     }
     ByteString bytes = ByteString.copyFrom(in, length);
-    return bytes.isValidUtf8() ? NODES.textNode(bytes.toStringUtf8()) : NODES.binaryNode(bytes.toByteArray());
+    return bytes.isValidUtf8()
+        ? NODES.textNode(bytes.toStringUtf8())
+        : NODES.binaryNode(bytes.toByteArray());
   }
 
   /** A table of items alone is a list. Any other is an object, whose keys become text. */
@@ -179,7 +186,8 @@ public final class Packed {
     Map<String, JsonNode> fields = new TreeMap<>();
     for (JsonNode key = read(in, depth); !key.isNull(); key = read(in, depth)) {
       if (!key.isTextual() && !key.isNumber()) {
-        throw new IllegalArgumentException("outside Lua, a table's keys must be numbers or UTF-8 strings");
+        throw new IllegalArgumentException(
+            "outside Lua, a table's keys must be numbers or UTF-8 strings");
       }
       put(fields, key.asText(), read(in, depth));
     }
@@ -194,7 +202,8 @@ public final class Packed {
 
   private static void put(Map<String, JsonNode> fields, String key, JsonNode value) {
     if (fields.put(key, value) != null) {
-      throw new IllegalArgumentException("a table has the key " + key + " both as a number and as a string");
+      throw new IllegalArgumentException(
+          "a table has the key " + key + " both as a number and as a string");
     }
   }
 

@@ -1,16 +1,17 @@
 package dev.tactus.lua.vm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BinaryNode;
-import com.google.protobuf.ByteString;
-import java.util.concurrent.CompletionException;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.protobuf.ByteString;
+import dev.tactus.api.TactusException;
+import java.util.concurrent.CompletionException;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import dev.tactus.api.TactusException;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** An error that a script has raised. Its stack trace is the Lua one. */
 public final class ScriptError extends RuntimeException {
@@ -19,7 +20,12 @@ public final class ScriptError extends RuntimeException {
 
   public ScriptError(String message, String traceback) {
     super(message);
-    setStackTrace(FRAME.matcher(traceback).results().map(ScriptError::frameOf).toArray(StackTraceElement[]::new));
+    setStackTrace(
+        FRAME
+            .matcher(traceback)
+            .results()
+            .map(ScriptError::frameOf)
+            .toArray(StackTraceElement[]::new));
   }
 
   private static StackTraceElement frameOf(MatchResult frame) {
@@ -38,12 +44,17 @@ public final class ScriptError extends RuntimeException {
 
   /** A script may be in any encoding, and Lua cuts long names in the middle of a character. */
   private static String textOf(JsonNode string) {
-    return string instanceof BinaryNode binary ? new String(binary.binaryValue(), UTF_8) : string.asText("");
+    return string instanceof BinaryNode binary
+        ? new String(binary.binaryValue(), UTF_8)
+        : string.asText("");
   }
 
   /** The reverse of {@link #unpack}. */
   public static ByteString pack(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    Throwable cause =
+        failure instanceof CompletionException && failure.getCause() != null
+            ? failure.getCause()
+            : failure;
     return cause instanceof TactusException refusal
         ? Packed.of((long) refusal.code(), refusal.reason(), refusal.getMessage())
         : Packed.of(null, null, requireNonNullElse(cause.getMessage(), cause.toString()));

@@ -1,7 +1,7 @@
 package dev.tactus.lua.vm;
 
-import java.nio.ByteBuffer;
 import com.google.protobuf.ByteString;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import party.iroiro.luajava.JFunction;
 import party.iroiro.luajava.LuaNatives;
@@ -11,11 +11,13 @@ import party.iroiro.luajava.lua54.Lua54;
 final class State implements AutoCloseable {
   private static final int SCRATCH_BYTES = 256 * 1024;
   private static final int DISPATCHER = 1;
-  private static final ThreadLocal<ByteBuffer> SCRATCH = ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(SCRATCH_BYTES));
+  private static final ThreadLocal<ByteBuffer> SCRATCH =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(SCRATCH_BYTES));
 
   /** The one function that Lua calls. It never throws, and null is no result. */
   interface Host {
-    @Nullable ByteString call(int function, long session, ByteString arguments, ByteString commands);
+    @Nullable ByteString call(
+        int function, long session, ByteString arguments, ByteString commands);
   }
 
   private final Lua54 lua = new Lua54();
@@ -36,7 +38,12 @@ final class State implements AutoCloseable {
   }
 
   private int answer(long thread, Host host) {
-    ByteString result = host.call((int) c.lua_tointeger(thread, 1), c.lua_tointeger(thread, 2), read(thread, 3), read(thread, 4));
+    ByteString result =
+        host.call(
+            (int) c.lua_tointeger(thread, 1),
+            c.lua_tointeger(thread, 2),
+            read(thread, 3),
+            read(thread, 4));
     if (result == null) {
       return 0;
     }
@@ -73,13 +80,18 @@ final class State implements AutoCloseable {
 
   /** Lua copies from it before any Lua code runs, so a thread needs only one. */
   private static ByteBuffer direct(ByteString bytes) {
-    ByteBuffer buffer = bytes.size() <= SCRATCH_BYTES ? SCRATCH.get().clear() : ByteBuffer.allocateDirect(bytes.size());
+    ByteBuffer buffer =
+        bytes.size() <= SCRATCH_BYTES
+            ? SCRATCH.get().clear()
+            : ByteBuffer.allocateDirect(bytes.size());
     bytes.copyTo(buffer);
     return buffer;
   }
 
   private ByteString read(long thread, int index) {
-    return c.luaJ_todirectbuffer(thread, index) instanceof ByteBuffer string ? ByteString.copyFrom(string) : ByteString.EMPTY;
+    return c.luaJ_todirectbuffer(thread, index) instanceof ByteBuffer string
+        ? ByteString.copyFrom(string)
+        : ByteString.EMPTY;
   }
 
   @Override

@@ -1,18 +1,19 @@
 package dev.tactus.lua.vm;
 
-import java.util.ArrayDeque;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import com.google.protobuf.ByteString;
-import java.util.concurrent.CompletionStage;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Queue;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.protobuf.ByteString;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Lua VM that takes one event at a time. An event that comes while Lua is running waits until
@@ -52,7 +53,8 @@ public final class Vm implements AutoCloseable {
     default void onSize(long bytes) {}
 
     /** A message for another service. If {@code awaited} isn't 0, that session gets the answer. */
-    default void onPost(long to, long source, long session, long awaited, int protocol, ByteString bytes) {}
+    default void onPost(
+        long to, long source, long session, long awaited, int protocol, ByteString bytes) {}
 
     /** Asks for {@code session} to be resumed after this many hundredths of a second. */
     default void onTimer(long session, long hundredths) {}
@@ -87,7 +89,11 @@ public final class Vm implements AutoCloseable {
     this.maxRunNanos = profile.maxRunTime().toNanos();
     this.functions = new Functions(this, owner);
     try {
-      state.boot(requireNonNull(library.find("runtime/boot")), this::answer, profile.packed(), profile.seesJava());
+      state.boot(
+          requireNonNull(library.find("runtime/boot")),
+          this::answer,
+          profile.packed(),
+          profile.seesJava());
     } catch (RuntimeException broken) {
       closed = true;
       state.close();
@@ -96,13 +102,22 @@ public final class Vm implements AutoCloseable {
   }
 
   /** Delivers another service's message. */
-  public void message(int protocol, long session, long source, @Nullable Asker asker, ByteString bytes) {
+  public void message(
+      int protocol, long session, long source, @Nullable Asker asker, ByteString bytes) {
     deliver(MESSAGE, protocol, session, source, ticketOf(asker), bytes);
   }
 
   /** Gives a session its results, or else the failure. */
   public void resume(long session, @Nullable ByteString results, @Nullable Throwable failure) {
-    deliver(RESUME, session, failure == null ? 1 : 0, 0, 0, failure == null ? requireNonNullElse(results, ByteString.EMPTY) : ScriptError.pack(failure));
+    deliver(
+        RESUME,
+        session,
+        failure == null ? 1 : 0,
+        0,
+        0,
+        failure == null
+            ? requireNonNullElse(results, ByteString.EMPTY)
+            : ScriptError.pack(failure));
   }
 
   void callback(long id, @Nullable Asker asker, ByteString arguments) {
@@ -160,7 +175,8 @@ public final class Vm implements AutoCloseable {
       ByteString bytes = ByteString.copyFrom(in, length);
       try {
         switch (code) {
-          case REPLY -> Optional.ofNullable(askers.remove(a)).ifPresent(asker -> asker.reply(bytes));
+          case REPLY ->
+              Optional.ofNullable(askers.remove(a)).ifPresent(asker -> asker.reply(bytes));
           case FAIL -> fail(a, ScriptError.unpack(bytes));
           case POST -> owner.onPost(a, b, c, d, protocol, bytes);
           case TIMER -> owner.onTimer(a, b);
@@ -184,7 +200,8 @@ public final class Vm implements AutoCloseable {
   }
 
   /** An exception that reached the binding could crash the JVM. */
-  private @Nullable ByteString answer(int function, long session, ByteString arguments, ByteString commands) {
+  private @Nullable ByteString answer(
+      int function, long session, ByteString arguments, ByteString commands) {
     try {
       obey(commands);
       return switch (function) {

@@ -2,6 +2,7 @@ package dev.tactus.store.sqlite;
 
 import dev.tactus.api.Metrics;
 import dev.tactus.api.PluginContext;
+import dev.tactus.spi.Platform;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -56,6 +57,11 @@ final class PluginFolder implements PluginContext, Metrics {
   @Override
   public Path dataDir() {
     return folder;
+  }
+
+  @Override
+  public Platform platform() {
+    throw new UnsupportedOperationException();
   }
 
   @Override
