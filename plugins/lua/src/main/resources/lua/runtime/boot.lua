@@ -70,6 +70,7 @@ if profile.max_memory then
   use("guard").start()
 end
 use "sandbox"
+collectgarbage "generational"
 
 -- Java's first call names the module that the VM is for, and a function of it.
 host.callback(function(module, name, ...)

@@ -18,6 +18,9 @@ local CALLBACK <const> = 8
 local SMALL_INTEGER <const> = 16
 local SHORT_STRING <const> = 128
 local MAX_DEPTH <const> = 100
+local MOST_KNOWN <const> = 256
+local LONGEST_KNOWN <const> = 24
+local LONGEST_JOINED <const> = 200
 
 -- The metatable of a table that is a list in JSON even when it is empty.
 local ARRAY = {}
@@ -31,77 +34,104 @@ local TAGS = setmetatable({}, {
   end,
 })
 
-local put
+-- Keys and commands repeat, so short strings are kept encoded: a hit costs no call at all.
+local known, known_count = {}, 0
 
-local function put_table(out, n, value, depth)
+local function encode_string(text)
+  local length = #text
+  if length >= SHORT_STRING then
+    return spack("<Bs4", STRING, text)
+  end
+  local bytes = TAGS[SHORT_STRING + length] .. text
+  if length <= LONGEST_KNOWN then
+    if known_count == MOST_KNOWN then
+      known, known_count = {}, 0
+    end
+    known[text], known_count = bytes, known_count + 1
+  end
+  return bytes
+end
+
+local encode_table
+
+local function encode(value, depth)
+  local kind = math_type(value) or type(value)
+  if kind == "integer" then
+    local is_small = value >= 0 and value < SHORT_STRING - SMALL_INTEGER
+    return is_small and TAGS[SMALL_INTEGER + value] or spack("<Bi8", INTEGER, value)
+  elseif kind == "table" then
+    return encode_table(value, depth + 1)
+  elseif kind == "string" then
+    return encode_string(value)
+  elseif kind == "float" then
+    return spack("<Bd", FLOAT, value)
+  elseif kind == "boolean" or kind == "nil" then
+    return TAGS[value and TRUE or value == nil and NIL or FALSE]
+  end
+  error("can't pack a value of type " .. kind, 0)
+end
+
+-- Joining strings is the quickest way while they are short; longer ones wait in a list.
+local function spill(parts, bytes)
+  parts = parts or {}
+  parts[#parts + 1] = bytes
+  return parts, ""
+end
+
+function encode_table(value, depth)
   if depth > MAX_DEPTH then
     error("can't pack a table that has a cycle, or nests over " .. MAX_DEPTH .. " deep", 0)
   end
-  local meta = getmetatable(value)
-  local iterate, over, first, items = next, value, nil, 0
-  if meta == HANDLE then
-    out[n + 1] = spack("<Bi8", CALLBACK, value[1])
-    return n + 1
+  local meta, iterate, over, first, item = getmetatable(value), next, value, nil, nil
+  if not meta then
+    item = value[1]
+  elseif meta == HANDLE then
+    return spack("<Bi8", CALLBACK, value[1])
   elseif meta == ARRAY and next(value) == nil then
-    out[n + 1] = TAGS[EMPTY_ARRAY]
-    return n + 1
-  end
-  n = n + 1
-  out[n] = TAGS[TABLE]
-  if meta and rawget(meta, "__pairs") then
+    return TAGS[EMPTY_ARRAY]
+  elseif rawget(meta, "__pairs") then
     iterate, over, first = pairs(value)
   else
-    local item = rawget(value, 1)
-    while item ~= nil do
-      n, items = put(out, n, item, depth + 1), items + 1
-      item = rawget(value, items + 1)
+    item = rawget(value, 1)
+  end
+  local bytes, items, parts = item == nil and "\6\0" or "\6", 0, nil
+  while item ~= nil do
+    items = items + 1
+    local following = not meta and value[items + 1]
+    if meta then
+      following = rawget(value, items + 1)
+    end
+    bytes, item = bytes .. (known[item] or encode(item, depth)) .. (following == nil and "\0" or ""), following
+    if #bytes > LONGEST_JOINED then
+      parts, bytes = spill(parts, bytes)
     end
   end
-  n = n + 1
-  out[n] = "\0"
   for key, field in iterate, over, first do
     if items == 0 or math_type(key) ~= "integer" or key < 1 or key > items then
-      n = put(out, put(out, n, key, depth + 1), field, depth + 1)
+      bytes = bytes .. (known[key] or encode(key, depth)) .. (known[field] or encode(field, depth))
+      if #bytes > LONGEST_JOINED then
+        parts, bytes = spill(parts, bytes)
+      end
     end
   end
-  out[n + 1] = "\0"
-  return n + 1
-end
-
-function put(out, n, value, depth)
-  local kind = type(value)
-  if kind == "string" then
-    local length = #value
-    out[n + 1] = length < 128 and TAGS[SHORT_STRING + length] or spack("<BI4", STRING, length)
-    out[n + 2] = value
-    return n + 2
-  elseif kind == "number" then
-    if math_type(value) == "float" then
-      out[n + 1] = spack("<Bd", FLOAT, value)
-    elseif value >= 0 and value < SHORT_STRING - SMALL_INTEGER then
-      out[n + 1] = TAGS[SMALL_INTEGER + value]
-    else
-      out[n + 1] = spack("<Bi8", INTEGER, value)
-    end
-  elseif kind == "table" then
-    return put_table(out, n, value, depth)
-  elseif kind == "boolean" or kind == "nil" then
-    out[n + 1] = TAGS[value and TRUE or value == nil and NIL or FALSE]
-  else
-    error("can't pack a value of type " .. kind, 0)
-  end
-  return n + 1
+  return parts and concat((spill(parts, bytes .. "\0"))) or bytes .. "\0"
 end
 
 local function pack(...)
-  -- Made at a size that most messages fit, since growing a table costs more than filling it.
-  local out = { nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil }
-  local values, n = { ... }, 0
-  for i = 1, select("#", ...) do
-    n = put(out, n, values[i], 1)
+  local count, a, b, c = select("#", ...), ...
+  if count <= 3 then
+    return (count > 0 and (known[a] or encode(a, 0)) or "")
+      .. (count > 1 and (known[b] or encode(b, 0)) or "")
+      .. (count > 2 and (known[c] or encode(c, 0)) or "")
   end
-  return concat(out, "", 1, n)
+  local parts = { ... }
+  for i = 1, count do
+    parts[i] = known[parts[i]] or encode(parts[i], 0)
+  end
+  return concat(parts, "", 1, count)
 end
+
+local get_table
 
 local function get(bytes, at)
   local tag = byte(bytes, at)
@@ -113,20 +143,7 @@ local function get(bytes, at)
   elseif tag == NIL then
     return nil, at + 1
   elseif tag == TABLE then
-    local value, items = {}, 0
-    local item, key
-    item, at = get(bytes, at + 1)
-    while item ~= nil do
-      items = items + 1
-      value[items] = item
-      item, at = get(bytes, at)
-    end
-    key, at = get(bytes, at)
-    while key ~= nil do
-      value[key], at = get(bytes, at)
-      key, at = get(bytes, at)
-    end
-    return value, at
+    return get_table(bytes, at + 1)
   elseif tag == INTEGER then
     return sunpack("<i8", bytes, at + 1)
   elseif tag == FLOAT then
@@ -139,6 +156,41 @@ local function get(bytes, at)
     return tag == TRUE, at + 1
   end
   error("these bytes are not packed values", 0)
+end
+
+-- The usual fields, a short key with a small integer, take two calls of C: those are the cost.
+function get_table(bytes, at)
+  local value
+  local tag, following = byte(bytes, at, at + 1)
+  if tag == NIL then
+    value, tag, at = { a = nil, b = nil }, following, at + 1 -- Sized, which spares two rehashes.
+  else
+    value = {}
+    local items, item = 0, nil
+    item, at = get(bytes, at)
+    while item ~= nil do
+      items = items + 1
+      value[items] = item
+      item, at = get(bytes, at)
+    end
+    tag = byte(bytes, at)
+  end
+  while tag ~= NIL do
+    local key
+    if tag >= SHORT_STRING then
+      key, at = sub(bytes, at + 1, at + tag - SHORT_STRING), at + tag - SHORT_STRING + 1
+    else
+      key, at = get(bytes, at)
+    end
+    tag, following = byte(bytes, at, at + 1)
+    if tag >= SMALL_INTEGER and tag < SHORT_STRING then
+      value[key], tag, at = tag - SMALL_INTEGER, following, at + 1
+    else
+      value[key], at = get(bytes, at)
+      tag = byte(bytes, at)
+    end
+  end
+  return value, at + 1
 end
 
 local function values_from(bytes, at)

@@ -69,6 +69,10 @@ function service.start(command_line, globals)
     service.on_start()
   end
   service.is_started = true
+  -- What loading has left would otherwise stay for as long as the service is idle.
+  if collectgarbage "count" < 1024 then
+    collectgarbage()
+  end
 end
 
 function service.stop()

@@ -1,10 +1,10 @@
 package dev.tactus.core.match;
 
-import dev.tactus.core.service.Failures;
-import dev.tactus.core.journal.Input;
-import org.jspecify.annotations.Nullable;
 import dev.tactus.api.Player;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.service.Failures;
 import dev.tactus.core.timer.TimerQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Gives and takes a match's seats, and tells its game. */
 final class Seating {
@@ -68,5 +68,4 @@ final class Seating {
         ? leaving
         : table.seats.get(player.id());
   }
-
 }

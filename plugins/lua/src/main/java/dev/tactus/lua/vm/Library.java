@@ -17,6 +17,9 @@ import party.iroiro.luajava.lua54.Lua54;
 public final class Library {
   private static final Pattern PATH = Pattern.compile("\\w+(/\\w+)+");
 
+  /** Names and line numbers would be a third of an idle VM. */
+  private static final String STRIP = "return string.dump(..., true)";
+
   private final Map<String, ByteString> compiled = new ConcurrentHashMap<>();
 
   /** The bytecode of a file such as {@code lib/skynet}, or null if there is none. */
@@ -31,10 +34,11 @@ public final class Library {
       }
       byte[] source = file.readAllBytes();
       try (Lua54 lua = new Lua54()) {
-        lua.load(
-            ByteBuffer.allocateDirect(source.length).put(source).flip(),
-            "@" + path.replace("lib/", "") + ".lua");
-        return ByteString.copyFrom(requireNonNull(lua.dump()).rewind());
+        lua.openLibraries();
+        lua.load(STRIP);
+        lua.load(ByteBuffer.allocateDirect(source.length).put(source).flip(), "=" + path);
+        lua.pCall(1, 1);
+        return ByteString.copyFrom(requireNonNull(lua.toDirectBuffer(-1)));
       }
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);

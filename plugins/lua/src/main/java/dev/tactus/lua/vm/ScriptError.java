@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** An error that a script has raised. Its stack trace is the Lua one. */
 public final class ScriptError extends RuntimeException {
   private static final long serialVersionUID = 1;
-  private static final Pattern FRAME = Pattern.compile("(?m)^\\t(.+?):(?:(\\d+):)? in (.*)$");
+  private static final Pattern FRAME = Pattern.compile("(?m)^\\t([^?].*?):(?:(\\d+):)? in (.*)$");
 
   public ScriptError(String message, String traceback) {
     super(message);
