@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchBrowser, openWindow } from "./support/browser.js";
 import { Cable } from "./support/cable.js";
 import { guest } from "./support/clients.js";
 import { Server } from "./support/server.js";
@@ -20,10 +20,7 @@ let browser;
 
 before(async () => {
   await server.start();
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => existsSync(file));
-  assert.ok(executablePath, "Install chromium, or name a browser in CHROMIUM.");
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  browser = await launchBrowser();
 });
 
 after(async () => {
@@ -32,19 +29,12 @@ after(async () => {
 });
 
 /**
- * Gives a way to open tabs of one window. A script's error in any of them fails the test.
+ * Gives a way to open tabs of one window.
  *
  * @param {TestContext} t
  */
 async function newWindow(t) {
-  const context = await browser.newContext({ viewport: { width: 1248, height: 680 } });
-  /** @type {Error[]} */
-  const errors = [];
-  context.on("weberror", (problem) => errors.push(problem.error()));
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(errors, []);
-  });
+  const context = await openWindow(t, browser);
   /** @type {(at: { port: number }, query: string, name?: string) => Promise<Page>} */
   return async ({ port }, query, name) => {
     const tab = await context.newPage();
