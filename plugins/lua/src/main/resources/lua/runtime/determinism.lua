@@ -4,7 +4,7 @@ local host, std = use "host", use "std"
 
 local java = host.module "room"
 local raw_next, raw_sort, getmetatable = std.next, table.sort, std.debug.getmetatable
-local type, error, rawget = type, error, rawget
+local type, error, rawget, move, min = type, error, rawget, table.move, math.min
 
 local RANKS = { number = 1, string = 2, boolean = 3 }
 
@@ -70,21 +70,33 @@ function _G.next(t, after)
   return least, rawget(t, least)
 end
 
--- Lua's own sort may choose pivots by the clock, which changes the order of equal items.
+local function is_less(a, b)
+  return a < b
+end
+
+local function merge(from, into, first, middle, last, less)
+  local left, right = first, middle + 1
+  for at = first, last do
+    if left > middle or (right <= last and less(from[right], from[left])) then
+      into[at], right = from[right], right + 1
+    else
+      into[at], left = from[left], left + 1
+    end
+  end
+end
+
+-- A merge sort. Lua's own may choose pivots by the clock, which changes the order of equal items,
+-- and how often `less` is called.
 function table.sort(list, less) -- luacheck: ignore 122
-  if not less then
-    return raw_sort(list)
+  local count, width = #list, 1
+  local from, into = move(list, 1, count, 1, {}), {}
+  while width < count do
+    for first = 1, count, 2 * width do
+      merge(from, into, first, min(first + width - 1, count), min(first + 2 * width - 1, count), less or is_less)
+    end
+    from, into, width = into, from, 2 * width
   end
-  local items, order = table.move(list, 1, #list, 1, {}), {}
-  for i = 1, #items do
-    order[i] = i
-  end
-  raw_sort(order, function(i, j)
-    return less(items[i], items[j]) or (i < j and not less(items[j], items[i]))
-  end)
-  for i = 1, #items do
-    list[i] = items[order[i]]
-  end
+  move(from, 1, count, 1, list)
 end
 
 -- luacheck: push ignore 122
@@ -99,14 +111,23 @@ end
 
 function math.randomseed() end
 
-local date, time = os.date, os.time
+local date = os.date
 
 function os.clock()
   return java.now()
 end
 
+-- In UTC, where Lua's own would ask the machine for its zone.
 function os.time(moment)
-  return moment and time(moment) or math.floor(java.started() + java.now())
+  if moment == nil then
+    return math.floor(java.started() + java.now())
+  end
+  local time =
+    java.utc(moment.year, moment.month, moment.day, moment.hour or 12, moment.min or 0, moment.sec or 0)
+  for field, value in raw_next, date("!*t", time) do
+    moment[field] = value
+  end
+  return time
 end
 
 function os.date(format, moment)
@@ -115,11 +136,25 @@ end
 -- luacheck: pop
 
 -- What follows depends on addresses, or on when the collector runs.
-local tostring, setmetatable = tostring, setmetatable
+local tostring, setmetatable, format = tostring, setmetatable, string.format
 
-function _G.tostring(value)
+local function text_of(value)
   local meta, kind = getmetatable(value), type(value)
   return (RANKS[kind] or kind == "nil" or meta and rawget(meta, "__tostring")) and tostring(value) or kind
+end
+_G.tostring = text_of
+
+function string.format(pattern, ...) -- luacheck: ignore 122
+  local values, at = table.pack(...), 0
+  for conversion in string.gmatch(pattern, "%%[-+ #%d.]*(.)") do
+    at = conversion == "%" and at or at + 1
+    if conversion == "p" then
+      error("a room can't format %p, since no replay would have the same address", 2)
+    elseif conversion == "s" then
+      values[at] = text_of(values[at])
+    end
+  end
+  return format(pattern, table.unpack(values, 1, values.n))
 end
 
 function _G.setmetatable(t, meta)

@@ -6,26 +6,29 @@ use "determinism"
 
 local java = host.module "room"
 
--- A room's own fields are the game's. Methods come from here, or else from Java.
+local FROM_JAVA = "players is_connected seat round_trip send broadcast send_transient broadcast_transient"
+  .. " kick lock label finish close tick now started asset call call_then schedule record record_name"
+
+-- A room's own fields are the game's.
 local Room = { store = use "store" }
-for _, name in ipairs { "after", "every", "cancel", "sleep" } do
-  Room[name] = function(_, ...)
-    return timers[name](...)
+local METATABLE = { __index = Room }
+
+local function add_methods(module, names)
+  for name in names:gmatch "%S+" do
+    Room[name] = function(room, ...)
+      if getmetatable(room) ~= METATABLE then
+        error("call it with a colon, as room:" .. name .. "(...)", 2)
+      end
+      return module[name](...)
+    end
   end
 end
-setmetatable(Room, {
-  __index = function(_, name)
-    local method = java[name]
-    Room[name] = method and function(_, ...)
-      return method(...)
-    end
-    return rawget(Room, name)
-  end,
-})
+add_methods(java, FROM_JAVA)
+add_methods(timers, "after every cancel sleep")
 
 local function open(name, id, options)
   local kind = use("kinds").load(name)
-  local room = setmetatable({ id = id, options = options }, { __index = Room })
+  local room = setmetatable({ id = id, options = options or {} }, METATABLE)
   local setup = host.module "room setup"
 
   local function bound(hook)
@@ -59,7 +62,7 @@ local function open(name, id, options)
     end)
   end
   if kind.on_create then
-    kind.on_create(room, options)
+    kind.on_create(room, room.options)
   end
 end
 

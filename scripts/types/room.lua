@@ -1,0 +1,70 @@
+---@meta _
+-- Rooms, for the Lua language server. Times are in seconds.
+
+---What `rooms/<kind>.lua` returns.
+---@class tactus.Kind
+---@field max_players? integer
+---@field max_spectators? integer
+---@field tick_hertz? integer
+---@field sync_every? integer Every how many ticks the state is captured.
+---@field private_rooms? boolean
+---@field server_only? boolean
+---@field unrecorded? boolean
+---@field keep_seat? number
+---@field keep_reservation? number
+---@field keep_empty? number
+---@field snapshot_every? number
+---@field report_to? string The service whose `roomClosed` hears of every close.
+---@field match_by? string[] The options that "join or create" compares.
+---@field assets? table<string, string> By name, paths in `script_dir`.
+---@field actions? table<integer, fun(room: tactus.Room, player: string, data: any): any>
+---@field messages? table<string, fun(room: tactus.Room, data: any)>
+---@field results? table<string, fun(room: tactus.Room, result: tactus.Result)>
+---@field admit? fun(applicant: tactus.Applicant): seat: any Runs in a service, outside the room.
+---@field on_create? fun(room: tactus.Room, options: table)
+---@field on_join? fun(room: tactus.Room, player: string)
+---@field on_drop? fun(room: tactus.Room, player: string)
+---@field on_reconnect? fun(room: tactus.Room, player: string)
+---@field on_leave? fun(room: tactus.Room, player: string)
+---@field on_tick? fun(room: tactus.Room)
+---@field on_close? fun(room: tactus.Room, reason: string)
+---@field view? fun(room: tactus.Room): table
+---@field view_for? fun(room: tactus.Room, player: string): table
+---@field save? fun(room: tactus.Room): any
+---@field restore? fun(room: tactus.Room, saved: any)
+
+---@alias tactus.Applicant { player: string, join: any, options: any, is_spectator: boolean }
+---@alias tactus.Result { sent: any, reply: any, failure: tactus.Failure? }
+
+---One match. Any other field is the game's.
+---@class tactus.Room
+---@field id string
+---@field options table
+---@field store tactus.Store
+---@field players fun(self: self): string[] Who has a seat, in the order they joined.
+---@field is_connected fun(self: self, player: string): boolean
+---@field seat fun(self: self, player: string): any What `admit` or a reservation gave, or else the join's data.
+---@field round_trip fun(self: self, player: string): number
+---@field send fun(self: self, player: string, action: integer, data?: any)
+---@field broadcast fun(self: self, action: integer, data?: any, ...: string) To all but the players named.
+---@field send_transient fun(self: self, player: string, action: integer, data?: any) A slow client misses it.
+---@field broadcast_transient fun(self: self, action: integer, data?: any, ...: string)
+---@field kick fun(self: self, player: string, reason?: string)
+---@field lock fun(self: self, locked?: boolean) A locked room admits only reservations.
+---@field label fun(self: self, labels: table) Sets what the list of rooms shows.
+---@field finish fun(self: self, outcome?: any) Closes the room after this callback.
+---@field close fun(self: self, reason: string)
+---@field tick fun(self: self): integer
+---@field now fun(self: self): number Match time.
+---@field started fun(self: self): number The wall clock when the match began.
+---@field after fun(self: self, seconds: number, f: fun()): integer
+---@field every fun(self: self, seconds: number, f: fun()): integer
+---@field schedule fun(self: self, seconds: number, message: string, data?: any): integer A snapshot can keep it.
+---@field cancel fun(self: self, timer: integer): boolean
+---@field sleep fun(self: self, seconds: number)
+---@field call fun(self: self, service: string, method: string, data?: any): any Waits for the reply, or raises.
+---@field call_then fun(self: self, service: string, method: string, data: any, result: string) Runs one of `results`.
+---@field asset fun(self: self, name: string): string
+---@field record fun(self: self, cmd: integer, bytes: string) Adds a frame to the match's record.
+---@field record_name fun(self: self, name: string)
+---@field [string] any
