@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * A room's only way to the world, for use in its own callbacks. What it sends is encoded at once,
@@ -148,4 +149,7 @@ public interface RoomContext {
 
   /** The plugin's store. Its operations are repeated as calls are, and each write happens once. */
   Store store();
+
+  /** As the plugin's logger, but silent in a replay, so that each line is written once. */
+  Logger log();
 }

@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.SubstituteLogger;
 
 /**
  * One match. A step runs its inputs, then its due timers, then the tick, and captures the state.
@@ -33,6 +35,7 @@ public final class Match {
 
   final String id;
   final Outbox outbox = new Outbox();
+  final SubstituteLogger log = new SubstituteLogger("room", null, true);
   final Table table;
   final Seating seating;
   final Handlers handlers;
@@ -74,9 +77,12 @@ public final class Match {
     this.context = new MatchContext(this, kind);
   }
 
-  /** Sets what says, and logs, what the game has thrown. A replay needs none. */
-  public void explainBy(Function<Throwable, TactusException> live) {
+  /**
+   * From now on the game's log is heard, and what it throws is explained. A replay needs neither.
+   */
+  public void goLive(Function<Throwable, TactusException> live) {
     explain = live;
+    log.setDelegate(LoggerFactory.getLogger(kind.owner().id()));
   }
 
   public static TactusException noSeat() {

@@ -24,6 +24,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /** The API's view of a match. */
 final class MatchContext implements RoomContext {
@@ -285,5 +286,10 @@ final class MatchContext implements RoomContext {
   @Override
   public Store store() {
     return store;
+  }
+
+  @Override
+  public Logger log() {
+    return match.log;
   }
 }

@@ -85,7 +85,7 @@ final class LiveRoom implements Service {
                 host.conf.records().maxMatchBytes(),
                 new Ledger(opening.getGameId(), recorded > 0, host, cell, this::onRecordFailed))
             : null;
-    match.explainBy(cell::explain);
+    match.goLive(cell::explain);
   }
 
   Optional<String> code() {
