@@ -27,6 +27,19 @@ local function begin_turn(room, side)
   end
 end
 
+-- Waits for the ladder, and gives the player's new total. The game ends even if the ladder fails.
+local function award(room, seat, points)
+  local ok, total = pcall(room.call, room, "four.ladder", "win", {
+    player = seat.player,
+    name = seat.name,
+    points = points,
+  })
+  if ok then
+    return total
+  end
+  tactus.log.error("The ladder has missed a win of", seat.player, total)
+end
+
 -- Only a line earns points, so nobody gains by a rival who walks off.
 local function finish(room, how, winner)
   local game, total = room.game, nil
@@ -34,8 +47,7 @@ local function finish(room, how, winner)
   game.turn = nil
   local seat = game.seats[winner]
   if how == "line" and seat.player then
-    local points = game.seats[3 - winner].player and POINTS_OFF_PLAYER or POINTS_OFF_BOT
-    total = room:call("four.ladder", "win", { player = seat.player, name = seat.name, points = points })
+    total = award(room, seat, game.seats[3 - winner].player and POINTS_OFF_PLAYER or POINTS_OFF_BOT)
   end
   room:finish { how = how, winner = winner, total = total }
 end
@@ -71,6 +83,13 @@ function four.on_join(room, player)
   if #seats == 2 then
     room:lock()
     begin_turn(room, 1)
+  end
+end
+
+-- Or the next player would be paired with a closed tab.
+function four.on_drop(room, player)
+  if #room.game.seats == 1 then
+    room:kick(player, "dropped")
   end
 end
 

@@ -56,10 +56,11 @@ function use(name)
   return module
 end
 
--- The process's locale would change how strings compare and how numbers are written.
-if os.setlocale(nil, "collate") ~= "C" or os.setlocale(nil, "numeric") ~= "C" then
-  os.setlocale("C", "collate")
-  os.setlocale("C", "numeric")
+-- The process's locale would change how strings compare, and how numbers and dates are written.
+for _, category in ipairs { "collate", "numeric", "time" } do
+  if os.setlocale(nil, category) ~= "C" then
+    os.setlocale("C", category)
+  end
 end
 
 local profile = use("pack").unpack(packed_profile)

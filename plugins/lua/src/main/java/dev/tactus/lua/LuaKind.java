@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.api.Player;
 import dev.tactus.api.room.Admission;
@@ -37,7 +39,10 @@ final class LuaKind {
 
   private static final double SNAPSHOT_SECONDS = 5;
   private static final ObjectMapper STRICT =
-      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+      JsonMapper.builder()
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .build();
 
   /** Times are in seconds. */
   private record Declared(
@@ -129,10 +134,7 @@ final class LuaKind {
           .ifPresent(type::keepEmpty);
       Optional.ofNullable(declared.reportTo()).ifPresent(type::reportTo);
       Optional.ofNullable(declared.matchBy())
-          .ifPresent(
-              keys ->
-                  type.matchBy(
-                      JsonNode.class, options -> keys.stream().map(options::get).toList()));
+          .ifPresent(keys -> type.matchBy(JsonNode.class, options -> pick(keys, options)));
       Optional.ofNullable(declared.assets())
           .ifPresent(files -> files.forEach((asset, file) -> type.asset(asset, inFolder(file))));
       return withFlags(
@@ -142,6 +144,13 @@ final class LuaKind {
     } catch (IllegalArgumentException outOfRange) {
       throw mistake(String.valueOf(outOfRange.getMessage()));
     }
+  }
+
+  private static List<JsonNode> pick(List<String> keys, @Nullable JsonNode options) {
+    JsonNode none = JsonNodeFactory.instance.nullNode();
+    return keys.stream()
+        .map(key -> options != null && options.has(key) ? options.get(key) : none)
+        .toList();
   }
 
   private RoomType withFlags(RoomType type) {

@@ -1,5 +1,7 @@
 package dev.tactus.lua;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
@@ -12,9 +14,11 @@ import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Vm;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
 
 /** A room whose hooks are Lua's, in a VM of its own. */
 final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
@@ -50,8 +54,23 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
       case "room setup" -> defineSetup(module);
       case "store" -> new StoreFunctions(room.store()).define(module);
       case "timers" -> TimerFunctions.define(module, room.timers(), () -> vm);
+      case "system" -> defineSystem(module);
       default -> new CommonFunctions(realm, scripts).define(name, module);
     }
+  }
+
+  /** A room's lines go to its own log, which replays don't repeat. */
+  private void defineSystem(Functions.Module module) {
+    new CommonFunctions(realm, scripts).define("system", module);
+    module.does("print", given -> log(Level.INFO, given.get(1, byte[].class)));
+    module.does(
+        "log",
+        given ->
+            log(Level.valueOf(given.text(1).toUpperCase(Locale.ROOT)), given.get(2, byte[].class)));
+  }
+
+  private void log(Level level, byte[] line) {
+    room.log().atLevel(level).log("{}", new String(line, UTF_8).stripTrailing());
   }
 
   private void defineSetup(Functions.Module module) {
@@ -150,7 +169,7 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
 
   @Override
   public void onError(Throwable error) {
-    realm.log.error("A callback of {} threw", label, error);
+    room.log().error("A callback of {} threw", label, error);
   }
 
   @Override

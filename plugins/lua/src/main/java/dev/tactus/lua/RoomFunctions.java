@@ -6,6 +6,8 @@ import dev.tactus.api.room.RoomContext;
 import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Functions;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.stream.IntStream;
 
 /** The module {@code room}: the methods of a script's {@code room}. */
@@ -40,6 +42,7 @@ record RoomFunctions(RoomContext room) {
             given.count() == 0
                 ? (Object) room.random().nextDouble()
                 : (Object) between(given.integer(1), given.integer(2)));
+    module.gives("utc", RoomFunctions::epochSecond);
     module.gives("asset", given -> room.asset(given.text(1)));
     module.awaits(
         "call", given -> room.call(given.text(1), given.text(2), given.data(3), JsonNode.class));
@@ -50,6 +53,20 @@ record RoomFunctions(RoomContext room) {
         "schedule", given -> room.schedule(given.seconds(1), given.text(2), given.data(3)));
     module.does("record", given -> room.record(given.small(1), given.get(2, byte[].class)));
     module.does("record_name", given -> room.recordName(given.text(1)));
+  }
+
+  /**
+   * From a year, month, day, hour, minute and second. One out of its range carries over, as in C.
+   */
+  private static long epochSecond(Arguments given) {
+    return LocalDate.of(given.small(1), 1, 1)
+        .atStartOfDay()
+        .plusMonths(given.integer(2) - 1)
+        .plusDays(given.integer(3) - 1)
+        .plusHours(given.integer(4))
+        .plusMinutes(given.integer(5))
+        .plusSeconds(given.integer(6))
+        .toEpochSecond(ZoneOffset.UTC);
   }
 
   private static Player[] except(Arguments given) {

@@ -9,8 +9,11 @@ import dev.tactus.testkit.TestClient;
 import dev.tactus.testkit.TestRoom;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RoomsTest extends LuaFixture {
   private static final String DICE =
@@ -153,10 +156,135 @@ class RoomsTest extends LuaFixture {
         .isEqualTo(1);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          max_player = 2             | max_player is no setting
+          tick_hertz = 0.5           | tick_hertz has a value of the wrong type
+          on_joined = print          | on_joined is no hook
+          save = print               | save and restore go together
+          actions = { move = print } | the keys of actions are whole numbers
+          messages = { ping = true } | messages[ping] must be a function
+          """)
+  void aWrongKindStopsTheBootAndIsNamed(String field, String complaint) {
+    script("rooms/dice.lua", "return { " + field + " }");
+    assertThatThrownBy(this::start).hasMessageContainingAll("rooms/dice.lua", complaint);
+  }
+
   @Test
-  void aWrongKindStopsTheBootAndIsNamed() {
-    script("rooms/dice.lua", "return { max_player = 2 }");
-    assertThatThrownBy(this::start)
-        .hasMessageContainingAll("rooms/dice.lua", "max_player is no setting", "max_players");
+  void addressesTheCollectorAndTheZoneStayOut() {
+    TestRoom room = join();
+    assertThat(inRoom(room, "return ('%d%% %-6s|%s'):format(5, {}, print)"))
+        .isEqualTo("\"5% table |function\"");
+    assertThat(inRoom(room, "return ('%p'):format {}")).contains("can't format %p");
+    assertThat(inRoom(room, "setmetatable({}, { __mode = 'k' })")).contains("weak tables");
+    assertThat(inRoom(room, "return collectgarbage 'count'")).isEqualTo("0");
+    assertThat(
+            inRoom(
+                room,
+                "local t = { year = 1970, month = 1, day = 32, hour = 0 };"
+                    + "return { os.time(t), t.month, os.date('%b %d %H', 0) }"))
+        .isEqualTo("[2678400,2,\"Jan 01 00\"]");
+  }
+
+  @Test
+  void sortingIsStableAtEveryLength() {
+    String code =
+        """
+        local by_rank = { __lt = function(a, b) return a.rank < b.rank end }
+        for length = 0, 130 do
+          local list = {}
+          for i = 1, length do list[i] = setmetatable({ rank = math.random(5), was = i }, by_rank) end
+          table.sort(list, length % 2 == 0 and by_rank.__lt or nil)
+          assert(#list == length)
+          for i = 2, length do
+            local a, b = list[i - 1], list[i]
+            assert(a.rank < b.rank or a.rank == b.rank and a.was < b.was)
+          end
+        end
+        return true
+        """;
+    assertThat(inRoom(join(), code)).isEqualTo("true");
+  }
+
+  @Test
+  void aReplayRepeatsNoLineOfTheLog() {
+    script("rooms/dice.lua", DICE.replace("save =", "-- ").replace("restore =", "-- "));
+    TestRoom room = join();
+    inRoom(
+        room,
+        "print 'said 1'; require('tactus').log.warn 'said 2'; (...):after(1, function() error 'said 3' end)");
+    node.advance(Duration.ofSeconds(2));
+    inRoom(room, "");
+    node.crash();
+    inRoom(node.login("ann").room(room.id()), "print 'said 4'");
+    assertThat(logged("said ")).hasSize(4).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aMethodThatIsCalledWithADotSaysSo() {
+    assertThat(inRoom(join(), "(...).broadcast(1, 2)")).contains("as room:broadcast(...)");
+  }
+
+  @Test
+  void aTickingRoomGoesOnFromASnapshotThoughItsFilesAreGone() {
+    script("map.json", "{\"reward\": 7}");
+    script(
+        "rooms/mine.lua",
+        """
+        local tactus = require "tactus"
+        return {
+          tick_hertz = 20 / 2, snapshot_every = 1, max_spectators = 1,
+          assets = { map = "map.json" }, match_by = { "depth" },
+          on_create = function(room)
+            room.world = { beats = 0, paid = 0, ore = { [10] = 0.5, ["\\xff"] = 1 << 62 } }
+            room:every(1, function() room.world.beats = room.world.beats + 1 end)
+          end,
+          on_tick = function(room) room.world.noise = math.random(1000) end,
+          actions = {
+            function(room) room:schedule(4, "dug", tactus.json.decode(room:asset "map")) end,
+            function(room)
+              print("restored", room.is_restored)
+              return { room.world.ore["\\xff"], room.world.ore[10] }
+            end,
+          },
+          messages = { dug = function(room, map) room:call_then("loader", "price", { size = map.reward }, "sold") end },
+          results = { sold = function(room, result) room.world.paid = result.sent.size + result.reply end },
+          view = function(room) return { beats = room.world.beats, noise = room.world.noise } end,
+          view_for = function(room) return { paid = room.world.paid } end,
+          save = function(room) return room.world end,
+          restore = function(room, world) room.world, room.is_restored = world, true end,
+        }
+        """);
+    script(
+        "framework/loader.lua",
+        """
+        local tactus = require "tactus"
+        tactus.register "loader"
+        tactus.on("price", function(order) return order.size * 5 end)
+        """);
+    start();
+    TestRoom room = node.login("ann").joinOrCreate("mine");
+    assertThat(node.login("bob").joinOrCreate("mine", Map.of("hat", 1), null).id())
+        .isEqualTo(room.id());
+    assertThat(node.login("cy").joinOrCreate("mine", Map.of("depth", 1), null).id())
+        .isNotEqualTo(room.id());
+    room.request(1, null);
+    node.advance(Duration.ofSeconds(3));
+    node.crash(
+        () ->
+            Stream.of("rooms/mine.lua", "map.json")
+                .forEach(file -> assertThat(scripts.resolve(file).toFile().delete()).isTrue()));
+
+    TestRoom again = node.login("ann").room(room.id());
+    TestRoom watched = node.login("di").spectate(room.id());
+    node.advance(Duration.ofSeconds(2));
+    assertThat(again.state(JsonNode.class)).hasToString("{\"paid\":42}");
+    assertThat(watched.state(JsonNode.class).path("beats").asInt()).isEqualTo(5);
+    assertThat(again.ask(2, null, JsonNode.class)).hasToString("[" + (1L << 62) + ",0.5]");
+    assertThat(logged("restored\ttrue")).hasSize(1);
+    assertThat(again.request(1, null).code()).isEqualTo(200);
   }
 }
