@@ -32,6 +32,17 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>recorder</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>lua</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>matchmaker</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -31,6 +31,8 @@ local skynet = {
   wakeup = tasks.wake,
   fork = tasks.fork,
   exit = service.exit,
+  genid = tasks.new_session,
+  pcall = pcall,
 }
 
 local function protocol_of(name)
@@ -119,10 +121,12 @@ function skynet.ret(message)
     error("No session", 2)
   end
   task.ticket, task.session = false, false
-  if ticket then
-    reply(ticket, message or "")
+  if not ticket then
+    return false
   end
-  return ticket ~= false
+  reply(ticket, message or "")
+  -- Asking whether the caller is still there is worth its cost only after a wait.
+  return not task.awaits or messages.can_answer(task.source)
 end
 
 function skynet.retpack(...)
@@ -140,16 +144,21 @@ end
 
 function skynet.trash() end
 
-function skynet.now()
-  return node.uptime() // 10000000
-end
+local started_millis
 
 function skynet.starttime()
-  return node.started_millis() // 1000
+  started_millis = started_millis or node.started_millis()
+  return started_millis // 1000
+end
+
+-- Counted from the whole second of `starttime`.
+function skynet.now()
+  local from = skynet.starttime() * 100
+  return started_millis // 10 - from + node.uptime() // 10000000
 end
 
 function skynet.time()
-  return (node.started_millis() // 10 + skynet.now()) / 100
+  return skynet.starttime() + skynet.now() / 100
 end
 
 function skynet.hpc()
@@ -176,6 +185,15 @@ local LATER = {
   dispatch_unknown_request = "responses",
   uniqueservice = "unique",
   queryservice = "unique",
+  request = "requests",
+  task = "inspection",
+  uniqtask = "inspection",
+  killthread = "inspection",
+  trace_timeout = "inspection",
+  stat = "debugging",
+  mqlen = "debugging",
+  endless = "debugging",
+  info_func = "debugging",
 }
 
 return setmetatable(skynet, {

@@ -27,7 +27,7 @@ end
 local FIND_BUNDLED = -1
 local loaded = {
   -- What the sandbox may take from scripts.
-  std = { call_java = call_java, debug = debug, load = load, next = next, io = io },
+  std = { call_java = call_java, debug = debug, load = load, dump = string.dump, next = next, io = io },
 }
 local use
 

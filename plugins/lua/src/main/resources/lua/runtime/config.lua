@@ -1,4 +1,6 @@
 -- Evaluates a skynet config file: its globals are the config, and its only function is `include`.
+local MOST_NESTED <const> = 100
+
 local config = {}
 
 local function variable(name)
@@ -8,13 +10,21 @@ end
 local function read(path)
   local file <close> = assert(io.open(path, "rb"))
   local text = assert(file:read "a")
+  if text:find "^\255\254" or text:find "^\254\255" then
+    error("it is UTF-16; save it as UTF-8", 0)
+  end
   return (text:gsub("^\239\187\191", ""):gsub("%$([%w_]+)", variable))
 end
 
 function config.evaluate(first)
-  local values, folder = {}, ""
+  local values, folder, depth = {}, "", 0
 
   local function include(name)
+    if type(name) ~= "string" then
+      error("include needs a file's name", 2)
+    elseif depth == MOST_NESTED then
+      error("includes nest over " .. MOST_NESTED .. " deep: does " .. name .. " include itself?", 2)
+    end
     local outer = folder
     local path = (name:find "^[/\\]" or name:find "^%a:") and name or folder .. name
     folder = path:match "^.*[/\\]" or ""
@@ -26,8 +36,9 @@ function config.evaluate(first)
     if not chunk then
       error(why, 0)
     end
+    depth = depth + 1
     chunk()
-    folder = outer
+    folder, depth = outer, depth - 1
   end
 
   setmetatable(values, { __index = { include = include } })

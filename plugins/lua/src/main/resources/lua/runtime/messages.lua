@@ -38,13 +38,30 @@ end
 
 messages.resolve = resolve
 
--- Returns whether anyone has that address. With a session in `await`, the answer goes to that.
+-- Asking costs a call of Java, so a run of messages to one service asks once.
+local seen, seen_in
+
+local function is_alive(handle)
+  if handle ~= seen or seen_in ~= host.batch then
+    seen = node.is_alive(handle) and handle
+    seen_in = seen and host.batch
+  end
+  return handle == seen
+end
+
+-- Returns whether anyone has that address. With a session in `awaited`, the answer goes to that.
 function messages.post(address, id, bytes, session, source, awaited)
   local handle = resolve(address)
-  if handle then
-    command(POST, handle, source or self, session or 0, awaited or 0, id, bytes or "")
+  if not handle or handle == address and not is_alive(handle) then
+    return false
   end
-  return handle ~= nil
+  command(POST, handle, source or self, session or 0, awaited or 0, id, bytes or "")
+  return true
+end
+
+-- Java's messages have no source.
+function messages.can_answer(source)
+  return source == 0 or node.is_alive(source)
 end
 
 -- Returns true and the reply's bytes; or false and a packed code, reason and message.

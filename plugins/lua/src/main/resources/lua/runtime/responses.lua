@@ -29,7 +29,7 @@ function responses.response(pack)
   local used = false
   return function(ok, ...)
     if ok == "TEST" then
-      return not used and ticket ~= false and (source == 0 or messages.node.is_alive(source))
+      return not used and ticket ~= false and messages.can_answer(source)
     elseif not ticket then
       return false
     elseif used then
@@ -40,7 +40,7 @@ function responses.response(pack)
       fail(ticket)
     end
     used = true
-    return true
+    return messages.can_answer(source)
   end
 end
 

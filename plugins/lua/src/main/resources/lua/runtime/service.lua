@@ -5,7 +5,7 @@ local profile, std = use "profile", use "std"
 
 local node = messages.node
 
--- `on_start` and `on_stop` are set by the script.
+-- `on_start` and `on_stop` are set by the script. `starter` is the task that starts it, until it has.
 local service = { on_stop = {} }
 
 local function find(name)
@@ -46,7 +46,8 @@ end
 -- skynet logs an error through its logger.
 local function log_errors_as_skynet_does()
   function host.on_error(ticket, message, stack)
-    messages.log((service.is_started and "lua call error : " or "init service failed: ") .. message .. "\n" .. stack)
+    local what = service.starter and service.starter.ticket == ticket and "init service failed" or "lua call error "
+    messages.log(what .. ": " .. message .. "\n" .. stack)
     if ticket ~= 0 then
       host.fail(ticket, 500, "internal_error", message)
     end
@@ -54,8 +55,10 @@ local function log_errors_as_skynet_does()
 end
 
 function service.start(command_line, globals)
+  service.starter = tasks.current
   if profile.is_skynet then
     log_errors_as_skynet_does()
+    node.log("LAUNCH " .. (command_line == "logger" and "" or "snlua ") .. command_line)
   end
   for name, value in pairs(globals) do
     _G[name] = value
@@ -68,7 +71,7 @@ function service.start(command_line, globals)
   if service.on_start then
     service.on_start()
   end
-  service.is_started = true
+  service.starter = nil
   -- What loading has left would otherwise stay for as long as the service is idle.
   if collectgarbage "count" < 1024 then
     collectgarbage()
@@ -102,6 +105,9 @@ function service.launch_and_wait(...)
 end
 
 function service.exit()
+  if profile.is_skynet then
+    node.log "KILL self"
+  end
   node.exit()
   tasks.halted = true
   tasks.wait {}

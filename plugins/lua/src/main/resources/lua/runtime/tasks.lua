@@ -19,6 +19,8 @@ local tasks = {
   sleeping = {},
   -- Coroutines that pass a SUSPEND on to whoever resumed them, as keys.
   nested = setmetatable({}, { __mode = "k" }),
+  -- What resumes a task, or a nested coroutine. See `resume_with`.
+  resume_thread = resume,
   -- Set by others: on_create(thread), on_error(task, error), on_unanswered(task).
 }
 local waiting, sleeping, nested = tasks.waiting, tasks.sleeping, tasks.nested
@@ -49,6 +51,7 @@ local function take()
     tasks.on_create(thread)
   end
   -- A task that handles a message has its sender, and a ticket until it has answered.
+  -- `awaits` is the last session that it has waited for.
   return { thread = thread, awaits = false, ticket = false, session = false, source = false }
 end
 
@@ -76,6 +79,11 @@ end
 
 tasks.take, tasks.run = take, run
 
+-- Lets the profiler see each switch, at no cost to a VM that has none.
+function tasks.resume_with(f)
+  resume, tasks.resume_thread = f, f
+end
+
 function tasks.new_session()
   last_session = last_session + 1
   return last_session
@@ -102,7 +110,6 @@ local function resume_session(session, ...)
   if type(waiter) == "function" then
     waiter(...)
   elseif waiter and waiter.awaits == session then
-    waiter.awaits = false
     run(waiter, ...)
   end
 end
@@ -158,6 +165,11 @@ function tasks.drain()
       return
     end
   end
+end
+
+-- The forks that have yet to run, each { task = task, f, ... }.
+function tasks.forks()
+  return forks
 end
 
 function tasks.forget_queued()

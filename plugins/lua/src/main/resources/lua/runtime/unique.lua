@@ -9,20 +9,25 @@ function unique.system(name)
   return node.system(name)
 end
 
+-- See service/service_mgr.lua.
+function unique.ask(...)
+  return skynet.call(unique.system "service_mgr", "lua", ...)
+end
+
 -- A node is all there is, so a global service is like any other.
-local function ask(command, global, ...)
-  if global == true then
-    return ask(command, ...)
+local function without_global(first, ...)
+  if first == true then
+    return ...
   end
-  return assert(skynet.call(unique.system "service_mgr", "lua", command, global, ...))
+  return first, ...
 end
 
 function unique.uniqueservice(...)
-  return ask("launch", ...)
+  return unique.ask("launch", "files", without_global(...))
 end
 
 function unique.queryservice(...)
-  return ask("query", ...)
+  return unique.ask("query", "files", without_global(...))
 end
 
 return unique

@@ -1,12 +1,22 @@
 -- Launches each unique service once, and has those who ask for it wait until it has started.
 local skynet = require "skynet"
 
--- By name: { address } once it has started, { failure } if it couldn't, and who waits until then.
-local services = {}
+-- Two sets of names: skynet.uniqueservice's files, and skynet.service's functions. By name:
+-- { address } once it has started, { failure } if it couldn't, and who waits until then.
+local families = { files = {}, functions = {} }
+local launchers = { files = skynet.newservice }
 
-local function launch(service, name, ...)
+function launchers.functions(name, ...)
+  local cell = skynet.newservice("service_cell", name)
+  if pcall(skynet.call, cell, "lua", ...) then
+    return cell
+  end
+  skynet.send(cell, "debug", "EXIT")
+end
+
+local function launch(service, family, name, ...)
   service.is_launched = true
-  local ok, address = pcall(skynet.newservice, name, ...)
+  local ok, address = pcall(launchers[family], name, ...)
   service.address = ok and address or nil
   service.failure = not service.address and "the service " .. name .. " failed to start" or nil
   for _, token in ipairs(service.waiting) do
@@ -14,12 +24,18 @@ local function launch(service, name, ...)
   end
 end
 
-skynet.dispatch("lua", function(_, _, command, name, ...)
+skynet.dispatch("lua", function(_, _, command, family, name, ...)
+  local services = families[family]
   local service = services[name] or { waiting = {} }
+  local is_settled = service.address or service.failure
+  if command == "forget" then
+    services[name] = not is_settled and services[name] or nil
+    return skynet.retpack(service.address)
+  end
   services[name] = service
   if command == "launch" and not service.is_launched then
-    launch(service, name, ...)
-  elseif not (service.address or service.failure) then
+    launch(service, family, name, ...)
+  elseif not is_settled then
     table.insert(service.waiting, (coroutine.running()))
     skynet.wait()
   end

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,9 @@ final class Realm {
 
   /** The current scripts, and then the older ones that recovered rooms run on. */
   final List<Scripts> builds = new CopyOnWriteArrayList<>();
+
+  /** The functions that {@code skynet.service} has dumped: the only bytecode safe to load. */
+  final Set<ByteString> dumps = ConcurrentHashMap.newKeySet();
 
   private @Nullable Instant startedAt;
 

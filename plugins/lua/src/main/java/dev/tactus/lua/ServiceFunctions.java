@@ -2,6 +2,7 @@ package dev.tactus.lua;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.service.ServiceContext;
+import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Vm;
 import java.util.Map;
@@ -17,7 +18,7 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     module.gives("self", given -> context.handle());
     module.gives("find", given -> find(given.text(1)));
     module.gives("name", given -> name(given.text(1), given.integer(2)));
-    module.gives("is_alive", given -> realm.residents.has(given.integer(1)));
+    module.gives("is_alive", given -> isAlive(given.integer(1)));
     module.gives("launch", given -> launch(given.text(1)).handle());
     module.awaits("start", given -> launch(given.text(1)).started());
     module.gives(
@@ -30,6 +31,8 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     module.does(
         "log",
         given -> realm.process.log(context, ByteString.copyFrom(given.get(1, byte[].class))));
+    module.does("vouch_for", given -> realm.dumps.add(bytecode(given)));
+    module.gives("is_vouched_for", given -> realm.dumps.contains(bytecode(given)));
     module.gives("getenv", given -> realm.env.get(given.text(1)));
     module.gives("setenv", given -> realm.env.putIfAbsent(given.text(1), given.text(2)) == null);
     module.gives("uptime", given -> context.uptime().toNanos());
@@ -37,6 +40,15 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     module.gives("backlog", given -> Math.max(0L, context.backlog() - 1L));
     module.gives("events", given -> vm.get().events());
     module.gives("busy_seconds", given -> (double) vm.get().busy().toNanos() / 1e9);
+    module.gives("event_seconds", given -> (double) vm.get().busyWithThis().toNanos() / 1e9);
+  }
+
+  private static ByteString bytecode(Arguments given) {
+    return ByteString.copyFrom(given.get(1, byte[].class));
+  }
+
+  private boolean isAlive(long handle) {
+    return realm.residents.has(handle) || context.service(handle).isAlive();
   }
 
   private LuaService.Launched launch(String commandLine) {

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.pf4j.Extension;
 
 /** {@code tactus skynet CONFIG}: runs a skynet config's services, and nothing else. */
@@ -74,7 +75,7 @@ public final class SkynetCommand implements Command {
     }
     Map<String, String> env = new HashMap<>(DEFAULTS);
     try {
-      env.putAll(evaluate(arguments.get(0)));
+      env.putAll(evaluate(library, plugin.log(), arguments.get(0)));
       int threads = threadsOf(env.getOrDefault("thread", ""));
       if (!env.getOrDefault("bootstrap", "").matches("\\s*snlua\\s+\\S.*")) {
         throw new ScriptError("bootstrap must be 'snlua NAME': Tactus runs no C services", "");
@@ -94,9 +95,9 @@ public final class SkynetCommand implements Command {
     return (int) Double.parseDouble(text);
   }
 
-  private Map<String, String> evaluate(String file) {
+  static Map<String, String> evaluate(Library library, Logger log, String file) {
     Map<String, String> values = new HashMap<>();
-    Vm.Owner reader = new Reader(plugin.log(), (module, functions) -> {});
+    Vm.Owner reader = new Reader(log, (module, functions) -> {});
     try (Vm vm = new Vm(library, profileOf(DEFAULTS), reader)) {
       Callback.entryOf(vm)
           .runAtOnce("config", "evaluate", file)

@@ -26,6 +26,9 @@ end
 function skynet.kill(address)
   local handle = messages.resolve(address)
   if handle then
+    if use("profile").is_skynet then
+      skynet.error("KILL " .. skynet.address(handle))
+    end
     node.kill(handle)
   end
 end

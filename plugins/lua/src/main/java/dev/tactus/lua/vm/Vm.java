@@ -241,7 +241,12 @@ public final class Vm implements AutoCloseable {
 
   /** The time that they have taken. */
   public Duration busy() {
-    return Duration.ofNanos(busyNanos + (running ? System.nanoTime() - began : 0));
+    return busyWithThis().plusNanos(busyNanos);
+  }
+
+  /** The time that the current one has taken. */
+  public Duration busyWithThis() {
+    return Duration.ofNanos(running ? System.nanoTime() - began : 0);
   }
 
   /** Closes the coroutines that wait, and frees the VM. Later events are dropped. */

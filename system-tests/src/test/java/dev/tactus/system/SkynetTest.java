@@ -1,0 +1,66 @@
+package dev.tactus.system;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+/** {@code tactus skynet CONFIG}, as a process. */
+class SkynetTest {
+  @TempDir Path folder;
+
+  private void write(String name, String text) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
+    Files.writeString(folder.resolve(name), text);
+  }
+
+  @Test
+  void runsAConfigsServicesUntilOneAborts() throws IOException {
+    write(
+        "etc/config",
+        "\uFEFFthread = 2\r\nharbor = 1\r\nstart = 'main $ZONE'\r\ninclude 'paths'\r\n");
+    write(
+        "etc/paths",
+        "luaservice = 'game/?.lua;game/?/init.lua' lua_path = 'lib/?.lua' preload = 'lib/first.lua'");
+    write("lib/first.lua", "GREETING = 'hello'");
+    write("lib/skynet.lua", "error 'the bundled module comes first'");
+    write("game/shop/prices.lua", "return { sword = 30 }");
+    write(
+        "game/shop/init.lua",
+        """
+        local skynet, prices = require "skynet", require "prices"
+        skynet.dispatch("lua", function(_, _, item) skynet.retpack(prices[item] + 0) end)
+        """);
+    write(
+        "game/main.lua",
+        """
+        local skynet, zone = require "skynet.manager", ...
+        skynet.start(function()
+          local shop = skynet.uniqueservice "shop"
+          skynet.error(GREETING, SERVICE_NAME, zone, skynet.getenv "thread", skynet.call(shop, "lua", "sword"))
+          skynet.error(pcall(skynet.call, shop, "lua", "shield"))
+          skynet.error(pcall(require, "skynet.cluster"))
+          assert(io.open("saved", "w")):write(zone):close()
+          skynet.abort()
+        end)
+        """);
+
+    TactusCommand.Result result =
+        new TactusCommand(folder, Map.of("ZONE", "east"), List.of("skynet", "etc/config")).finish();
+
+    assertThat(result.out())
+        .containsSubsequence(
+            "this node runs alone",
+            "[:00000003] LAUNCH snlua main east\n",
+            "[:00000003] hello main east 2 30\n",
+            "game/shop/init.lua:2: attempt to perform arithmetic",
+            "[:00000003] false call failed\n",
+            "Tactus doesn't have yet");
+    assertThat(result.status()).isZero();
+    assertThat(folder.resolve("saved")).hasContent("east");
+    assertThat(folder.resolve("data")).doesNotExist();
+  }
+}
