@@ -175,6 +175,7 @@ end
 
 function skynet.memlimit(bytes)
   use("guard").limit_memory(bytes)
+  messages.log(("Set memory limit to %.2f M"):format(bytes / 2 ^ 20))
 end
 
 local LATER = {

@@ -36,7 +36,8 @@ end
 function commands.GC()
   local kilobytes, began = collectgarbage "count", skynet.time()
   collectgarbage()
-  skynet.error(("GC %.2f Kb -> %.2f Kb, cost %.2f sec"):format(kilobytes, collectgarbage "count", skynet.time() - began))
+  local left, seconds = collectgarbage "count", skynet.time() - began
+  skynet.error(("GC %.2f Kb -> %.2f Kb, cost %.2f sec"):format(kilobytes, left, seconds))
   skynet.ret()
 end
 

@@ -72,7 +72,8 @@ function inspection.uniqtask()
   for stack, sessions in pairs(by_stack) do
     table.sort(sessions)
     local shown = table.concat(sessions, ",", 1, math.min(#sessions, MOST_SESSIONS_SHOWN))
-    result[("%d\tsessions:[%s%s]\n"):format(#sessions, shown, #sessions > MOST_SESSIONS_SHOWN and "..." or "")] = stack
+    local more = #sessions > MOST_SESSIONS_SHOWN and "..." or ""
+    result[("%d\tsessions:[%s%s]\n"):format(#sessions, shown, more)] = stack
   end
   return result
 end

@@ -43,13 +43,20 @@ local function load_and_run(name, ...)
   main(...)
 end
 
--- skynet logs an error through its logger.
+-- skynet logs an error through its logger, once the task's variables are closed.
 local function log_errors_as_skynet_does()
-  function host.on_error(ticket, message, stack)
-    local what = service.starter and service.starter.ticket == ticket and "init service failed" or "lua call error "
-    messages.log(what .. ": " .. message .. "\n" .. stack)
-    if ticket ~= 0 then
-      host.fail(ticket, 500, "internal_error", message)
+  local report = tasks.on_error
+  function tasks.on_error(task, raised)
+    if host.is_failure(raised) and task.ticket and task ~= service.starter then
+      return report(task, raised)
+    end
+    -- The runtime's own frames have no names.
+    local message, stack = host.describe(raised), std.debug.traceback(task.thread):gsub("\n\t%?:[^\n]*", "")
+    coroutine.close(task.thread)
+    local prefix = task == service.starter and "init service failed: " or "lua call error : "
+    messages.log(prefix .. message .. "\n" .. stack)
+    if task.ticket then
+      host.fail(task.ticket, 500, "internal_error", message)
     end
   end
 end
@@ -106,6 +113,7 @@ end
 
 function service.exit()
   if profile.is_skynet then
+    tasks.close_all()
     node.log "KILL self"
   end
   node.exit()

@@ -181,7 +181,7 @@ end
 function tasks.close_all()
   local sessions = {}
   for session, waiter in next, waiting do
-    if type(waiter) == "table" then
+    if type(waiter) == "table" and waiter ~= tasks.current then
       sessions[#sessions + 1] = session
     end
   end

@@ -175,7 +175,7 @@ final class LuaService implements Service, Vm.Owner {
 
   @Override
   public void onStop() {
-    realm.residents.remove(context.handle());
+    realm.residents.forget(context.handle());
     Callback.entryOf(vm).tell(Packed.of("service", "stop"));
     vm.close();
     if (!realm.largeVms.isEmpty()) {

@@ -27,16 +27,29 @@ final class Residents {
     return byHandle.computeIfAbsent(handle, same -> new Resident());
   }
 
+  /** It is gone for scripts, though its service has yet to stop. */
   void remove(long handle) {
-    Resident gone = byHandle.remove(handle);
+    Resident gone = byHandle.get(handle);
     if (gone != null) {
       gone.isKilled = true;
       gone.names.forEach(name -> byName.remove(name, handle));
     }
   }
 
+  /** Its service has stopped. */
+  void forget(long handle) {
+    remove(handle);
+    byHandle.remove(handle);
+  }
+
   boolean has(long handle) {
-    return byHandle.containsKey(handle);
+    Resident resident = byHandle.get(handle);
+    return resident != null && !resident.isKilled;
+  }
+
+  boolean isEnding(long handle) {
+    Resident resident = byHandle.get(handle);
+    return resident != null && resident.isKilled;
   }
 
   Set<Long> handles() {
@@ -46,7 +59,9 @@ final class Residents {
   /** Returns whether the service now has the name. */
   boolean name(String name, long handle) {
     Resident resident = byHandle.get(handle);
-    if (resident == null || byName.computeIfAbsent(name, free -> handle) != handle) {
+    if (resident == null
+        || resident.isKilled
+        || byName.computeIfAbsent(name, free -> handle) != handle) {
       return false;
     }
     resident.names.add(name);
@@ -68,6 +83,7 @@ final class Residents {
 
   /** How many are alive, other than those of {@link #system}. */
   long countOwn() {
-    return byHandle.size() - systemServices.values().stream().filter(this::has).count();
+    return byHandle.keySet().stream().filter(this::has).count()
+        - systemServices.values().stream().filter(this::has).count();
   }
 }

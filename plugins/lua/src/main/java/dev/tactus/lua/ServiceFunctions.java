@@ -48,7 +48,7 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
   }
 
   private boolean isAlive(long handle) {
-    return realm.residents.has(handle) || context.service(handle).isAlive();
+    return !realm.residents.isEnding(handle) && context.service(handle).isAlive();
   }
 
   private LuaService.Launched launch(String commandLine) {

@@ -1,9 +1,11 @@
 package dev.tactus.lua;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 class SkynetApiTest extends LuaFixture {
   @BeforeEach
   void worker() {
@@ -123,7 +125,7 @@ class SkynetApiTest extends LuaFixture {
                 say(skynet.task(), skynet.task(timer):match "^TIMER %d+%+(9)", skynet.task "init")
                 say(stacks[tostring(sleeper) .. " session: " .. skynet.task(sleeper)]:match "test:%d+" ~= nil)
                 say(skynet.killthread(timer) == timer, skynet.killthread(sleeper) == sleeper)
-                say(skynet.task(), skynet.task(timer), skynet.killthread(timer), skynet.wakeup(sleeper))
+                say(skynet.task(), skynet.task(timer), skynet.killthread(timer), (skynet.wakeup(sleeper)))
                 """))
         .isEqualTo("2 9 nil, true, closed, true true, 0 No session nil nil");
   }
