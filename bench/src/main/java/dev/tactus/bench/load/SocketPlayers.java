@@ -108,7 +108,7 @@ public final class SocketPlayers implements AutoCloseable {
     while (unread.remaining() >= Wire.HEAD_BYTES
         && unread.remaining() >= Wire.HEAD_BYTES + unread.getInt(unread.position())) {
       int length = unread.getInt();
-      String head = new String(unread.array(), unread.position(), Math.min(length, 80), UTF_8);
+      String head = UTF_8.decode(unread.slice(unread.position(), Math.min(length, 80))).toString();
       if (!head.contains("\"code\":")) {
         pushes.increment();
       } else if (!head.contains("\"code\":200")) {

@@ -159,7 +159,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
     return new LuaKind(realm(), settings.forRooms(), scripts, kind).toRoomType(bundle);
   }
 
-  private final class NodeProcess implements Realm.Process {
+  private final class NodeProcess implements Realm.Runner {
     @Override
     public void log(ServiceContext from, ByteString line) {
       plugin.log().info("{}", line.toStringUtf8());

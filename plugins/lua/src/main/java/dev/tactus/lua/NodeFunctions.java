@@ -41,7 +41,8 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
       String path,
       @Nullable String query,
       Map<String, String> headers,
-      byte[] body) {}
+      @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
+          byte[] body) {}
 
   private record Fetch(
       String url,
@@ -49,6 +50,7 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
       @Nullable Map<String, String> headers,
       @Nullable Double timeout) {}
 
+  @SuppressWarnings("ArrayRecordComponent")
   private record Fetched(int status, Map<String, String> headers, byte[] body) {}
 
   void defineNode(Functions.Module module) {

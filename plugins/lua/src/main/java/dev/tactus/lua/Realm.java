@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 /** What the Lua services and rooms of one node share. Safe on any thread. */
 final class Realm {
   /** What differs between an ordinary node and {@code tactus skynet}. */
-  interface Process {
+  interface Runner {
     /** Writes a line of {@code skynet.error}. */
     void log(ServiceContext from, ByteString line);
 
@@ -32,7 +32,7 @@ final class Realm {
   final Library library;
   final Profile profile;
   final Scripts scripts;
-  final Process process;
+  final Runner process;
   final Logger log;
   final Map<String, String> env;
   final Map<String, String> secrets;
@@ -53,7 +53,7 @@ final class Realm {
       Library library,
       Profile profile,
       Scripts scripts,
-      Process process,
+      Runner process,
       Logger log,
       Map<String, String> env,
       Map<String, String> secrets) {

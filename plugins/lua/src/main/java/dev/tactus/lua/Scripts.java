@@ -12,8 +12,8 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * One build of the scripts: the {@code .lua} files of a folder as they were at one moment, by their
  * paths in it, and the settings that they see.
  */
-record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settings) {
+record Scripts(Path folder, NavigableMap<String, ByteString> files, JsonNode settings) {
   static final Scripts NONE =
       new Scripts(Path.of(""), new TreeMap<>(), JsonNodeFactory.instance.objectNode());
 
@@ -34,7 +34,7 @@ record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settin
 
   /** A folder that isn't there has none. Hidden files, such as an editor's, are passed over. */
   static Scripts read(Path folder, JsonNode settings) throws IOException {
-    SortedMap<String, ByteString> files = new TreeMap<>();
+    NavigableMap<String, ByteString> files = new TreeMap<>();
     long bytes = 0;
     try (Stream<Path> tree =
         Files.isDirectory(folder)
@@ -109,7 +109,7 @@ record Scripts(Path folder, SortedMap<String, ByteString> files, JsonNode settin
     ByteBuffer in = ByteBuffer.wrap(bundle);
     Supplier<ByteString> next = () -> ByteString.copyFrom(in, in.getInt());
     JsonNode settings = TextFunctions.parse(next.get().toByteArray());
-    SortedMap<String, ByteString> files = new TreeMap<>();
+    NavigableMap<String, ByteString> files = new TreeMap<>();
     while (in.hasRemaining()) {
       files.put(next.get().toStringUtf8(), next.get());
     }

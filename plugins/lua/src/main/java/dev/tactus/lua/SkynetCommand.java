@@ -119,7 +119,7 @@ public final class SkynetCommand implements Command {
     return new Profile(Packed.of(profile), FOR_EVER, false);
   }
 
-  private final class Run implements Realm.Process {
+  private final class Run implements Realm.Runner {
     private final CompletableFuture<Integer> exit = new CompletableFuture<>();
     private final Shell shell;
     private final Realm realm;
