@@ -1,7 +1,7 @@
 -- The first chunk of every VM. It returns the function through which Java delivers events.
 --
 -- Each bundled chunk gets `use`, which loads the runtime's own modules. Scripts never see those.
-local java_function, packed_profile = ...
+local java_function, ARRAY, profile = ...
 
 local load, error = load, error
 local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
@@ -13,19 +13,24 @@ local function serve(...)
 end
 local gate = create(serve)
 
-local function call_java(...)
-  local ok, result = resume(gate, ...)
+local function results_of(ok, ...)
   if not ok then
     if status(gate) == "dead" then
       gate = create(serve)
     end
-    error(result, 0)
+    error(..., 0)
   end
-  return result
+  return ...
 end
 
-local FIND_BUNDLED = -1
+local function call_java(...)
+  return results_of(resume(gate, ...))
+end
+
+local FIND_BUNDLED <const> = -1
 local loaded = {
+  profile = profile,
+  array_metatable = ARRAY,
   -- What the sandbox may take from scripts.
   std = { call_java = call_java, debug = debug, load = load, dump = string.dump, next = next, io = io },
 }
@@ -63,8 +68,6 @@ for _, category in ipairs { "collate", "numeric", "time" } do
   end
 end
 
-local profile = use("pack").unpack(packed_profile)
-loaded.profile = profile
 local host = use "host"
 use "modules"
 if profile.max_memory then

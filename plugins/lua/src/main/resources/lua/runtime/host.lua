@@ -6,7 +6,7 @@ local use = ...
 local tasks, packing = use "tasks", use "pack"
 
 local call_java, traceback = use("std").call_java, use("std").debug.traceback
-local pack, unpack = packing.pack, packing.unpack
+local pack, unpack, ahead = packing.pack, packing.unpack, packing.ahead
 local spack, concat, type, select, error = string.pack, table.concat, type, select, error
 local setmetatable, getmetatable, tostring, pcall = setmetatable, getmetatable, tostring, pcall
 local run, take, resume, drain = tasks.run, tasks.take, tasks.resume, tasks.drain
@@ -41,7 +41,7 @@ local function command(code, a, b, c, d, e, bytes)
   if gathered == MOST_COMMANDS then
     call_java(FLUSH, 0, "", take_commands())
   end
-  commands[gathered + 1] = spack("<Bi8i8i8i8Bs4", code, a, b, c, d, e, bytes)
+  commands[gathered + 1] = spack("<BjjjjBs4", code, a, b, c, d, e, bytes)
   gathered = gathered + 1
 end
 
@@ -130,14 +130,14 @@ local function results_of(ok, ...)
 end
 
 local function find_function(module, name)
-  local id, is_async = unpack(call_java(FIND_FUNCTION, 0, pack(module, name)))
+  local id, is_async = call_java(FIND_FUNCTION, 0, pack(module, name))
   return id and function(...)
     local arguments = pack(with_handles(select("#", ...), ...))
     if not is_async then
-      return results_of(unpack(call_java(id, 0, arguments, take_commands())))
+      return results_of(call_java(id, 0, arguments, take_commands()))
     end
     local task, session = tasks.require_task(), tasks.new_session()
-    results_of(unpack(call_java(id, session, arguments, take_commands())))
+    results_of(call_java(id, session, arguments, take_commands()))
     local ok, bytes = tasks.await(task, session)
     return results_of(ok, unpack(bytes))
   end
@@ -145,7 +145,7 @@ end
 
 -- The functions of one of Java's modules, or nil if this VM has no such module.
 function host.module(module)
-  return unpack(call_java(FIND_FUNCTION, 0, pack(module))) and setmetatable({}, {
+  return call_java(FIND_FUNCTION, 0, pack(module)) and setmetatable({}, {
     __index = function(functions, name)
       local found = type(name) == "string" and find_function(module, name) or nil
       functions[name] = found
@@ -154,7 +154,9 @@ function host.module(module)
   }) or nil
 end
 
-function host.dispatch(event, a, b, c, ticket, bytes)
+-- If there is a `count`, it and the rest are what the bytes unpack to.
+function host.dispatch(event, a, b, c, ticket, bytes, count, first, second, third, fourth)
+  ahead[1], ahead[2], ahead[3], ahead[4], ahead[5], ahead[6] = count and bytes, count, first, second, third, fourth
   if event == MESSAGE then
     host.on_message(a, b, c, ticket ~= 0 and ticket, bytes)
   elseif event == RESUME then

@@ -1,19 +1,20 @@
 -- Values as bytes, between VMs and to and from Java. Packed.java states the format.
 local use = ...
 
-local type, next, select, error, pairs = type, use("std").next, select, error, pairs
-local getmetatable, setmetatable, rawget = use("std").debug.getmetatable, setmetatable, rawget
-local byte, char, sub, spack, sunpack = string.byte, string.char, string.sub, string.pack, string.unpack
-local concat, math_type = table.concat, math.type
+local std = use "std"
 
-local NIL <const> = 0
-local FALSE <const> = 1
-local TRUE <const> = 2
+local type, next, select, getmetatable = type, std.next, select, std.debug.getmetatable
+local char, spack, concat, math_type = string.char, string.pack, table.concat, math.type
+local error, pairs, rawget = error, pairs, rawget
+
+local NIL <const> = "\0"
+local FALSE <const> = "\1"
+local TRUE <const> = "\2"
 local INTEGER <const> = 3
 local FLOAT <const> = 4
 local STRING <const> = 5
-local TABLE <const> = 6
-local EMPTY_ARRAY <const> = 7
+local TABLE <const> = "\6"
+local EMPTY_ARRAY <const> = "\7"
 local CALLBACK <const> = 8
 local SMALL_INTEGER <const> = 16
 local SHORT_STRING <const> = 128
@@ -21,28 +22,24 @@ local MAX_DEPTH <const> = 100
 local MOST_KNOWN <const> = 256
 local LONGEST_KNOWN <const> = 24
 local LONGEST_JOINED <const> = 200
+local LEAST_INTEGER <const> = 1 << 63
+local UNPACK <const> = -6
 
 -- The metatable of a table that is a list in JSON even when it is empty.
-local ARRAY = {}
+local ARRAY = use "array_metatable"
 -- The metatable of { id }, which stands for a function that Java may call.
 local HANDLE = {}
 
-local TAGS = setmetatable({}, {
-  __index = function(tags, tag)
-    tags[tag] = char(tag)
-    return tags[tag]
-  end,
-})
-
 -- Keys and commands repeat, so short strings are kept encoded: a hit costs no call at all.
 local known, known_count = {}, 0
+local small_integers = {}
 
 local function encode_string(text)
   local length = #text
   if length >= SHORT_STRING then
     return spack("<Bs4", STRING, text)
   end
-  local bytes = TAGS[SHORT_STRING + length] .. text
+  local bytes = char(SHORT_STRING + length) .. text
   if length <= LONGEST_KNOWN then
     if known_count == MOST_KNOWN then
       known, known_count = {}, 0
@@ -52,21 +49,33 @@ local function encode_string(text)
   return bytes
 end
 
+local function encode_number(number)
+  if math_type(number) == "float" then
+    return spack("<Bd", FLOAT, number)
+  elseif number < 0 or number >= SHORT_STRING - SMALL_INTEGER then
+    return spack("<Bj", INTEGER, number)
+  end
+  small_integers[number] = char(SMALL_INTEGER + number)
+  return small_integers[number]
+end
+
 local encode_table
 
 local function encode(value, depth)
-  local kind = math_type(value) or type(value)
-  if kind == "integer" then
-    local is_small = value >= 0 and value < SHORT_STRING - SMALL_INTEGER
-    return is_small and TAGS[SMALL_INTEGER + value] or spack("<Bi8", INTEGER, value)
-  elseif kind == "table" then
+  local small = small_integers[value]
+  -- 1.0 finds the entry of 1, but only an integer wraps around. That is quicker than math.type.
+  if small and value - LEAST_INTEGER < 0 then
+    return small
+  end
+  local kind = type(value)
+  if kind == "table" then
     return encode_table(value, depth + 1)
+  elseif kind == "number" then
+    return encode_number(value)
   elseif kind == "string" then
     return encode_string(value)
-  elseif kind == "float" then
-    return spack("<Bd", FLOAT, value)
   elseif kind == "boolean" or kind == "nil" then
-    return TAGS[value and TRUE or value == nil and NIL or FALSE]
+    return value and TRUE or value == nil and NIL or FALSE
   end
   error("can't pack a value of type " .. kind, 0)
 end
@@ -86,22 +95,22 @@ function encode_table(value, depth)
   if not meta then
     item = value[1]
   elseif meta == HANDLE then
-    return spack("<Bi8", CALLBACK, value[1])
+    return spack("<Bj", CALLBACK, value[1])
   elseif meta == ARRAY and next(value) == nil then
-    return TAGS[EMPTY_ARRAY]
+    return EMPTY_ARRAY
   elseif rawget(meta, "__pairs") then
     iterate, over, first = pairs(value)
   else
     item = rawget(value, 1)
   end
-  local bytes, items, parts = item == nil and "\6\0" or "\6", 0, nil
+  local bytes, items, parts = item == nil and "\6\0" or TABLE, 0, nil
   while item ~= nil do
     items = items + 1
     local following = not meta and value[items + 1]
     if meta then
       following = rawget(value, items + 1)
     end
-    bytes, item = bytes .. (known[item] or encode(item, depth)) .. (following == nil and "\0" or ""), following
+    bytes, item = bytes .. (known[item] or encode(item, depth)) .. (following == nil and NIL or ""), following
     if #bytes > LONGEST_JOINED then
       parts, bytes = spill(parts, bytes)
     end
@@ -114,7 +123,7 @@ function encode_table(value, depth)
       end
     end
   end
-  return parts and concat((spill(parts, bytes .. "\0"))) or bytes .. "\0"
+  return parts and concat((spill(parts, bytes .. NIL))) or bytes .. NIL
 end
 
 local function pack(...)
@@ -131,80 +140,36 @@ local function pack(...)
   return concat(parts, "", 1, count)
 end
 
-local get_table
+-- The current event's bytes, and the count and values that Java has unpacked from them.
+local ahead = { false, false, false, false, false, false }
 
-local function get(bytes, at)
-  local tag = byte(bytes, at)
-  if tag >= SHORT_STRING then
-    local last = at + tag - SHORT_STRING
-    return sub(bytes, at + 1, last), last + 1
-  elseif tag >= SMALL_INTEGER then
-    return tag - SMALL_INTEGER, at + 1
-  elseif tag == NIL then
-    return nil, at + 1
-  elseif tag == TABLE then
-    return get_table(bytes, at + 1)
-  elseif tag == INTEGER then
-    return sunpack("<i8", bytes, at + 1)
-  elseif tag == FLOAT then
-    return sunpack("<d", bytes, at + 1)
-  elseif tag == STRING then
-    return sunpack("<s4", bytes, at + 1)
-  elseif tag == EMPTY_ARRAY then
-    return setmetatable({}, ARRAY), at + 1
-  elseif tag == TRUE or tag == FALSE then
-    return tag == TRUE, at + 1
+local function values_of(ok, ...)
+  if not ok then
+    error(select(3, ...), 0)
   end
-  error("these bytes are not packed values", 0)
-end
-
--- The usual fields, a short key with a small integer, take two calls of C: those are the cost.
-function get_table(bytes, at)
-  local value
-  local tag, following = byte(bytes, at, at + 1)
-  if tag == NIL then
-    value, tag, at = { a = nil, b = nil }, following, at + 1 -- Sized, which spares two rehashes.
-  else
-    value = {}
-    local items, item = 0, nil
-    item, at = get(bytes, at)
-    while item ~= nil do
-      items = items + 1
-      value[items] = item
-      item, at = get(bytes, at)
-    end
-    tag = byte(bytes, at)
-  end
-  while tag ~= NIL do
-    local key
-    if tag >= SHORT_STRING then
-      key, at = sub(bytes, at + 1, at + tag - SHORT_STRING), at + tag - SHORT_STRING + 1
-    else
-      key, at = get(bytes, at)
-    end
-    tag, following = byte(bytes, at, at + 1)
-    if tag >= SMALL_INTEGER and tag < SHORT_STRING then
-      value[key], tag, at = tag - SMALL_INTEGER, following, at + 1
-    else
-      value[key], at = get(bytes, at)
-      tag = byte(bytes, at)
-    end
-  end
-  return value, at + 1
-end
-
-local function values_from(bytes, at)
-  local value, after = get(bytes, at)
-  if after > #bytes then
-    return value
-  end
-  return value, values_from(bytes, after)
+  return ...
 end
 
 local function unpack(bytes)
-  if bytes and bytes ~= "" then
-    return values_from(bytes, 1)
+  if not bytes or bytes == "" then
+    return
+  elseif bytes ~= ahead[1] then
+    if type(bytes) ~= "string" then
+      error("can't unpack a value of type " .. type(bytes), 0)
+    end
+    return values_of(std.call_java(UNPACK, 0, bytes))
   end
+  local count, a, b, c, d = ahead[2], ahead[3], ahead[4], ahead[5], ahead[6]
+  -- They are given out once, since a second reader must get tables of its own.
+  ahead[1], ahead[3], ahead[4], ahead[5], ahead[6] = false, false, false, false, false
+  if count == 1 then
+    return a
+  elseif count == 2 then
+    return a, b
+  elseif count == 3 then
+    return a, b, c
+  end
+  return a, b, c, d
 end
 
-return { pack = pack, unpack = unpack, ARRAY = ARRAY, HANDLE = HANDLE }
+return { pack = pack, unpack = unpack, ahead = ahead, ARRAY = ARRAY, HANDLE = HANDLE }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The Java functions that one VM may call, by module. A module is defined when it is first named.
  */
 public final class Functions {
-  private static final ByteString SUCCESS = Packed.of(true);
+  static final ByteString SUCCESS = Packed.of(true);
   private static final ByteString FAILURE = Packed.of(false);
 
   private record Entry(

@@ -22,7 +22,10 @@ public final class Library {
 
   private final Map<String, ByteString> compiled = new ConcurrentHashMap<>();
 
-  /** The bytecode of a file such as {@code lib/skynet}, or null if there is none. */
+  /**
+   * The bytecode of a file such as {@code lib/skynet}, packed as a string, or null if there is
+   * none.
+   */
   @Nullable ByteString find(String path) {
     return PATH.matcher(path).matches() ? compiled.computeIfAbsent(path, Library::compile) : null;
   }
@@ -38,7 +41,7 @@ public final class Library {
         lua.load(STRIP);
         lua.load(ByteBuffer.allocateDirect(source.length).put(source).flip(), "=" + path);
         lua.pCall(1, 1);
-        return ByteString.copyFrom(requireNonNull(lua.toDirectBuffer(-1)));
+        return Packed.of(ByteString.copyFrom(requireNonNull(lua.toDirectBuffer(-1))).toByteArray());
       }
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);

@@ -31,17 +31,17 @@ import org.jspecify.annotations.Nullable;
  * <p>In Java they are JSON trees, in which a string that isn't UTF-8 is binary.
  */
 public final class Packed {
-  private static final int NIL = 0;
-  private static final int FALSE = 1;
-  private static final int TRUE = 2;
-  private static final int INTEGER = 3;
-  private static final int FLOAT = 4;
-  private static final int STRING = 5;
-  private static final int TABLE = 6;
-  private static final int EMPTY_ARRAY = 7;
+  static final int NIL = 0;
+  static final int FALSE = 1;
+  static final int TRUE = 2;
+  static final int INTEGER = 3;
+  static final int FLOAT = 4;
+  static final int STRING = 5;
+  static final int TABLE = 6;
+  static final int EMPTY_ARRAY = 7;
   private static final int CALLBACK = 8;
-  private static final int SMALL_INTEGER = 16;
-  private static final int SHORT_STRING = 128;
+  static final int SMALL_INTEGER = 16;
+  static final int SHORT_STRING = 128;
   private static final int MAX_DEPTH = 100;
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 

@@ -1,97 +1,99 @@
 package dev.tactus.lua.vm;
 
 import com.google.protobuf.ByteString;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 import party.iroiro.luajava.JFunction;
 import party.iroiro.luajava.LuaNatives;
 import party.iroiro.luajava.lua54.Lua54;
 
 /** The native state, and the few calls of the binding that are safe. */
 final class State implements AutoCloseable {
-  private static final int SCRATCH_BYTES = 256 * 1024;
   private static final int DISPATCHER = 1;
-  private static final ThreadLocal<ByteBuffer> SCRATCH =
-      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(SCRATCH_BYTES));
 
-  /** The one function that Lua calls. It never throws, and null is no result. */
+  /** As many as {@code host.dispatch} has parameters for. */
+  private static final int MOST_AHEAD = 4;
+
+  /** A longer message may only be passed on, and asking for its values adds little to it. */
+  private static final int LONGEST_AHEAD = 512;
+
+  private static final ByteString NOT_PACKED =
+      Packed.of(false, null, null, "these bytes are not packed values");
+
+  /** The one function that Lua calls. It never throws, and it returns packed values. */
   interface Host {
-    @Nullable ByteString call(
-        int function, long session, ByteString arguments, ByteString commands);
+    ByteString call(int function, long session, ByteString arguments, ByteString commands);
   }
 
   private final Lua54 lua = new Lua54();
   private final LuaNatives c = lua.getLuaNatives();
   private final long main = lua.getPointer();
+  private final Stack stack;
+
+  State() {
+    c.lua_createtable(main, 0, 0);
+    stack = new Stack(c, c.luaL_ref(main, c.getRegistryIndex()));
+  }
 
   /** Runs the first chunk, and leaves the function that it returns on the stack. */
-  void boot(ByteString chunk, Host host, ByteString profile, boolean seesJava) {
+  void boot(ByteString packedChunk, Host host, ByteString profile, boolean seesJava) {
     c.luaL_openlibs(main);
     if (seesJava) {
       c.luaJ_initloader(main);
     }
     c.lua_settop(main, 0);
-    c.luaJ_loadbuffer(main, direct(chunk), 0, chunk.size(), "boot");
+    c.luaJ_getglobal(main, "load");
+    call(stack.pushValues(main, packedChunk, 1));
     lua.push((JFunction) thread -> answer(thread.getPointer(), host));
-    push(main, profile);
-    call(2);
+    c.luaJ_rawgeti(main, c.getRegistryIndex(), stack.arrayMetatable());
+    call(2 + stack.pushValues(main, profile, 1));
   }
 
   private int answer(long thread, Host host) {
-    ByteString result =
+    ByteString results =
         host.call(
             (int) c.lua_tointeger(thread, 1),
             c.lua_tointeger(thread, 2),
-            read(thread, 3),
-            read(thread, 4));
-    if (result == null) {
-      return 0;
-    }
-    push(thread, result);
-    return 1;
+            stack.read(thread, 3),
+            stack.read(thread, 4));
+    int count = stack.pushValues(thread, results, Integer.MAX_VALUE);
+    return count != Stack.REFUSED ? count : stack.pushValues(thread, NOT_PACKED, Integer.MAX_VALUE);
   }
 
-  /** Gives Lua an event, and returns the commands that are left when it is over. */
-  ByteString dispatch(int event, long a, long b, long third, long ticket, ByteString bytes) {
+  /**
+   * Gives Lua an event, and returns the commands that are left when it is over. If the bytes may be
+   * packed values, those go along, which spares Lua a call of Java.
+   */
+  ByteString dispatch(
+      int event, long a, long b, long third, long ticket, ByteString bytes, boolean mayBePacked) {
     c.lua_pushvalue(main, DISPATCHER);
     c.lua_pushinteger(main, event);
     c.lua_pushinteger(main, a);
     c.lua_pushinteger(main, b);
     c.lua_pushinteger(main, third);
     c.lua_pushinteger(main, ticket);
-    push(main, bytes);
+    stack.pushString(main, bytes);
     try {
-      call(6);
-      return read(main, -1);
+      call(mayBePacked && bytes.size() <= LONGEST_AHEAD ? 6 + pushAhead(bytes) : 6);
+      return stack.read(main, -1);
     } finally {
       c.lua_settop(main, DISPATCHER);
     }
   }
 
+  /** Pushes the values and, below them, their count. Returns how many slots that took. */
+  private int pushAhead(ByteString bytes) {
+    int count = stack.pushValues(main, bytes, MOST_AHEAD);
+    if (count <= 0) {
+      return 0;
+    }
+    c.lua_pushinteger(main, count);
+    c.lua_insert(main, -count - 1);
+    return count + 1;
+  }
+
   private void call(int arguments) {
     if (c.lua_pcall(main, arguments, 1, 0) != 0) {
-      throw new ScriptError(read(main, -1).toStringUtf8(), "");
+      throw new ScriptError(stack.read(main, -1).toStringUtf8(), "");
     }
-  }
-
-  private void push(long thread, ByteString bytes) {
-    c.luaJ_pushlstring(thread, direct(bytes), 0, bytes.size());
-  }
-
-  /** Lua copies from it before any Lua code runs, so a thread needs only one. */
-  private static ByteBuffer direct(ByteString bytes) {
-    ByteBuffer buffer =
-        bytes.size() <= SCRATCH_BYTES
-            ? SCRATCH.get().clear()
-            : ByteBuffer.allocateDirect(bytes.size());
-    bytes.copyTo(buffer);
-    return buffer;
-  }
-
-  private ByteString read(long thread, int index) {
-    return c.luaJ_todirectbuffer(thread, index) instanceof ByteBuffer string
-        ? ByteString.copyFrom(string)
-        : ByteString.EMPTY;
   }
 
   @Override

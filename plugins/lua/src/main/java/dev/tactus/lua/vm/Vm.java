@@ -30,6 +30,9 @@ public final class Vm implements AutoCloseable {
   private static final int FIND_FUNCTION = -3;
   private static final int IS_OVERDUE = -4;
   private static final int RESTART_CLOCK = -5;
+  private static final int UNPACK = -6;
+
+  private static final int LUA_PROTOCOL = 10;
 
   private static final int REPLY = 1;
   private static final int FAIL = 2;
@@ -155,7 +158,8 @@ public final class Vm implements AutoCloseable {
     events++;
     began = System.nanoTime();
     try {
-      obey(state.dispatch(event, a, b, c, ticket, bytes));
+      boolean mayBePacked = event != MESSAGE || a == LUA_PROTOCOL;
+      obey(state.dispatch(event, a, b, c, ticket, bytes, mayBePacked));
     } catch (ScriptError outsideAnyTask) {
       fail(ticket, outsideAnyTask);
     }
@@ -200,16 +204,18 @@ public final class Vm implements AutoCloseable {
   }
 
   /** An exception that reached the binding could crash the JVM. */
-  private @Nullable ByteString answer(
-      int function, long session, ByteString arguments, ByteString commands) {
+  private ByteString answer(int function, long session, ByteString arguments, ByteString commands) {
     try {
       obey(commands);
       return switch (function) {
-        case FIND_BUNDLED -> library.find(arguments.toStringUtf8());
+        case FIND_BUNDLED ->
+            requireNonNullElse(library.find(arguments.toStringUtf8()), ByteString.EMPTY);
         case FIND_FUNCTION -> functions.find(read(arguments));
-        case IS_OVERDUE -> System.nanoTime() - began > maxRunNanos ? ByteString.EMPTY : null;
+        case IS_OVERDUE ->
+            System.nanoTime() - began > maxRunNanos ? Functions.SUCCESS : ByteString.EMPTY;
         case RESTART_CLOCK -> restartClock();
-        case FLUSH -> null;
+        case FLUSH -> ByteString.EMPTY;
+        case UNPACK -> Functions.SUCCESS.concat(arguments);
         default -> functions.call(function, session, arguments);
       };
     } catch (Throwable failure) {
@@ -218,10 +224,10 @@ public final class Vm implements AutoCloseable {
     }
   }
 
-  private @Nullable ByteString restartClock() {
+  private ByteString restartClock() {
     busyNanos += System.nanoTime() - began;
     began = System.nanoTime();
-    return null;
+    return ByteString.EMPTY;
   }
 
   Arguments read(ByteString packed) {
