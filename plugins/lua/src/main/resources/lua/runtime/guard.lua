@@ -1,21 +1,28 @@
 -- Limits a callback's time and a VM's memory, by a hook that runs every so many instructions.
 local use = ...
-local tasks, host, profile = use "tasks", use "host", use "profile"
+local tasks, host, profile, std = use "tasks", use "host", use "profile", use "std"
 
-local call_java, sethook = use("std").call_java, use("std").debug.sethook
+local call_java, sethook, getinfo = std.call_java, std.debug.sethook, std.debug.getinfo
 local collectgarbage, error, setmetatable, running = collectgarbage, error, setmetatable, coroutine.running
+local type, next, rawget, pcall = type, next, rawget, pcall
 
 local INSTRUCTIONS <const> = 10000
+local MOST_RESTARTS <const> = 3
 local IS_OVERDUE <const> = -4
 local RESTART_CLOCK <const> = -5
 
-local guard = {}
-local hooked = setmetatable({}, { __mode = "k" })
+local WEAK = { __mode = "k" }
+local hooked = setmetatable({}, WEAK)
+-- By thread: what a hook last raised in it. Lua runs no hook there until that error is caught.
+local cut = setmetatable({}, WEAK)
+local guard = { cut = cut }
+
 local most_kilobytes = profile.max_memory and profile.max_memory / 1024 or math.huge
 local raise_kilobytes = math.huge
 local started, was_large
--- While a task is being interrupted: why.
-local interruption
+-- While a task is being interrupted: why, and how many more instructions the runtime's code gets.
+local interruption, spare
+local restarts = 0
 
 local function is_over(kilobytes)
   -- Garbage isn't held against the script.
@@ -41,20 +48,33 @@ local function check_time()
   end
 end
 
+local function raise(message)
+  cut[running()] = message
+  error(message, 0)
+end
+
 local function hook()
-  interruption = interruption or check_memory() or check_time()
-  -- Raising at every instruction gets out of any loop of pcalls.
-  sethook(hook, "", interruption and 1 or INSTRUCTIONS)
-  if interruption then
-    error(interruption, 2)
-  elseif is_over(raise_kilobytes) then
-    error("not enough memory", 0)
+  if not interruption then
+    interruption, spare = check_memory() or check_time(), INSTRUCTIONS
+    if not interruption then
+      sethook(hook, "", INSTRUCTIONS)
+      return is_over(raise_kilobytes) and raise "not enough memory"
+    end
+    -- Raising at every instruction gets out of any loop of pcalls and resumes.
+    for thread in next, hooked do
+      sethook(thread, hook, "", 1)
+    end
+  end
+  -- The runtime's code, which has no line numbers, may finish: it releases locks, for one.
+  spare = spare - 1
+  if spare < 0 or getinfo(2, "l").currentline >= 0 then
+    raise(interruption)
   end
 end
 
 local function watch(thread)
   hooked[thread] = true
-  sethook(thread, hook, "", INSTRUCTIONS)
+  sethook(thread, hook, "", interruption and 1 or INSTRUCTIONS)
   return thread
 end
 
@@ -67,41 +87,71 @@ function Sentinel.__gc()
   end
 end
 
-local function guard_coroutines()
-  local create, wrap, xpcall, type = coroutine.create, coroutine.wrap, xpcall, type
+local function rethrow(ok, ...)
+  if not ok then
+    error((...), 0)
+  end
+  return ...
+end
 
-  function coroutine.create(f) -- luacheck: ignore 122
+local function guard_coroutines()
+  local create, wrap, close, xpcall = coroutine.create, coroutine.wrap, coroutine.close, xpcall
+
+  function coroutine.create(f)
     return watch(create(f))
   end
 
-  function coroutine.wrap(f) -- luacheck: ignore 122
+  -- The pcall turns hooks on again before the coroutine's variables are closed.
+  function coroutine.wrap(f)
     return wrap(type(f) ~= "function" and f or function(...)
       watch(running())
-      return f(...)
+      return rethrow(pcall(f, ...))
     end)
   end
 
-  -- The handler of an error that a hook raises would run with no hook.
-  function _G.xpcall(f, handler, ...)
-    return xpcall(f, function(raised)
-      return interruption and raised or handler(raised)
-    end, ...)
+  function coroutine.close(thread)
+    return (cut[thread] and use("cleanup").close or close)(thread)
   end
+
+  function _G.xpcall(f, handler, ...)
+    return xpcall(f, type(handler) == "function" and function(raised)
+      if raised ~= nil and raised == cut[running()] then
+        return raised
+      end
+      return handler(raised)
+    end or handler, ...)
+  end
+
+  guard.create, guard.close = create, close
 end
 
 local function guard_repetition()
-  local rep, tonumber, tostring = string.rep, tonumber, tostring
-  function string.rep(text, count, separator) -- luacheck: ignore 122
+  local rep, tonumber, tostring, min = string.rep, tonumber, tostring, math.min
+  function string.rep(text, count, separator)
     local bytes = (#tostring(text) + #tostring(separator or "") + 0.0) * (tonumber(count) or 0)
-    if bytes > math.min(most_kilobytes, raise_kilobytes) * 1024 then
+    if bytes > min(most_kilobytes, raise_kilobytes) * 1024 then
       error("not enough memory", 0)
     end
     return rep(text, count, separator)
   end
 end
 
+local function guard_metamethods()
+  function _G.setmetatable(t, meta)
+    if type(meta) == "table" and rawget(meta, "__gc") then
+      use("cleanup").limit(meta, "__gc")
+    end
+    return setmetatable(t, meta)
+  end
+
+  local describe = host.describe
+  function host.describe(raised)
+    return type(raised) == "string" and raised or use("cleanup").briefly(describe, raised) or describe(nil)
+  end
+end
+
 local function after_event()
-  interruption = nil
+  interruption, restarts = nil, 0
   check_memory()
   local bytes = collectgarbage "count" * 1024 // 1
   local is_large = profile.gc_warn_size and bytes > profile.gc_warn_size
@@ -117,13 +167,20 @@ function guard.start()
   local report = tasks.on_error
   function tasks.on_error(task, raised)
     report(task, interruption or raised)
-    if interruption then
-      interruption = nil
+    if cut[task.thread] then
+      use("cleanup").close(task.thread)
+    end
+    -- The event's other tasks get time of their own, but a chain of forks must end too.
+    if interruption and restarts < MOST_RESTARTS then
+      interruption, restarts = nil, restarts + 1
       call_java(RESTART_CLOCK, 0, "")
     end
   end
   guard_coroutines()
   guard_repetition()
+  if profile.max_memory then
+    guard_metamethods()
+  end
   setmetatable({}, Sentinel)
 end
 

@@ -33,7 +33,7 @@ function _G.print(...)
 end
 
 -- C's exit would take the JVM down from under its other threads.
-function os.exit(status) -- luacheck: ignore 122
+function os.exit(status)
   if not allow.exit then
     error("os.exit needs plugins.lua.allow.exit", 2)
   end
@@ -46,22 +46,33 @@ if not allow.java then
   replace("java", nil)
 end
 
+local function without_function(info)
+  if info then
+    info.func = nil
+  end
+  return info
+end
+
+-- Levels count from the caller, as if this were Lua's own.
+local function getinfo(thread, level, what)
+  if type(thread) ~= "thread" then
+    thread, level, what = coroutine.running(), thread, level
+  end
+  local is_own_stack = thread == coroutine.running() and math.type(level)
+  local info = std.debug.getinfo(thread, is_own_stack and level + 1 or level, what or "nSlut")
+  return without_function(info)
+end
+
 if not allow.native then
-  package.loadlib, package.cpath, package.searchers[4], package.searchers[3] = nil, "", nil, nil
+  package.loadlib, package.cpath = nil, ""
+  table.remove(package.searchers, 4)
+  table.remove(package.searchers, 3)
+  os.execute, os.setlocale, io.popen = nil, nil, nil
   -- Lua doesn't check bytecode, and the debug library reaches the runtime's own variables.
   function _G.load(chunk, name, _, ...)
     return std.load(chunk, name, "t", ...)
   end
-  replace("debug", {
-    traceback = std.debug.traceback,
-    getinfo = function(level, what)
-      local info = std.debug.getinfo(math.type(level) and level + 1 or level, what or "nSlut")
-      if info then
-        info.func = nil
-      end
-      return info
-    end,
-  })
+  replace("debug", { traceback = std.debug.traceback, getinfo = getinfo })
 end
 
 if not allow.files then
