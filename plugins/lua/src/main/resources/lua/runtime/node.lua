@@ -28,6 +28,20 @@ local function intercept(session, source, method, ...)
   end
 end
 
+local function run_last(handler)
+  tasks.is_stopping = true
+  local is_over
+  local _ <close> = setmetatable({}, {
+    __close = function(_, raised)
+      if not is_over and raised == nil then
+        host.module("system").log("warn", "A stop handler of " .. SERVICE_NAME .. " waited, and so never finished")
+      end
+    end,
+  })
+  handler()
+  is_over = true
+end
+
 local function add_services(tactus)
   tactus.self, tactus.exit, tactus.launch = messages.self, service.exit, service.launch_and_wait
 
@@ -56,7 +70,9 @@ local function add_services(tactus)
 
   function tactus.on_event(name, handler)
     if name == "stop" then
-      table.insert(service.on_stop, handler)
+      table.insert(service.on_stop, function()
+        run_last(handler)
+      end)
     else
       java.on_event(name, handler)
     end

@@ -9,7 +9,8 @@ local node = messages.node
 local service = { on_stop = {} }
 
 local function find(name)
-  local own = name:find "^[%w_]+$" and std.bundled("service/" .. name)
+  local is_skynets = name == "logger" or name == "bootstrap"
+  local own = (profile.is_skynet or not is_skynets) and name:find "^[%w_]+$" and std.bundled("service/" .. name)
   if own then
     return own, true
   end

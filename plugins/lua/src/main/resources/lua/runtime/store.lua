@@ -1,13 +1,25 @@
 -- The store, for services and rooms alike. Each object is the address of what it stands for.
 local use = ...
-local host = use "host"
+local host, tasks = use "host", use "tasks"
 
 local java = host.module "store"
+
+local WRITES = { put = true, delete = true, increment = true, write = true, submit = true, add = true }
+
+-- No answer reaches a service that is stopping, so a loop of saves would end at its first.
+local function begin(write, ...)
+  local caller = tasks.current
+  tasks.run(tasks.take(), write, ...)
+  tasks.current = caller
+end
 
 local function class(...)
   local methods = {}
   for _, name in ipairs { ... } do
     methods[name] = function(self, ...)
+      if tasks.is_stopping and WRITES[name] then
+        return begin(java[name], self, ...)
+      end
       return java[name](self, ...)
     end
   end

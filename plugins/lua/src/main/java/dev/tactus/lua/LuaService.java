@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
+import dev.tactus.lua.vm.BoundModule;
 import dev.tactus.lua.vm.Callback;
 import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Packed;
@@ -111,7 +112,7 @@ final class LuaService implements Service, Vm.Owner {
       context.plugin().platform().extensions(LuaBinding.class).stream()
           .filter(binding -> module.equals("binding:" + binding.module()))
           .findFirst()
-          .ifPresent(binding -> binding.define(functions, context));
+          .ifPresent(binding -> BoundModule.define(binding, functions, context));
     }
   }
 
@@ -149,11 +150,6 @@ final class LuaService implements Service, Vm.Owner {
   @Override
   public void post(Runnable task) {
     context.post(task);
-  }
-
-  @Override
-  public <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
-    return context.adopt(elsewhere);
   }
 
   @Override

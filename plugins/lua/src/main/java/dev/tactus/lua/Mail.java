@@ -11,6 +11,7 @@ import dev.tactus.api.service.ServiceRef;
 import dev.tactus.lua.vm.Asker;
 import dev.tactus.lua.vm.Packed;
 import dev.tactus.lua.vm.Vm;
+import dev.tactus.spi.lua.LuaValue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,7 @@ record Mail(Realm realm, ServiceContext context) {
                       Packed.read(bytes).stream()
                           .findFirst()
                           .filter(value -> !value.isNull())
+                          .map(LuaValue::new)
                           .orElse(null));
           vm.accept(
               alive -> alive.message(Packet.LUA, 0, 0, asker, Packed.of(method, call.data())));
@@ -109,7 +111,7 @@ record Mail(Realm realm, ServiceContext context) {
     return values;
   }
 
-  private static @Nullable JsonNode dataOf(List<JsonNode> values) {
-    return values.size() < 2 || values.get(1).isNull() ? null : values.get(1);
+  private static @Nullable LuaValue dataOf(List<JsonNode> values) {
+    return values.size() < 2 || values.get(1).isNull() ? null : new LuaValue(values.get(1));
   }
 }

@@ -30,6 +30,8 @@ record Scripts(Path folder, NavigableMap<String, ByteString> files, JsonNode set
 
   private static final long LIMIT_BYTES = 60 << 20;
   private static final ByteString BOM = ByteString.fromHex("efbbbf");
+  private static final List<ByteString> UTF_16_BOMS =
+      List.of(ByteString.fromHex("fffe"), ByteString.fromHex("feff"));
   private static final Pattern KIND = Pattern.compile("rooms/([^/]+)\\.lua");
 
   /** A folder that isn't there has none. Hidden files, such as an editor's, are passed over. */
@@ -74,6 +76,9 @@ record Scripts(Path folder, NavigableMap<String, ByteString> files, JsonNode set
    */
   byte[] source(String name) {
     ByteString text = requireNonNull(files.get(name));
+    if (UTF_16_BOMS.stream().anyMatch(text::startsWith)) {
+      throw new IllegalArgumentException(name + " is UTF-16; save it as UTF-8");
+    }
     text = text.startsWith(BOM) ? text.substring(BOM.size()) : text;
     return (text.startsWith(ByteString.copyFromUtf8("#"))
             ? ByteString.copyFromUtf8("--").concat(text)

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
@@ -16,6 +17,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.tactus.api.TactusException;
+import dev.tactus.spi.lua.LuaValue;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +45,28 @@ public final class DataType<T> {
   /** Another service's payload: the very object if that is safe, else a copy by field name. */
   public T read(Payload payload) {
     if (payload instanceof Payload.Shared shared) {
+      if (shared.value() instanceof LuaValue lua) {
+        return read(lua.tree());
+      }
       return immutable && type.isInstance(shared.value())
           ? type.cast(shared.value())
           : read(shared.sender().encode(shared.value()));
     }
-    return payload instanceof Payload.Copied copied ? read(copied.json()) : absent();
+    if (payload instanceof Payload.Copied copied) {
+      T value = read(copied.json());
+      return type == JsonNode.class
+          ? type.cast(ByteFinder.restore((JsonNode) value, copied.bytesAt()))
+          : value;
+    }
+    return absent();
+  }
+
+  private T read(JsonNode tree) {
+    try {
+      return reader.readValue(tree);
+    } catch (IOException misfit) {
+      throw explain(misfit);
+    }
   }
 
   public T read(Json json) {

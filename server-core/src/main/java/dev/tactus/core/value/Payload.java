@@ -1,5 +1,8 @@
 package dev.tactus.core.value;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import java.util.List;
+
 /** A value on its way to another service, safe from later changes by its sender. */
 public sealed interface Payload {
   Payload NONE = new None();
@@ -9,6 +12,10 @@ public sealed interface Payload {
   /** A deeply immutable value, with the generation that can encode it if the receiver needs it. */
   record Shared(Object value, Values sender) implements Payload {}
 
-  /** Any other value, copied as it was sent. */
-  record Copied(Json json) implements Payload {}
+  /** Any other value, copied as it was sent, with the places at which its strings are bytes. */
+  record Copied(Json json, List<JsonPointer> bytesAt) implements Payload {
+    public Copied(Json json) {
+      this(json, List.of());
+    }
+  }
 }

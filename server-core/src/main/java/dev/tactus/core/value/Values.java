@@ -21,6 +21,9 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.protobuf.Message;
+import dev.tactus.spi.lua.LuaValue;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -87,9 +90,20 @@ public final class Values {
     if (value == null) {
       return Payload.NONE;
     }
-    return immutability.isDeep(value.getClass())
+    return immutability.isDeep(value.getClass()) || value instanceof LuaValue
         ? new Payload.Shared(value, this)
-        : new Payload.Copied(encode(value));
+        : copy(value);
+  }
+
+  private Payload copy(Object value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ByteFinder json = new ByteFinder(plain.createGenerator(bytes))) {
+      plain.writeValue(json, value);
+      json.flush();
+      return new Payload.Copied(new Json(bytes.toByteArray()), json.found);
+    } catch (IOException notData) {
+      throw new IllegalArgumentException("not plain data: " + notData.getMessage(), notData);
+    }
   }
 
   @SuppressWarnings("unchecked") // Each entry's value was made from its key.

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.POJONode;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
-import dev.tactus.spi.lua.LuaArguments;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Values that have come from Lua: a function's arguments, or a callback's results. */
-public final class Arguments implements LuaArguments {
+public final class Arguments {
   private final Vm vm;
   private final List<JsonNode> values;
   private final Executor turn;
@@ -29,7 +29,6 @@ public final class Arguments implements LuaArguments {
     this.turn = turn;
   }
 
-  @Override
   public int count() {
     return values.size();
   }
@@ -40,22 +39,30 @@ public final class Arguments implements LuaArguments {
         : JsonNodeFactory.instance.nullNode();
   }
 
-  @Override
+  boolean isNil(int position) {
+    return at(position).isNull();
+  }
+
   public <T> T get(int position, Class<T> type) {
-    return optional(position, type).orElseThrow(() -> bad(position, "it is nil"));
+    return get(position, type, Packed.MAPPER);
   }
 
-  @Override
   public <T> Optional<T> optional(int position, Class<T> type) {
-    JsonNode value = at(position);
-    return value.isNull() ? Optional.empty() : Optional.of(convert(position, value, type));
+    return isNil(position) ? Optional.empty() : Optional.of(get(position, type));
   }
 
-  private <T> T convert(int position, JsonNode value, Class<T> type) {
-    if (type == byte[].class && (value.isTextual() || value.isNumber())) {
+  <T> T get(int position, Class<T> type, ObjectMapper mapper) {
+    JsonNode value = at(position);
+    if (value.isNull()) {
+      throw bad(position, "it is nil");
+    } else if (type == byte[].class && (value.isTextual() || value.isNumber())) {
       return type.cast(value.asText().getBytes(UTF_8));
     } else if (type == byte[].class && value instanceof BinaryNode binary) {
       return type.cast(binary.binaryValue());
+    } else if ((type == String.class || type == byte[].class) && value.isContainerNode()) {
+      throw bad(position, "it must be a string");
+    } else if (type == Double.class && (!value.isNumber() || Double.isNaN(value.doubleValue()))) {
+      throw bad(position, "it must be a number");
     } else if (type == JsonNode.class || type == String.class) {
       requireJson(position, value);
     } else if ((type == Long.class || type == Integer.class)
@@ -63,7 +70,7 @@ public final class Arguments implements LuaArguments {
       throw bad(position, "it must be an integer");
     }
     try {
-      return type.isInstance(value) ? type.cast(value) : Packed.MAPPER.treeToValue(value, type);
+      return type.isInstance(value) ? type.cast(value) : mapper.treeToValue(value, type);
     } catch (JsonProcessingException misfit) {
       throw bad(position, misfit.getOriginalMessage());
     }
@@ -115,8 +122,8 @@ public final class Arguments implements LuaArguments {
     throw bad(position, "it must be a function");
   }
 
-  @Override
-  public Consumer<@Nullable Object> listener(int position) {
+  /** A function that any thread may call. */
+  Consumer<JsonNode> listener(int position) {
     Callback callback = callback(position);
     return value -> {
       ByteString packed = Packed.of(value);

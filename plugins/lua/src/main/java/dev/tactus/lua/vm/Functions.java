@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.TactusException;
-import dev.tactus.spi.lua.LuaArguments;
-import dev.tactus.spi.lua.LuaModule;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +27,7 @@ public final class Functions {
   public record Results(ByteString packed) {}
 
   /** One module's functions. */
-  public final class Module implements LuaModule {
+  public final class Module {
     private final Map<String, Integer> ids = new HashMap<>();
 
     public void gives(String name, Function<Arguments, ? extends @Nullable Object> body) {
@@ -53,21 +51,6 @@ public final class Functions {
     private void add(Entry entry) {
       ids.put(entry.name(), entries.size());
       entries.add(entry);
-    }
-
-    @Override
-    public void function(String name, Function<LuaArguments, ? extends @Nullable Object> body) {
-      gives(name, body::apply);
-    }
-
-    @Override
-    public void procedure(String name, Consumer<LuaArguments> body) {
-      does(name, body::accept);
-    }
-
-    @Override
-    public void async(String name, Function<LuaArguments, CompletionStage<?>> body) {
-      awaits(name, arguments -> owner.adopt(body.apply(arguments)));
     }
   }
 

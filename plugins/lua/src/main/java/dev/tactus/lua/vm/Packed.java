@@ -45,14 +45,18 @@ public final class Packed {
   private static final int MAX_DEPTH = 100;
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-  /** Converts between trees and plain data. */
-  static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .typeFactory(TypeFactory.createDefaultInstance())
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .build();
+  /** For the classes of this plugin, of Tactus and of the JDK. A binding has its own. */
+  static final ObjectMapper MAPPER = newMapper();
 
   private Packed() {}
+
+  /** Converts between trees and plain data. */
+  static ObjectMapper newMapper() {
+    return JsonMapper.builder()
+        .typeFactory(TypeFactory.createDefaultInstance())
+        .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+        .build();
+  }
 
   /** Packs plain data, each as one value. */
   public static ByteString of(@Nullable Object... values) {
@@ -170,7 +174,7 @@ public final class Packed {
     }
     ByteString bytes = ByteString.copyFrom(in, length);
     return bytes.isValidUtf8()
-        ? NODES.textNode(bytes.toStringUtf8())
+        ? new LuaString(bytes.toStringUtf8())
         : NODES.binaryNode(bytes.toByteArray());
   }
 

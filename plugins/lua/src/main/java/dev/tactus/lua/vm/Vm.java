@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,10 +63,6 @@ public final class Vm implements AutoCloseable {
 
     /** Runs a task on the VM's turn. Safe on any thread. */
     default void post(Runnable task) {
-      throw new UnsupportedOperationException();
-    }
-
-    default <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
       throw new UnsupportedOperationException();
     }
   }
