@@ -4,11 +4,16 @@
 local java_function, ARRAY, profile = ...
 
 local load, error = load, error
+local globals, getmetatable, rawset = _G, getmetatable, rawset
 local create, resume, yield = coroutine.create, coroutine.resume, coroutine.yield
 local status = coroutine.status
 
 -- The binding pins every coroutine that calls Java, so one coroutine makes all the calls.
 local function serve(...)
+  -- The binding clears this global after each call, which a strict `__newindex` would refuse.
+  if getmetatable(globals) then
+    rawset(globals, "__jthrowable__", false)
+  end
   return serve(yield(java_function(...)))
 end
 local gate = create(serve)

@@ -12,7 +12,7 @@ local DEEPEST <const> = 1000
 local TOO_LONG <const> = "a metamethod has run for too long"
 
 local cleanup = {}
-local is_limited = setmetatable({}, { __mode = "k" })
+local is_limited = debug.setmetatable({}, { __mode = "k" })
 
 local function give_up()
   sethook(give_up, "", 1)

@@ -19,7 +19,7 @@ local guard = { cut = cut }
 
 local most_kilobytes = profile.max_memory and profile.max_memory / 1024 or math.huge
 local raise_kilobytes = math.huge
-local started, was_large
+local started, was_large, is_aborted
 -- While a task is being interrupted: why, and how many more instructions the runtime's code gets.
 local interruption, spare
 local restarts = 0
@@ -31,7 +31,10 @@ end
 
 local function abort(reason, message)
   tasks.halted = true
-  host.command(host.ABORT, 0, 0, 0, 0, 0, reason)
+  if not is_aborted then
+    is_aborted = true
+    host.command(host.ABORT, 0, 0, 0, 0, 0, reason)
+  end
   return message
 end
 

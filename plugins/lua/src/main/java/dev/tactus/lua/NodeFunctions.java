@@ -113,11 +113,7 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
 
   /** From a body, a status and headers. A body that is no string goes as JSON. */
   private static HttpResponse responseOf(Arguments results) {
-    boolean isJson =
-        results
-            .optional(1, Object.class)
-            .filter(body -> !(body instanceof String || body instanceof byte[]))
-            .isPresent();
+    boolean isJson = !results.isNil(1) && !results.isString(1);
     byte[] body =
         isJson
             ? String.valueOf(results.data(1)).getBytes(UTF_8)

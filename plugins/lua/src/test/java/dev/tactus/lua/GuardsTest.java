@@ -1,5 +1,6 @@
 package dev.tactus.lua;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -278,7 +279,7 @@ class GuardsTest extends LuaFixture {
 
   @Test
   void aScriptInUtf16IsToldHowToBeSaved() throws IOException {
-    Files.write(scripts.resolve("wide.lua"), "\ufeffreturn 1".getBytes("UTF-16LE"));
+    Files.write(scripts.resolve("wide.lua"), "\ufeffreturn 1".getBytes(UTF_16LE));
     assertThat(run("require 'wide'")).contains("wide.lua is UTF-16; save it as UTF-8");
   }
 }

@@ -2,6 +2,7 @@ package dev.tactus.lua;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
@@ -223,13 +224,15 @@ class NodeTest extends LuaFixture {
         });
     server.start();
     try {
-      assertThat(
-              eval(
-                  """
-              local response = tactus.fetch({ url = "http://127.0.0.1:%d/" }, "\\0\\255")
-              return { response.status, response.headers["x-method"], response.body:byte(1, -1) }
-              """
-                      .formatted(server.getAddress().getPort())))
+      eval(
+          "tactus.fork(function() got = tactus.fetch({ url = 'http://127.0.0.1:%d/' }, '\\0\\255') end)"
+              .formatted(server.getAddress().getPort()));
+      // A fetch takes real time, during which the node's clock stands still.
+      await()
+          .pollInSameThread()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> eval("return got ~= nil").equals("true"));
+      assertThat(eval("return { got.status, got.headers['x-method'], got.body:byte(1, -1) }"))
           .isEqualTo("[202,\"POST\",0,255]");
     } finally {
       server.stop(0);

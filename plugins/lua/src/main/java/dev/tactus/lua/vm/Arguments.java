@@ -39,7 +39,11 @@ public final class Arguments {
         : JsonNodeFactory.instance.nullNode();
   }
 
-  boolean isNil(int position) {
+  public boolean isString(int position) {
+    return at(position).isTextual() || at(position).isBinary();
+  }
+
+  public boolean isNil(int position) {
     return at(position).isNull();
   }
 
