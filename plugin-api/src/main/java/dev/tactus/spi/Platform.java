@@ -1,6 +1,8 @@
 package dev.tactus.spi;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.spi.net.Tcp;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -27,4 +29,7 @@ public interface Platform {
 
   /** Serves this folder as it does a jar's {@code web} folder. Call it before the plugin starts. */
   void servePages(Path folder);
+
+  /** TCP listeners and streams for this service. */
+  Tcp tcp(ServiceContext owner);
 }

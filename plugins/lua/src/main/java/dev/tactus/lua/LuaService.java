@@ -46,6 +46,7 @@ final class LuaService implements Service, Vm.Owner {
   private final Mail mail;
   private final CompletableFuture<@Nullable Long> started = new CompletableFuture<>();
   private final Vm vm;
+  private @Nullable SocketFunctions sockets;
   private String name = "";
 
   LuaService(Realm realm, Scripts scripts, ServiceContext context) {
@@ -105,6 +106,10 @@ final class LuaService implements Service, Vm.Owner {
       case "node" -> new NodeFunctions(context, realm.secrets).defineNode(functions);
       case "rooms" -> new NodeFunctions(context, realm.secrets).defineRooms(functions);
       case "store" -> new StoreFunctions(context.store()).define(functions);
+      case "socket" -> {
+        sockets = new SocketFunctions(realm, context, this::ifAlive);
+        sockets.define(functions);
+      }
       case "timers" -> TimerFunctions.define(functions, context.timers(), () -> vm);
       default -> new CommonFunctions(realm, scripts).define(module, functions);
     }
@@ -119,6 +124,10 @@ final class LuaService implements Service, Vm.Owner {
   @Override
   public void onPost(
       long to, long source, long session, long awaited, int protocol, ByteString bytes) {
+    if (to < 0 && sockets != null) {
+      sockets.write(-to, bytes); // A socket has the address -fd.
+      return;
+    }
     Packet packet = new Packet(protocol, session, source, awaited != 0, bytes);
     if (awaited == 0) {
       mail.send(to, packet);

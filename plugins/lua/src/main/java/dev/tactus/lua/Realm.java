@@ -37,6 +37,7 @@ final class Realm {
   final Map<String, String> env;
   final Map<String, String> secrets;
   final Residents residents = new Residents();
+  final Descriptors descriptors = new Descriptors();
 
   /** The sizes of the VMs that are over {@code gc_warn_size}, by what they run. */
   final Map<String, Long> largeVms = new ConcurrentHashMap<>();

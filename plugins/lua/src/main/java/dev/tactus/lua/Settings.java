@@ -31,9 +31,13 @@ record Settings(
       Pattern.compile("true|false|-?(0|[1-9]\\d{0,17})(\\.\\d+)?");
 
   record Allow(
-      boolean files, @JsonProperty("native") boolean nativeCode, boolean java, boolean exit) {
-    static final Allow ALL = new Allow(true, true, false, true);
-    static final Allow NOTHING = new Allow(false, false, false, false);
+      boolean files,
+      @JsonProperty("native") boolean nativeCode,
+      boolean java,
+      boolean exit,
+      boolean sockets) {
+    static final Allow ALL = new Allow(true, true, false, true, true);
+    static final Allow NOTHING = new Allow(false, false, false, false, false);
   }
 
   Settings {

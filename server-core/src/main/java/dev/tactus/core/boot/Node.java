@@ -8,7 +8,9 @@ import dev.tactus.core.io.Fetcher;
 import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.net.Ingress;
+import dev.tactus.core.net.Loops;
 import dev.tactus.core.net.Network;
+import dev.tactus.core.net.Sockets;
 import dev.tactus.core.plugin.Archive;
 import dev.tactus.core.plugin.Host;
 import dev.tactus.core.plugin.Installation;
@@ -63,6 +65,7 @@ public final class Node implements AutoCloseable {
   private final List<String> addresses = new ArrayList<>();
   private final List<String> webRoots = new ArrayList<>();
   private final Plugins plugins;
+  private final Loops loops;
   private final Host host;
   private final Gateway gateway;
   private final Directory directory = new Directory(meters);
@@ -89,6 +92,8 @@ public final class Node implements AutoCloseable {
     this.conf = conf;
     this.machine = machine;
     taken.push(machine.shutdown()::run);
+    loops = new Loops(conf.loopThreads());
+    taken.push(loops);
     Values values = core.values();
     Services services = new Services(machine.workers(), machine.clock(), conf);
     RouteTable routes = new RouteTable(meters);
@@ -123,7 +128,8 @@ public final class Node implements AutoCloseable {
                 archive,
                 core),
             machine.blocking(),
-            new Fetcher(machine.clock(), machine.blocking(), conf.limits().maxFetchBytes()));
+            new Fetcher(machine.clock(), machine.blocking(), conf.limits().maxFetchBytes()),
+            new Sockets(loops, conf.limits(), machine.blocking(), machine.clock()));
     NodeMeters.install(meters, services);
   }
 
@@ -146,7 +152,7 @@ public final class Node implements AutoCloseable {
     load();
     endpoints(); // A mistake in a listener's conf is found before anything runs.
     startPlugins(feature);
-    Network network = new Network(conf, gateway, machine.clock(), meters);
+    Network network = new Network(conf, loops, gateway, machine.clock(), meters);
     taken.push(network);
     atStop(this::drain);
     taken.push(network::stopAccepting);

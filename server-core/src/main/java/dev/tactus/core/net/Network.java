@@ -7,25 +7,13 @@ import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.Throttle;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ServerChannel;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.kqueue.KQueue;
-import io.netty.channel.kqueue.KQueueIoHandler;
-import io.netty.channel.kqueue.KQueueServerSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -37,37 +25,24 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The network threads and the listeners on them. */
+/** The conf's listeners, and their connections. */
 public final class Network implements AutoCloseable {
   static final Logger LOG = LoggerFactory.getLogger("net");
 
-  private final Transport transport = Transport.best();
+  private final ChannelGroup connections = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE);
   private final List<Channel> listeners = new ArrayList<>();
   private final Limits limits;
   private final Ingress ingress;
   private final Headcount headcount;
   private final Throttle refusalWarnings;
-  private final EventLoopGroup loops;
+  private final Loops loops;
 
-  private record Transport(IoHandlerFactory io, Class<? extends ServerChannel> listener) {
-    static Transport best() {
-      if (Epoll.isAvailable()) {
-        return new Transport(EpollIoHandler.newFactory(), EpollServerSocketChannel.class);
-      }
-      return KQueue.isAvailable()
-          ? new Transport(KQueueIoHandler.newFactory(), KQueueServerSocketChannel.class)
-          : new Transport(NioIoHandler.newFactory(), NioServerSocketChannel.class);
-    }
-  }
-
-  public Network(Conf conf, Ingress ingress, Scheduler clock, MeterRegistry meters) {
+  public Network(Conf conf, Loops loops, Ingress ingress, Scheduler clock, MeterRegistry meters) {
     this.limits = conf.limits();
     this.ingress = ingress;
     this.headcount = new Headcount(limits);
     this.refusalWarnings = new Throttle(clock, Duration.ofSeconds(5));
-    this.loops =
-        new MultiThreadIoEventLoopGroup(
-            conf.loopThreads(), new DefaultThreadFactory("net", true), transport.io());
+    this.loops = loops;
     Gauge.builder("connections", headcount::total).register(meters);
   }
 
@@ -79,11 +54,8 @@ public final class Network implements AutoCloseable {
           "listeners." + endpoint.name + ".bind: '" + endpoint.conf.bind() + "' is no address");
     }
     ChannelFuture bound =
-        new ServerBootstrap()
-            .group(loops)
-            .channel(transport.listener())
-            .childOption(ChannelOption.TCP_NODELAY, true)
-            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+        loops
+            .server()
             .childHandler(
                 new ChannelInitializer<SocketChannel>() {
                   @Override
@@ -116,6 +88,7 @@ public final class Network implements AutoCloseable {
       channel.close();
       return;
     }
+    connections.add(channel);
     channel.closeFuture().addListener(closed -> headcount.leave(address));
     if (endpoint.tls != null) {
       channel.pipeline().addLast(endpoint.tls.newHandler(channel.alloc()));
@@ -147,6 +120,6 @@ public final class Network implements AutoCloseable {
 
   @Override
   public void close() {
-    loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+    connections.close().awaitUninterruptibly(2, TimeUnit.SECONDS);
   }
 }

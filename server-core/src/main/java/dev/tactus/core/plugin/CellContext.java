@@ -17,6 +17,7 @@ import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.service.Address;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.Protocol;
+import dev.tactus.spi.net.Tcp;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
@@ -42,6 +43,10 @@ final class CellContext implements ServiceContext {
   private ServiceCell self() {
     cell.requireOwnTurn();
     return cell;
+  }
+
+  Tcp tcp() {
+    return host.sockets().of(cell);
   }
 
   @Override

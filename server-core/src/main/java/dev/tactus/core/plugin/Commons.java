@@ -2,10 +2,12 @@ package dev.tactus.core.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.service.ServiceContext;
 import dev.tactus.core.config.Binder;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Workers;
 import dev.tactus.spi.Platform;
+import dev.tactus.spi.net.Tcp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,6 +54,11 @@ public final class Commons {
       @Override
       public void stop(int status) {
         stopAsked.complete(status);
+      }
+
+      @Override
+      public Tcp tcp(ServiceContext owner) {
+        return ((CellContext) owner).tcp();
       }
 
       @Override

@@ -8,6 +8,7 @@ import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
 import dev.tactus.core.io.Fetcher;
 import dev.tactus.core.match.Kind;
+import dev.tactus.core.net.Sockets;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.room.Recovery;
 import dev.tactus.core.room.RoomHost;
@@ -45,7 +46,8 @@ public record Host(
     Stores stores,
     RoomHost rooms,
     Executor blocking,
-    Fetcher fetcher) {
+    Fetcher fetcher,
+    Sockets sockets) {
   static final Duration START_LIMIT = Duration.ofSeconds(30);
 
   /** Starts the boot services one by one, so that each can count on those before it. */
