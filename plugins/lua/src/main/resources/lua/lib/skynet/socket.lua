@@ -56,7 +56,6 @@ function on.data(fd, chunk)
     tasks.wake(s)
   elseif s.limit and s.buffer.size > s.limit then
     log(string.format("socket buffer overflow: fd=%d size=%d", fd, s.buffer.size))
-    s.buffer = Buffer.new()
     sockets.close(fd)
     disconnect(s)
     return
