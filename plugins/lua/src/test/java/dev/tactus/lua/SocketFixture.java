@@ -60,7 +60,7 @@ abstract class SocketFixture extends LuaFixture {
   }
 
   Socket connect(String port) throws IOException {
-    Socket client = new Socket(InetAddress.getByName("127.0.0.1"), Integer.parseInt(port));
+    Socket client = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(port));
     clients.add(client);
     client.setTcpNoDelay(true);
     return client;
