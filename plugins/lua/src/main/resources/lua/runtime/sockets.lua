@@ -2,7 +2,7 @@
 local use = ...
 local host, messages, profile = use "host", use "messages", use "profile"
 
-local java, post, unpack = host.module "socket", messages.post, use("pack").unpack
+local java, command, unpack = host.module "socket", host.command, use("pack").unpack
 local type, error = type, error
 
 local PROTOCOL <const> = 6
@@ -67,7 +67,7 @@ function sockets.write(fd, data)
     end
     writable[fd], remembered = true, remembered + 1
   end
-  post(-fd, PROTOCOL, data)
+  command(host.POST, -fd, 0, 0, 0, PROTOCOL, data)
   return true
 end
 
