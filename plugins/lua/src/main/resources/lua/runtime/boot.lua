@@ -66,6 +66,14 @@ function use(name)
   return module
 end
 
+-- For a module that has no state and is seldom needed: it takes no memory between its uses.
+local borrowed = setmetatable({}, { __mode = "v" })
+function loaded.std.borrow(name)
+  local module = borrowed[name] or bundled("runtime/" .. name)()
+  borrowed[name] = module
+  return module
+end
+
 -- The process's locale would change how strings compare, and how numbers and dates are written.
 for _, category in ipairs { "collate", "numeric", "time" } do
   if os.setlocale(nil, category) ~= "C" then

@@ -62,6 +62,13 @@ local function log_errors_as_skynet_does()
   end
 end
 
+-- What loading has left would otherwise stay for as long as the service is idle.
+local function collect_if_small()
+  if collectgarbage "count" < 1024 then
+    collectgarbage()
+  end
+end
+
 function service.start(command_line, globals)
   service.starter = tasks.current
   if profile.is_skynet then
@@ -75,15 +82,13 @@ function service.start(command_line, globals)
   for word in command_line:gmatch "%S+" do
     words[#words + 1] = word
   end
-  use("modules").with_inits(load_and_run, table.unpack(words))
+  std.borrow("loader").with_inits(load_and_run, table.unpack(words))
   if service.on_start then
     service.on_start()
   end
-  service.starter = nil
-  -- What loading has left would otherwise stay for as long as the service is idle.
-  if collectgarbage "count" < 1024 then
-    collectgarbage()
-  end
+  -- After a tail call, the code that starts a service is garbage too.
+  service.starter, service.start = nil, nil
+  return collect_if_small()
 end
 
 function service.stop()

@@ -8,7 +8,7 @@ skynet.dispatch("lua", function(_, _, code, ...)
   if not use("messages").node.is_vouched_for(code) then
     error("this code is not from skynet.service", 0)
   end
-  use("modules").with_inits(use("std").load(code, name, "b"), ...)
+  use("std").borrow("loader").with_inits(use("std").load(code, name, "b"), ...)
   if service.on_start then
     service.on_start()
   end
