@@ -16,6 +16,10 @@ public final class Bench {
           new IdleConnection(),
           new IdleService(),
           new IdleNode(),
+          new LuaCalls(),
+          new LuaIdle(),
+          new LuaChurn(),
+          new LuaTimers(),
           new Start());
 
   private Bench() {}

@@ -22,7 +22,7 @@ record Figure(String what, Samples samples, String format, @Nullable Target targ
   }
 
   boolean meetsTarget() {
-    if (target == null) {
+    if (target == null || samples.isSkipped()) {
       return true;
     }
     return target.isFloor()
@@ -31,11 +31,11 @@ record Figure(String what, Samples samples, String format, @Nullable Target targ
   }
 
   String median() {
-    return print(samples.median());
+    return samples.isSkipped() ? "skipped" : print(samples.median());
   }
 
   String spread() {
-    return samples.values().size() == 1 ? "" : print(samples.min()) + " to " + print(samples.max());
+    return samples.values().size() <= 1 ? "" : print(samples.min()) + " to " + print(samples.max());
   }
 
   String verdict() {
@@ -44,7 +44,7 @@ record Figure(String what, Samples samples, String format, @Nullable Target targ
     }
     return (target.isFloor() ? "at least " : "under ")
         + print(target.bound())
-        + (meetsTarget() ? ": met" : ": MISSED");
+        + (samples.isSkipped() ? ": skipped" : meetsTarget() ? ": met" : ": MISSED");
   }
 
   private String print(double value) {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Starts one benchmark's servers and stops them. Logs and data stay in {@code target/runs}. */
@@ -87,6 +88,16 @@ public final class Lab implements AutoCloseable {
                 main.getName()));
     Stream.of(arguments).map(String::valueOf).forEach(command::add);
     return start(main.getSimpleName(), command);
+  }
+
+  /** {@code tactus skynet}, with these flags for its JVM. */
+  public LuaHost tactusForLua(String javaOptions) {
+    return LuaHost.tactus(home, folder, javaOptions);
+  }
+
+  /** The built skynet that {@code SKYNET_ROOT} names, if it does. */
+  public Optional<LuaHost> skynet() {
+    return LuaHost.skynet(home, folder);
   }
 
   private Server start(String name, List<String> command) throws IOException {

@@ -4,10 +4,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A figure's value in each round, in order. */
+/** A figure's value in each round, in order. There are none if it was skipped. */
 public record Samples(List<Double> values) {
   public Samples {
     values = List.copyOf(values);
+  }
+
+  public boolean isSkipped() {
+    return values.isEmpty();
   }
 
   public double median() {
@@ -26,7 +30,7 @@ public record Samples(List<Double> values) {
   /** The ratio within each round, which cancels the noise that both sides met there. */
   public Samples over(Samples other) {
     return new Samples(
-        IntStream.range(0, values.size())
+        IntStream.range(0, Math.min(values.size(), other.values.size()))
             .mapToObj(round -> values.get(round) / other.values.get(round))
             .toList());
   }
