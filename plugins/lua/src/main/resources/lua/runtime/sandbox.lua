@@ -1,7 +1,8 @@
 -- Takes from scripts what the conf doesn't allow, and mends what would crash the process.
 local use = ...
 local host, profile, std = use "host", use "profile", use "std"
-local system, allow = host.module "system", profile.allow
+local allow = profile.allow
+local system = not allow.files and host.module "system"
 
 local function replace(name, module)
   _G[name], package.loaded[name] = module, module
@@ -38,7 +39,7 @@ function os.exit(status)
     error("os.exit needs plugins.lua.allow.exit", 2)
   end
   std.io.flush()
-  system.exit(math.type(status) and status or status == false and 1 or 0)
+  host.module("system").exit(math.type(status) and status or status == false and 1 or 0)
   use("tasks").wait()
 end
 

@@ -55,6 +55,37 @@ class ServicesTest extends LuaFixture {
   }
 
   @Test
+  void bytesThatAreNotPackedValuesAreAnError() {
+    assertThat(
+            eval(
+                """
+            local whole = skynet.packstring({ 1, 2.5, key = { "text", 1 << 40 } })
+            local bad = { "\\9", "\\6\\0" .. skynet.packstring(0 / 0, 1) .. "\\0", ("\\6"):rep(100000) }
+            for length = 1, #whole - 1 do
+              bad[#bad + 1] = whole:sub(1, length)
+            end
+            for _, bytes in ipairs(bad) do
+              assert(select(2, pcall(skynet.unpack, bytes)) == "these bytes are not packed values")
+            end
+            return skynet.unpack(whole).key[1]
+            """))
+        .isEqualTo("text");
+  }
+
+  @Test
+  void eachUnpackingOfAReplyGivesTablesOfItsOwn() {
+    assertThat(
+            eval(
+                """
+            local bytes = skynet.rawcall(tactus.launch "echo", "lua", skynet.pack("echo", { 1 }, 1.0, nil))
+            local first, second = table.pack(skynet.unpack(bytes)), table.pack(skynet.unpack(bytes))
+            assert(first[1] ~= second[1] and first[1][1] == 1 and second[1][1] == 1)
+            return first.n .. second.n .. math.type(first[2]) .. math.type(second[2])
+            """))
+        .isEqualTo("33floatfloat");
+  }
+
+  @Test
   void aCycleOrAFunctionIsAClearError() {
     assertThat(attempt("local t = {}; t.a, t.b = t, t; skynet.pack(t)").message())
         .contains("has a cycle");

@@ -145,8 +145,8 @@ record Stack(LuaNatives c, int arrayMetatable) {
 
   /** As a key it would raise an error, and one raised outside Lua code ends the process. */
   private static boolean isNan(ByteBuffer in) {
-    return in.get(in.position()) == Packed.FLOAT
-        && in.remaining() > Double.BYTES
+    return in.remaining() > Double.BYTES
+        && in.get(in.position()) == Packed.FLOAT
         && Double.isNaN(in.getDouble(in.position() + 1));
   }
 }
