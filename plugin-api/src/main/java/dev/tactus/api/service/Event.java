@@ -1,6 +1,7 @@
 package dev.tactus.api.service;
 
 import dev.tactus.api.Connection;
+import dev.tactus.api.NodeInfo;
 import dev.tactus.api.Player;
 import java.time.Duration;
 
@@ -23,4 +24,10 @@ public sealed interface Event {
 
   /** A session has ended: by logout, by a kick, or because the player didn't come back in time. */
   record PlayerOffline(Player player) implements Event {}
+
+  /** This node has a link to another, which may be new to the cluster. */
+  record NodeUp(NodeInfo node) implements Event {}
+
+  /** This node's link to another has closed or gone silent. */
+  record NodeDown(NodeInfo node) implements Event {}
 }

@@ -15,6 +15,9 @@ public record Frame(int cmd, int seconds, ByteString data) {
   /** The cmd of a finished record's last frame. */
   public static final int END = 870;
 
+  /** The cmd of a frame from which a match can go on without those before it, but for the first. */
+  public static final int SNAPSHOT = 872;
+
   /** The size of every head. */
   public static final int HEAD_BYTES = 15;
 

@@ -23,7 +23,7 @@ public final class MatchRecord implements Closeable {
   public static final int VERSION = 1;
 
   public static final int STEP = 871;
-  public static final int SNAPSHOT = 872;
+  public static final int SNAPSHOT = Frame.SNAPSHOT;
 
   /** The reason at the end of a record whose match goes on in another. */
   public static final String ROLLED = "rolled";
