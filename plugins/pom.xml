@@ -21,6 +21,7 @@
     <module>matchmaker</module>
     <module>example-cards</module>
     <module>lua</module>
+    <module>redis</module>
   </modules>
 
   <properties>

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
@@ -27,6 +28,7 @@ final class PluginJar implements PluginSource {
   private final Path file;
   private final BuildFolder builds;
   private final PluginDescriptor descriptor;
+  private final boolean onByDefault;
 
   private String hash = "";
 
@@ -34,6 +36,11 @@ final class PluginJar implements PluginSource {
     this.file = file;
     this.builds = builds;
     this.descriptor = describe(file);
+    try (JarFile jar = new JarFile(file.toFile())) {
+      JarEntry defaults = jar.getJarEntry("defaults.yaml");
+      this.onByDefault =
+          defaults == null || PluginSettings.isOnByDefault(jar.getInputStream(defaults));
+    }
   }
 
   private static PluginDescriptor describe(Path file) throws IOException {
@@ -103,5 +110,10 @@ final class PluginJar implements PluginSource {
           file);
     }
     return names;
+  }
+
+  @Override
+  public boolean isOnByDefault() {
+    return onByDefault;
   }
 }

@@ -44,14 +44,19 @@ final class PluginSettings {
         recorded.isEmpty()
             ? current
             : (ObjectNode) fillBlanks(new ObjectMapper().readTree(recorded), current);
+    this.defaults = defaultsYaml == null ? given.objectNode() : readDefaults(defaultsYaml);
+  }
+
+  private static ObjectNode readDefaults(InputStream yaml) throws IOException {
     try {
-      this.defaults =
-          defaultsYaml == null
-              ? given.objectNode()
-              : YamlTree.readKeys(defaultsYaml, "defaults.yaml");
+      return YamlTree.readKeys(yaml, "defaults.yaml");
     } catch (ConfException broken) {
       throw new PluginFault("its " + broken.getMessage());
     }
+  }
+
+  static boolean isOnByDefault(InputStream defaultsYaml) throws IOException {
+    return readDefaults(defaultsYaml).path(ENABLED).asBoolean(true);
   }
 
   private static JsonNode fillBlanks(JsonNode recorded, JsonNode current) {
@@ -82,11 +87,11 @@ final class PluginSettings {
     return all;
   }
 
-  static boolean isEnabled(String id, Conf conf, Path home) {
+  static boolean isEnabled(String id, Conf conf, Path home, boolean byDefault) {
     JsonNode value = conf.plugins().path(id).path(ENABLED);
-    return value.isMissingNode()
-        || value.isNull()
-        || new Binder(home).bind(value, Boolean.class, "plugins." + id + "." + ENABLED);
+    return value.isMissingNode() || value.isNull()
+        ? byDefault
+        : new Binder(home).bind(value, Boolean.class, "plugins." + id + "." + ENABLED);
   }
 
   <T> T bind(Class<T> type) {

@@ -17,6 +17,11 @@ public interface PluginSource {
     return "";
   }
 
+  /** Whether it runs when the conf doesn't say. This loads none of its code. */
+  default boolean isOnByDefault() {
+    return true;
+  }
+
   /** Makes the code loadable, seeing the classes of the plugins that it depends on. */
   Code open(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException;
 

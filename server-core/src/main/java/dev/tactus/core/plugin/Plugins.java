@@ -77,14 +77,18 @@ public final class Plugins implements AutoCloseable {
   public void load() {
     for (Map.Entry<String, JsonNode> section : installation.conf().plugins().properties()) {
       String id = section.getKey();
-      if (!PluginSettings.isEnabled(id, installation.conf(), installation.home())) {
-        disabled.add(id);
-      }
+
       if (!sources.containsKey(id)) {
         LOG.warn("The conf has a section plugins.{}, but there is no such plugin", id);
       }
     }
-    disabled.retainAll(sources.keySet());
+    sources.forEach(
+        (id, source) -> {
+          if (!PluginSettings.isEnabled(
+              id, installation.conf(), installation.home(), source.isOnByDefault())) {
+            disabled.add(id);
+          }
+        });
     sources.keySet().forEach(this::load);
   }
 

@@ -1,0 +1,180 @@
+package dev.tactus.redis;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import javax.net.ssl.SSLHandshakeException;
+import org.slf4j.Logger;
+import redis.clients.jedis.ConnectionPoolConfig;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.RedisClient;
+import redis.clients.jedis.RedisClusterClient;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.params.SetParams;
+import redis.clients.jedis.providers.ClusterConnectionProvider;
+import redis.clients.jedis.providers.ConnectionProvider;
+import redis.clients.jedis.providers.PooledConnectionProvider;
+
+/**
+ * A Jedis client for either mode, with a limit on its connections and on every wait. Safe on any
+ * thread.
+ */
+final class RedisPool implements AutoCloseable {
+  private static final String FORMAT = "1";
+  private static final Duration BOOT_RETRY = Duration.ofMillis(200);
+  private static final int CLUSTER_ATTEMPTS = 3;
+
+  private final Settings settings;
+  private final ConnectionProvider connections;
+  private final UnifiedJedis client;
+
+  private RedisPool(Settings settings, JedisClientConfig config) {
+    this.settings = settings;
+    ConnectionPoolConfig pool = new ConnectionPoolConfig();
+    pool.setMaxTotal(settings.poolSize());
+    pool.setMaxIdle(settings.poolSize());
+    pool.setMaxWait(settings.timeout()); // Jedis would wait for ever.
+    pool.setTimeBetweenEvictionRuns(Duration.ofSeconds(1)); // Finds those that Redis has dropped.
+    pool.setJmxEnabled(false);
+    if (settings.mode() == Settings.Mode.CLUSTER) {
+      Set<HostAndPort> nodes = Set.copyOf(settings.nodes());
+      connections = new ClusterConnectionProvider(nodes, config, pool);
+      client =
+          RedisClusterClient.builder()
+              .nodes(nodes)
+              .maxAttempts(CLUSTER_ATTEMPTS)
+              .maxTotalRetriesDuration(settings.timeout())
+              .clientConfig(config)
+              .connectionProvider(connections)
+              .build();
+    } else {
+      HostAndPort node = settings.nodes().get(0);
+      connections = new PooledConnectionProvider(node, config, pool);
+      client =
+          RedisClient.builder()
+              .hostAndPort(node)
+              .clientConfig(config)
+              .connectionProvider(connections)
+              .build();
+    }
+  }
+
+  /**
+   * Connects, waiting up to {@code boot_wait} for Redis, and checks the format of its keys.
+   *
+   * @throws IOException with a message for the operator
+   */
+  static RedisPool open(Settings settings, Logger log) throws IOException {
+    JedisClientConfig config = clientConfig(settings);
+    long deadline = System.nanoTime() + settings.bootWait().toNanos();
+    for (boolean first = true; ; first = false) {
+      try {
+        return connect(settings, config);
+      } catch (JedisException failure) {
+        Throwable cause = rootOf(failure);
+        if (!mayPass(cause) || System.nanoTime() - deadline >= 0) {
+          throw new IOException(settings + " can't be used: " + cause.getMessage(), failure);
+        }
+        if (first) {
+          log.warn(
+              "Waiting up to {} s for {}: {}",
+              settings.bootWait().toSeconds(),
+              settings,
+              cause.getMessage());
+        }
+      }
+      try {
+        Thread.sleep(BOOT_RETRY.toMillis());
+      } catch (InterruptedException stopped) {
+        Thread.currentThread().interrupt();
+        throw new IOException("Stopped while waiting for " + settings, stopped);
+      }
+    }
+  }
+
+  static JedisClientConfig clientConfig(Settings settings) throws IOException {
+    DefaultJedisClientConfig.Builder config =
+        DefaultJedisClientConfig.builder()
+            .resp2()
+            .clientName("tactus")
+            .timeoutMillis((int) settings.timeout().toMillis())
+            .user(settings.user())
+            .password(settings.password());
+    if (settings.tls().enabled()) {
+      secure(config, settings.tls());
+    }
+    return config.build();
+  }
+
+  @SuppressWarnings("deprecation") // Its successor reads key stores only, and anew for each socket.
+  private static void secure(DefaultJedisClientConfig.Builder config, Settings.Tls tls)
+      throws IOException {
+    config.ssl(true).sslSocketFactory(TlsSockets.of(tls));
+  }
+
+  private static RedisPool connect(Settings settings, JedisClientConfig config) throws IOException {
+    RedisPool pool = new RedisPool(settings, config);
+    try {
+      String key = settings.key("format");
+      if (!pool.client.exists(key)) {
+        pool.client.set(key, FORMAT, SetParams.setParams().nx());
+      }
+      String found = pool.client.get(key);
+      if (!FORMAT.equals(found)) {
+        throw new IOException(
+            "%s holds keys of format %s under the prefix '%s', and this build knows only format %s."
+                .formatted(settings, found, settings.prefix(), FORMAT));
+      }
+      return pool;
+    } catch (IOException | JedisException failure) {
+      pool.close();
+      throw failure;
+    }
+  }
+
+  /** Jedis wraps the telling failure, or keeps it as a suppressed one. */
+  static Throwable rootOf(Throwable failure) {
+    if (!(failure instanceof JedisException) || failure instanceof JedisDataException) {
+      return failure;
+    }
+    if (failure.getCause() != null) {
+      return rootOf(failure.getCause());
+    }
+    return failure.getSuppressed().length > 0 ? rootOf(failure.getSuppressed()[0]) : failure;
+  }
+
+  /** Whether this is an absence, as opposed to a refusal that waiting won't change. */
+  static boolean mayPass(Throwable root) {
+    if (root instanceof JedisDataException) {
+      return String.valueOf(root.getMessage())
+          .matches("(LOADING|CLUSTERDOWN|TRYAGAIN|BUSY|MASTERDOWN|READONLY) .*");
+    }
+    return !(root instanceof SSLHandshakeException);
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  /**
+   * Its calls block. In a cluster it sends a command again after a timeout, so writes must be
+   * idempotent.
+   */
+  UnifiedJedis client() {
+    return client;
+  }
+
+  /** For work on one connection, with no retries. */
+  ConnectionProvider connections() {
+    return connections;
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

@@ -1,0 +1,197 @@
+package dev.tactus.redis;
+
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisException;
+
+/**
+ * A real Redis on loopback: one process, or a cluster of three. It keeps its data in an append-only
+ * file.
+ */
+final class RedisServer implements AutoCloseable {
+  private static final int SLOTS = 16_384;
+
+  private final Settings.Mode mode;
+  private final List<Integer> ports = new ArrayList<>();
+  private final List<Integer> busPorts = new ArrayList<>();
+  private final List<ProcessBuilder> commands = new ArrayList<>();
+  private final List<Process> processes = new ArrayList<>();
+
+  private RedisServer(Settings.Mode mode) {
+    this.mode = mode;
+  }
+
+  /** Skips the test if there is no redis-server, except in CI. */
+  static RedisServer start(Settings.Mode mode, Path folder, String... options) throws IOException {
+    boolean installed =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server")));
+    String missing = "These tests need redis-server on the PATH (apt install redis-server).";
+    assertTrue(installed || System.getenv("CI") == null, missing);
+    assumeTrue(installed, missing);
+    RedisServer server = new RedisServer(mode);
+    try {
+      for (int i = 0; i < (mode == Settings.Mode.CLUSTER ? 3 : 1); i++) {
+        server.addNode(Files.createTempDirectory(folder, "redis"), options);
+      }
+      server.launch();
+      if (mode == Settings.Mode.CLUSTER) {
+        server.formCluster();
+      }
+      server.awaitReady();
+      return server;
+    } catch (IOException | RuntimeException failure) {
+      server.close();
+      throw failure;
+    }
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  private void addNode(Path folder, String... options) throws IOException {
+    int port = freePort();
+    ports.add(port);
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "redis-server",
+                "--bind",
+                "127.0.0.1",
+                "--port",
+                "" + port,
+                "--save",
+                "",
+                "--appendonly",
+                "yes",
+                "--appendfsync",
+                "no"));
+    if (mode == Settings.Mode.CLUSTER) {
+      int bus = freePort();
+      busPorts.add(bus);
+      command.addAll(List.of("--cluster-enabled", "yes", "--cluster-port", "" + bus));
+    }
+    command.addAll(List.of(options));
+    commands.add(
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile()));
+  }
+
+  private void launch() throws IOException {
+    for (ProcessBuilder command : commands) {
+      processes.add(command.start());
+    }
+    awaitEach(node -> node.ping().equals("PONG"));
+  }
+
+  private void formCluster() {
+    int count = ports.size();
+    for (int i = 0; i < count; i++) {
+      try (Jedis node = node(i)) {
+        node.clusterAddSlotsRange(i * SLOTS / count, (i + 1) * SLOTS / count - 1);
+        node.clusterSetConfigEpoch(i + 1L);
+        for (int other = 0; other < i; other++) {
+          node.sendCommand(
+              Protocol.Command.CLUSTER,
+              "MEET",
+              "127.0.0.1",
+              "" + ports.get(other),
+              "" + busPorts.get(other));
+        }
+      }
+    }
+  }
+
+  private void awaitReady() {
+    awaitEach(
+        node ->
+            mode == Settings.Mode.STANDALONE || node.clusterInfo().contains("cluster_state:ok"));
+  }
+
+  private void awaitEach(Predicate<Jedis> condition) {
+    for (int port : ports) {
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .pollInterval(Duration.ofMillis(20))
+          .ignoreExceptionsInstanceOf(JedisException.class)
+          .until(
+              () -> {
+                try (Jedis node = new Jedis("127.0.0.1", port)) {
+                  return condition.test(node);
+                }
+              });
+    }
+  }
+
+  /** A connection to one process, for the caller to close. */
+  Jedis node(int index) {
+    return new Jedis("127.0.0.1", ports.get(index));
+  }
+
+  void onEachNode(Consumer<Jedis> action) {
+    for (int i = 0; i < ports.size(); i++) {
+      try (Jedis node = node(i)) {
+        action.accept(node);
+      }
+    }
+  }
+
+  List<String> addresses() {
+    return ports.stream().map(port -> "127.0.0.1:" + port).toList();
+  }
+
+  /** Settings with a prefix of their own, and so with no data. */
+  Settings settings() {
+    return new Settings(
+        mode,
+        addresses(),
+        null,
+        null,
+        new Settings.Tls(false, null, null, null),
+        "test-" + UUID.randomUUID(),
+        8,
+        Duration.ofSeconds(10),
+        Duration.ofSeconds(30),
+        50_000);
+  }
+
+  /** As a crash would. */
+  void kill() {
+    processes.forEach(process -> process.destroyForcibly().onExit().join());
+    processes.clear();
+  }
+
+  /** Starts again, on the same ports and files. */
+  void restart() throws IOException {
+    kill();
+    launch();
+    awaitReady();
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+}
