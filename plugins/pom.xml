@@ -19,6 +19,7 @@
     <module>example-arena</module>
     <module>example-guess</module>
     <module>matchmaker</module>
+    <module>mgr</module>
     <module>example-cards</module>
     <module>lua</module>
     <module>redis</module>
