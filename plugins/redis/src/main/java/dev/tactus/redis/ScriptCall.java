@@ -1,0 +1,98 @@
+package dev.tactus.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tactus.spi.record.Frame;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+/** One call of a script whose reply is a list. One thread builds it, and then any may run it. */
+final class ScriptCall {
+  private final Script script;
+  private final List<byte[]> keys = new ArrayList<>();
+  private final List<byte[]> arguments = new ArrayList<>();
+
+  ScriptCall(Script script, String... keys) {
+    this.script = script;
+    for (String key : keys) {
+      this.keys.add(key.getBytes(UTF_8));
+    }
+  }
+
+  /** Adds arguments, as text. */
+  ScriptCall with(Object... values) {
+    for (Object value : values) {
+      arguments.add(value.toString().getBytes(UTF_8));
+    }
+    return this;
+  }
+
+  ScriptCall withFrames(List<Frame> frames) {
+    for (Frame frame : frames) {
+      with(Integer.toUnsignedString(frame.cmd()), Integer.toUnsignedString(frame.seconds()));
+      arguments.add(frame.data().toByteArray());
+    }
+    return this;
+  }
+
+  int slot() {
+    return JedisClusterCRC16.getSlot(keys.get(0));
+  }
+
+  CommandArguments command() {
+    return script.command(false, keys, arguments);
+  }
+
+  /** Blocks. It follows a slot that has moved, and loads the script if Redis lacks it. */
+  Reply run(UnifiedJedis client) throws IOException {
+    return checked(() -> Reply.of(script.run(client, keys, arguments)));
+  }
+
+  /** Does work that uses Jedis, whose failures are unchecked. */
+  static <T extends @Nullable Object> T checked(Supplier<T> work) throws IOException {
+    try {
+      return work.get();
+    } catch (JedisException failure) {
+      throw explain(failure);
+    }
+  }
+
+  static IOException explain(Throwable failure) {
+    return new IOException("Redis: " + RedisPool.rootOf(failure).getMessage(), failure);
+  }
+
+  /** A list of strings, or of such lists. */
+  record Reply(List<?> items) {
+    static Reply of(@Nullable Object list) {
+      return new Reply((List<?>) requireNonNull(list));
+    }
+
+    int size() {
+      return items.size();
+    }
+
+    byte[] bytes(int index) {
+      return (byte[]) items.get(index);
+    }
+
+    String text(int index) {
+      return new String(bytes(index), UTF_8);
+    }
+
+    long number(int index) {
+      return Long.parseUnsignedLong(text(index));
+    }
+
+    Reply list(int index) {
+      return of(items.get(index));
+    }
+  }
+}

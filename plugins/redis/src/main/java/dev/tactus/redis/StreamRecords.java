@@ -1,0 +1,94 @@
+package dev.tactus.redis;
+
+import dev.tactus.spi.cluster.SharedJournal.Part;
+import dev.tactus.spi.record.Frame;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+import java.util.Optional;
+import redis.clients.jedis.UnifiedJedis;
+
+/** Finds and opens the records in Redis, whoever owns them. Its methods block. */
+record StreamRecords(UnifiedJedis client, JournalKeys keys) {
+  private static final Script REMOVE = Script.load("journal/remove.lua");
+  private static final String SIZE_OF_PART = "bytes:";
+
+  Optional<String> owner(long gameId) throws IOException {
+    String running = keys.running(JournalKeys.shelfOf(gameId));
+    return ScriptCall.checked(
+        () -> Optional.ofNullable(client.hget(running, Long.toUnsignedString(gameId))));
+  }
+
+  /** The running record, or else the latest finished one. */
+  StreamFrames latest(long gameId, boolean fromSnapshot) throws IOException {
+    Map<String, String> match = match(gameId);
+    if (match.isEmpty() || match.containsKey("ended")) {
+      int part =
+          match.keySet().stream()
+              .filter(field -> field.startsWith(SIZE_OF_PART))
+              .mapToInt(field -> Integer.parseInt(field.substring(SIZE_OF_PART.length())))
+              .max()
+              .orElse(0);
+      return finished(gameId, part, match);
+    }
+    return new StreamFrames(
+        client,
+        keys.stream(gameId, (int) number(match, "part")),
+        number(match, "bytes"),
+        true,
+        fromSnapshot
+            ? new StreamFrames.Mark(number(match, "snapshot"), number(match, "snapshot_at"))
+            : StreamFrames.Mark.NONE);
+  }
+
+  StreamFrames finished(Part part) throws IOException {
+    return finished(part.gameId(), part.number(), match(part.gameId()));
+  }
+
+  private StreamFrames finished(long gameId, int part, Map<String, String> match)
+      throws IOException {
+    String stream = keys.stream(gameId, part);
+    if (!match.containsKey(SIZE_OF_PART + part)) {
+      throw new NoSuchFileException(stream, null, "Redis has no such record");
+    }
+    return new StreamFrames(
+        client, stream, number(match, SIZE_OF_PART + part), false, StreamFrames.Mark.NONE);
+  }
+
+  /** What would leave the running record ending at {@code position}. */
+  Tenure.Cut cutAt(long gameId, long position) throws IOException {
+    StreamFrames frames = latest(gameId, false);
+    StreamFrames.Mark snapshot = StreamFrames.Mark.NONE;
+    while (frames.position() < position) {
+      long at = frames.position();
+      Frame frame = frames.next();
+      if (frame == null || frames.position() > position) {
+        throw new IOException(
+            "No frame of room " + Long.toUnsignedString(gameId) + " ends at byte " + position);
+      }
+      if (frame.cmd() == Frame.SNAPSHOT) {
+        snapshot = new StreamFrames.Mark(frames.number(), at);
+      }
+    }
+    return new Tenure.Cut(frames.number(), position, snapshot.number(), snapshot.position());
+  }
+
+  void remove(Part part) throws IOException {
+    long gameId = part.gameId();
+    new ScriptCall(
+            REMOVE,
+            keys.match(gameId),
+            keys.stream(gameId, part.number()),
+            keys.finished(JournalKeys.shelfOf(gameId)))
+        .with(Long.toUnsignedString(gameId), part.number(), part.name())
+        .run(client);
+  }
+
+  private Map<String, String> match(long gameId) throws IOException {
+    return ScriptCall.checked(() -> client.hgetAll(keys.match(gameId)));
+  }
+
+  private static long number(Map<String, String> match, String field) {
+    return Long.parseLong(match.getOrDefault(field, "0"));
+  }
+}

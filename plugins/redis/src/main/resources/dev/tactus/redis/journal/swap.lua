@@ -1,0 +1,5 @@
+-- Sets a name if it holds what is expected, and gives what it then holds. Empty means nothing.
+local held, expected, value = redis.call('GET', KEYS[1]) or '', ARGV[1], ARGV[2]
+if held ~= expected then return { held } end
+if value == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], value) end
+return { value }
