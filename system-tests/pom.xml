@@ -49,6 +49,12 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>mgr</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>client-js</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -12,7 +12,7 @@ record JournalKeys(Settings settings) {
 
   /** Ids may differ in only a few of their bits, so they are mixed first. */
   static int shelfOf(long gameId) {
-    return (int) (gameId * GOLDEN_RATIO >>> Long.SIZE - SHELF_BITS);
+    return (int) ((gameId * GOLDEN_RATIO) >>> (Long.SIZE - SHELF_BITS));
   }
 
   String running(int shelf) {
