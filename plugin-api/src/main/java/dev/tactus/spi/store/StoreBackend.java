@@ -1,6 +1,7 @@
 package dev.tactus.spi.store;
 
 import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.store.Leaderboard;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.ExtensionPoint;
 
@@ -77,6 +79,19 @@ public interface StoreBackend extends ExtensionPoint {
 
   /** Deletes a player's groups, with their idempotency keys, and scores, in all namespaces. */
   CompletionStage<Void> erase(Player player);
+
+  /**
+   * Gives {@code sink} all that hasn't expired, a little at a time, with one {@link
+   * Row.LastRevision}. It is for {@code tactus store export}, and alone among these methods it
+   * blocks. What {@code sink} throws ends it.
+   */
+  void dump(Consumer<Row> sink) throws IOException;
+
+  /**
+   * Writes rows that some backend dumped, over any with the same names. Later revisions are above
+   * those of every {@link Row.LastRevision} and {@link Row.Value}.
+   */
+  CompletionStage<Void> restore(List<Row> rows);
 
   /** Finishes what it has taken on, and lets go. Called after the last service has stopped. */
   void close();

@@ -68,6 +68,11 @@ record Settings(
     return prefix + ":" + name;
   }
 
+  Settings withoutBootWait() {
+    return new Settings(
+        mode, addresses, user, password, tls, prefix, poolSize, timeout, Duration.ZERO, maxWaiting);
+  }
+
   List<HostAndPort> nodes() {
     return addresses.stream().map(HostAndPort::from).toList();
   }

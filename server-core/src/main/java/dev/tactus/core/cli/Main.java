@@ -51,6 +51,7 @@ public final class Main {
             .addSubcommand(new CallCommand(terminal))
             .addSubcommand(new ClasspathCommand(terminal))
             .addSubcommand(RecordCommand.withTools(terminal))
+            .addSubcommand(new StoreCommand(terminal))
             .setExpandAtFiles(false)
             .setExecutionExceptionHandler((failure, command, parsed) -> terminal.report(failure));
     setVersion(commands);

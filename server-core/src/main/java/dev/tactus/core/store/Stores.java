@@ -9,6 +9,7 @@ import dev.tactus.spi.store.StoreBackend;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +21,15 @@ public final class Stores implements AutoCloseable {
   /** Opens the backend with the highest priority. */
   public void open(List<StoreBackend> offered, Executor blocking, Scheduler clock)
       throws IOException {
-    StoreBackend chosen =
-        offered.stream().max(Comparator.comparingInt(StoreBackend::priority)).orElse(null);
+    StoreBackend chosen = choose(offered).orElse(null);
     if (chosen != null) {
       chosen.open(blocking, clock::now);
       backend = chosen;
     }
+  }
+
+  public static Optional<StoreBackend> choose(List<StoreBackend> offered) {
+    return offered.stream().max(Comparator.comparingInt(StoreBackend::priority));
   }
 
   /** The stage completes on any thread. */

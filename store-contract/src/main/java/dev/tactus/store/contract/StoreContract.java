@@ -59,4 +59,11 @@ public abstract class StoreContract {
       super(StoreContract.this::newBackend);
     }
   }
+
+  @Nested
+  public final class Transfer extends TransferChecks {
+    Transfer() {
+      super(StoreContract.this::newBackend);
+    }
+  }
 }

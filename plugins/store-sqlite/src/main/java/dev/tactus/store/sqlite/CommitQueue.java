@@ -1,12 +1,15 @@
 package dev.tactus.store.sqlite;
 
 import dev.tactus.api.TactusException;
+import dev.tactus.spi.store.Row;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 
 /**
  * The line of operations. What arrives during one commit shares the next, so a busy store syncs the
@@ -89,6 +92,13 @@ final class CommitQueue {
     }
     draining = !batch.isEmpty();
     return batch;
+  }
+
+  void dump(Consumer<Row> sink) throws IOException {
+    synchronized (database) {
+      drain();
+      database.dump(sink);
+    }
   }
 
   /** Finishes the line on the caller's thread: the executor may never get to it. */

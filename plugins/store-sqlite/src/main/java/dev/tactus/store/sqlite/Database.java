@@ -1,6 +1,7 @@
 package dev.tactus.store.sqlite;
 
 import dev.tactus.api.TactusException;
+import dev.tactus.spi.store.Row;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 
 /** Runs batches of jobs as transactions, and says when to sweep. One thread at a time. */
@@ -28,7 +30,11 @@ final class Database {
   Database(Path file, boolean sync, InstantSource clock, Logger log) throws IOException {
     this.file = file;
     this.sql = StoreFile.open(file, sync);
-    this.tables = new Tables(new Entries(sql, clock), new Receipts(sql, clock), new Scores(sql));
+    Receipts receipts = new Receipts(sql, clock);
+    Scores scores = new Scores(sql);
+    this.tables =
+        new Tables(
+            new Entries(sql, clock), receipts, scores, new Transfer(sql, receipts, scores, clock));
     this.clock = clock;
     this.log = log;
   }
@@ -55,6 +61,21 @@ final class Database {
       return;
     }
     answers.forEach(Runnable::run);
+  }
+
+  /** Not a job, since a job may be run twice. One transaction makes it a snapshot. */
+  void dump(Consumer<Row> sink) throws IOException {
+    try {
+      sql.update("BEGIN");
+      tables.transfer().dump(sink);
+      sql.update("COMMIT");
+    } catch (SQLException failure) {
+      sql.recover(failure);
+      throw new IOException(StoreFile.describe(file, failure), failure);
+    } catch (RuntimeException stopped) {
+      sql.recover(stopped);
+      throw stopped;
+    }
   }
 
   private Throwable explain(Throwable failure) {

@@ -71,19 +71,22 @@ final class Receipts {
   }
 
   private void keep(GroupId group, String key, String result) throws SQLException {
-    long expires = clock.millis() + StoreBackend.KEY_LIFETIME.toMillis();
+    keep(group, key, result, clock.millis() + StoreBackend.KEY_LIFETIME.toMillis());
+  }
+
+  void keep(GroupId group, String key, String result, long expires) throws SQLException {
     sql.update("REPLACE INTO receipts VALUES (?, ?, ?, ?, ?, ?)", group, key, expires, result);
   }
 
   /** As {@code [[key, json, revision], ...]}, so that the file depends on no Java name. */
-  private String encode(List<Entry> entries) {
+  String encode(List<Entry> entries) {
     ArrayNode rows = json.createArrayNode();
     entries.forEach(
         entry -> rows.addArray().add(entry.key()).add(entry.json()).add(entry.revision()));
     return rows.toString();
   }
 
-  private List<Entry> decode(String result) throws SQLException {
+  List<Entry> decode(String result) throws SQLException {
     try {
       return json.readTree(result)
           .valueStream()

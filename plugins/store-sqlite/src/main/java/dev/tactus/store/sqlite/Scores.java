@@ -38,6 +38,10 @@ final class Scores {
     return set(board, player, old, old.map(Place::score).orElse(0L) + points);
   }
 
+  void put(GroupId board, Player player, long score) throws SQLException {
+    set(board, player, find(board, player), score);
+  }
+
   private long set(GroupId board, Player player, Optional<Place> old, long score)
       throws SQLException {
     if (score < -LIMIT || score > LIMIT) {

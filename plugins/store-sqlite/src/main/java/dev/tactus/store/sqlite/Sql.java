@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The connection, with each statement prepared once. One thread at a time. */
 final class Sql implements AutoCloseable {
@@ -38,12 +39,17 @@ final class Sql implements AutoCloseable {
   }
 
   <T> List<T> list(Row<T> row, String text, Object... arguments) throws SQLException {
+    List<T> found = new ArrayList<>();
+    each(row, found::add, text, arguments);
+    return found;
+  }
+
+  <T> void each(Row<T> row, Consumer<T> sink, String text, Object... arguments)
+      throws SQLException {
     try (ResultSet rows = bind(text, arguments).executeQuery()) {
-      List<T> found = new ArrayList<>();
       while (rows.next()) {
-        found.add(row.read(rows));
+        sink.accept(row.read(rows));
       }
-      return found;
     }
   }
 

@@ -9,6 +9,7 @@ import dev.tactus.spi.store.Change;
 import dev.tactus.spi.store.Commit;
 import dev.tactus.spi.store.Entry;
 import dev.tactus.spi.store.GroupId;
+import dev.tactus.spi.store.Row;
 import dev.tactus.spi.store.StoreBackend;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.Extension;
 
@@ -118,6 +120,23 @@ public final class SqliteStore implements StoreBackend {
               return player;
             })
         .thenAccept(erased -> {});
+  }
+
+  @Override
+  public void dump(Consumer<Row> sink) throws IOException {
+    requireNonNull(queue, "the store was never opened").dump(sink);
+  }
+
+  @Override
+  public CompletionStage<Void> restore(List<Row> rows) {
+    return submit(
+            tables -> {
+              for (Row row : rows) {
+                tables.transfer().restore(row);
+              }
+              return rows;
+            })
+        .thenAccept(restored -> {});
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /** All that the file holds, and the work that spans it. */
-record Tables(Entries entries, Receipts receipts, Scores scores) {
+record Tables(Entries entries, Receipts receipts, Scores scores, Transfer transfer) {
   Map<String, StoreBackend.PlayerData> export(Player player) throws SQLException {
     Map<String, StoreBackend.PlayerData> data = new TreeMap<>();
     Function<String, StoreBackend.PlayerData> empty =

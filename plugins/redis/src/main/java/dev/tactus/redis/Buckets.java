@@ -1,0 +1,121 @@
+package dev.tactus.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tactus.spi.store.GroupId;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls the store's scripts. A group lives in the bucket of its name, with that bucket's indexes,
+ * and a bucket is one Redis Cluster slot. So a write and its indexes change as one, and a listing
+ * asks every bucket. Safe on any thread.
+ */
+final class Buckets {
+  /** Part of the keys' format. */
+  static final int COUNT = 64;
+
+  private final Script reads = Script.load("store-bucket.lua", "store-read.lua");
+  private final Script writes = Script.load("store-bucket.lua", "store-write.lua");
+  private final List<List<byte[]>> keys;
+  private final RequestLine line;
+  private final InstantSource clock;
+
+  Buckets(Settings settings, RequestLine line, InstantSource clock) {
+    this.keys =
+        IntStream.range(0, COUNT)
+            .mapToObj(bucket -> settings.key("{store" + bucket + "}:"))
+            .map(base -> List.of(base.getBytes(UTF_8), (base + "revision").getBytes(UTF_8)))
+            .toList();
+    this.line = line;
+    this.clock = clock;
+  }
+
+  static int of(GroupId group) {
+    CRC32 hash = new CRC32();
+    hash.update(group.name().getBytes(UTF_8));
+    return (int) (hash.getValue() % COUNT);
+  }
+
+  /** How the scripts name the groups of one namespace and scope. */
+  static String space(String namespace, GroupId.Scope scope) {
+    return namespace.replace("%", "%25").replace(":", "%3A")
+        + ":"
+        + scope.name().toLowerCase(Locale.ROOT);
+  }
+
+  static String name(GroupId group) {
+    return space(group.namespace(), group.scope()) + ":" + group.name();
+  }
+
+  static GroupId group(String name) {
+    String[] parts = name.split(":", 3);
+    return new GroupId(
+        parts[0].replace("%3A", ":").replace("%25", "%"),
+        GroupId.Scope.valueOf(parts[1].toUpperCase(Locale.ROOT)),
+        parts[2]);
+  }
+
+  long now() {
+    return clock.millis();
+  }
+
+  CompletableFuture<Fields> read(int bucket, String operation, Object... arguments) {
+    return send(request(reads, bucket, words(operation, List.of(arguments))));
+  }
+
+  CompletableFuture<Fields> write(int bucket, String operation, List<?> arguments) {
+    return send(request(writes, bucket, words(operation, arguments)));
+  }
+
+  CompletableFuture<List<Fields>> readAll(String operation, Object... arguments) {
+    return sendToAll(reads, operation, List.of(arguments));
+  }
+
+  CompletableFuture<List<Fields>> writeAll(String operation, Object... arguments) {
+    return sendToAll(writes, operation, List.of(arguments));
+  }
+
+  private CompletableFuture<Fields> send(Request request) {
+    line.add(List.of(request));
+    return request.reply.thenApply(Buckets::fields);
+  }
+
+  private CompletableFuture<List<Fields>> sendToAll(
+      Script script, String operation, List<?> arguments) {
+    List<byte[]> words = words(operation, arguments);
+    List<Request> requests =
+        IntStream.range(0, COUNT).mapToObj(bucket -> request(script, bucket, words)).toList();
+    line.add(requests);
+    return CompletableFuture.allOf(
+            requests.stream().map(request -> request.reply).toArray(CompletableFuture<?>[]::new))
+        .thenApply(all -> requests.stream().map(request -> fields(request.reply.join())).toList());
+  }
+
+  private List<byte[]> words(String operation, List<?> arguments) {
+    return Stream.concat(Stream.of(operation, now()), arguments.stream())
+        .map(word -> word.toString().getBytes(UTF_8))
+        .toList();
+  }
+
+  private Request request(Script script, int bucket, List<byte[]> words) {
+    return Request.script(
+        script,
+        script == reads ? Request.Repeat.READ : Request.Repeat.IDEMPOTENT,
+        keys.get(bucket),
+        words);
+  }
+
+  private static Fields fields(@Nullable Object reply) {
+    return new Fields(
+        ((List<?>) requireNonNull(reply))
+            .stream().map(field -> new String((byte[]) field, UTF_8)).toList());
+  }
+}

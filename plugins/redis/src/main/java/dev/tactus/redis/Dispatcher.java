@@ -1,0 +1,208 @@
+package dev.tactus.redis;
+
+import dev.tactus.api.TactusException;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisAskDataException;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.exceptions.JedisMovedDataException;
+import redis.clients.jedis.exceptions.JedisRedirectionException;
+import redis.clients.jedis.providers.ClusterConnectionProvider;
+import redis.clients.jedis.util.Pool;
+
+/**
+ * Sends batches as one pipeline for each Redis node. Jedis's own cluster pipeline follows no
+ * redirect, and its client would repeat a game's INCR after a timeout. One thread at a time.
+ */
+final class Dispatcher implements AutoCloseable {
+  private static final int ROUNDS = 3;
+
+  /** A request, and the redirect that it is following. */
+  private record Trip(Request request, @Nullable JedisRedirectionException redirect) {}
+
+  private final Settings settings;
+
+  private final Logger log;
+  private @Nullable RedisPool pool;
+  private boolean troubled;
+  private boolean troubledNow;
+
+  /** One that connects at its first batch. */
+  Dispatcher(Settings settings, Logger log) {
+    this.settings = settings;
+    this.log = log;
+  }
+
+  Dispatcher(RedisPool pool, Logger log) {
+    this(pool.settings(), log);
+    this.pool = pool;
+  }
+
+  /** Answers every request. */
+  void send(List<Request> batch) {
+    troubledNow = false;
+    List<Trip> trips = new ArrayList<>();
+    for (Request request : batch) {
+      if (troubled && System.nanoTime() - request.madeNanos > settings.timeout().toNanos()) {
+        request.reply.completeExceptionally(
+            away()); // Or a silent Redis would cost a timeout for each batch.
+      } else {
+        trips.add(new Trip(request, null));
+      }
+    }
+    if (trips.isEmpty()) {
+      return;
+    }
+    try {
+      if (pool == null) {
+        pool = RedisPool.open(settings.withoutBootWait(), log);
+      }
+      for (int round = 0; round < ROUNDS && !trips.isEmpty(); round++) {
+        trips = round(pool, trips);
+      }
+    } catch (IOException | RuntimeException failure) {
+      noteTrouble(failure);
+    }
+    batch.stream()
+        .filter(request -> !request.reply.isDone())
+        .forEach(request -> request.reply.completeExceptionally(away()));
+    if (troubled && !troubledNow) {
+      troubled = false;
+      log.info("{} answers again", settings);
+    }
+  }
+
+  /** Gives those that may be sent again, with each slot's still in order. */
+  private List<Trip> round(RedisPool open, List<Trip> trips) {
+    Map<HostAndPort, List<Trip>> byNode = new LinkedHashMap<>();
+    trips.forEach(
+        trip -> byNode.computeIfAbsent(nodeOf(open, trip), node -> new ArrayList<>()).add(trip));
+    List<Trip> again = new ArrayList<>();
+    boolean mapIsStale = false;
+    for (Map.Entry<HostAndPort, List<Trip>> share : byNode.entrySet()) {
+      try (Connection connection =
+          open.connections() instanceof ClusterConnectionProvider cluster
+              ? cluster.getConnection(share.getKey())
+              : open.connections().getConnection()) {
+        mapIsStale |= exchange(connection, share.getValue(), again);
+      } catch (JedisException failure) {
+        noteTrouble(failure);
+        mapIsStale = true;
+        if (open.connections().getConnectionMap().get(keyOf(open, share.getKey()))
+            instanceof Pool<?> idle) {
+          idle.clear(); // What broke one connection has broken the others.
+        }
+        if (!(RedisPool.rootOf(failure) instanceof SocketTimeoutException)) {
+          again.addAll(repeatable(share.getValue()));
+        }
+      }
+    }
+    if (mapIsStale && open.connections() instanceof ClusterConnectionProvider cluster) {
+      cluster.renewSlotCache();
+    }
+    return again;
+  }
+
+  /** Jedis names a cluster's pools by text, and a lone one by its address. */
+  private static Object keyOf(RedisPool open, HostAndPort node) {
+    return open.connections() instanceof ClusterConnectionProvider ? node.toString() : node;
+  }
+
+  private HostAndPort nodeOf(RedisPool open, Trip trip) {
+    if (!(open.connections() instanceof ClusterConnectionProvider cluster)) {
+      return HostAndPort.from(settings.addresses().get(0));
+    }
+    HostAndPort node =
+        trip.redirect() != null
+            ? trip.redirect().getTargetNode()
+            : cluster.getNode(trip.request().slot);
+    return node != null ? node : settings.nodes().get(0);
+  }
+
+  /** Says whether a slot has moved. */
+  private boolean exchange(Connection connection, List<Trip> trips, List<Trip> again) {
+    Set<Script> sent = new HashSet<>();
+    int count = trips.size();
+    for (Trip trip : trips) {
+      if (trip.redirect() instanceof JedisAskDataException) {
+        connection.sendCommand(Protocol.Command.ASKING);
+        count++;
+      }
+      connection.sendCommand(trip.request().command(sent));
+    }
+    Iterator<Object> replies = connection.getMany(count).iterator();
+    boolean moved = false;
+    for (Trip trip : trips) {
+      if (trip.redirect() instanceof JedisAskDataException) {
+        replies.next();
+      }
+      Object reply = replies.next();
+      if (reply instanceof JedisRedirectionException redirect) {
+        again.add(new Trip(trip.request(), redirect));
+        moved |= redirect instanceof JedisMovedDataException;
+      } else if (reply instanceof JedisDataException error) {
+        trip.request().reply.completeExceptionally(explain(trip.request(), error));
+      } else {
+        trip.request().reply.complete(reply);
+      }
+    }
+    return moved;
+  }
+
+  private static List<Trip> repeatable(List<Trip> trips) {
+    Deque<Trip> again = new ArrayDeque<>();
+    Set<Integer> writtenLater = new HashSet<>();
+    for (int i = trips.size() - 1; i >= 0; i--) {
+      Request request = trips.get(i).request();
+      if (request.repeat == Request.Repeat.IDEMPOTENT) {
+        writtenLater.add(request.slot);
+        again.addFirst(new Trip(request, null));
+      } else if (request.repeat == Request.Repeat.READ && !writtenLater.contains(request.slot)) {
+        again.addFirst(new Trip(request, null));
+      }
+    }
+    return List.copyOf(again);
+  }
+
+  private TactusException explain(Request request, JedisDataException error) {
+    if (request.repeat == Request.Repeat.NEVER && !RedisPool.mayPass(error)) {
+      return new TactusException(400, "redis_error", String.valueOf(error.getMessage()));
+    }
+    noteTrouble(error);
+    return away();
+  }
+
+  private void noteTrouble(Throwable failure) {
+    if (!troubled) {
+      log.error("{} can't be used: {}", settings, RedisPool.rootOf(failure).getMessage());
+    }
+    troubled = true;
+    troubledNow = true;
+  }
+
+  static TactusException away() {
+    return new TactusException(503, "redis_away", "Redis can't be used just now.");
+  }
+
+  @Override
+  public void close() {
+    if (pool != null) {
+      pool.close();
+    }
+  }
+}

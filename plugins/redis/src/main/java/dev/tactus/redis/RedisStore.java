@@ -1,0 +1,275 @@
+package dev.tactus.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.store.Leaderboard;
+import dev.tactus.spi.store.Change;
+import dev.tactus.spi.store.Commit;
+import dev.tactus.spi.store.Entry;
+import dev.tactus.spi.store.GroupId;
+import dev.tactus.spi.store.Row;
+import dev.tactus.spi.store.StoreBackend;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.pf4j.Extension;
+import org.slf4j.Logger;
+
+/** The store, whenever this plugin is on. */
+@Extension
+public final class RedisStore implements StoreBackend {
+  /** An attempt's key outlasts each round in which the {@link Dispatcher} may send it again. */
+  private static final int ATTEMPT_TIMEOUTS = 10;
+
+  private static final Comparator<String> BY_UTF8 =
+      Comparator.comparing(name -> name.getBytes(UTF_8), Arrays::compareUnsigned);
+
+  private final Settings settings;
+  private final Logger log;
+  private final Consumer<RequestLine> meter;
+  private final String caller = UUID.randomUUID().toString();
+  private final AtomicLong attempts = new AtomicLong();
+  private volatile @Nullable RequestLine line;
+  private volatile @Nullable Buckets buckets;
+
+  /** Reads the settings, and connects to nothing. */
+  public RedisStore(PluginContext plugin) {
+    this(
+        plugin.config(Settings.class),
+        plugin.log(),
+        line -> plugin.metrics().gauge("store.waiting", line::length));
+  }
+
+  RedisStore(Settings settings, Logger log, Consumer<RequestLine> meter) {
+    this.settings = settings;
+    this.log = log;
+    this.meter = meter;
+  }
+
+  @Override
+  public int priority() {
+    return 10;
+  }
+
+  @Override
+  public void open(Executor blocking, InstantSource clock) throws IOException {
+    RedisPool pool = RedisPool.open(settings, log);
+    Durability.check(pool, log);
+    RequestLine opened =
+        new RequestLine(new Dispatcher(pool, log), blocking, settings.maxWaiting());
+    meter.accept(opened);
+    line = opened;
+    buckets = new Buckets(settings, opened, clock);
+  }
+
+  @Override
+  public CompletionStage<Optional<Entry>> read(GroupId group, String key) {
+    return buckets()
+        .read(Buckets.of(group), "read", Buckets.name(group), key)
+        .thenApply(found -> found.rest(Fields::entry).stream().findFirst());
+  }
+
+  @Override
+  public CompletionStage<Commit> write(
+      GroupId group, List<Change> changes, @Nullable String idempotencyKey) {
+    long now = buckets().now();
+    List<Object> arguments = new ArrayList<>();
+    for (Change change : changes) {
+      long lifetime = Math.min(change.lifetimeMillis(), Row.NEVER - now);
+      arguments.addAll(
+          List.of(
+              change.kind(),
+              change.key(),
+              change.operand(),
+              change.ifRevision(),
+              lifetime > 0 ? now + lifetime : ""));
+    }
+    return once("write", group, idempotencyKey, arguments)
+        .thenApply(
+            result ->
+                isApplied(result) ? new Commit(true, result.rest(Fields::entry)) : Commit.REFUSED);
+  }
+
+  @Override
+  public CompletionStage<List<String>> keys(GroupId group, String after, int limit) {
+    return buckets()
+        .read(Buckets.of(group), "keys", Buckets.name(group), after, limit)
+        .thenApply(found -> found.rest(Fields::text));
+  }
+
+  @Override
+  public CompletionStage<List<String>> groups(
+      String namespace, GroupId.Scope scope, String after, int limit) {
+    // Names spread evenly, so a few times its fair share is nearly always all that a bucket has of
+    // a page.
+    return groups(
+        Buckets.space(namespace, scope),
+        after,
+        limit,
+        Math.min(limit, 32 + 2 * limit / Buckets.COUNT));
+  }
+
+  private CompletionStage<List<String>> groups(String space, String after, int limit, int share) {
+    return buckets()
+        .readAll("groups", space, after, share)
+        .thenCompose(
+            replies -> {
+              List<List<String>> parts =
+                  replies.stream().map(reply -> reply.rest(Fields::text)).toList();
+              List<String> page =
+                  parts.stream().flatMap(List::stream).sorted(BY_UTF8).limit(limit).toList();
+              boolean cutShort =
+                  share < limit
+                      && parts.stream()
+                          .anyMatch(
+                              part -> part.size() == share && page.contains(part.get(share - 1)));
+              return cutShort
+                  ? groups(space, after, limit, limit)
+                  : CompletableFuture.completedStage(page);
+            });
+  }
+
+  @Override
+  public CompletionStage<Long> submitScore(GroupId board, Player player, long score) {
+    return once("submit", board, null, List.of(player.id(), score)).thenApply(RedisStore::score);
+  }
+
+  @Override
+  public CompletionStage<Long> addScore(
+      GroupId board, Player player, long points, @Nullable String idempotencyKey) {
+    return once("add", board, idempotencyKey, List.of(player.id(), points))
+        .thenApply(RedisStore::score);
+  }
+
+  @Override
+  public CompletionStage<List<Leaderboard.Standing>> top(GroupId board, int count) {
+    return buckets()
+        .read(Buckets.of(board), "top", Buckets.name(board), count)
+        .thenApply(RedisStore::standings);
+  }
+
+  @Override
+  public CompletionStage<List<Leaderboard.Standing>> around(
+      GroupId board, Player player, int reach) {
+    return buckets()
+        .read(Buckets.of(board), "around", Buckets.name(board), player.id(), reach)
+        .thenApply(RedisStore::standings);
+  }
+
+  @Override
+  public CompletionStage<Map<String, PlayerData>> export(Player player) {
+    return buckets().readAll("export", player.id()).thenApply(RedisStore::playerData);
+  }
+
+  @Override
+  public CompletionStage<Void> erase(Player player) {
+    return buckets()
+        .writeAll("erase", nextAttempt(), attemptMillis(), player.id())
+        .thenAccept(erased -> {});
+  }
+
+  @Override
+  public void dump(Consumer<Row> sink) throws IOException {
+    new StoreTransfer(buckets()).dump(sink);
+  }
+
+  @Override
+  public CompletionStage<Void> restore(List<Row> rows) {
+    return new StoreTransfer(buckets()).restore(rows);
+  }
+
+  @Override
+  public void close() {
+    RequestLine open = line;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private Buckets buckets() {
+    return requireNonNull(buckets, "the store was never opened");
+  }
+
+  private CompletionStage<Fields> once(
+      String operation, GroupId group, @Nullable String key, List<Object> rest) {
+    List<Object> arguments =
+        new ArrayList<>(
+            List.of(
+                nextAttempt(),
+                attemptMillis(),
+                Buckets.name(group),
+                key == null ? "" : key,
+                buckets().now() + KEY_LIFETIME.toMillis()));
+    arguments.addAll(rest);
+    return buckets().write(Buckets.of(group), operation, arguments);
+  }
+
+  private String nextAttempt() {
+    return caller + ":" + attempts.incrementAndGet();
+  }
+
+  private long attemptMillis() {
+    return settings.timeout().toMillis() * ATTEMPT_TIMEOUTS;
+  }
+
+  /** Throws if it is a conflict. */
+  private static boolean isApplied(Fields result) {
+    return switch (result.text()) {
+      case "ok" -> true;
+      case "refused" -> false;
+      case "not_a_number" ->
+          throw new TactusException(
+              409, "not_a_number", "The value of '" + result.text() + "' is no whole number.");
+      case "overflow" ->
+          throw new TactusException(
+              409, "overflow", "The value of '" + result.text() + "' would not fit 64 bits.");
+      default -> throw new TactusException(409, "overflow", "A score stays within 2^53 of zero.");
+    };
+  }
+
+  private static long score(Fields result) {
+    isApplied(result);
+    return result.number();
+  }
+
+  private static List<Leaderboard.Standing> standings(Fields found) {
+    return found.rest(
+        row -> new Leaderboard.Standing(row.number(), new Player(row.text()), row.number()));
+  }
+
+  private static Map<String, PlayerData> playerData(List<Fields> replies) {
+    Map<String, PlayerData> data = new TreeMap<>();
+    for (Fields reply : replies) {
+      while (reply.hasMore()) {
+        GroupId group = Buckets.group(reply.text());
+        String key = reply.text();
+        PlayerData part =
+            data.computeIfAbsent(
+                group.namespace(), name -> new PlayerData(new TreeMap<>(), new TreeMap<>()));
+        if (group.scope() == GroupId.Scope.LEADERBOARD) {
+          part.scores().put(group.name(), reply.number());
+        } else {
+          part.keys().put(key, reply.text());
+        }
+      }
+    }
+    return data;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.tactus.redis;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+
+/** Stands between a client and a Redis on loopback, and can hang up in place of an answer. */
+final class LossyRelay implements AutoCloseable {
+  private final ServerSocket door = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final AtomicReference<String> trigger = new AtomicReference<>();
+  private final AtomicInteger lost = new AtomicInteger();
+
+  LossyRelay(int redisPort) throws IOException {
+    threads.submit(
+        () -> {
+          while (true) {
+            Socket client = door.accept();
+            Socket redis = new Socket(InetAddress.getLoopbackAddress(), redisPort);
+            AtomicBoolean doomed = new AtomicBoolean();
+            threads.submit(
+                () ->
+                    copy(
+                        client,
+                        redis,
+                        text -> {
+                          String word = trigger.get();
+                          if (word != null
+                              && text.contains(word)
+                              && trigger.compareAndSet(word, null)) {
+                            doomed.set(true);
+                          }
+                          return true;
+                        }));
+            threads.submit(() -> copy(redis, client, text -> !doomed.get()));
+          }
+        });
+  }
+
+  private Void copy(Socket from, Socket to, Predicate<String> passes) throws IOException {
+    try (from;
+        to) {
+      byte[] buffer = new byte[65_536];
+      for (int count = from.getInputStream().read(buffer);
+          count > 0;
+          count = from.getInputStream().read(buffer)) {
+        if (!passes.test(new String(buffer, 0, count, ISO_8859_1))) {
+          lost.incrementAndGet();
+          break;
+        }
+        to.getOutputStream().write(buffer, 0, count);
+      }
+    }
+    return null;
+  }
+
+  String address() {
+    return "127.0.0.1:" + door.getLocalPort();
+  }
+
+  void loseNextAnswerTo(String word) {
+    trigger.set(word);
+  }
+
+  int lost() {
+    return lost.get();
+  }
+
+  @Override
+  public void close() throws IOException {
+    door.close();
+    threads.shutdownNow();
+  }
+}
