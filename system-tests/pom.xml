@@ -43,6 +43,12 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>redis</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>matchmaker</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -98,7 +98,7 @@ final class ServerProcess implements AutoCloseable {
 
   /** Starts a command with this node's conf, and doesn't wait for it. */
   TactusCommand launch(String... arguments) throws IOException {
-    int words = arguments[0].equals("record") ? 2 : 1;
+    int words = List.of("record", "store").contains(arguments[0]) ? 2 : 1;
     List<String> line = new ArrayList<>(List.of(arguments).subList(0, words));
     line.addAll(List.of("--conf", confFile().toString()));
     overrides.forEach((key, value) -> line.addAll(List.of("--set", key + "=" + value)));

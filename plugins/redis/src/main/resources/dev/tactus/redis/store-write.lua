@@ -24,7 +24,8 @@ end
 -- The game's idempotency key is used up only by a write that is applied.
 local function once(write)
   return function()
-    local attempt, attempt_millis, group, key, key_expires = base .. "attempt:" .. take(), take(), take(), take(), take()
+    local attempt, attempt_millis = base .. "attempt:" .. take(), take()
+    local group, key, key_expires = take(), take(), take()
     local earlier = call("GET", attempt)
     if earlier then return cmsgpack.unpack(earlier) end
     local result = key ~= "" and receipt(group, key)

@@ -89,7 +89,7 @@ final class PluginSettings {
 
   static boolean isEnabled(String id, Conf conf, Path home, boolean byDefault) {
     JsonNode value = conf.plugins().path(id).path(ENABLED);
-    return value.isMissingNode() || value.isNull()
+    return (value.isMissingNode() || value.isNull())
         ? byDefault
         : new Binder(home).bind(value, Boolean.class, "plugins." + id + "." + ENABLED);
   }
