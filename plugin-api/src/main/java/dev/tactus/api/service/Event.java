@@ -16,14 +16,20 @@ public sealed interface Event {
   /** A client's connection has closed. */
   record ConnectionClosed(Connection connection) implements Event {}
 
+  /** An event about one player. */
+  sealed interface OfPlayer extends Event {
+    /** Whom it is about. */
+    Player player();
+  }
+
   /** A player who had no session has logged in, or has resumed after a restart. */
-  record PlayerOnline(Player player) implements Event {}
+  record PlayerOnline(Player player) implements OfPlayer {}
 
   /** A player's client has lost pushes, or is a new one, so it needs everything again. */
-  record PlayerResync(Player player) implements Event {}
+  record PlayerResync(Player player) implements OfPlayer {}
 
   /** A session has ended: by logout, by a kick, or because the player didn't come back in time. */
-  record PlayerOffline(Player player) implements Event {}
+  record PlayerOffline(Player player) implements OfPlayer {}
 
   /** This node has a link to another, which may be new to the cluster. */
   record NodeUp(NodeInfo node) implements Event {}

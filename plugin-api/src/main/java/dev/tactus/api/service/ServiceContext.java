@@ -1,6 +1,7 @@
 package dev.tactus.api.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.NodeInfo;
 import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.Timers;
@@ -8,6 +9,7 @@ import dev.tactus.api.room.Rooms;
 import dev.tactus.api.store.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
@@ -105,6 +107,9 @@ public interface ServiceContext {
 
   /** Hears one kind of the node's own events. */
   <E extends Event> void onEvent(Class<E> kind, Consumer<E> handler);
+
+  /** The nodes that this one has a link to, and itself, by id. */
+  List<NodeInfo> nodes();
 
   /** The players who are online. */
   Players players();

@@ -6,36 +6,64 @@ import org.jspecify.annotations.Nullable;
 
 /** A named way to make a service. The factory runs on the new service's first turn. */
 public final class ServiceType {
+  /** When and where a type's services start. For Tactus to read; it may gain constants. */
+  public enum Start {
+    ON_DEMAND,
+    ONCE,
+    ON_EACH_GAME_NODE,
+    ON_EVERY_NODE
+  }
+
   private final String name;
-  private final boolean startsAtBoot;
+  private final Start start;
   private final Class<?> argumentType;
   private final BiFunction<ServiceContext, @Nullable Object, Service> factory;
 
   private ServiceType(
       String name,
-      boolean startsAtBoot,
+      Start start,
       Class<?> argumentType,
       BiFunction<ServiceContext, @Nullable Object, Service> factory) {
     if (name.isBlank() || name.contains("/")) {
       throw new IllegalArgumentException("a service type needs a name without '/': " + name);
     }
     this.name = name;
-    this.startsAtBoot = startsAtBoot;
+    this.start = start;
     this.argumentType = argumentType;
     this.factory = factory;
   }
 
   /**
    * A service that starts with its plugin, under the name {@code <plugin id>/<name>}. If it fails
-   * to start, so does the plugin.
+   * to start, so does the plugin. A cluster has one, on a node with the role {@code game}; when
+   * that node goes, it starts afresh on another.
    */
   public static ServiceType atBoot(String name, Function<ServiceContext, Service> factory) {
-    return new ServiceType(name, true, Void.class, (context, none) -> factory.apply(context));
+    return plain(name, Start.ONCE, factory);
+  }
+
+  /**
+   * As {@link #atBoot}, with one on each game node of a cluster. A player's requests and events all
+   * go to the same one, for as long as the nodes stay the same; a call by name goes to the caller's
+   * own node, if it has one.
+   */
+  public static ServiceType onEachGameNode(String name, Function<ServiceContext, Service> factory) {
+    return plain(name, Start.ON_EACH_GAME_NODE, factory);
+  }
+
+  /** As {@link #onEachGameNode}, on the nodes of every other role too. For infrastructure. */
+  public static ServiceType onEveryNode(String name, Function<ServiceContext, Service> factory) {
+    return plain(name, Start.ON_EVERY_NODE, factory);
+  }
+
+  private static ServiceType plain(
+      String name, Start start, Function<ServiceContext, Service> factory) {
+    return new ServiceType(name, start, Void.class, (context, none) -> factory.apply(context));
   }
 
   /** A service that starts at each {@link ServiceContext#launch(String)}. */
   public static ServiceType onDemand(String name, Function<ServiceContext, Service> factory) {
-    return new ServiceType(name, false, Void.class, (context, none) -> factory.apply(context));
+    return plain(name, Start.ON_DEMAND, factory);
   }
 
   /** A service that starts at each {@link ServiceContext#launch(String, Object)}. */
@@ -43,7 +71,7 @@ public final class ServiceType {
       String name, Class<A> argumentType, BiFunction<ServiceContext, A, Service> factory) {
     return new ServiceType(
         name,
-        false,
+        Start.ON_DEMAND,
         argumentType,
         (context, argument) -> factory.apply(context, argumentType.cast(argument)));
   }
@@ -53,9 +81,9 @@ public final class ServiceType {
     return name;
   }
 
-  /** Whether one starts with the plugin. */
-  public boolean startsAtBoot() {
-    return startsAtBoot;
+  /** When and where it starts. */
+  public Start start() {
+    return start;
   }
 
   /** The type of the launch argument; {@code Void} if it takes none. */

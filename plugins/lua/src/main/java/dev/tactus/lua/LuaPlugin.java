@@ -75,7 +75,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   @Override
   public List<ServiceType> services(PluginContext same) {
     plugin.platform().servePages(settings.scriptDir().resolve("web"));
-    return List.of(realm().serviceType(), ServiceType.atBoot("keeper", this::keep));
+    return List.of(realm().serviceType(), ServiceType.onEveryNode("keeper", this::keep));
   }
 
   /** Launches the loader, and from then on names the VMs that are large. */

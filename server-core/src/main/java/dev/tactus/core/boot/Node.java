@@ -3,6 +3,8 @@ package dev.tactus.core.boot;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.RequestFilter;
 import dev.tactus.api.service.Event;
+import dev.tactus.core.cluster.Mesh;
+import dev.tactus.core.cluster.Pulse;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.io.Fetcher;
 import dev.tactus.core.metrics.PluginMetrics;
@@ -11,6 +13,7 @@ import dev.tactus.core.net.Ingress;
 import dev.tactus.core.net.Loops;
 import dev.tactus.core.net.Network;
 import dev.tactus.core.net.Sockets;
+import dev.tactus.core.packet.Status;
 import dev.tactus.core.plugin.Archive;
 import dev.tactus.core.plugin.Host;
 import dev.tactus.core.plugin.Installation;
@@ -20,6 +23,7 @@ import dev.tactus.core.replay.Programme;
 import dev.tactus.core.room.Directory;
 import dev.tactus.core.room.GameIds;
 import dev.tactus.core.room.Recorders;
+import dev.tactus.core.room.Recovery;
 import dev.tactus.core.room.RoomHost;
 import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.Services;
@@ -33,6 +37,7 @@ import dev.tactus.core.store.Stores;
 import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.Values;
+import dev.tactus.spi.cluster.SharedJournal;
 import dev.tactus.spi.record.Journal;
 import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.store.StoreBackend;
@@ -47,6 +52,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -73,6 +80,8 @@ public final class Node implements AutoCloseable {
   private final Recorders recorders;
   private final Archive archive;
   private final Owner core = new Core("tactus", new Values(), Node.class.getClassLoader());
+  private final Pulse pulse;
+  private @Nullable Cluster cluster;
   private long stopBy = TimerQueue.NEVER;
 
   /** The owner of the node's own services. */
@@ -105,8 +114,11 @@ public final class Node implements AutoCloseable {
     gameIds = new GameIds(conf, machine.disk());
     recorders = new Recorders(conf, machine.clock(), machine.disk());
     archive = new Archive(plugins);
+    pulse = new Pulse(conf, UUID.randomUUID().getLeastSignificantBits(), this::measure);
     host =
         new Host(
+            conf,
+            new Mesh(conf, machine.clock(), pulse::status),
             services,
             machine.workers(),
             new TickLoop(conf, services, machine.workers(), meters),
@@ -133,6 +145,15 @@ public final class Node implements AutoCloseable {
     NodeMeters.install(meters, services);
   }
 
+  private void measure(Status.Builder status) {
+    status
+        .clearBuilds()
+        .putAllBuilds(plugins.builds())
+        .setLoad(host.ticks().load())
+        .setRooms(directory.count())
+        .setPlayers(host.sessions().count());
+  }
+
   /**
    * Starts the jars in the conf's folders, and opens its listeners. The exception's message is for
    * the operator. The node must be closed even then.
@@ -156,7 +177,7 @@ public final class Node implements AutoCloseable {
     taken.push(network);
     atStop(this::drain);
     taken.push(network::stopAccepting);
-    for (Endpoint endpoint : endpoints()) {
+    for (Endpoint endpoint : conf.does(Conf.Role.GATE) ? endpoints() : List.<Endpoint>of()) {
       int port = network.listen(endpoint);
       addresses.add(endpoint.describe(port));
       endpoint.webRoot(port).ifPresent(webRoots::add);
@@ -178,7 +199,7 @@ public final class Node implements AutoCloseable {
     plugins.add(source);
     load();
     atStop(() -> plugins.inStopOrder().forEach(plugin -> host.stop(plugin, timeLeft())));
-    plugins.start(host);
+    plugins.start(host, plugin -> true);
     if (!plugins.faults().isEmpty()) {
       throw new IOException(plugins.faults().get(0));
     }
@@ -203,6 +224,16 @@ public final class Node implements AutoCloseable {
     if (feature == null) {
       recorders.open(plugins.extensions(Recorder.class));
     }
+    SharedJournal shared = recorders.shared().orElse(null);
+    Cluster joined =
+        shared == null
+            ? null
+            : new Cluster(this, machine, shared, pulse, loops, gateway, directory, core);
+    cluster = joined;
+    if (joined != null) {
+      atStop(joined::leave);
+      joined.join();
+    }
     atStop(() -> host.stop(core, timeLeft()));
     host.startAtBoot(
         core,
@@ -211,10 +242,14 @@ public final class Node implements AutoCloseable {
     host.startAtBoot(core, "rooms", host.rooms()::reception);
     atStop(() -> plugins.inStopOrder().forEach(plugin -> host.stop(plugin, timeLeft())));
     atStop(() -> archive.loaded().forEach(plugin -> host.stop(plugin, timeLeft())));
-    plugins.start(host);
+    gateway.setFilters(
+        plugins.extensions(RequestFilter.class)); // Another gate may be open already.
+    plugins.start(host, plugin -> joined == null || joined.runsSingletons(plugin));
     gateway.setFilters(plugins.extensions(RequestFilter.class));
-    if (feature == null) {
-      host.recover(archive);
+    if (joined != null) {
+      joined.start();
+    } else if (feature == null) {
+      new Recovery(host.rooms(), machine.workers(), host.revival(archive)).run();
     } else {
       host.rooms().feature(feature.programme(), feature.speed());
     }
@@ -228,8 +263,13 @@ public final class Node implements AutoCloseable {
 
   private void becomeReady() {
     host.ticks().start();
+    pulse.beat();
+    if (conf.cluster() == null) {
+      machine.clock().repeat(pulse.heartbeat(), pulse::beat);
+    }
+    cluster().ifPresent(Cluster::settle);
     host.services().topics().raise(new Event.Ready());
-    recorders.journal().ifPresent(journal -> sweepBuildsAfter(FIRST_SWEEP, journal));
+    recorders.files().ifPresent(journal -> sweepBuildsAfter(FIRST_SWEEP, journal));
   }
 
   private void sweepBuildsAfter(Duration delay, Journal journal) {
@@ -253,6 +293,10 @@ public final class Node implements AutoCloseable {
 
   /** Requests get most of the time to stop, and services the rest. */
   private void drain() {
+    if (cluster != null) {
+      cluster.retire();
+      machine.workers().await(cluster.drain(), timeLeft().dividedBy(2));
+    }
     machine.workers().await(host.rooms().leaveAll(), timeLeft().dividedBy(4));
     CompletableFuture<Void> drained = gateway.drain();
     if (!machine.workers().await(drained, timeLeft().multipliedBy(3).dividedBy(5))) {
@@ -263,6 +307,10 @@ public final class Node implements AutoCloseable {
 
   private Duration timeLeft() {
     return Duration.ofNanos(Math.max(0, stopBy - machine.clock().nanos()));
+  }
+
+  public Optional<Cluster> cluster() {
+    return Optional.ofNullable(cluster);
   }
 
   public Ingress ingress() {

@@ -32,7 +32,14 @@ final class Banner {
         + plugins(node.plugins())
         + section("routes", routes)
         + section("rooms", node.kinds())
-        + listeners(node.addresses())
+        + (conf.does(Conf.Role.GATE) ? listeners(node.addresses()) : "")
+        + (conf.cluster() == null
+            ? ""
+            : section(
+                "cluster",
+                node.host().mesh().nodes().stream()
+                    .map(one -> one.id() + " " + one.address() + " " + one.roles())
+                    .toList()))
         + section("pages", node.pages());
   }
 

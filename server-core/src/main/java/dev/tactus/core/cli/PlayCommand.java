@@ -88,7 +88,8 @@ final class PlayCommand implements Callable<Integer> {
     try {
       List<String> overrides = new ArrayList<>(options.overrides);
       overrides.add("data_dir=" + scratch);
-      Conf conf = new ConfReader(terminal.home(), System.getenv()).read(options.file, overrides);
+      Conf conf =
+          new ConfReader(terminal.home(), System.getenv()).read(options.file, overrides).alone();
       return new RunCommand(terminal)
           .serve(
               conf,

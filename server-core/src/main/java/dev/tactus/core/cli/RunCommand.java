@@ -49,12 +49,15 @@ final class RunCommand implements Callable<Integer> {
     stopAsked.thenRun(() -> haltAfter(conf.stopTimeout().plus(GRACE)));
     try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
       node.plugins().commons().stopAsked().thenAccept(stopAsked::complete);
+      stopAsked.thenAccept(node.plugins().commons().stopAsked()::complete);
       String banner = boot.start(node);
       terminal.flushLog();
       terminal.out().print(banner);
       terminal.out().println("Tactus ready");
       stopAsked.join();
       LOG.info("Stopping");
+    } catch (CancellationException beforeReady) {
+      LOG.info("Stopping before the node was ready");
     }
     LOG.info("Stopped");
     return stopAsked.join();

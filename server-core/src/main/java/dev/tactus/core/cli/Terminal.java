@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** What every command has: the Tactus home, the two streams, and the log once it is set up. */
 final class Terminal {
@@ -44,9 +43,7 @@ final class Terminal {
   Conf configure(ConfOptions options) {
     Conf conf = new ConfReader(home, System.getenv()).read(options.file, options.overrides);
     log = NodeLog.install(conf.log(), err);
-    if (conf.cluster() != null) {
-      LoggerFactory.getLogger("node").warn("The section cluster is unused: this node runs alone");
-    }
+
     return conf;
   }
 

@@ -1,11 +1,11 @@
 package dev.tactus.core.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tactus.api.Secret;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public record Conf(
     Limits limits,
     Sessions sessions,
     Records records,
-    @Nullable Cluster cluster,
+    @Nullable ClusterConf cluster,
     Log log,
     ObjectNode plugins) {
 
@@ -37,6 +37,9 @@ public record Conf(
     Range.positive("stop_timeout", stopTimeout);
     if (loadSmoothBias <= 0 || loadSmoothBias > 1) {
       throw new IllegalArgumentException("load_smooth_bias must be over 0, and at most 1");
+    }
+    if (cluster != null && cluster.mgr().isEmpty() && !server.roles().contains(Role.MGR)) {
+      throw new IllegalArgumentException("cluster.mgr must list a mgr, unless this node is one");
     }
     requireOwnPorts(listeners);
     plugins.forEachEntry(
@@ -66,7 +69,12 @@ public record Conf(
     LOGIN,
     GAME,
     MGR,
-    RECORD
+    RECORD;
+
+    /** As the conf has it. */
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   public enum Level {
@@ -102,18 +110,44 @@ public record Conf(
   }
 
   public record Records(
-      @Nullable String journal, Duration hold, long maxMatchBytes, @Nullable Boolean verify) {
+      @Nullable String journal,
+      @Nullable Duration hold,
+      long maxMatchBytes,
+      @Nullable Boolean verify) {
     public Records {
-      Range.positive("hold", hold);
+      if (hold != null) {
+        Range.positive("hold", hold);
+      }
       Range.check("max_match_bytes", maxMatchBytes, 1024, 1L << 40);
     }
   }
 
-  public record Cluster(
-      @Nullable Integer port,
-      @Secret @Nullable String secret,
-      List<String> mgr,
-      @Nullable Duration heartbeat) {}
+  /** A node that is in no cluster does every job, whatever roles it names. */
+  public boolean does(Role role) {
+    return cluster == null || server.roles().contains(role);
+  }
+
+  /** The same, in no cluster. */
+  public Conf alone() {
+    return new Conf(
+        server,
+        debug,
+        dataDir,
+        pluginsDir,
+        loopThreads,
+        workerThreads,
+        tickHertz,
+        quotaPerTick,
+        loadSmoothBias,
+        stopTimeout,
+        listeners,
+        limits,
+        sessions,
+        records,
+        null,
+        log,
+        plugins);
+  }
 
   public record Log(Level level, Map<String, Level> levels) {}
 }

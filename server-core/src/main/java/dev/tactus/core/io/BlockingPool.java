@@ -1,6 +1,8 @@
 package dev.tactus.core.io;
 
 import dev.tactus.api.TactusException;
+import dev.tactus.core.service.Stages;
+import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -10,6 +12,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** A few threads for blocking work, which exist only while there is some. */
 public final class BlockingPool implements Executor, AutoCloseable {
@@ -45,6 +48,22 @@ public final class BlockingPool implements Executor, AutoCloseable {
           new TactusException(503, "overloaded", "Too much blocking work is waiting."));
     }
     return outcome;
+  }
+
+  /**
+   * Runs the queue's tasks on up to so many of the pool's threads, and completes when all have run.
+   */
+  public static CompletableFuture<Void> drain(Executor pool, Queue<Runnable> tasks, int threads) {
+    Runnable lane =
+        () -> {
+          for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+            task.run();
+          }
+        };
+    return Stages.all(
+        IntStream.range(0, Math.min(threads, tasks.size()))
+            .mapToObj(i -> CompletableFuture.runAsync(lane, pool))
+            .toList());
   }
 
   private static <T> void run(Callable<T> work, ClassLoader plugin, CompletableFuture<T> outcome) {

@@ -20,7 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The builds that records name. It loads one that the node no longer runs when it is asked for. */
@@ -192,6 +194,14 @@ public final class Archive implements Kinds, AutoCloseable {
                 new IOException(
                     "its build of %s, %s.jar, is not in %s"
                         .formatted(recorded.getId(), recorded.getHash(), folder)));
+  }
+
+  /** The builds that this node's rooms run on, or may. */
+  public synchronized Set<Build> buildsInUse() {
+    return Stream.concat(
+            plugins.all().stream().flatMap(plugin -> plugin.kinds().stream()).map(Kind::build),
+            kinds.keySet().stream().map(Wanted::build))
+        .collect(Collectors.toSet());
   }
 
   /** The old generations that have been loaded. */

@@ -42,6 +42,10 @@ final class BuildFolder {
     return mayWrite ? folder.resolve(hash + suffix) : original;
   }
 
+  boolean has(String hash, String suffix) {
+    return KEPT.matcher(hash + suffix).matches() && Files.exists(folder.resolve(hash + suffix));
+  }
+
   /** The file with this hash, if it is here and whole. The hash may be any text from a record. */
   Optional<Path> find(String hash, String suffix) throws IOException {
     if (!KEPT.matcher(hash + suffix).matches()) {

@@ -1,6 +1,7 @@
 package dev.tactus.core.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.NodeInfo;
 import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.Timers;
@@ -15,11 +16,13 @@ import dev.tactus.api.service.ServiceRef;
 import dev.tactus.api.store.Store;
 import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.service.Address;
+import dev.tactus.core.service.Household;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.spi.net.Tcp;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
@@ -107,12 +110,12 @@ final class CellContext implements ServiceContext {
 
   @Override
   public ServiceRef launch(String type) {
-    return Address.of(self(), host.launch(plugin, type, null));
+    return Address.of(self(), host.launch(plugin, cell.household(), type, null));
   }
 
   @Override
   public ServiceRef launch(String type, Object argument) {
-    return Address.of(self(), host.launch(plugin, type, argument));
+    return Address.of(self(), host.launch(plugin, cell.household(), type, argument));
   }
 
   @Override
@@ -157,7 +160,31 @@ final class CellContext implements ServiceContext {
 
   @Override
   public <E extends Event> void onEvent(Class<E> kind, Consumer<E> handler) {
-    host.services().topics().listen(self(), kind, handler);
+    host.services()
+        .topics()
+        .listen(
+            self(),
+            kind,
+            event -> {
+              if (concerns(event)) {
+                handler.accept(event);
+              }
+            });
+  }
+
+  /**
+   * Of a service that is on many nodes, only the one that gets a player's requests hears of them.
+   */
+  private boolean concerns(Event event) {
+    Household household = cell.household();
+    return !(event instanceof Event.OfPlayer news)
+        || !household.isPerNode()
+        || host.services().abroad().isHome(household.name(), news.player());
+  }
+
+  @Override
+  public List<NodeInfo> nodes() {
+    return host.mesh().nodes();
   }
 
   @Override

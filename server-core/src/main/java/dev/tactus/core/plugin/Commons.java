@@ -68,8 +68,8 @@ public final class Commons {
     };
   }
 
-  /** Completes, with an exit status, when a plugin asks the node to stop. */
-  public CompletionStage<Integer> stopAsked() {
+  /** Completes, with an exit status, when a plugin or a signal asks the node to stop. */
+  public CompletableFuture<Integer> stopAsked() {
     return stopAsked;
   }
 

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceType;
+import dev.tactus.core.cluster.Mesh;
+import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
 import dev.tactus.core.io.Fetcher;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.net.Sockets;
 import dev.tactus.core.replay.Kinds;
-import dev.tactus.core.room.Recovery;
+import dev.tactus.core.room.Revival;
 import dev.tactus.core.room.RoomHost;
+import dev.tactus.core.service.Household;
 import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
@@ -29,14 +32,20 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a running node that plugins' services reach, and the way those services start. */
 public record Host(
+    Conf conf,
+    Mesh mesh,
     Services services,
     Workers workers,
     TickLoop ticks,
@@ -51,18 +60,23 @@ public record Host(
   static final Duration START_LIMIT = Duration.ofSeconds(30);
 
   /** Starts the boot services one by one, so that each can count on those before it. */
-  void start(Generation plugin) throws IOException, URISyntaxException {
+  void start(Generation plugin, Predicate<Generation> runsSingletons)
+      throws IOException, URISyntaxException {
     Map<String, byte[]> pages = WebFolder.read(plugin.files());
     for (Path folder : plugin.pageFolders()) {
       WebFolder.read(folder, pages);
     }
-    for (Kind kind : plugin.kinds()) {
+    boolean isGame = conf.does(Conf.Role.GAME);
+    for (Kind kind : isGame ? plugin.kinds() : List.<Kind>of()) {
       startAtBoot(
           plugin,
           "lobby:" + kind.name(),
           cell -> rooms.lobby(kind, cell, new CellContext(this, plugin, cell)));
     }
-    for (Authenticator authenticator : plugin.extensions(Authenticator.class)) {
+    for (Authenticator authenticator :
+        conf.does(Conf.Role.LOGIN)
+            ? plugin.extensions(Authenticator.class)
+            : List.<Authenticator>of()) {
       startAtBoot(
           plugin,
           "login:" + authenticator.method(),
@@ -73,28 +87,53 @@ public record Host(
                   plugin.values(),
                   new Accounts(stores.of(cell))));
     }
-    for (ServiceType type : plugin.serviceTypes().values()) {
-      if (type.startsAtBoot()) {
-        startAtBoot(
-            plugin, type.name(), cell -> type.create(new CellContext(this, plugin, cell), null));
-      }
+    Set<ServiceType.Start> here = EnumSet.of(ServiceType.Start.ON_EVERY_NODE);
+    if (isGame) {
+      here.add(ServiceType.Start.ON_EACH_GAME_NODE);
     }
+    if (isGame && runsSingletons.test(plugin)) {
+      here.add(ServiceType.Start.ONCE);
+    }
+    startServices(plugin, here);
     httpRoutes.pages().add(plugin.id(), pages);
   }
 
-  /** Has the matches that an earlier run left go on, and then opens the rooms to services. */
-  public void recover(Kinds kinds) throws IOException {
-    new Recovery(
-            rooms, workers, kinds, cell -> new CellContext(this, (Generation) cell.owner(), cell))
-        .run();
+  void startServices(Generation plugin, Set<ServiceType.Start> which) {
+    for (ServiceType type : plugin.serviceTypes().values()) {
+      if (which.contains(type.start())) {
+        Household household =
+            new Household(plugin.id() + "/" + type.name(), type.start() != ServiceType.Start.ONCE);
+        startAtBoot(
+            plugin,
+            type.name(),
+            household,
+            cell -> type.create(new CellContext(this, plugin, cell), null));
+      }
+    }
+  }
+
+  void stopSingletons(Generation plugin) {
+    workers.await(services.stopAll(plugin, cell -> !cell.household().isPerNode()), START_LIMIT);
+  }
+
+  /** What brings matches back, on the builds that {@code kinds} finds. */
+  public Revival revival(Kinds kinds) {
+    return new Revival(
+        rooms, kinds, cell -> new CellContext(this, (Generation) cell.owner(), cell));
   }
 
   /** Starts a service under its name, and waits for its constructor. */
   public void startAtBoot(Owner owner, String type, Function<ServiceCell, Service> factory) {
+    startAtBoot(owner, type, Household.CORE, factory);
+  }
+
+  private void startAtBoot(
+      Owner owner, String type, Household household, Function<ServiceCell, Service> factory) {
     CompletableFuture<@Nullable Throwable> outcome = new CompletableFuture<>();
     services.launch(
         owner,
         type,
+        household,
         cell -> {
           try {
             services.register(cell.name(), cell);
@@ -121,11 +160,13 @@ public record Host(
   }
 
   /** Launches from the plugin's own generation. */
-  ServiceCell launch(Generation plugin, String typeName, @Nullable Object argument) {
+  ServiceCell launch(
+      Generation plugin, Household household, String typeName, @Nullable Object argument) {
     Payload payload = plugin.values().pack(argument);
     return services.launch(
         plugin,
         typeName,
+        household,
         cell -> {
           ServiceType type = plugin.serviceTypes().get(typeName);
           if (type == null) {

@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pf4j.PluginDependency;
 import org.pf4j.PluginDescriptor;
@@ -164,13 +166,13 @@ public final class Plugins implements AutoCloseable {
   }
 
   /** Starts each plugin and its boot services. */
-  public void start(Host host) {
+  public void start(Host host, Predicate<Generation> runsSingletons) {
     for (Generation generation : all()) {
       Step start =
           () -> {
             dependenciesOf(generation.descriptor());
             generation.start();
-            host.start(generation);
+            host.start(generation, runsSingletons);
           };
       if (!attempt(generation.origin(), start)) {
         host.stop(generation, Host.START_LIMIT);
@@ -208,6 +210,14 @@ public final class Plugins implements AutoCloseable {
 
   public <T> List<T> extensions(Class<T> point) {
     return all().stream().flatMap(generation -> generation.extensions(point).stream()).toList();
+  }
+
+  /** The hash of each plugin's jar, by its id. */
+  public Map<String, String> builds() {
+    return all().stream()
+        .collect(
+            Collectors.toMap(
+                Generation::id, plugin -> plugin.source().hash(), (first, same) -> first));
   }
 
   public Commons commons() {

@@ -2,6 +2,7 @@ package dev.tactus.core.room;
 
 import dev.tactus.api.Player;
 import dev.tactus.core.match.Inputs;
+import dev.tactus.core.session.Reach;
 import dev.tactus.core.session.Session;
 import dev.tactus.core.session.Sessions;
 import java.util.HashMap;
@@ -29,7 +30,7 @@ final class Attendance {
   /** A match takes a player who joins to be connected. */
   void add(Player player) {
     if (!heard.containsKey(player)) {
-      Session session = sessions.find(player);
+      Reach session = sessions.find(player);
       Heard state = new Heard();
       state.attachment = session == null ? Session.AWAY : session.attachment();
       heard.put(player, state);
@@ -55,7 +56,7 @@ final class Attendance {
     if (state == null) {
       return;
     }
-    Session session = sessions.find(player);
+    Reach session = sessions.find(player);
     long attachment = session == null ? Session.AWAY : session.attachment();
     if (attachment != state.attachment) {
       state.attachment = attachment;

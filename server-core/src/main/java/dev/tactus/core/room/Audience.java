@@ -10,6 +10,7 @@ import dev.tactus.core.match.Output;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.Notice;
 import dev.tactus.core.session.Protocol;
+import dev.tactus.core.session.Reach;
 import dev.tactus.core.session.Session;
 import dev.tactus.core.session.Sessions;
 import dev.tactus.core.value.Json;
@@ -25,7 +26,7 @@ final class Audience {
   private static final Duration RETRY = Duration.ofMillis(100);
 
   @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-  private record Farewell(String reason, @Nullable RawValue outcome, boolean kicked) {}
+  record Farewell(String reason, @Nullable RawValue outcome, boolean kicked) {}
 
   private static final class Viewer {
     final Player player;
@@ -103,7 +104,7 @@ final class Audience {
   }
 
   void send(Player player, Notice notice, boolean isTransient) {
-    Session session = sessions.find(player);
+    Reach session = sessions.find(player);
     if (session != null && isTransient) {
       session.pushTransient(notice);
     } else if (session != null) {
@@ -133,6 +134,15 @@ final class Audience {
     }
   }
 
+  /** Sends a viewer the whole state again. */
+  void refresh(Player player) {
+    Viewer viewer = viewers.get(player);
+    if (viewer != null) {
+      viewer.seen = null;
+      sync(viewer);
+    }
+  }
+
   void sync(Player player) {
     Viewer viewer = viewers.get(player);
     if (viewer != null) {
@@ -142,7 +152,7 @@ final class Audience {
 
   private void sync(Viewer viewer) {
     View view = viewer.own != null ? viewer.own : shared;
-    Session session = sessions.find(viewer.player);
+    Reach session = sessions.find(viewer.player);
     long attachment = session == null ? Session.AWAY : session.attachment();
     if (view == null || session == null || attachment == Session.AWAY) {
       return;

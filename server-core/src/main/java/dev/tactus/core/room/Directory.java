@@ -3,6 +3,7 @@ package dev.tactus.core.room;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.match.Match;
+import dev.tactus.core.service.Offer;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.Seats;
 import dev.tactus.core.value.RawData;
@@ -14,10 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,15 @@ public final class Directory implements Seats {
   final MeterRegistry meters;
   volatile boolean stopping;
 
+  /** The ids of the rooms that are on their way to or from this node. */
+  final Set<String> moving = ConcurrentHashMap.newKeySet();
+
+  /** The rooms whose services live. One that has closed is here until its record is finished. */
+  final Map<Long, LiveRoom> held = new ConcurrentHashMap<>();
+
+  /** Hears of each player whose places here may be news to their gate. */
+  volatile Consumer<Player> onPlacesChanged = player -> {};
+
   public Directory(MeterRegistry meters) {
     this.meters = meters;
     Gauge.builder("rooms", byId::size).register(meters);
@@ -50,6 +62,7 @@ public final class Directory implements Seats {
       throw lobby.cell.conflict("the kind '" + kind + "'", holder.cell);
     }
     lobby.cell.own(() -> lobbies.remove(kind));
+    lobby.cell.advertise(Offer.KIND, kind);
   }
 
   public List<String> kinds() {
@@ -90,15 +103,24 @@ public final class Directory implements Seats {
     return List.of(room.kind.name(), room.opening.getKey());
   }
 
-  Lobby lobby(@Nullable String kind) {
+  static String requireNamed(@Nullable String kind) {
     if (kind == null) {
       throw new TactusException(400, "bad_data", "data.kind is missing.");
     }
-    Lobby lobby = lobbies.get(kind);
-    if (lobby == null) {
-      throw new TactusException(404, "no_kind", "There is no kind of room '" + kind + "'.");
-    }
-    return lobby;
+    return kind;
+  }
+
+  static TactusException noKind(String kind) {
+    return new TactusException(404, "no_kind", "There is no kind of room '" + kind + "'.");
+  }
+
+  Lobby lobby(@Nullable String kind) {
+    String name = requireNamed(kind);
+    return Optional.ofNullable(lobbies.get(name)).orElseThrow(() -> noKind(name));
+  }
+
+  public int count() {
+    return byId.size();
   }
 
   void add(LiveRoom room) {
@@ -124,11 +146,15 @@ public final class Directory implements Seats {
   }
 
   LiveRoom room(String id) {
-    return find(id).orElseThrow(Match::noRoom);
+    return find(id).orElseThrow(() -> moving.contains(id) ? isMoving() : Match.noRoom());
   }
 
-  LiveRoom roomWithCode(String code) {
-    return Optional.ofNullable(byCode.get(code)).orElseThrow(Match::noRoom);
+  static TactusException isMoving() {
+    return new TactusException(503, "moving", "The room is moving to another node.");
+  }
+
+  Optional<LiveRoom> withCode(String code) {
+    return Optional.ofNullable(byCode.get(code));
   }
 
   void enter(Player player, LiveRoom room, boolean isSeat) {
@@ -136,6 +162,7 @@ public final class Directory implements Seats {
         player,
         (same, known) ->
             Stream.concat(without(room, known), Stream.of(new Place(room, isSeat))).toList());
+    onPlacesChanged.accept(player);
   }
 
   void exit(Player player, LiveRoom room) {
@@ -145,6 +172,7 @@ public final class Directory implements Seats {
           List<Place> rest = without(room, known).toList();
           return rest.isEmpty() ? null : rest;
         });
+    onPlacesChanged.accept(player);
   }
 
   private static Stream<Place> without(LiveRoom room, @Nullable List<Place> places) {
@@ -162,6 +190,7 @@ public final class Directory implements Seats {
         player,
         List.of(screening),
         (known, one) -> Stream.concat(known.stream(), one.stream()).distinct().toList());
+    onPlacesChanged.accept(player);
   }
 
   void exit(Player player, Screening screening) {
@@ -171,6 +200,31 @@ public final class Directory implements Seats {
           List<Screening> rest = known.stream().filter(one -> !one.equals(screening)).toList();
           return rest.isEmpty() ? null : rest;
         });
+    onPlacesChanged.accept(player);
+  }
+
+  /** A player's places, as their gate keeps them. */
+  List<Berth> berthsOf(Player player) {
+    return Stream.concat(
+            placesOf(player).stream()
+                .map(
+                    place ->
+                        new Berth(
+                            place.room().id,
+                            place.isSeat(),
+                            place.room().epoch,
+                            place.room().isLeaving)),
+            screeningsOf(player).stream()
+                .map(screening -> new Berth(screening.id, false, 0, false)))
+        .toList();
+  }
+
+  @Override
+  public void onStateMissed(Player player, String room) {
+    find(room).ifPresent(live -> live.onStateMissed(player));
+    screeningsOf(player).stream()
+        .filter(one -> one.id.equals(room))
+        .forEach(one -> one.onStateMissed(player));
   }
 
   private List<Screening> screeningsOf(Player player) {
@@ -190,12 +244,16 @@ public final class Directory implements Seats {
     return seatOf(player, room).route;
   }
 
+  static TactusException whichRoom() {
+    return new TactusException(400, "which_room", "You are in several rooms, so name one.");
+  }
+
   LiveRoom seatOf(Player player, @Nullable String id) {
     LiveRoom found = null;
     for (Place place : placesOf(player)) {
       if (place.isSeat() && (id == null || place.room().id.equals(id))) {
         if (found != null) {
-          throw new TactusException(400, "which_room", "You are in several rooms, so name one.");
+          throw whichRoom();
         }
         found = place.room();
       }

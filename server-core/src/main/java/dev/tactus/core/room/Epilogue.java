@@ -12,10 +12,13 @@ import dev.tactus.core.match.Kind;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.Verifier;
+import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.spi.cluster.NotOwnerException;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -60,7 +63,7 @@ record Epilogue(RoomHost host, Kind kind, ServiceCell cell, Closing closing) {
     long gameId = closing.getOpening().getGameId();
     List<Frame> end = List.of(Closings.frameOf(closing));
     // Until it has its name, a match that didn't end by itself would come back at a restart.
-    Duration patience = closing.getIsOwnEnd() ? host.conf.records().hold() : Duration.ZERO;
+    Duration patience = closing.getIsOwnEnd() ? host.recorders.hold() : Duration.ZERO;
     long deadline = host.clock.nanos() + patience.toNanos();
     return persist(() -> host.recorders.append(gameId, end, false), deadline)
         .thenCompose(
@@ -81,7 +84,9 @@ record Epilogue(RoomHost host, Kind kind, ServiceCell cell, Closing closing) {
     cell.adopt(write.get())
         .whenComplete(
             (done, failure) -> {
-              if (failure != null && host.clock.nanos() < deadline) {
+              if (failure != null
+                  && host.clock.nanos() < deadline
+                  && !(Failures.unwrap(failure) instanceof NotOwnerException)) {
                 cell.timers().after(RETRY, () -> attempt(write, deadline, over));
                 return;
               }
@@ -112,6 +117,8 @@ record Epilogue(RoomHost host, Kind kind, ServiceCell cell, Closing closing) {
           room(),
           kind.name(),
           String.join(" | ", divergence.report()));
+    } catch (NoSuchFileException filed) {
+      LOG.debug("Room {} isn't verified, since a record node has taken its record", room());
     } catch (IOException unreadable) {
       LOG.warn("Room {} can't be verified: {}", room(), unreadable.toString());
     }

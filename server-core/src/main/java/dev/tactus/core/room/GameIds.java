@@ -62,6 +62,11 @@ public final class GameIds {
     return ++last << SERVER_BITS | server;
   }
 
+  /** The id of the node that has made this one. */
+  static int makerOf(long gameId) {
+    return (int) (gameId & ((1 << SERVER_BITS) - 1));
+  }
+
   private void extend(long mark) {
     long reached = mark;
     try {

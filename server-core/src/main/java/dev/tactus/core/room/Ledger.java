@@ -2,11 +2,13 @@ package dev.tactus.core.room;
 
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.spi.cluster.NotOwnerException;
 import dev.tactus.spi.record.Frame;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -50,7 +52,10 @@ final class Ledger {
   private boolean givenUp;
   private @Nullable Throwable lastFailure;
 
-  /** {@code onGivenUp} runs if an entry waits for longer than {@code records.hold}. */
+  /**
+   * {@code onGivenUp} runs if an entry waits for longer than {@code records.hold}, or is refused
+   * for good.
+   */
   Ledger(long gameId, boolean hasRecord, RoomHost host, ServiceCell cell, Runnable onGivenUp) {
     this.hasRecord = hasRecord;
     this.gameId = gameId;
@@ -115,7 +120,10 @@ final class Ledger {
 
   private void onAnswer(int count, @Nullable Throwable failure) {
     lastFailure = failure;
-    if (failure != null) {
+    if (refusal().isPresent()) {
+      giveUp();
+      proceed(0);
+    } else if (failure != null) {
       host.recorders.warn(gameId, failure);
       cell.timers().after(RETRY, () -> proceed(0));
     } else {
@@ -145,10 +153,9 @@ final class Ledger {
     if (watched || entries.isEmpty()) {
       return;
     }
-    long deadline = entries.element().since() + host.conf.records().hold().toNanos();
+    long deadline = entries.element().since() + host.recorders.hold().toNanos();
     if (deadline <= host.clock.nanos()) {
-      givenUp = true;
-      onGivenUp.run();
+      giveUp();
       return;
     }
     watched = true;
@@ -159,6 +166,20 @@ final class Ledger {
               watched = false;
               watch();
             });
+  }
+
+  private void giveUp() {
+    if (!givenUp) {
+      givenUp = true;
+      onGivenUp.run();
+    }
+  }
+
+  /** A shared journal's last answer, if that was that the match isn't as this node left it. */
+  Optional<NotOwnerException> refusal() {
+    return lastFailure != null && Failures.unwrap(lastFailure) instanceof NotOwnerException refusal
+        ? Optional.of(refusal)
+        : Optional.empty();
   }
 
   /** Why it gave up, for the log. */

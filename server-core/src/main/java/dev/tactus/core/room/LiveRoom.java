@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Service;
+import dev.tactus.core.cluster.Mesh;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
@@ -42,6 +43,10 @@ final class LiveRoom implements Service {
   final ServiceCell cell;
   final Door door;
   final Route<RawData> route;
+  final long epoch;
+
+  /** Whether the match goes on at another node. */
+  volatile boolean isLeaving;
 
   /** Completes when the game's constructor has run, and that step is recorded. */
   final CompletableFuture<Void> opened = new CompletableFuture<>();
@@ -64,7 +69,14 @@ final class LiveRoom implements Service {
 
   /** {@code recorded} is the size of the match's record so far. */
   LiveRoom(
-      RoomHost host, Lobby lobby, Opening opening, Match match, long recorded, ServiceCell cell) {
+      RoomHost host,
+      Lobby lobby,
+      Opening opening,
+      Match match,
+      long recorded,
+      long epoch,
+      ServiceCell cell) {
+    this.epoch = epoch;
     this.id = Long.toUnsignedString(opening.getGameId());
     this.kind = lobby.kind;
     this.opening = opening;
@@ -94,6 +106,7 @@ final class LiveRoom implements Service {
 
   /** The first turn of a new match. */
   void start() {
+    host.directory.held.put(opening.getGameId(), this);
     host.directory.add(this);
     List<Output> outputs;
     try {
@@ -110,6 +123,7 @@ final class LiveRoom implements Service {
 
   /** The first turn of a match that a replay has brought back. */
   void resume(Suspects.Mark mark) {
+    host.directory.held.put(opening.getGameId(), this);
     probation = mark;
     // With no ticks, nothing is written while it waits, so the fatal step may be a far timer's.
     Duration lostTime = kind.ticks() ? Duration.ZERO : match.timeToLastTimer();
@@ -216,6 +230,26 @@ final class LiveRoom implements Service {
         });
   }
 
+  void onStateMissed(Player player) {
+    door.post(() -> release.audience.refresh(player));
+  }
+
+  /** Gives a gate the place again that a player had before a move, if they still have it. */
+  void recall(Player player, boolean isSeat, Sender sender) {
+    door.offer(
+        sender,
+        () -> {
+          if (!isSeat) {
+            release.watch(player, sender);
+          } else if (release.audience.has(player, true)) {
+            host.directory.onPlacesChanged.accept(player);
+            sender.hear(null, null);
+          } else {
+            sender.hear(null, Match.noSeat());
+          }
+        });
+  }
+
   void onSessionEnded(Player player) {
     boolean keepsLonger =
         opening.getKeepSeatNanos() > host.conf.sessions().resumeWindow().toNanos();
@@ -242,6 +276,49 @@ final class LiveRoom implements Service {
       cell.post(this::suspend);
     }
     return ended;
+  }
+
+  boolean canMove() {
+    return scribe != null;
+  }
+
+  /**
+   * Suspends the match for another node to resume, and completes when this one has let go of it.
+   */
+  CompletableFuture<Void> handOver() {
+    cell.post(
+        () -> {
+          announceLeaving();
+          suspend();
+        });
+    return ended;
+  }
+
+  /** Another node has taken the match over. What its journal never got, nobody sees. */
+  void evict() {
+    cell.post(
+        () -> {
+          if (!match.isClosed()) {
+            onEvicted();
+          }
+        });
+  }
+
+  private void onEvicted() {
+    LOG.warn("Room {} of {} has been taken over by another node", id, kind.name());
+    halted = true;
+    announceLeaving();
+    refuseWaiting(Mesh.lost());
+    cell.exit();
+  }
+
+  private void announceLeaving() {
+    isLeaving = true;
+    release.audience.everyone().forEach(host.directory.onPlacesChanged);
+  }
+
+  private void refuseWaiting(TactusException why) {
+    waiting.forEach(senders -> senders.forEach(sender -> sender.hear(null, why)));
   }
 
   private void suspend() {
@@ -276,6 +353,10 @@ final class LiveRoom implements Service {
   /** What the journal hasn't accepted is never shown, so the game has no say in this close. */
   private void onRecordFailed() {
     Ledger ledger = requireNonNull(scribe).ledger;
+    if (ledger.refusal().filter(refusal -> !refusal.isLoss()).isPresent()) {
+      onEvicted();
+      return;
+    }
     LOG.error(
         "Room {} of {} is closed, since its record can't be written: {}",
         id,
@@ -283,7 +364,7 @@ final class LiveRoom implements Service {
         ledger.trouble());
     TactusException why = new TactusException(503, "record_failed", "The match can't be recorded.");
     retire(why);
-    waiting.forEach(senders -> senders.forEach(sender -> sender.hear(null, why)));
+    refuseWaiting(why);
     release.audience.tellClosed(why.reason(), ByteString.EMPTY);
     conclude(closing(why.reason()), ledger.abandoned());
   }
@@ -293,6 +374,7 @@ final class LiveRoom implements Service {
   }
 
   private void conclude(Closing.Builder closing, CompletionStage<Boolean> hasRecord) {
+    host.venue.onClosed(this);
     Epilogue epilogue = new Epilogue(host, kind, cell, closing.build());
     CompletionStage<?> over = epilogue.report();
     if (scribe != null) {
@@ -317,12 +399,16 @@ final class LiveRoom implements Service {
     if (scribe == null) {
       retire(Failures.gone());
       release.audience.tellClosed("stopping", ByteString.EMPTY);
+    } else if (isLeaving) {
+      retire(Failures.stopping());
     } else {
       // The match goes on at the next start, so its players keep their seats and hear nothing.
       door.shut(Failures.stopping());
       opened.completeExceptionally(Failures.stopping());
     }
     match.dispose();
+    host.recorders.shared().ifPresent(journal -> journal.release(opening.getGameId()));
+    host.directory.held.remove(opening.getGameId());
     ended.complete(null);
   }
 }

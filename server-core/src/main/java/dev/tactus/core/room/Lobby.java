@@ -80,6 +80,18 @@ final class Lobby implements Service {
     return register.list(kind);
   }
 
+  /** The free seats in public rooms that a newcomer with these options could take. */
+  int vacancies(RawData options) {
+    return register.vacancies(usher.terms(usher.options(options)));
+  }
+
+  /** Whether "join or create" would lead the player back to a seat of theirs. */
+  boolean holds(Player player, RawData options) {
+    return register
+        .holding(player, host.directory.roomsOf(player), usher.terms(usher.options(options)))
+        .isPresent();
+  }
+
   /** The open room with this key, or else a new one. No room is found by an empty key. */
   CompletionStage<LiveRoom> getOrCreate(String key, RawData options, boolean isPrivate) {
     LiveRoom room =
@@ -113,14 +125,9 @@ final class Lobby implements Service {
     return enter(line, guest, Input.Join.Pass.EXPECTED, ByteString.EMPTY)
         .exceptionallyCompose(
             failure ->
-                isOneOf(failure, "reservation_over", "no_room")
+                Failures.isOneOf(failure, "reservation_over", "no_room")
                     ? asNewcomer.get()
                     : failedFuture(failure));
-  }
-
-  private static boolean isOneOf(Throwable failure, String... reasons) {
-    return Failures.unwrap(failure) instanceof TactusException refusal
-        && List.of(reasons).contains(refusal.reason());
   }
 
   private Optional<Register.Line> holding(Guest guest, ByteString terms) {
@@ -137,7 +144,7 @@ final class Lobby implements Service {
     return enter(found.get(), guest, Input.Join.Pass.ADMITTED, seat)
         .exceptionallyCompose(
             failure ->
-                isOneOf(failure, "room_full", "room_locked", "no_room")
+                Failures.isOneOf(failure, "room_full", "room_locked", "no_room")
                     ? place(guest, seat, options, terms, attempt + 1)
                     : failedFuture(failure));
   }
@@ -241,24 +248,29 @@ final class Lobby implements Service {
             .setStartedMillis(host.clock.now().toEpochMilli())
             .setTickHertz(kind.rules().tickHertz())
             .build();
-    return register.add(launch(opening, new Match(kind, opening), 0, LiveRoom::start), terms);
+    return register.add(launch(opening, new Match(kind, opening), 0, 1, LiveRoom::start), terms);
   }
 
   /** Has a match of this kind go on. */
-  CompletionStage<Void> resume(Restoration.Restored restored, Suspects.Mark mark) {
+  CompletionStage<Void> resume(Restoration.Restored restored, Suspects.Mark mark, long epoch) {
     ByteString terms = usher.terms(restored.opening().getOptionsBytes());
     LiveRoom room =
-        launch(restored.opening(), restored.match(), restored.position(), own -> own.resume(mark));
+        launch(
+            restored.opening(),
+            restored.match(),
+            restored.position(),
+            epoch,
+            own -> own.resume(mark));
     register.add(room, terms);
     return room.opened;
   }
 
   private LiveRoom launch(
-      Opening opening, Match match, long recorded, Consumer<LiveRoom> firstTurn) {
+      Opening opening, Match match, long recorded, long epoch, Consumer<LiveRoom> firstTurn) {
     return host.services.launch(
         kind.owner(),
         kind.name() + "#" + opening.getGameId(),
-        own -> new LiveRoom(host, this, opening, match, recorded, own),
+        own -> new LiveRoom(host, this, opening, match, recorded, epoch, own),
         firstTurn);
   }
 }

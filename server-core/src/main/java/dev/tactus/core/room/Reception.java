@@ -2,12 +2,10 @@ package dev.tactus.core.room;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tactus.api.TactusException;
-import dev.tactus.api.room.Rooms;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.service.ServiceCell;
@@ -16,31 +14,29 @@ import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.value.RawData;
 import java.security.MessageDigest;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The service that answers the routes of type 1002, by handing each to its lobby or screening. */
 final class Reception implements Service {
-  private record Wanted(
+  record Wanted(
       @Nullable String kind,
       RawData options,
       RawData join,
       @JsonProperty("private") boolean isPrivate) {}
 
-  private record Named(
-      @Nullable String room, @Nullable String code, RawData join, boolean spectate) {}
+  record Named(@Nullable String room, @Nullable String code, RawData join, boolean spectate) {}
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   private record Joined(String room, @Nullable String code) {}
 
-  private record Listed(List<Rooms.Listing> rooms) {}
+  private final RoomHost host;
 
   private final Directory directory;
   private final Screenings screenings;
 
   Reception(RoomHost host, ServiceCell cell) {
+    this.host = host;
     this.directory = host.directory;
     this.screenings = host.screenings;
     RouteTable routes = host.routes;
@@ -88,7 +84,7 @@ final class Reception implements Service {
     LiveRoom room =
         named.room() != null
             ? directory.room(named.room())
-            : directory.roomWithCode(requireNonNull(code));
+            : directory.withCode(requireNonNull(code)).orElseThrow(Match::noRoom);
     boolean hasCode =
         code != null
             && MessageDigest.isEqual(
@@ -131,12 +127,11 @@ final class Reception implements Service {
     screenings.find(id, request.player()).control(request);
   }
 
-  private static TactusException roomIsMissing() {
+  static TactusException roomIsMissing() {
     return new TactusException(400, "bad_data", "data.room is missing.");
   }
 
   private void list(ClientRequest<Wanted> request) {
-    Lobby lobby = directory.lobby(request.data().kind());
-    request.replyWith(lobby.ask(Optional.empty(), () -> completedFuture(new Listed(lobby.list()))));
+    request.replyWith(host.venue.list(Directory.requireNamed(request.data().kind())));
   }
 }

@@ -12,6 +12,7 @@ import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.Throttle;
+import dev.tactus.spi.cluster.SharedJournal;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Journal;
 import dev.tactus.spi.record.Recorder;
@@ -45,6 +46,7 @@ public final class Recorders implements AutoCloseable {
   private final List<Recorder> opened = new CopyOnWriteArrayList<>();
   private final List<Recorder> listeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable Journal journal;
+  private volatile @Nullable Journal files;
 
   public Recorders(Conf conf, Scheduler clock, Executor disk) {
     this.conf = conf;
@@ -53,7 +55,9 @@ public final class Recorders implements AutoCloseable {
     this.warnings = new Throttle(clock, Duration.ofSeconds(5));
   }
 
-  /** The journal that the conf names, or else the default one, if a plugin brings it. */
+  /**
+   * The journal that the conf names; or else a shared one, or the default, if a plugin brings it.
+   */
   public static Optional<Journal> choose(Conf conf, List<Recorder> offered) {
     String named = conf.records().journal();
     Map<String, Journal> journals = new HashMap<>();
@@ -69,7 +73,18 @@ public final class Recorders implements AutoCloseable {
               + "'"
               + Spelling.hint("", named, journals.keySet()));
     }
-    return Optional.ofNullable(journals.get(requireNonNullElse(named, DEFAULT_JOURNAL)));
+    Optional<Journal> chosen =
+        named != null
+            ? Optional.ofNullable(journals.get(named))
+            : journals.values().stream()
+                .filter(SharedJournal.class::isInstance)
+                .findAny()
+                .or(() -> Optional.ofNullable(journals.get(DEFAULT_JOURNAL)));
+    if (conf.cluster() != null && chosen.filter(SharedJournal.class::isInstance).isEmpty()) {
+      throw new ConfException(
+          "cluster needs a journal that all nodes share: set plugins.redis.enabled to true, and leave records.journal out");
+    }
+    return chosen;
   }
 
   public void open(List<Recorder> offered) throws IOException {
@@ -77,7 +92,11 @@ public final class Recorders implements AutoCloseable {
     for (Recorder recorder : offered) {
       recorder.open(new Setup());
       opened.add(recorder);
-      if (!recorder.equals(chosen)) {
+      if (chosen instanceof SharedJournal
+          && recorder instanceof Journal own
+          && own.name().equals(DEFAULT_JOURNAL)) {
+        files = own;
+      } else if (!recorder.equals(chosen) && !(recorder instanceof SharedJournal)) {
         listeners.add(recorder);
       }
     }
@@ -86,6 +105,22 @@ public final class Recorders implements AutoCloseable {
 
   public Optional<Journal> journal() {
     return Optional.ofNullable(journal);
+  }
+
+  public Optional<SharedJournal> shared() {
+    return journal instanceof SharedJournal shared ? Optional.of(shared) : Optional.empty();
+  }
+
+  /** Where this node keeps finished records. */
+  public Optional<Journal> files() {
+    return Optional.ofNullable(journal instanceof SharedJournal ? files : journal);
+  }
+
+  /** How long a room waits for its journal. A disk that fails seldom comes back, but Redis does. */
+  Duration hold() {
+    return requireNonNullElse(
+        conf.records().hold(),
+        journal instanceof SharedJournal ? Duration.ofHours(1) : Duration.ofSeconds(15));
   }
 
   CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {

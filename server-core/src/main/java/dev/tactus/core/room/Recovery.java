@@ -1,29 +1,16 @@
 package dev.tactus.core.room;
 
-import dev.tactus.api.service.ServiceContext;
-import dev.tactus.core.journal.Opening;
-import dev.tactus.core.match.Kind;
-import dev.tactus.core.replay.Divergence;
-import dev.tactus.core.replay.Kinds;
-import dev.tactus.core.replay.MatchRecord;
-import dev.tactus.core.replay.Restoration;
-import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.service.Workers;
-import dev.tactus.spi.record.DamagedRecordException;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,34 +29,28 @@ public final class Recovery {
 
   private final RoomHost host;
   private final Workers workers;
-  private final Kinds kinds;
-  private final Function<ServiceCell, ServiceContext> contexts;
-  private final IdentityHashMap<Kind, Lobby> lobbies = new IdentityHashMap<>();
+  private final Revival revival;
   private final Queue<CompletableFuture<?>> resumed = new ConcurrentLinkedQueue<>();
   private final Queue<CompletableFuture<?>> writtenOff = new ConcurrentLinkedQueue<>();
 
   /** The matches all go on together, so that none runs while its players can't connect. */
   private final CompletableFuture<Void> replaysEnded = new CompletableFuture<>();
 
-  /** {@code contexts} gives an old build's admission its way to the node. */
-  public Recovery(
-      RoomHost host, Workers workers, Kinds kinds, Function<ServiceCell, ServiceContext> contexts) {
+  public Recovery(RoomHost host, Workers workers, Revival revival) {
     this.host = host;
     this.workers = workers;
-    this.kinds = kinds;
-    this.contexts = contexts;
-    host.directory.lobbies().forEach(lobby -> lobbies.put(lobby.kind, lobby));
+    this.revival = revival;
   }
 
   public void run() throws IOException {
     Optional<Journal> journal = host.recorders.journal();
     if (journal.isPresent()) {
       recoverFrom(journal.get());
-    } else if (lobbies.keySet().stream().anyMatch(kind -> kind.rules().recorded())) {
+    } else if (host.directory.lobbies().stream().anyMatch(lobby -> lobby.kind.rules().recorded())) {
       LOG.warn("No plugin brings a journal, so no match is recorded or survives a restart");
     }
     host.directory.onRecovered();
-    workers.await(all(writtenOff), WRITE_OFF_WAIT);
+    workers.await(Stages.all(writtenOff), WRITE_OFF_WAIT);
   }
 
   private void recoverFrom(Journal journal) throws IOException {
@@ -86,7 +67,7 @@ public final class Recovery {
       LOG.warn("Some matches are still replaying; the node starts without them");
     }
     replaysEnded.complete(null);
-    workers.await(all(resumed), RESUME_WAIT);
+    workers.await(Stages.all(resumed), RESUME_WAIT);
     if (!marks.isEmpty()) {
       LOG.info(
           "Recovered {} of {} matches in {} ms",
@@ -97,100 +78,17 @@ public final class Recovery {
   }
 
   private boolean replay(Queue<Runnable> matches, int threads) {
-    Runnable lane =
-        () -> {
-          for (Runnable match = matches.poll(); match != null; match = matches.poll()) {
-            match.run();
-          }
-        };
-    List<CompletableFuture<?>> lanes = new ArrayList<>();
-    for (int i = Math.min(threads, matches.size()); i > 0; i--) {
-      lanes.add(CompletableFuture.runAsync(lane, host.blocking));
-    }
-    return workers.await(all(lanes), REPLAY_WAIT);
+    return workers.await(BlockingPool.drain(host.blocking, matches, threads), REPLAY_WAIT);
   }
 
   private void recover(Journal journal, long id, Suspects.Mark mark) {
-    WriteOff writeOff = new WriteOff(host, journal, id, this::findLobby);
     try {
-      if (mark.isGuilty()) {
-        writtenOff.add(writeOff.setAside("the process has died twice while running it"));
-        return;
-      }
-      try {
-        replay(journal, id, mark);
-      } catch (Divergence divergence) {
-        writtenOff.add(writeOff.closeAsDifferent(divergence));
-      } catch (DamagedRecordException | NoBuild ruin) {
-        writtenOff.add(writeOff.setAside(String.valueOf(ruin.getMessage())));
-      }
+      Revival.Outcome outcome =
+          revival.revive(
+              journal, new Revival.Case(id, () -> journal.read(id), mark, 1, replaysEnded));
+      (outcome.goesOn() ? resumed : writtenOff).add(outcome.done());
     } catch (IOException | RuntimeException | OutOfMemoryError unreadable) {
-      LOG.error("The record of room {} is left as it is: {}", id, unreadable.toString());
-    }
-  }
-
-  private void replay(Journal journal, long id, Suspects.Mark mark) throws IOException, Divergence {
-    Restoration.Result result;
-    mark.enter();
-    try (MatchRecord record = new MatchRecord(journal.read(id))) {
-      if (record.opening().getGameId() != id) {
-        throw new DamagedRecordException(0, "it is the record of another room", false);
-      }
-      result = Restoration.of(record, kindOf(record.opening()));
-    } finally {
-      mark.leave();
-    }
-    if (result instanceof Restoration.Restored restored) {
-      journal.resume(id, restored.position());
-      resumed.add(replaysEnded.thenCompose(all -> resume(restored, mark)));
-    } else if (result instanceof Restoration.Ended ended) {
-      writtenOff.add(
-          host.recorders.finish(id, Closings.nameOf(ended.closing())).toCompletableFuture());
-    }
-  }
-
-  private CompletionStage<Void> resume(Restoration.Restored restored, Suspects.Mark mark) {
-    Lobby lobby = lobbyOf(restored.kind());
-    return lobby.run(() -> lobby.resume(restored, mark));
-  }
-
-  private Kind kindOf(Opening opening) throws NoBuild {
-    try {
-      return kinds.kindOf(opening);
-    } catch (IOException missing) {
-      throw new NoBuild(missing);
-    }
-  }
-
-  private Optional<Lobby> findLobby(Opening opening) {
-    try {
-      return Optional.of(lobbyOf(kinds.kindOf(opening)));
-    } catch (IOException missing) {
-      return Optional.empty();
-    }
-  }
-
-  /** An old build gets a lobby that no new player finds. */
-  private synchronized Lobby lobbyOf(Kind kind) {
-    return lobbies.computeIfAbsent(
-        kind,
-        old ->
-            host.services.launch(
-                old.owner(),
-                "lobby:" + old.name(),
-                cell -> new Lobby(host, old, cell, contexts.apply(cell)),
-                lobby -> {}));
-  }
-
-  private static CompletableFuture<Void> all(Collection<CompletableFuture<?>> stages) {
-    return CompletableFuture.allOf(stages.toArray(CompletableFuture<?>[]::new));
-  }
-
-  private static final class NoBuild extends IOException {
-    private static final long serialVersionUID = 1;
-
-    NoBuild(IOException cause) {
-      super(cause.getMessage(), cause);
+      Revival.logFailure(id, unreadable);
     }
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** A lobby's book of its rooms: how full each is, counting those who are on their way in. */
 final class Register {
-  private static final int LISTED = 200;
+  static final int LISTED = 200;
 
   /** One room's line. {@code terms} is the part of its options that joiners must share. */
   static final class Line {
@@ -40,10 +40,12 @@ final class Register {
     }
 
     private boolean hasSpace() {
+      return isPublic() && !occupancy.locked() && freeSeats() > 0;
+    }
+
+    private int freeSeats() {
       long newcomers = arriving.stream().filter(one -> !expects(one)).distinct().count();
-      return isPublic()
-          && !occupancy.locked()
-          && occupancy.expected().size() + newcomers < room.kind.rules().maxPlayers();
+      return room.kind.rules().maxPlayers() - occupancy.expected().size() - (int) newcomers;
     }
   }
 
@@ -113,6 +115,14 @@ final class Register {
   /** The oldest public room on these terms that has space. */
   Optional<Line> withSpace(ByteString terms) {
     return Optional.ofNullable(withSpace.get(terms)).map(alike -> alike.firstEntry().getValue());
+  }
+
+  int vacancies(ByteString terms) {
+    return Stream.ofNullable(withSpace.get(terms))
+        .flatMap(alike -> alike.values().stream())
+        .limit(LISTED)
+        .mapToInt(Line::freeSeats)
+        .sum();
   }
 
   /** A public room on these terms that the player sits in, or is on the way into. */

@@ -34,6 +34,7 @@ public final class RoomHost {
   final Metronome metronome;
   final Punctuality ticks;
   final Screenings screenings;
+  volatile Venue venue;
 
   public RoomHost(
       Conf conf,
@@ -62,6 +63,7 @@ public final class RoomHost {
     this.metronome = new Metronome(clock);
     this.ticks = new Punctuality(directory.meters);
     this.screenings = new Screenings(this, kinds, core);
+    this.venue = new OwnVenue(directory, screenings);
   }
 
   /** The service that answers the routes of type 1002. */
@@ -78,7 +80,7 @@ public final class RoomHost {
 
   /** A service's view. */
   public Rooms of(ServiceCell cell) {
-    return new ServiceRooms(directory, screenings, cell);
+    return new ServiceRooms(this, cell);
   }
 
   /** In place of a recovery: offers a record to all comers, and opens the rooms to services. */

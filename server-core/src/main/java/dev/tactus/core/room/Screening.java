@@ -176,6 +176,10 @@ final class Screening implements Service, Projector.Screen {
         });
   }
 
+  void onStateMissed(Player player) {
+    cell.post(() -> audience.refresh(player));
+  }
+
   void onSessionEnded(Player player) {
     cell.post(() -> dismiss(player));
   }

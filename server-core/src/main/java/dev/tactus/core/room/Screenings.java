@@ -72,7 +72,7 @@ public final class Screenings {
 
   /** Readies a finished match for one viewer, and gives the id that they join. */
   CompletionStage<String> offer(String room, Player viewer, @Nullable Player eyes) {
-    Journal journal = host.recorders.journal().orElseThrow(Screenings::noRecord);
+    Journal journal = host.recorders.files().orElseThrow(Screenings::noRecord);
     long gameId = gameIdOf(room);
     if (host.directory.find(Long.toUnsignedString(gameId)).isPresent()) {
       throw notFinished();
@@ -172,6 +172,10 @@ public final class Screenings {
     return found;
   }
 
+  synchronized boolean has(String id) {
+    return offered.values().stream().anyMatch(screening -> screening.id.equals(id));
+  }
+
   synchronized void forget(Screening screening) {
     offered.values().remove(screening);
     if (screening.equals(featured)) {
@@ -179,11 +183,11 @@ public final class Screenings {
     }
   }
 
-  private static TactusException noRecord() {
+  static TactusException noRecord() {
     return new TactusException(404, "no_record", "There is no record of that match.");
   }
 
-  private static TactusException notFinished() {
+  static TactusException notFinished() {
     return new TactusException(409, "not_finished", "That match has not been played to its end.");
   }
 }

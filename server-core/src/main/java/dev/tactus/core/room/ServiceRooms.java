@@ -1,6 +1,5 @@
 package dev.tactus.core.room;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,22 +7,18 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.room.RoomRef;
-import dev.tactus.api.room.RoomType;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.match.Inputs;
 import dev.tactus.core.service.ServiceCell;
-import dev.tactus.core.value.RawData;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One service's view of the node's rooms. Every failure comes through the stage. */
-record ServiceRooms(Directory directory, Screenings screenings, ServiceCell cell) implements Rooms {
+/** One service's view of the rooms. Every failure comes through the stage. */
+record ServiceRooms(RoomHost host, ServiceCell cell) implements Rooms {
   private static final int KEY_LENGTH = 512;
 
   @Override
@@ -54,86 +49,69 @@ record ServiceRooms(Directory directory, Screenings screenings, ServiceCell cell
 
   private CompletionStage<RoomRef> open(
       String kind, String key, @Nullable Object options, boolean isPrivate) {
-    RawData given = raw(options);
-    return ask(kind, Optional.empty(), lobby -> lobby.getOrCreate(key, given, isPrivate))
-        .thenApply(room -> room(room.id));
+    Venue.Order order = new Venue.Order(kind, key, json(options), isPrivate);
+    return ask(venue -> venue.open(order)).thenApply(made -> new Ref(this, made));
   }
 
   @Override
   public RoomRef room(String id) {
-    return new Ref(this, id);
+    return new Ref(this, new Venue.Made(id, ""));
   }
 
   @Override
   public CompletionStage<JsonNode> admit(
       String kind, @Nullable Object options, Player player, @Nullable Object join) {
     cell.requireOwnTurn();
-    RawData givenOptions = raw(options);
-    RawData givenJoin = raw(join);
-    return ask(
-        kind,
-        Optional.ofNullable(cell.deriveKey("admit " + kind)),
-        lobby ->
-            lobby
-                .usher
-                .admit(lobby.usher.options(givenOptions), player, givenJoin, false)
-                .thenApply(seat -> lobby.kind.read(seat, JsonNode.class)));
+    Venue.Application application =
+        new Venue.Application(
+            kind, cell.deriveKey("admit " + kind), json(options), player, json(join));
+    return ask(venue -> venue.admit(application))
+        .thenApply(seat -> cell.owner().values().dataType(JsonNode.class).read(Venue.raw(seat)));
   }
 
   @Override
   public CompletionStage<List<Listing>> list(String kind) {
-    return ask(kind, Optional.empty(), lobby -> completedFuture(lobby.list()));
+    return ask(venue -> venue.list(kind)).thenApply(Venue.Listed::rooms);
   }
 
   @Override
   public CompletionStage<Rooms.Kind> kind(String name) {
-    return onOwnTurn(
-        () -> {
-          RoomType.Definition rules = directory.lobby(name).kind.rules();
-          return completedFuture(new Rooms.Kind(name, rules.maxPlayers(), rules.serverOnly()));
-        });
+    return ask(venue -> venue.kind(name));
   }
 
   @Override
   public CompletionStage<String> replay(String room, Player viewer, @Nullable Player as) {
-    return onOwnTurn(() -> screenings.offer(room, viewer, as));
+    return ask(venue -> venue.replay(new Venue.Viewing(room, viewer, as)));
   }
 
-  private <T> CompletionStage<T> ask(
-      String kind, Optional<String> key, Function<Lobby, CompletionStage<T>> work) {
-    return onOwnTurn(
-        () -> {
-          Lobby lobby = directory.lobby(kind);
-          return lobby.ask(key, () -> work.apply(lobby));
-        });
-  }
-
-  private <T> CompletionStage<T> onOwnTurn(Supplier<CompletionStage<T>> work) {
+  private <T> CompletionStage<T> ask(Function<Venue, CompletionStage<T>> work) {
     cell.requireOwnTurn();
-    return cell.adopt(directory.afterRecovery(work));
+    return cell.adopt(host.directory.afterRecovery(() -> work.apply(host.venue)));
   }
 
-  private RawData raw(@Nullable Object value) {
-    return value == null
-        ? RawData.NONE
-        : new RawData(
-            ByteString.copyFrom(cell.owner().values().encodeCanonically(value).json()), false);
+  private String json(@Nullable Object value) {
+    return value == null ? "" : cell.owner().values().encodeCanonically(value).toString();
   }
 
-  private record Ref(ServiceRooms rooms, String id) implements RoomRef {
+  private record Ref(ServiceRooms rooms, Venue.Made made) implements RoomRef {
+    @Override
+    public String id() {
+      return made.id();
+    }
+
     @Override
     public Optional<String> code() {
-      return rooms.directory.find(id).flatMap(LiveRoom::code);
+      return rooms.host.venue.codeOf(made);
     }
 
     @Override
     public CompletionStage<Void> reserve(Player player, @Nullable Object seat) {
-      return submit(Inputs.reserve(player, rooms.raw(seat).bytes()));
+      return submit(Inputs.reserve(player, ByteString.copyFromUtf8(rooms.json(seat))));
     }
 
     @Override
     public CompletionStage<Void> send(String name, @Nullable Object data) {
-      return submit(Inputs.letter(name, rooms.raw(data).bytes()));
+      return submit(Inputs.letter(name, ByteString.copyFromUtf8(rooms.json(data))));
     }
 
     @Override
@@ -142,12 +120,7 @@ record ServiceRooms(Directory directory, Screenings screenings, ServiceCell cell
     }
 
     private CompletionStage<Void> submit(Input input) {
-      return rooms.onOwnTurn(
-          () -> {
-            CompletableFuture<Void> outcome = new CompletableFuture<>();
-            rooms.directory.room(id).submit(input, Sender.of(outcome, () -> {}));
-            return outcome;
-          });
+      return rooms.ask(venue -> venue.submit(id(), input).thenRun(() -> {}));
     }
   }
 }

@@ -53,7 +53,7 @@ final class Suspects {
     }
 
     boolean isGuilty() {
-      return slot.getInt(STRIKES) >= STRIKES_TO_SET_ASIDE;
+      return slot.capacity() > 0 && slot.getInt(STRIKES) >= STRIKES_TO_SET_ASIDE;
     }
 
     private void put(int field, int value) {

@@ -6,6 +6,7 @@ import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.Payload;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,28 +14,36 @@ import org.jspecify.annotations.Nullable;
 public final class Address implements ServiceRef {
   private final ServiceCell from;
   private final Supplier<@Nullable ServiceCell> lookup;
-  private final long fixedHandle;
 
-  private Address(ServiceCell from, long fixedHandle, Supplier<@Nullable ServiceCell> lookup) {
+  /** The handle to use when this node has no such service. */
+  private final LongSupplier elsewhere;
+
+  private Address(
+      ServiceCell from, LongSupplier elsewhere, Supplier<@Nullable ServiceCell> lookup) {
     this.from = from;
-    this.fixedHandle = fixedHandle;
+    this.elsewhere = elsewhere;
     this.lookup = lookup;
   }
 
   public static Address of(ServiceCell from, ServiceCell to) {
-    return new Address(from, to.handle(), () -> to);
+    return new Address(from, to::handle, () -> to);
   }
 
   public static Address ofHandle(ServiceCell from, long handle) {
-    return new Address(from, handle, () -> from.services.find(handle));
+    return new Address(from, () -> handle, () -> from.services.find(handle));
   }
 
   /** The sender's own plugin's boot service of that type, or else whoever has the name. */
   public static Address ofName(ServiceCell from, String name) {
     String ownName = from.owner().id() + "/" + name;
+    LongSupplier elsewhere =
+        () -> {
+          long own = from.services.abroad().holderOf(ownName, from.handle());
+          return own != 0 ? own : from.services.abroad().holderOf(name, from.handle());
+        };
     return new Address(
         from,
-        0,
+        elsewhere,
         () -> {
           ServiceCell own = from.services.find(ownName);
           return own != null ? own : from.services.find(name);
@@ -44,21 +53,38 @@ public final class Address implements ServiceRef {
   @Override
   public long handle() {
     ServiceCell to = lookup.get();
-    return to == null ? fixedHandle : to.handle();
+    return to == null ? elsewhere.getAsLong() : to.handle();
   }
 
   @Override
   public boolean isAlive() {
     ServiceCell to = lookup.get();
-    return to != null && from.services.find(to.handle()) != null;
+    return to == null
+        ? from.services.abroad().reaches(elsewhere.getAsLong())
+        : from.services.find(to.handle()) != null;
   }
 
   @Override
   public boolean send(String method, @Nullable Object data) {
     Payload payload = from.owner().values().pack(data);
+    return post(
+        method, payload, from.isOwnTurn() ? from.deriveKey(method) : null, null, TimerQueue.NEVER);
+  }
+
+  private boolean post(
+      String method,
+      Payload payload,
+      @Nullable String key,
+      @Nullable Replies caller,
+      long deadline) {
     ServiceCell to = lookup.get();
-    String key = from.isOwnTurn() ? from.deriveKey(method) : null;
-    return to != null && to.offer(new Letter(to, method, payload, key, null, TimerQueue.NEVER));
+    if (to != null) {
+      return to.offer(new Letter(to, method, payload, key, caller, deadline));
+    }
+    long handle = elsewhere.getAsLong();
+    return from.services.abroad().reaches(handle)
+        ? from.services.abroad().send(handle, method, payload, key, caller, deadline)
+        : from.services.deliver(handle, method, payload, key, caller, deadline);
   }
 
   @Override
@@ -79,12 +105,7 @@ public final class Address implements ServiceRef {
       String method, Payload payload, @Nullable String key, Class<R> replyType, Duration deadline) {
     long due = from.services.clock.nanos() + Durations.nanos(deadline);
     OpenCall<R> call = new OpenCall<>(from, replyType, due);
-    ServiceCell to = lookup.get();
-    if (to == null) {
-      call.fail(Failures.gone());
-    } else {
-      to.offer(new Letter(to, method, payload, key, call, due));
-    }
+    post(method, payload, key, call, due);
     return call.stage;
   }
 
@@ -93,6 +114,8 @@ public final class Address implements ServiceRef {
     ServiceCell to = lookup.get();
     if (to != null) {
       to.post(to::exit);
+    } else {
+      from.services.abroad().stop(elsewhere.getAsLong());
     }
   }
 
@@ -100,7 +123,10 @@ public final class Address implements ServiceRef {
   public void watch(ServiceCell watcher, Runnable onExit) {
     ServiceCell watched = lookup.get();
     if (watched == null) {
-      watcher.post(onExit::run);
+      from.services
+          .abroad()
+          .exitOf(elsewhere.getAsLong())
+          .whenComplete((ended, lost) -> watcher.post(onExit::run));
     } else {
       new Watch(watcher, watched, onExit).begin();
     }

@@ -3,6 +3,7 @@ package dev.tactus.core.service;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.config.ConfException;
 import java.lang.reflect.InvocationTargetException;
+import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.slf4j.Logger;
@@ -60,6 +61,12 @@ public final class Failures {
     } else {
       log.error("{}: {}", what, failure.toString(), failure);
     }
+  }
+
+  /** Whether it is a refusal for one of these reasons. */
+  public static boolean isOneOf(Throwable failure, String... reasons) {
+    return unwrap(failure) instanceof TactusException refusal
+        && List.of(reasons).contains(refusal.reason());
   }
 
   /** The failure inside the wrappers of futures, reflection and class initialisers. */

@@ -75,6 +75,10 @@ public abstract class Inquiry implements Message {
     }
   }
 
+  public final long deadline() {
+    return deadline;
+  }
+
   public final boolean isAnswered() {
     return answered != 0;
   }

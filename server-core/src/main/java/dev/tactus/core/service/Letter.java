@@ -10,14 +10,14 @@ final class Letter extends Inquiry {
   private final String method;
   private final Payload payload;
   private final @Nullable String key;
-  private final @Nullable OpenCall<?> caller;
+  private final @Nullable Replies caller;
 
   Letter(
       ServiceCell callee,
       String method,
       Payload payload,
       @Nullable String key,
-      @Nullable OpenCall<?> caller,
+      @Nullable Replies caller,
       long deadline) {
     super(callee, deadline);
     this.method = method;

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's half of a call: its deadline, and the stage that completes on its turn. */
-final class OpenCall<R> {
+final class OpenCall<R> implements Replies {
   final CompletableFuture<R> stage = new CompletableFuture<>();
   private final ServiceCell caller;
   private final DataType<R> replyType;
@@ -22,7 +22,8 @@ final class OpenCall<R> {
     this.timer = caller.timers().addDeadline(deadline, () -> fail(Failures.timeout()));
   }
 
-  void succeed(Payload reply) {
+  @Override
+  public void succeed(Payload reply) {
     caller.post(
         () -> {
           resume();
@@ -34,7 +35,8 @@ final class OpenCall<R> {
         });
   }
 
-  void fail(TactusException failure) {
+  @Override
+  public void fail(TactusException failure) {
     caller.post(
         () -> {
           resume();

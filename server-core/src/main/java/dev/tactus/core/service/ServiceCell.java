@@ -34,6 +34,7 @@ public final class ServiceCell extends Mailbox {
   private final Owner owner;
   private final String type;
   private final long handle;
+  private final Household household;
   private @Nullable Service service;
   private @Nullable ServiceTimers timers;
   private @Nullable Map<String, Handler<?>> handlers;
@@ -47,16 +48,30 @@ public final class ServiceCell extends Mailbox {
   private volatile int warnedLength;
   private volatile long warnedAt;
 
-  ServiceCell(Services services, Owner owner, String type, long handle) {
+  ServiceCell(Services services, Owner owner, String type, long handle, Household household) {
     super(services.workers);
     this.services = services;
     this.owner = owner;
     this.type = type;
     this.handle = handle;
+    this.household = household;
   }
 
   public long handle() {
     return handle;
+  }
+
+  public Household household() {
+    return household;
+  }
+
+  /** Has the other nodes know of something that this service has, for as long as it lives. */
+  public void advertise(Offer offer, String name) {
+    Abroad abroad = services.abroad();
+    if (!abroad.equals(Abroad.NOWHERE)) {
+      abroad.advertise(offer, name, handle, true);
+      own(() -> abroad.advertise(offer, name, handle, false));
+    }
   }
 
   public Owner owner() {

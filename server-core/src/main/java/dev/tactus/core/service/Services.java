@@ -5,6 +5,7 @@ import dev.tactus.api.service.Service;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.Throttle;
+import dev.tactus.core.value.Payload;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -17,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All of a node's services, by handle and by name. Safe on any thread. */
@@ -35,7 +37,8 @@ public final class Services {
   private final Map<Long, ServiceCell> byHandle = new ConcurrentHashMap<>();
   private final Map<String, ServiceCell> byName = new ConcurrentHashMap<>();
   private final Set<PartingWork> partingWork = ConcurrentHashMap.newKeySet();
-  private final Topics topics = new Topics();
+  private final Topics topics = new Topics(this::abroad);
+  private volatile Abroad abroad = Abroad.NOWHERE;
 
   public Services(Workers workers, Scheduler clock, Conf conf) {
     this.workers = workers;
@@ -46,9 +49,24 @@ public final class Services {
     this.dropWarnings = new Throttle(clock, Duration.ofSeconds(1));
   }
 
-  /** Starts a service. {@code factory} runs on its first turn. */
+  /** Joins a cluster, before any service starts. Handles then count on from {@code firstHandle}. */
+  public void join(Abroad others, long firstHandle) {
+    abroad = others;
+    lastHandle.set(firstHandle);
+  }
+
+  public Abroad abroad() {
+    return abroad;
+  }
+
+  /** Starts one of the node's own services. {@code factory} runs on its first turn. */
   public ServiceCell launch(Owner owner, String type, Function<ServiceCell, Service> factory) {
-    ServiceCell cell = newCell(owner, type);
+    return launch(owner, type, Household.CORE, factory);
+  }
+
+  public ServiceCell launch(
+      Owner owner, String type, Household household, Function<ServiceCell, Service> factory) {
+    ServiceCell cell = newCell(owner, type, household);
     cell.launch(factory);
     return cell;
   }
@@ -56,27 +74,32 @@ public final class Services {
   /** Starts a service that is built on this thread, so that the caller has it at once. */
   public <S extends Service> S launch(
       Owner owner, String type, Function<ServiceCell, S> build, Consumer<S> firstTurn) {
-    ServiceCell cell = newCell(owner, type);
+    ServiceCell cell = newCell(owner, type, Household.CORE);
     S service = build.apply(cell);
     cell.launch(same -> service);
     cell.post(() -> firstTurn.accept(service));
     return service;
   }
 
-  private ServiceCell newCell(Owner owner, String type) {
+  private ServiceCell newCell(Owner owner, String type, Household household) {
     if (byHandle.size() >= LIMIT) {
       throw new TactusException(503, "overloaded", "The node has " + LIMIT + " services.");
     }
-    ServiceCell cell = new ServiceCell(this, owner, type, lastHandle.incrementAndGet());
+    ServiceCell cell = new ServiceCell(this, owner, type, lastHandle.incrementAndGet(), household);
     byHandle.put(cell.handle(), cell);
     return cell;
   }
 
   /** Gives {@code cell} a name, for as long as it lives. Call on its turn. */
   public void register(String name, ServiceCell cell) {
+    if (!cell.household().isPerNode() && abroad.holderOf(name, 0) != 0) {
+      throw new IllegalStateException(
+          "the name '" + name + "' is taken by a service on another node");
+    }
     ServiceCell holder = byName.putIfAbsent(name, cell);
     if (holder == null) {
       cell.own(() -> byName.remove(name, cell));
+      cell.advertise(Offer.NAME, name);
     } else if (!holder.equals(cell)) {
       throw cell.conflict("the name '" + name + "'", holder);
     }
@@ -88,6 +111,21 @@ public final class Services {
 
   public @Nullable ServiceCell find(String name) {
     return byName.get(name);
+  }
+
+  /** Queues a message for a service of this node, and returns whether that has taken it. */
+  public boolean deliver(
+      long handle,
+      String method,
+      Payload payload,
+      @Nullable String key,
+      @Nullable Replies caller,
+      long deadline) {
+    ServiceCell to = find(handle);
+    if (to == null && caller != null) {
+      caller.fail(Failures.gone());
+    }
+    return to != null && to.offer(new Letter(to, method, payload, key, caller, deadline));
   }
 
   public Collection<ServiceCell> all() {
@@ -119,16 +157,20 @@ public final class Services {
 
   /** Stops every service of {@code owner}, newest first, and completes when all have ended. */
   public CompletableFuture<Void> stopAll(Owner owner) {
+    return stopAll(owner, any -> true);
+  }
+
+  public CompletableFuture<Void> stopAll(Owner owner, Predicate<ServiceCell> which) {
     CompletableFuture<?>[] ends =
         all().stream()
-            .filter(cell -> cell.owner().equals(owner))
+            .filter(cell -> cell.owner().equals(owner) && which.test(cell))
             .sorted(Comparator.comparingLong(ServiceCell::handle).reversed())
             .map(ServiceCell::stop)
             .toArray(CompletableFuture<?>[]::new);
     // A service may launch another on its way out.
     return ends.length == 0
         ? partingWorkOf(owner)
-        : CompletableFuture.allOf(ends).thenCompose(done -> stopAll(owner));
+        : CompletableFuture.allOf(ends).thenCompose(done -> stopAll(owner, which));
   }
 
   private CompletableFuture<Void> partingWorkOf(Owner owner) {

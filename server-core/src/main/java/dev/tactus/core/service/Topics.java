@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Publish and subscribe. A game's topics are strings and the node's events are classes, so neither
@@ -17,6 +18,12 @@ import java.util.function.Consumer;
  */
 public final class Topics {
   private final Map<Object, Map<ServiceCell, Subscription>> byTopic = new ConcurrentHashMap<>();
+
+  private final Supplier<Abroad> abroad;
+
+  Topics(Supplier<Abroad> abroad) {
+    this.abroad = abroad;
+  }
 
   public <T> void subscribe(ServiceCell cell, String topic, Class<T> type, Consumer<T> handler) {
     DataType<T> dataType = cell.owner().values().dataType(type);
@@ -39,6 +46,12 @@ public final class Topics {
   }
 
   public void publish(String topic, Payload payload) {
+    publishHere(topic, payload);
+    abroad.get().publish(topic, payload);
+  }
+
+  /** Tells only this node's subscribers. */
+  public void publishHere(String topic, Payload payload) {
     deliver(topic, payload);
   }
 
@@ -68,9 +81,18 @@ public final class Topics {
                   ? present
                   : new ConcurrentSkipListMap<>(Comparator.comparingLong(ServiceCell::handle));
           subscribers.put(cell, subscription);
+          if (present == null) {
+            advertise(topic, true);
+          }
           return subscribers;
         });
     cell.own(subscription);
+  }
+
+  private void advertise(Object topic, boolean isHeard) {
+    if (topic instanceof String name) {
+      abroad.get().advertise(Offer.TOPIC, name, 0, isHeard);
+    }
   }
 
   /** Running it ends it. */
@@ -101,6 +123,9 @@ public final class Topics {
           topic,
           (same, subscribers) -> {
             subscribers.remove(cell);
+            if (subscribers.isEmpty()) {
+              advertise(topic, false);
+            }
             return subscribers.isEmpty() ? null : subscribers;
           });
     }

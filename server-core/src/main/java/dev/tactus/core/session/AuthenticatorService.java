@@ -37,8 +37,15 @@ public final class AuthenticatorService implements Service {
 
   /** Asks whichever service has this method. */
   static CompletionStage<Authenticator.Identity> ask(
-      ServiceCell from, @Nullable String method, JsonNode data, Connection connection) {
+      ServiceCell from,
+      @Nullable String method,
+      JsonNode data,
+      Connection connection,
+      boolean hasLoginNode) {
     Address service = Address.ofName(from, nameOf(method == null ? "" : method));
+    if (service.handle() == 0 && !hasLoginNode) {
+      throw new TactusException(503, "no_login_node", "No node that checks logins is up.");
+    }
     if (service.handle() == 0) {
       throw new TactusException(401, "unknown_method", "This server has no such login method.");
     }

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's request, from its connection to its handler and back. */
 public final class ClientRequest<T> extends Inquiry implements Request<T> {
-  private final Peer peer;
+  private final Requester peer;
   private final Inbound envelope;
   private final Route<T> route;
   private final AtomicBoolean settled = new AtomicBoolean();
   private final @Nullable Player player;
   private @Nullable T data;
 
-  ClientRequest(Peer peer, Inbound envelope, Route<T> route, long deadline) {
+  ClientRequest(Requester peer, Inbound envelope, Route<T> route, long deadline) {
     super(route.owner(), deadline);
     this.peer = peer;
     this.envelope = envelope;
@@ -29,8 +29,18 @@ public final class ClientRequest<T> extends Inquiry implements Request<T> {
     this.player = peer.player();
   }
 
+  /** For the routes of type 1001, which never leave their gate. */
   Peer peer() {
-    return peer;
+    return (Peer) peer;
+  }
+
+  Inbound envelope() {
+    return envelope;
+  }
+
+  /** The room that the envelope names. */
+  public @Nullable String room() {
+    return envelope.room();
   }
 
   /** Fails this request if the stage fails; the stage's own steps see to the reply. */
@@ -72,7 +82,7 @@ public final class ClientRequest<T> extends Inquiry implements Request<T> {
 
   @Override
   public Connection connection() {
-    return peer.connection;
+    return peer.connection();
   }
 
   @Override
@@ -96,11 +106,20 @@ public final class ClientRequest<T> extends Inquiry implements Request<T> {
    */
   @Override
   protected void onDeferred() {
-    if (envelope.index() == 0 && !Precedence.holdsOthers(envelope)) {
-      settle(200);
-    } else {
+    if (!settleUnlessAwaited()) {
       super.onDeferred();
     }
+  }
+
+  boolean settleUnlessAwaited() {
+    if (!isAwaited()) {
+      settle(200);
+    }
+    return !isAwaited();
+  }
+
+  boolean isAwaited() {
+    return envelope.index() != 0 || Precedence.holdsOthers(envelope);
   }
 
   @Override

@@ -27,7 +27,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +36,11 @@ public final class Gateway implements Ingress {
   final Scheduler clock;
   final RouteTable routes;
   final Values values;
-  private final HttpRoutes httpRoutes;
+  final HttpRoutes httpRoutes;
   final Topics topics;
   final Sessions sessions;
   final Throttle pushWarnings;
-  private final AtomicLong lastId = new AtomicLong();
+
   private final Set<Peer> peers = ConcurrentHashMap.newKeySet();
   private final Map<HttpRequest, CompletableFuture<?>> httpInFlight = new ConcurrentHashMap<>();
   private volatile List<RequestFilter> filters = List.of();
@@ -71,7 +70,7 @@ public final class Gateway implements Ingress {
   @Override
   public Link.Handler accept(Link link, Codec codec, String listener, String address) {
     Peer peer =
-        new Peer(this, link, codec, new Connection(lastId.incrementAndGet(), listener, address));
+        new Peer(this, link, codec, new Connection(sessions.nextNumber(), listener, address));
     peers.add(peer);
     return peer;
   }
@@ -88,9 +87,15 @@ public final class Gateway implements Ingress {
   }
 
   /** Throws the failure that keeps a request from its handler, if there is one. */
-  void admit(RequestFilter.Incoming request) {
+  void admit(RequestFilter.Incoming request, Route<?> route) {
+    if (route.needsLogin()) {
+      request.player();
+    }
     if (stopping) {
       throw Failures.stopping();
+    }
+    if (route.isRelay()) {
+      return;
     }
     for (RequestFilter filter : filters) {
       enforce(filter.check(request));
@@ -114,6 +119,7 @@ public final class Gateway implements Ingress {
   void onClosed(Peer peer) {
     peers.remove(peer);
     topics.raise(new Event.ConnectionClosed(peer.connection));
+    sessions.others.onClosed(peer.connection);
   }
 
   /** Refuses new requests, closes each connection once it has its answers, and then completes. */

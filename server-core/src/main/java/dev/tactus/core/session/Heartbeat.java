@@ -28,7 +28,7 @@ final class Heartbeat {
       if (session.roundTripMillis() == 0
           || Math.abs(millis - session.roundTripMillis()) >= NOTABLE_MILLIS) {
         session.setRoundTrip(millis);
-        gateway.sessions.seats.onPresenceChanged(session.player);
+        gateway.sessions.onChanged(session, OtherGates.News.NONE);
       }
     }
     pongTime = gateway.clock.now().toEpochMilli();

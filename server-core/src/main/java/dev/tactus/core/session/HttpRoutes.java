@@ -6,6 +6,7 @@ import dev.tactus.api.service.HttpRequest;
 import dev.tactus.api.service.HttpResponse;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Inquiry;
+import dev.tactus.core.service.Offer;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.value.Json;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -28,6 +30,7 @@ public final class HttpRoutes {
   private final Scheduler clock;
   private final Duration timeout;
   private final Values values;
+  volatile @Nullable HttpRelay relay;
 
   public HttpRoutes(Scheduler clock, Duration timeout, Values values) {
     this.clock = clock;
@@ -47,6 +50,7 @@ public final class HttpRoutes {
       throw owner.conflict("the route " + key, holder.owner());
     }
     owner.own(() -> routes.remove(key));
+    owner.advertise(Offer.HTTP_ROUTE, key);
   }
 
   public Pages pages() {
@@ -58,7 +62,21 @@ public final class HttpRoutes {
   }
 
   CompletableFuture<HttpResponse> serve(HttpRequest request) {
-    String key = request.method() + " " + request.uri().getPath();
+    return Optional.ofNullable(relay)
+        .flatMap(cluster -> cluster.forward(keyOf(request), request))
+        .map(
+            far ->
+                far.exceptionally(
+                    failure -> responseTo(Failures.explain(failure, "a link", false))))
+        .orElseGet(() -> serveHere(request));
+  }
+
+  private static String keyOf(HttpRequest request) {
+    return request.method() + " " + request.uri().getPath();
+  }
+
+  CompletableFuture<HttpResponse> serveHere(HttpRequest request) {
+    String key = keyOf(request);
     Entry route = routes.get(key);
     if (route == null) {
       return CompletableFuture.completedFuture(

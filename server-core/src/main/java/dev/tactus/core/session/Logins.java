@@ -60,7 +60,7 @@ public final class Logins implements Service {
     Hello hello = helloOf(request);
     String client = requireNonNullElse(hello.client(), "");
     request.failWith(
-        AuthenticatorService.ask(cell, hello.method(), request.data(), request.connection())
+        authenticate(request, hello)
             .thenCompose(
                 who ->
                     playerOf(who)
@@ -82,7 +82,30 @@ public final class Logins implements Service {
         request,
         passGates(request, login)
             .thenCompose(passed -> tokens.issue(login))
-            .thenAccept(token -> presence.begin(request, token, false)));
+            .thenCompose(
+                token ->
+                    prepare(login.player())
+                        .thenAccept(rank -> presence.begin(request, token, false, rank))));
+  }
+
+  /**
+   * In a cluster, learns the player's seats, and has the store rank this session after all before
+   * it.
+   */
+  private CompletionStage<Long> prepare(Player player) {
+    return sessions.others.equals(OtherGates.NONE)
+        ? completedStage(0L)
+        : accounts
+            .secretsOf(player)
+            .increment("sessions", 1)
+            .thenCompose(
+                rank -> cell.adopt(sessions.seats.gather(player)).thenApply(known -> rank));
+  }
+
+  private CompletionStage<Authenticator.Identity> authenticate(
+      ClientRequest<JsonNode> request, Hello hello) {
+    return AuthenticatorService.ask(
+        cell, hello.method(), request.data(), request.connection(), sessions.others.hasLoginNode());
   }
 
   private Hello helloOf(ClientRequest<JsonNode> request) {
@@ -116,10 +139,11 @@ public final class Logins implements Service {
   /** Fails for one who could not enter anyway, before their token is written over another. */
   private CompletionStage<Void> passGates(ClientRequest<?> request, Login login) {
     CompletionStage<?> passed = completedStage(login);
-    for (Sessions.Gate gate : sessions.gates) {
+    for (Sessions.Gate gate : sessions.others.loginGates(login.player()).orElse(sessions.gates)) {
       passed =
           passed.thenCompose(
-              before -> Address.of(cell, gate.cell()).call(gate.method(), login, Void.class));
+              before ->
+                  Address.ofHandle(cell, gate.handle()).call(gate.method(), login, Void.class));
     }
     return passed.thenRun(() -> presence.requireEntry(request, login.player()));
   }
@@ -132,26 +156,32 @@ public final class Logins implements Service {
     request.failWith(presence.entrants.keep(token.player(), request, readmit(request, token)));
   }
 
-  /** A resume after a restart meets the gates again, since they may have changed. */
+  /**
+   * A resume after a restart, or at another gate, meets the gates again, since they may have
+   * changed.
+   */
   private CompletionStage<?> readmit(ClientRequest<Resume> request, Tokens.Token token) {
     return tokens
-        .redeem(token, request.connection())
+        .redeem(token, request.connection(), sessions.find(token.player()) != null)
         .thenCompose(
             old -> passGates(request, old.login()).thenCompose(passed -> tokens.renew(token, old)))
-        .thenAccept(
-            renewed -> {
-              if (resumeIfOnline(request, token)) {
-                return;
-              }
-              if (!renewed) {
-                throw Tokens.refusal();
-              }
-              presence.begin(request, token, true);
-            });
+        .thenCompose(
+            renewed ->
+                prepare(token.player())
+                    .thenAccept(
+                        rank -> {
+                          if (resumeIfOnline(request, token)) {
+                            return;
+                          }
+                          if (!renewed) {
+                            throw Tokens.refusal();
+                          }
+                          presence.begin(request, token, true, rank);
+                        }));
   }
 
   private boolean resumeIfOnline(ClientRequest<Resume> request, Tokens.Token token) {
-    Session session = sessions.find(token.player());
+    Session session = sessions.online.get(token.player());
     if (session != null) {
       presence.resume(request, session, token, request.data().seq());
     }
@@ -167,8 +197,7 @@ public final class Logins implements Service {
   private void link(ClientRequest<JsonNode> request) {
     Player player = request.player();
     request.replyWith(
-        AuthenticatorService.ask(
-                cell, helloOf(request).method(), request.data(), request.connection())
+        authenticate(request, helloOf(request))
             .thenCompose(who -> ownerOf(who, () -> player))
             .thenApply(
                 owner -> {

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * One client's connection: it turns frames into requests, within the connection's limits. Its
  * fields belong to the link's thread; the methods that other threads may call say so.
  */
-final class Peer implements Link.Handler {
+final class Peer implements Link.Handler, Requester {
   private static final Logger LOG = LoggerFactory.getLogger("net");
   private static final Logger TRAFFIC = LoggerFactory.getLogger("traffic");
 
@@ -158,10 +158,7 @@ final class Peer implements Link.Handler {
   private <T> void dispatch(Inbound envelope, Route<T> route, Arrival arrival) {
     long deadline = lastHeard + limits.requestTimeout().toNanos();
     ClientRequest<T> request = new ClientRequest<>(this, envelope, route, deadline);
-    if (route.needsLogin()) {
-      request.player();
-    }
-    gateway.admit(request);
+    gateway.admit(request, route);
     if (envelope.key() != null && envelope.key().length() > KEY_LENGTH) {
       throw new TactusException(
           400, "bad_envelope", "A key has at most " + KEY_LENGTH + " characters.");
@@ -175,13 +172,19 @@ final class Peer implements Link.Handler {
     route.entrance().accept(request);
   }
 
-  @Nullable Player player() {
+  @Override
+  public Connection connection() {
+    return connection;
+  }
+
+  @Override
+  public @Nullable Player player() {
     Session current = session;
     return current == null ? null : current.player;
   }
 
-  /** A request has left the flight. Safe on any thread. */
-  void onSettled(Inbound envelope) {
+  @Override
+  public void onSettled(Inbound envelope) {
     int left = inFlight.decrementAndGet();
     if (Precedence.holdsOthers(envelope)) {
       precedence.onSettled(envelope);
@@ -209,13 +212,14 @@ final class Peer implements Link.Handler {
     }
   }
 
-  /** Safe on any thread. */
-  void sendReply(Inbound to, @Nullable Data data) {
+  @Override
+  public void sendReply(Inbound to, @Nullable Data data) {
     send(new Outbound.Reply(to.type(), to.action(), to.index(), data));
   }
 
-  /** Never throws: a client that can't be told of a failure is closed. Safe on any thread. */
-  void sendFailure(Inbound to, TactusException failure) {
+  /** A client that can't be told of a failure is closed. */
+  @Override
+  public void sendFailure(Inbound to, TactusException failure) {
     String message = failure.getMessage();
     try {
       send(

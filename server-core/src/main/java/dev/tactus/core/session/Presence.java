@@ -31,7 +31,6 @@ final class Presence {
   private final Sessions sessions;
   private final Topics topics;
   private final Tokens tokens;
-  private long attachments;
 
   Presence(ServiceCell cell, Conf conf, Sessions sessions, Topics topics, Tokens tokens) {
     this.cell = cell;
@@ -46,31 +45,32 @@ final class Presence {
     if (request.isAnswered() || request.peer().isClosed()) {
       throw Failures.gone();
     }
-    if (sessions.find(player) == null && sessions.online.size() >= conf.sessions().maxPlayers()) {
+    if (sessions.online.get(player) == null
+        && sessions.online.size() >= conf.sessions().maxPlayers()) {
       throw new TactusException(503, "server_full", "The server is full. Try again soon.");
     }
   }
 
   /** Gives the player's session to this request's connection, numbering its pushes from 1. */
-  void begin(ClientRequest<?> request, Tokens.Token token, boolean isResume) {
+  void begin(ClientRequest<?> request, Tokens.Token token, boolean isResume, long rank) {
     requireEntry(request, token.player());
     Peer peer = request.peer();
-    Session earlier = sessions.find(token.player());
+    Session earlier = sessions.online.get(token.player());
     Session session = earlier != null ? earlier : new Session(token.player(), conf.sessions());
+    OtherGates.News news =
+        sessions.find(token.player()) == null ? OtherGates.News.ONLINE : OtherGates.News.RESYNC;
+    session.rank = Math.max(session.rank, rank);
     makeWay(session, peer, isResume);
     Tokens.Token renumbered = tokens.renumber(token);
     session.numbering = new Session.Numbering(token.secretHash(), renumbered.tag());
     sessions.online.put(session.player, session);
     session.attachAfresh(
         peer,
-        ++attachments,
+        sessions.nextNumber(),
         () -> {
           // Before the reply, which lets the connection's next request in.
-          topics.raise(
-              earlier == null
-                  ? new Event.PlayerOnline(session.player)
-                  : new Event.PlayerResync(session.player));
-          welcome(request, session, renumbered, isResume);
+          news.tell(topics, session.player);
+          welcome(request, session, renumbered, isResume, news);
         });
   }
 
@@ -85,11 +85,14 @@ final class Presence {
     if (numbering.tag().equals(token.tag())) {
       makeWay(session, peer, true);
       if (session.attach(
-          peer, ++attachments, seen, () -> welcome(request, session, token, false))) {
+          peer,
+          sessions.nextNumber(),
+          seen,
+          () -> welcome(request, session, token, false, OtherGates.News.NONE))) {
         return;
       }
     }
-    begin(request, token, true);
+    begin(request, token, true, session.rank);
   }
 
   /** A session has one connection, and a connection one session. */
@@ -109,9 +112,13 @@ final class Presence {
 
   /** Rooms hear first, so that a reconnect comes before the player's next message. */
   private void welcome(
-      ClientRequest<?> request, Session session, Tokens.Token token, boolean resync) {
+      ClientRequest<?> request,
+      Session session,
+      Tokens.Token token,
+      boolean resync,
+      OtherGates.News news) {
     cell.timers().cancel(session.expiryTimer);
-    sessions.seats.onPresenceChanged(session.player);
+    sessions.onChanged(session, news);
     long heartbeat =
         Math.min(
             conf.sessions().heartbeat().toMillis(), conf.limits().idleTimeout().toMillis() / 3);
@@ -130,14 +137,22 @@ final class Presence {
     if (session != null) {
       session.detach();
       session.expiryTimer = cell.timers().after(conf.sessions().resumeWindow(), () -> end(session));
-      sessions.seats.onPresenceChanged(session.player);
+      sessions.onChanged(session, OtherGates.News.NONE);
+    }
+  }
+
+  /** The player has logged in at another gate. They stay online, so nobody else hears of this. */
+  void yieldTo(Session session, long rank) {
+    if (session.rank < rank && sessions.online.remove(session.player, session)) {
+      cell.timers().cancel(session.expiryTimer);
+      session.dismiss(kicked("replaced"));
     }
   }
 
   void kick(Player player, String reason) {
     entrants.turnAway(player, reason);
     tokens.revokeAny(player);
-    Session session = sessions.find(player);
+    Session session = sessions.online.get(player);
     if (session != null) {
       session.dismiss(kicked(reason));
       end(session);
@@ -149,8 +164,11 @@ final class Presence {
     session.detach();
     cell.timers().cancel(session.expiryTimer);
     sessions.online.remove(session.player);
-    sessions.seats.onSessionEnded(session.player);
-    topics.raise(new Event.PlayerOffline(session.player));
+    sessions.others.onEnded(session);
+    if (sessions.find(session.player) == null) {
+      sessions.seats.onSessionEnded(session.player);
+      topics.raise(new Event.PlayerOffline(session.player));
+    }
     return tokens.revoke(session.player, requireNonNull(session.numbering).secretHash());
   }
 

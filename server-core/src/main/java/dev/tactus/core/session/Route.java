@@ -9,6 +9,7 @@ import java.util.function.Consumer;
  * One type and action, and the service that answers it.
  *
  * @param entrance queues a request for the owner, or rejects it
+ * @param isRelay whether it only sends requests on, to the node that checks and answers them
  */
 public record Route<T>(
     int type,
@@ -18,7 +19,8 @@ public record Route<T>(
     ServiceCell owner,
     Consumer<Message> entrance,
     Consumer<? super ClientRequest<T>> handler,
-    RequestCounts.OfRoute counts) {
+    RequestCounts.OfRoute counts,
+    boolean isRelay) {
   @Override
   public String toString() {
     return type + "/" + action;

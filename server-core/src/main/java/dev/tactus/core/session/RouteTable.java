@@ -1,6 +1,7 @@
 package dev.tactus.core.session;
 
 import dev.tactus.core.service.Message;
+import dev.tactus.core.service.Offer;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.RawData;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class RouteTable {
   private final Map<Long, Route<?>> routes = new ConcurrentHashMap<>();
   final RequestCounts counts;
+  volatile @Nullable Relay relay;
 
   public RouteTable(MeterRegistry meters) {
     this.counts = new RequestCounts(meters);
@@ -42,12 +44,16 @@ public final class RouteTable {
             owner,
             owner::offer,
             handler,
-            counts.of(type + "/" + action));
+            counts.of(type + "/" + action),
+            false);
     Route<?> holder = routes.putIfAbsent(key(type, action), route);
     if (holder != null) {
       throw owner.conflict("the route " + route, holder.owner());
     }
     owner.own(() -> routes.remove(key(type, action)));
+    if (type != Protocol.SESSION && type != Protocol.ROOMS) {
+      owner.advertise(Offer.ROUTE, route.toString());
+    }
   }
 
   /** A room's own way in. It isn't in the table, since seats decide who may take it. */
@@ -65,10 +71,18 @@ public final class RouteTable {
         room,
         entrance,
         handler,
-        counts.of(Protocol.IN_ROOM + "/" + kind));
+        counts.of(Protocol.IN_ROOM + "/" + kind),
+        false);
   }
 
+  /** Where a client's request goes. */
   @Nullable Route<?> find(int type, int action) {
+    Route<?> own = own(type, action);
+    Relay cluster = relay;
+    return cluster == null ? own : cluster.routeFor(type, action, own);
+  }
+
+  @Nullable Route<?> own(int type, int action) {
     return routes.get(key(type, action));
   }
 

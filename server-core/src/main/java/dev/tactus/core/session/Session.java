@@ -2,13 +2,15 @@ package dev.tactus.core.session;
 
 import dev.tactus.api.Player;
 import dev.tactus.core.config.Conf;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A player's time online, across connections. Pushing is safe on any thread; attaching and
  * detaching happen on the turn of the login service.
  */
-public final class Session {
+public final class Session implements Reach {
   /** The attachment of a player who has no connection. */
   public static final long AWAY = 0;
 
@@ -19,8 +21,12 @@ public final class Session {
 
   long expiryTimer;
 
+  /** Of two sessions of one player in a cluster, that with the higher rank is the later. */
+  volatile long rank;
+
   private final Conf.Sessions limits;
   private Backlog backlog;
+  private Set<String> roomsBehind = Set.of();
   private @Nullable Peer peer;
   private volatile long attachment = AWAY;
   private volatile int roundTripMillis;
@@ -34,7 +40,7 @@ public final class Session {
     this.backlog = new Backlog(limits);
   }
 
-  /** Sends a push once and in order, now or at the resume. */
+  @Override
   public synchronized void push(Notice notice) {
     long seq = backlog.add(notice);
     if (peer != null) {
@@ -42,12 +48,7 @@ public final class Session {
     }
   }
 
-  /** Sends a push unless the client is away or behind, and returns whether it did. */
-  public boolean pushTransient(Notice notice) {
-    return pushTransient(notice, attachment);
-  }
-
-  /** As {@link #pushTransient(Notice)}, but only on this attachment's connection. */
+  @Override
   public synchronized boolean pushTransient(Notice notice, long only) {
     return peer != null
         && attachment == only
@@ -55,11 +56,30 @@ public final class Session {
         && peer.push(notice.numbered(0));
   }
 
-  /** A number that is new at each login and resume, or {@link #AWAY}. */
+  /**
+   * Pushes a state or a patch for a room that can't see whether it arrives. After one is dropped,
+   * so are the room's patches. Returns false if the room must be asked for its whole state.
+   */
+  synchronized boolean pushState(Notice notice, String room, long only) {
+    boolean wasBehind = roomsBehind.contains(room);
+    if (only != attachment || (wasBehind && notice.action() == Protocol.PATCH)) {
+      return true;
+    }
+    boolean sent = pushTransient(notice, only);
+    if (sent == wasBehind) {
+      Set<String> rooms = new HashSet<>(roomsBehind);
+      boolean unused = sent ? rooms.remove(room) : rooms.add(room);
+      roomsBehind = rooms;
+    }
+    return sent;
+  }
+
+  @Override
   public long attachment() {
     return attachment;
   }
 
+  @Override
   public int roundTripMillis() {
     return roundTripMillis;
   }

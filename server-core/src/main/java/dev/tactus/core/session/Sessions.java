@@ -4,14 +4,17 @@ import dev.tactus.api.Login;
 import dev.tactus.api.Player;
 import dev.tactus.api.Players;
 import dev.tactus.api.Verdict;
+import dev.tactus.core.service.Offer;
 import dev.tactus.core.service.ServiceCell;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** Who is online, and who decides that. Safe on any thread. */
 public final class Sessions {
   /** A service's handler that decides logins. */
-  record Gate(ServiceCell cell, String method) {}
+  record Gate(long handle, String method) {}
 
-  final Seats seats;
+  volatile Seats seats;
+  volatile OtherGates others = OtherGates.NONE;
   final List<Gate> gates = new CopyOnWriteArrayList<>();
   final Map<Player, Session> online = new ConcurrentHashMap<>();
+  private final AtomicLong lastNumber = new AtomicLong();
   private volatile @Nullable Presence presence;
 
   public Sessions(Seats seats, MeterRegistry meters) {
@@ -31,8 +36,40 @@ public final class Sessions {
     Gauge.builder("players", online::size).register(meters);
   }
 
-  public @Nullable Session find(Player player) {
-    return online.get(player);
+  void join(Seats everywhere, OtherGates gates, long firstNumber) {
+    seats = everywhere;
+    others = gates;
+    lastNumber.set(firstNumber);
+  }
+
+  /** For a connection or an attachment. No other in the cluster has it. */
+  long nextNumber() {
+    return lastNumber.incrementAndGet();
+  }
+
+  /** The player's session, at whichever gate. */
+  public @Nullable Reach find(Player player) {
+    Session own = online.get(player);
+    FarSession far = others.find(player);
+    return far != null && (own == null || far.rank() > own.rank) ? far : own;
+  }
+
+  /** The node that has the player's session, where this one is {@code self}. */
+  public OptionalInt gateOf(Player player, int self) {
+    Reach session = find(player);
+    return session == null
+        ? OptionalInt.empty()
+        : OptionalInt.of(session instanceof FarSession far ? far.gate() : self);
+  }
+
+  /** How many are online at this node. */
+  public int count() {
+    return online.size();
+  }
+
+  void onChanged(Session session, OtherGates.News news) {
+    others.onChanged(session, news);
+    seats.onPresenceChanged(session.player);
   }
 
   void serveBy(Presence started) {
@@ -43,7 +80,7 @@ public final class Sessions {
     onLoginTurn(present -> present.drop(peer));
   }
 
-  private void onLoginTurn(Consumer<Presence> task) {
+  void onLoginTurn(Consumer<Presence> task) {
     Presence present = presence;
     if (present != null) {
       present.cell.post(() -> task.accept(present));
@@ -66,6 +103,7 @@ public final class Sessions {
       public void pushToAll(int type, int action, @Nullable Object data) {
         Notice notice = notice(type, action, data);
         online.values().forEach(session -> session.push(notice));
+        others.pushToAll(notice);
       }
 
       private Notice notice(int type, int action, @Nullable Object data) {
@@ -76,6 +114,7 @@ public final class Sessions {
       @Override
       public void kick(Player player, String reason) {
         onLoginTurn(present -> present.kick(player, reason));
+        others.kick(player, reason);
       }
 
       @Override
@@ -83,14 +122,16 @@ public final class Sessions {
         cell.requireOwnTurn();
         Gate gate =
             new Gate(
-                cell,
-                "tactus:gate-" + gates.stream().filter(one -> one.cell().equals(cell)).count());
+                cell.handle(),
+                "tactus:gate-"
+                    + gates.stream().filter(one -> one.handle() == cell.handle()).count());
         cell.on(
             gate.method(),
             Login.class,
             call -> call.replyWith(decide.apply(call.data()).thenAccept(Gateway::enforce)));
         gates.add(gate);
         cell.own(() -> gates.remove(gate));
+        cell.advertise(Offer.LOGIN_GATE, cell.name() + " " + gate.method());
       }
     };
   }

@@ -92,8 +92,11 @@ final class Tokens {
     return new Token(token.player(), token.secret(), entropy.hex(4));
   }
 
-  CompletionStage<Redeemed> redeem(Token token, Connection connection) {
-    if (!honoursEarlierRuns) {
+  /**
+   * {@code isOnline}: the session is at another gate, so its token is good whichever run made it.
+   */
+  CompletionStage<Redeemed> redeem(Token token, Connection connection, boolean isOnline) {
+    if (!honoursEarlierRuns && !isOnline) {
       throw refusal();
     }
     return find(token.player(), token.secretHash())
@@ -101,7 +104,8 @@ final class Tokens {
             node.get(VOID_BEFORE, Long.class),
             (found, voidBefore) ->
                 found
-                    .filter(stored -> stored.value().runStart() >= voidBefore.orElse(0L))
+                    .filter(
+                        stored -> isOnline || stored.value().runStart() >= voidBefore.orElse(0L))
                     .orElseThrow(Tokens::refusal))
         .thenApply(
             stored -> {

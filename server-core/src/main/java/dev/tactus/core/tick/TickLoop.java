@@ -81,6 +81,10 @@ public final class TickLoop implements AutoCloseable {
     sleepHooks.add(cell, left -> hook.accept(Duration.ofNanos(left)));
   }
 
+  public double load() {
+    return load;
+  }
+
   public void start() {
     sampledAt = clock.nanos();
     sampledBusy = workers.meanBusyNanos();

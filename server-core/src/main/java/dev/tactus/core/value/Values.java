@@ -95,10 +95,11 @@ public final class Values {
         : copy(value);
   }
 
-  private Payload copy(Object value) {
+  /** A payload that shares nothing with its sender. */
+  public Payload copy(Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ByteFinder json = new ByteFinder(plain.createGenerator(bytes))) {
-      plain.writeValue(json, value);
+      plain.writeValue(json, value instanceof LuaValue lua ? lua.tree() : value);
       json.flush();
       return new Payload.Copied(new Json(bytes.toByteArray()), json.found);
     } catch (IOException notData) {

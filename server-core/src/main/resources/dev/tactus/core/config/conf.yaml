@@ -26,6 +26,6 @@ limits:
   screenings: 500
   max_room_message_bytes: 262144
 sessions: {resume_window: 60s, resume_pushes: 4096, resume_bytes: 1048576, heartbeat: 5s, max_players: 200000}
-records: {hold: 15s, max_match_bytes: 268435456}
+records: {max_match_bytes: 268435456}
 log: {level: info, levels: {}}
 plugins: {}

@@ -1,0 +1,206 @@
+package dev.tactus.core.cluster;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.core.config.ClusterConf;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.net.Trunk;
+import dev.tactus.core.net.Trunks;
+import dev.tactus.core.packet.Roster;
+import dev.tactus.core.packet.Status;
+import dev.tactus.core.timer.Throttle;
+import dev.tactus.core.value.Entropy;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+
+/**
+ * Makes and keeps the mesh's links. A node dials each listed mgr, and each node that a mgr
+ * announces. Of two nodes, the link is the trunk that the higher id has dialled; one dialled the
+ * other way is a knock, which says "I am alive, at this address" and is closed. Safe on any thread.
+ */
+public final class Membership {
+  private static final Verb<Status, Boolean> BEAT = Verb.of("beat", Status.class);
+  private static final Verb<Roster, Boolean> ROSTER = Verb.of("roster", Roster.class);
+  private static final Duration LONGEST_CHECK = Duration.ofSeconds(1);
+
+  private final ClusterConf conf;
+  private final Mesh mesh;
+  private final Pulse pulse;
+  private final Trunks trunks;
+  private final Signer secret;
+  private final Entropy entropy;
+  private final Dialler dialler;
+  private final Throttle strangerWarnings;
+  private final CompletableFuture<Roster> registered = new CompletableFuture<>();
+  private volatile boolean closed;
+
+  /**
+   * {@code onVanished} hears of a node that is surely dead, since nothing listens at its address.
+   */
+  public Membership(
+      ClusterConf conf,
+      Mesh mesh,
+      Pulse pulse,
+      Trunks trunks,
+      Entropy entropy,
+      Consumer<Status> onVanished) {
+    this.conf = conf;
+    this.mesh = mesh;
+    this.pulse = pulse;
+    this.trunks = trunks;
+    this.secret = new Signer(conf.secret());
+    this.entropy = entropy;
+    this.dialler = new Dialler(mesh, this::dial, onVanished);
+    this.strangerWarnings = new Throttle(mesh.clock, Duration.ofSeconds(1));
+    mesh.hear(
+        BEAT,
+        (from, status) ->
+            Optional.ofNullable(mesh.neighbours.get(from))
+                .ifPresent(known -> known.status = status));
+    mesh.hear(ROSTER, this::onRoster);
+  }
+
+  /** Opens the port and dials. The stage completes once a mgr has registered this node. */
+  public CompletableFuture<?> start() throws IOException {
+    synchronized (this) { // No node is answered before this one knows its own address.
+      String address = trunks.listen(trunk -> handshake(trunk, null));
+      pulse.beat(status -> status.setAddress(address));
+    }
+    conf.mgr().forEach(dialler::keepDialling);
+    mesh.clock.repeat(conf.heartbeat(), () -> beat(same -> {}));
+    Duration check = Collections.min(List.of(conf.heartbeat().dividedBy(4), LONGEST_CHECK));
+    mesh.clock.repeat(
+        check, () -> mesh.neighbours.values().forEach(one -> one.check(mesh.clock.nanos(), check)));
+    announce();
+    return registered;
+  }
+
+  /** Whether there is a link to each node that was there when this one registered. */
+  public boolean hasMetEveryone() {
+    return registered.join().getAddressesMap().keySet().stream().allMatch(mesh::isLinked);
+  }
+
+  public void setDraining(boolean draining) {
+    beat(status -> status.setDraining(draining));
+  }
+
+  private synchronized void beat(Consumer<Status.Builder> change) {
+    mesh.tellOthers(BEAT, pulse.beat(change));
+    announce();
+  }
+
+  /** A mgr's list is just its own links, so it has no state to lose. */
+  private void announce() {
+    if (mesh.has(mesh.self, Conf.Role.MGR)) {
+      Roster.Builder roster = Roster.newBuilder();
+      mesh.nodes().forEach(node -> roster.putAddresses(node.id(), node.address()));
+      mesh.tellOthers(ROSTER, roster.build());
+      registered.complete(roster.build());
+    }
+  }
+
+  private void onRoster(int mgr, Roster roster) {
+    roster.getAddressesMap().forEach(dialler::dial);
+    if (registered.complete(roster)) {
+      Mesh.LOG.info("Registered with the mgr {}", mgr);
+    }
+  }
+
+  private void dial(Dialler.Attempt attempt) {
+    if (!closed) {
+      trunks.dial(
+          attempt.address(),
+          trunk -> handshake(trunk, attempt),
+          (cause, isRefused) -> attempt.onFailure(cause, isRefused));
+    }
+  }
+
+  /** {@code attempt} is null if the other node has dialled. */
+  private Handshake handshake(Trunk trunk, Dialler.@Nullable Attempt attempt) {
+    ByteString challenge = ByteString.copyFrom(entropy.bytes(Handshake.CHALLENGE_BYTES));
+    return new Handshake(
+        trunk,
+        attempt != null,
+        secret,
+        challenge,
+        new Handshake.Host() {
+          @Override
+          public Status status() {
+            return pulse.status();
+          }
+
+          @Override
+          public String admit(Status other, Trunk same, Runnable greet) {
+            String objection = Membership.this.admit(other, trunk, attempt != null, greet);
+            if (attempt != null && objection.isEmpty()) {
+              attempt.onReached(other.getId());
+            }
+            return objection;
+          }
+
+          @Override
+          public void onFailure(String cause, boolean isRefusal) {
+            if (attempt != null) {
+              attempt.onFailure(cause, false);
+            } else if (strangerWarnings.tryPass()) {
+              Mesh.LOG
+                  .atLevel(isRefusal ? Level.WARN : Level.INFO)
+                  .log("No link with the node at {}: {}", trunk.remoteAddress(), cause);
+            }
+          }
+        });
+  }
+
+  private synchronized String admit(Status other, Trunk trunk, boolean hasDialled, Runnable greet) {
+    Status known = mesh.statusOf(other.getId());
+    if (known != null && known.getRun() != other.getRun()) {
+      return "the server id %d is repeated: the nodes at %s and %s both have it"
+          .formatted(other.getId(), known.getAddress(), other.getAddress());
+    }
+    greet.run();
+    boolean isKnock = hasDialled == (mesh.self < other.getId());
+    if (known == null && !isKnock && !closed) {
+      link(other, trunk);
+    } else {
+      trunk.close();
+      if (!hasDialled) {
+        dialler.answerKnock(other.getId(), other.getAddress());
+      }
+    }
+    return "";
+  }
+
+  private void link(Status other, Trunk trunk) {
+    Neighbour neighbour = new Neighbour(other, trunk, mesh, this::onLost);
+    trunk.accept(neighbour);
+    mesh.neighbours.put(neighbour.id, neighbour);
+    Mesh.LOG.info(
+        "Node {} is up, at {}, as {}", neighbour.id, other.getAddress(), other.getRolesList());
+    neighbour.tell(BEAT, pulse.status());
+    mesh.watchers.forEach(watcher -> watcher.onUp(Mesh.describe(other)));
+    announce();
+  }
+
+  private synchronized void onLost(Neighbour neighbour) {
+    mesh.neighbours.remove(neighbour.id);
+    if (!closed) {
+      mesh.watchers.forEach(watcher -> watcher.onDown(Mesh.describe(neighbour.status)));
+      dialler.redial(neighbour.status);
+    }
+  }
+
+  /**
+   * The port closes first, which is how the others know at once that this node is gone for good.
+   */
+  public void close() {
+    closed = true;
+    trunks.stopAccepting();
+    mesh.neighbours.values().forEach(neighbour -> neighbour.trunk.close());
+  }
+}

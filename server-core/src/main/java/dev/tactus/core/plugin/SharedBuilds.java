@@ -1,0 +1,100 @@
+package dev.tactus.core.plugin;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.tactus.core.cluster.Signer;
+import dev.tactus.core.journal.Build;
+import dev.tactus.spi.cluster.ClusterDirectory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The jars and assets of running matches, in the cluster's directory. They are code that a node
+ * will run, so each is signed with the cluster's secret. Its methods block.
+ */
+public final class SharedBuilds {
+  /** How long a build stays after the last node that ran it has said so, which they do each day. */
+  private static final Duration LIFETIME = Duration.ofDays(30);
+
+  private static final Duration RENEWAL = Duration.ofDays(1);
+  private static final int SIGNATURE_BYTES = 32;
+  private static final String PURPOSE = "build";
+
+  private final BuildFolder folder;
+  private final ClusterDirectory directory;
+  private final Signer signer;
+
+  public SharedBuilds(Plugins plugins, ClusterDirectory directory, Signer signer) {
+    this.folder = new BuildFolder(plugins.installation);
+    this.directory = directory;
+    this.signer = signer;
+  }
+
+  private record Item(String hash, String suffix) {
+    String name() {
+      return hash + suffix;
+    }
+  }
+
+  /** Scripts have no jar to keep. */
+  private static List<Item> itemsOf(Build build) {
+    return Stream.concat(
+            build.getPluginsList().stream()
+                .map(plugin -> new Item(plugin.getHash(), BuildFolder.JAR)),
+            build.getAssetsMap().values().stream().map(hash -> new Item(hash, BuildFolder.ASSET)))
+        .filter(item -> !item.hash().isEmpty())
+        .toList();
+  }
+
+  /** Puts there what is missing, or hasn't been renewed for a day. */
+  public void publish(Build build) throws IOException {
+    for (Item item : itemsOf(build)) {
+      String mark = "fresh:" + item.name();
+      Optional<Path> file =
+          directory.get(mark).isEmpty()
+              ? folder.find(item.hash(), item.suffix())
+              : Optional.empty();
+      if (file.isPresent()) {
+        ByteString content = UnsafeByteOperations.unsafeWrap(Files.readAllBytes(file.get()));
+        directory.putFile(
+            item.name(), signer.sign(PURPOSE, content).concat(content).toByteArray(), LIFETIME);
+        directory.lease(mark, "yes", RENEWAL);
+      }
+    }
+  }
+
+  /** Brings what this node lacks. What isn't there, or isn't signed, it goes on lacking. */
+  public synchronized void fetch(Build build) {
+    try {
+      for (Item item : itemsOf(build)) {
+        if (!folder.has(item.hash(), item.suffix())) {
+          fetch(item);
+        }
+      }
+    } catch (IOException away) {
+      throw new UncheckedIOException(away);
+    }
+  }
+
+  private void fetch(Item item) throws IOException {
+    ByteString signed =
+        directory.file(item.name()).map(UnsafeByteOperations::unsafeWrap).orElse(ByteString.EMPTY);
+    int split = Math.min(SIGNATURE_BYTES, signed.size());
+    if (signer.hasSigned(PURPOSE, signed.substring(split), signed.substring(0, split))) {
+      folder.keep(signed.substring(split).toByteArray(), item.suffix());
+    } else {
+      Plugins.LOG.error(
+          "The build {} is {}",
+          item.name(),
+          signed.isEmpty()
+              ? "not in the cluster's directory"
+              : "not signed with this cluster's secret");
+    }
+  }
+}

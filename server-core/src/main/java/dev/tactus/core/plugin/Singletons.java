@@ -1,0 +1,103 @@
+package dev.tactus.core.plugin;
+
+import dev.tactus.api.service.ServiceType;
+import dev.tactus.core.cluster.Chore;
+import dev.tactus.core.cluster.ClusterParts;
+import dev.tactus.core.cluster.Liveness;
+import dev.tactus.core.cluster.Mesh;
+import dev.tactus.core.service.Failures;
+import dev.tactus.spi.cluster.ClusterDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Runs each plugin's {@code atBoot} services on one game node of a cluster: whichever has the
+ * plugin's name in the directory. They stay together, so each can still count on those before it.
+ */
+public final class Singletons {
+  private static final Duration ROUTINE = Duration.ofSeconds(5);
+
+  private final Mesh mesh;
+  private final Liveness liveness;
+  private final ClusterDirectory directory;
+  private final Plugins plugins;
+  private final Host host;
+  private final Chore chore;
+  private final Set<Generation> running = ConcurrentHashMap.newKeySet();
+
+  public Singletons(ClusterParts parts, Plugins plugins, Host host) {
+    this.mesh = parts.mesh();
+    this.liveness = parts.liveness();
+    this.directory = parts.journal().directory();
+    this.plugins = plugins;
+    this.host = host;
+    this.chore =
+        new Chore("see to the services that run once", mesh.clock, parts.disk(), this::tend);
+    liveness.watch(chore::runSoon);
+  }
+
+  /** Whether this node is to start them with the plugin. It blocks. */
+  public boolean startHere(Generation plugin) {
+    try {
+      return hasAny(plugin) && claim(plugin).equals(liveness.self) && running.add(plugin);
+    } catch (IOException away) {
+      return false; // The chore will see to them.
+    }
+  }
+
+  private static boolean hasAny(Generation plugin) {
+    return plugin.serviceTypes().values().stream()
+        .anyMatch(type -> type.start() == ServiceType.Start.ONCE);
+  }
+
+  /** Returns who then has the plugin's name. */
+  private String claim(Generation plugin) throws IOException {
+    String name = "boot:" + plugin.id();
+    String holder = directory.get(name);
+    boolean isFree = holder.isEmpty() || liveness.isDead(holder);
+    return isFree && !mesh.isDraining(mesh.self)
+        ? directory.swap(name, holder, liveness.self)
+        : holder;
+  }
+
+  public void start() {
+    chore.start();
+  }
+
+  private Duration tend() throws IOException {
+    Duration pause = ROUTINE;
+    for (Generation plugin : plugins.all().stream().filter(Singletons::hasAny).toList()) {
+      String holder = claim(plugin);
+      if (holder.equals(liveness.self) && running.add(plugin)) {
+        start(plugin);
+      } else if (!holder.equals(liveness.self) && !holder.isEmpty()) {
+        if (running.remove(plugin)) {
+          Plugins.LOG.warn(
+              "Node {} has taken over the services of {}", Liveness.idOf(holder), plugin.id());
+          host.stopSingletons(plugin);
+        }
+        pause = liveness.isLinked(holder) ? pause : Liveness.RECHECK;
+      }
+    }
+    return pause;
+  }
+
+  private void start(Generation plugin) throws IOException {
+    try {
+      host.startServices(plugin, Set.of(ServiceType.Start.ONCE));
+      Plugins.LOG.info("The services of {} now run on this node", plugin.id());
+    } catch (RuntimeException failure) {
+      Failures.log(
+          Plugins.LOG, "The services of " + plugin.id() + " can't start on this node", failure);
+      host.stopSingletons(plugin);
+      running.remove(plugin);
+      directory.swap("boot:" + plugin.id(), liveness.self, "");
+    }
+  }
+
+  public void stop() {
+    chore.stop();
+  }
+}

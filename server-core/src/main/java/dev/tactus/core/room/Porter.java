@@ -1,0 +1,80 @@
+package dev.tactus.core.room;
+
+import dev.tactus.core.session.ClientRequest;
+import dev.tactus.core.session.Protocol;
+import dev.tactus.core.session.Relay;
+import dev.tactus.core.value.RawData;
+import dev.tactus.core.value.Values;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * At a gate, sends each request of type 1002 to the node whose {@link Reception} should answer it.
+ */
+record Porter(Relay relay, Values values, Signpost signpost, Finder finder, GateSeats seats) {
+  void start() {
+    relay.steerRooms(Protocol.JOIN_OR_CREATE, this::joinOrCreate);
+    relay.steerRooms(Protocol.CREATE, this::create);
+    relay.steerRooms(Protocol.JOIN, this::join);
+    relay.steerRooms(Protocol.LEAVE, this::leave);
+    relay.steerRooms(Protocol.CONTROL, this::control);
+  }
+
+  private void joinOrCreate(ClientRequest<RawData> request) {
+    Reception.Wanted wanted = read(request, Reception.Wanted.class);
+    Signpost.Wish wish =
+        new Signpost.Wish(
+            Directory.requireNamed(wanted.kind()),
+            wanted.options().bytes().toStringUtf8(),
+            request.player());
+    send(request, signpost.nodeFor(wish, seats.nodesOf(request.player())));
+  }
+
+  private void create(ClientRequest<RawData> request) {
+    String kind = Directory.requireNamed(read(request, Reception.Wanted.class).kind());
+    send(
+        request,
+        request.key().map(key -> signpost.place(kind, key)).orElseGet(() -> signpost.place(kind)));
+  }
+
+  private void join(ClientRequest<RawData> request) {
+    Reception.Named named = read(request, Reception.Named.class);
+    if (named.room() == null && named.code() != null) {
+      send(request, finder.nodeWithCode(named.code()));
+    } else {
+      visit(request, named.room());
+    }
+  }
+
+  private void leave(ClientRequest<RawData> request) {
+    String room = read(request, Reception.Named.class).room();
+    visit(request, room != null ? room : seats.seatOf(request.player(), null));
+  }
+
+  private void control(ClientRequest<RawData> request) {
+    visit(request, read(request, Screening.Control.class).room());
+  }
+
+  private <T> T read(ClientRequest<RawData> request, Class<T> type) {
+    return values.dataType(type).read(request.data());
+  }
+
+  private void send(ClientRequest<RawData> request, CompletionStage<Integer> node) {
+    request.failWith(node.thenCompose(chosen -> forward(relay, chosen, request)));
+  }
+
+  private void visit(ClientRequest<RawData> request, @Nullable String room) {
+    if (room == null) {
+      throw Reception.roomIsMissing();
+    }
+    request.failWith(finder.visit(room, node -> forward(relay, node, request)));
+  }
+
+  /** The stage only ever fails: a reply goes straight to the client. */
+  static CompletionStage<Void> forward(Relay relay, int node, ClientRequest<RawData> request) {
+    CompletableFuture<Void> failed = new CompletableFuture<>();
+    relay.forward(node, request, failed::completeExceptionally);
+    return failed;
+  }
+}

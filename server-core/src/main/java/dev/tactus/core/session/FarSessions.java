@@ -1,0 +1,216 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.Connection;
+import dev.tactus.api.NodeInfo;
+import dev.tactus.api.Player;
+import dev.tactus.api.service.Event;
+import dev.tactus.core.cluster.Mesh;
+import dev.tactus.core.cluster.Offers;
+import dev.tactus.core.cluster.Post;
+import dev.tactus.core.cluster.Verb;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.packet.Push;
+import dev.tactus.core.service.Offer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is online at the other gates. Each gate tells every node of its own sessions, and of two for
+ * one player, the one that the store has ranked later stays.
+ */
+public final class FarSessions implements OtherGates, Mesh.Watcher {
+  private static final Verb<Sighting, Boolean> SEEN = Verb.of("seen", Sighting.class);
+  private static final Verb<Player, Boolean> ENDED = Verb.of("ended", Player.class);
+  private static final Verb<Connection, Boolean> CLOSED = Verb.of("closed", Connection.class);
+  private static final Verb<Kick, Boolean> KICK = Verb.of("kick", Kick.class);
+
+  private record Sighting(
+      Player player,
+      long rank,
+      long attachment,
+      int roundTripMillis,
+      @Nullable Connection connection,
+      News news) {}
+
+  private record Kick(Player player, String reason) {}
+
+  private final Mesh mesh;
+  private final Offers offers;
+  private final Gateway gateway;
+  private final Sessions sessions;
+  private final Map<Player, FarSession> byPlayer = new ConcurrentHashMap<>();
+
+  private FarSessions(Mesh mesh, Offers offers, Gateway gateway) {
+    this.mesh = mesh;
+    this.offers = offers;
+    this.gateway = gateway;
+    this.sessions = gateway.sessions;
+  }
+
+  /** Makes the node's sessions those of a cluster, whose seats {@code seats} knows. */
+  public static void join(Mesh mesh, Offers offers, Gateway gateway, Seats seats) {
+    FarSessions far = new FarSessions(mesh, offers, gateway);
+    mesh.hear(SEEN, far::onSeen);
+    mesh.hear(ENDED, far::onEndedAt);
+    mesh.hear(
+        CLOSED, (gate, connection) -> gateway.topics.raise(new Event.ConnectionClosed(connection)));
+    mesh.hear(
+        KICK,
+        (from, kick) ->
+            gateway.sessions.onLoginTurn(presence -> presence.kick(kick.player(), kick.reason())));
+    mesh.watch(far);
+    FarPushes.serve(mesh, gateway.sessions);
+    gateway.sessions.join(seats, far, Post.firstNumber(mesh));
+  }
+
+  @Override
+  public @Nullable FarSession find(Player player) {
+    return byPlayer.get(player);
+  }
+
+  @Override
+  public Optional<List<Sessions.Gate>> loginGates(Player player) {
+    return Optional.of(
+        offers.loginGates().stream()
+            .map(
+                name -> {
+                  Offers.Holder holder =
+                      offers.pick(offers.holdersOf(Offer.LOGIN_GATE, name), player.id().hashCode());
+                  // A ban must hold while its service is on the way to another node.
+                  return new Sessions.Gate(
+                      holder == null ? 0 : holder.handle(),
+                      name.substring(name.lastIndexOf(' ') + 1));
+                })
+            .toList());
+  }
+
+  @Override
+  public boolean hasLoginNode() {
+    return mesh.withRole(Conf.Role.LOGIN).stream().anyMatch(node -> !mesh.isDraining(node));
+  }
+
+  @Override
+  public void onChanged(Session session, News news) {
+    synchronized (session) {
+      mesh.tellOthers(SEEN, sightingOf(session, news));
+    }
+    settleRivalry(session.player);
+  }
+
+  private static Sighting sightingOf(Session session, News news) {
+    Peer peer = session.peer();
+    return new Sighting(
+        session.player,
+        session.rank,
+        session.attachment(),
+        session.roundTripMillis(),
+        peer == null ? null : peer.connection,
+        news);
+  }
+
+  @Override
+  public void onUp(NodeInfo node) {
+    for (Session session : sessions.online.values()) {
+      synchronized (session) {
+        if (session.equals(sessions.online.get(session.player))) {
+          mesh.tell(node.id(), SEEN, sightingOf(session, News.NONE));
+        }
+      }
+    }
+  }
+
+  private void onSeen(int gate, Sighting seen) {
+    Player player = seen.player();
+    FarSession told =
+        new FarSession(
+            mesh,
+            gate,
+            player,
+            seen.rank(),
+            seen.attachment(),
+            seen.roundTripMillis(),
+            seen.connection());
+    byPlayer.merge(player, told, (known, same) -> known.rank() > told.rank() ? known : told);
+    settleRivalry(player);
+    if (told.equals(sessions.find(player))) {
+      seen.news().tell(gateway.topics, player);
+      sessions.seats.onPresenceChanged(player);
+    }
+  }
+
+  private void settleRivalry(Player player) {
+    Session own = sessions.online.get(player);
+    FarSession far = byPlayer.get(player);
+    if (own == null || far == null) {
+      return;
+    }
+    if (far.rank() <= own.rank) {
+      byPlayer.remove(player, far);
+    } else {
+      sessions.onLoginTurn(presence -> presence.yieldTo(own, far.rank()));
+    }
+  }
+
+  @Override
+  public void onEnded(Session session) {
+    synchronized (session) {
+      mesh.tellOthers(ENDED, session.player);
+    }
+  }
+
+  private void onEndedAt(int gate, Player player) {
+    FarSession far = byPlayer.get(player);
+    if (far != null && far.gate() == gate) {
+      end(far);
+    }
+  }
+
+  private void end(FarSession far) {
+    if (byPlayer.remove(far.player(), far) && sessions.find(far.player()) == null) {
+      sessions.seats.onSessionEnded(far.player());
+      gateway.topics.raise(new Event.PlayerOffline(far.player()));
+    }
+  }
+
+  /** A lost gate's players are dropped, and have the usual time to come back at another. */
+  @Override
+  public void onDown(NodeInfo node) {
+    List<FarSession> dropped = new ArrayList<>();
+    for (FarSession far : byPlayer.values()) {
+      FarSession away = far.away();
+      if (far.gate() == node.id() && byPlayer.replace(far.player(), far, away)) {
+        dropped.add(away);
+        Stream.ofNullable(far.connection())
+            .map(Event.ConnectionClosed::new)
+            .forEach(gateway.topics::raise);
+        sessions.seats.onPresenceChanged(far.player());
+      }
+    }
+    mesh.clock.after(gateway.conf.sessions().resumeWindow(), () -> dropped.forEach(this::end));
+  }
+
+  @Override
+  public void onClosed(Connection connection) {
+    mesh.tellOthers(CLOSED, connection);
+  }
+
+  @Override
+  public void pushToAll(Notice notice) {
+    Push push = FarSession.pushOf(notice).build();
+    otherGates().forEach(gate -> mesh.tell(gate, FarSession.PUSH, push));
+  }
+
+  @Override
+  public void kick(Player player, String reason) {
+    otherGates().forEach(gate -> mesh.tell(gate, KICK, new Kick(player, reason)));
+  }
+
+  private Stream<Integer> otherGates() {
+    return mesh.withRole(Conf.Role.GATE).stream().filter(gate -> gate != mesh.self);
+  }
+}
