@@ -1,5 +1,6 @@
 package dev.tactus.core.boot;
 
+import java.util.concurrent.CancellationException;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.cluster.Chore;
 import dev.tactus.core.cluster.ClusterParts;

@@ -1,5 +1,6 @@
 package dev.tactus.core.cli;
 
+import java.util.concurrent.CancellationException;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;

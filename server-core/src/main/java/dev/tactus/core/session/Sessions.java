@@ -93,7 +93,7 @@ public final class Sessions {
       @Override
       public void push(Player player, int type, int action, @Nullable Object data) {
         Notice notice = notice(type, action, data);
-        Session session = find(player);
+        Reach session = find(player);
         if (session != null) {
           session.push(notice);
         }
