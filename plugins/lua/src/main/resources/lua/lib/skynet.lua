@@ -17,7 +17,7 @@ local skynet = {
   wait = tasks.wait,
   wakeup = tasks.wake,
   fork = tasks.fork,
-  exit = service.exit,
+  exit = use("std").later("lifetime", "exit"),
 }
 
 local function protocol_of(name)
@@ -43,18 +43,11 @@ function skynet.self()
   return messages.self
 end
 
-local function raise(address, failure)
-  local _, reason = packing.unpack(failure)
-  error(reason == "no_service" and "call to invalid address " .. messages.text_of(address) or "call failed", 3)
-end
-
-messages.raise = raise
-
 function skynet.call(address, name, ...)
   local protocol = protocols[name] or protocol_of(name)
   local ok, bytes = call(address, protocol.id, protocol.pack(...))
   if not ok then
-    raise(address, bytes)
+    use("mishaps").raise(address, bytes)
   end
   return protocol.unpack(bytes, #bytes)
 end

@@ -1,6 +1,6 @@
 -- What Tactus gives a script. A room has only the first part: it does the rest through `room`.
 local use = ...
-local host, packing = use "host", use "pack"
+local host, join, packing = use "host", use "join", use "pack"
 
 local system, text = host.module "system", host.module "text"
 
@@ -13,11 +13,7 @@ local tactus = {
 
 for _, level in ipairs { "debug", "info", "warn", "error" } do
   tactus.log[level] = function(...)
-    local words = table.pack(...)
-    for i = 1, words.n do
-      words[i] = tostring(words[i])
-    end
-    system.log(level, table.concat(words, " "))
+    system.log(level, join(" ", ...))
   end
 end
 
@@ -26,7 +22,7 @@ function tactus.array(items)
 end
 
 function tactus.refuse(reason, message)
-  error(host.failure(422, tostring(reason), message))
+  error(use("failures").new(422, tostring(reason), message))
 end
 
 if host.module "service" then

@@ -37,7 +37,15 @@ local loaded = {
   profile = profile,
   array_metatable = ARRAY,
   -- What the sandbox may take from scripts.
-  std = { call_java = call_java, debug = debug, load = load, dump = string.dump, next = next, io = io },
+  std = {
+    call_java = call_java,
+    close = coroutine.close,
+    debug = debug,
+    dump = string.dump,
+    io = io,
+    load = load,
+    next = next,
+  },
 }
 local use
 
@@ -64,6 +72,13 @@ function use(name)
     loaded[name] = module
   end
   return module
+end
+
+-- Stands for a function of a module, which is loaded only if that is called.
+function loaded.std.later(module, name)
+  return function(...)
+    return use(module)[name](...)
+  end
 end
 
 -- For a module that has no state and is seldom needed: it takes no memory between its uses.

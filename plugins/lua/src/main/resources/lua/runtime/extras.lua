@@ -1,9 +1,9 @@
 -- The rest of skynet's API: what a service that only calls and answers never loads.
 local use = ...
-local tasks, messages, service = use "tasks", use "messages", use "service"
+local tasks, messages = use "tasks", use "messages"
 
 local node, protocols, call, post = messages.node, messages.protocols, messages.call, messages.post
-local protocol_of, raise = messages.protocol_of, messages.raise
+local protocol_of = messages.protocol_of
 
 local skynet = {
   PTYPE_TEXT = 0,
@@ -44,14 +44,14 @@ function skynet.localname(name)
 end
 
 function skynet.newservice(...)
-  local ok, handle = pcall(service.launch_and_wait, ...)
+  local ok, handle = pcall(use("lifetime").launch_and_wait, ...)
   return not ok and error("call failed", 2) or handle
 end
 
 function skynet.rawcall(address, name, message)
   local ok, bytes = call(address, protocol_of(name).id, message)
   if not ok then
-    raise(address, bytes)
+    use("mishaps").raise(address, bytes)
   end
   return bytes, #bytes
 end

@@ -139,17 +139,12 @@ local function guard_repetition()
   end
 end
 
-local function guard_metamethods()
+local function guard_finalizers()
   function _G.setmetatable(t, meta)
     if type(meta) == "table" and rawget(meta, "__gc") then
       use("cleanup").limit(meta, "__gc")
     end
     return setmetatable(t, meta)
-  end
-
-  local describe = host.describe
-  function host.describe(raised)
-    return type(raised) == "string" and raised or use("cleanup").briefly(describe, raised) or describe(nil)
   end
 end
 
@@ -182,7 +177,7 @@ function guard.start()
   guard_coroutines()
   guard_repetition()
   if profile.max_memory then
-    guard_metamethods()
+    guard_finalizers()
   end
   setmetatable({}, Sentinel)
 end

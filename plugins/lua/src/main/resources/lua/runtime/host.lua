@@ -5,10 +5,9 @@
 local use = ...
 local tasks, packing = use "tasks", use "pack"
 
-local call_java, traceback = use("std").call_java, use("std").debug.traceback
+local call_java = use("std").call_java
 local pack, unpack, ahead = packing.pack, packing.unpack, packing.ahead
-local spack, concat, type, select, error = string.pack, table.concat, type, select, error
-local setmetatable, getmetatable, tostring, pcall = setmetatable, getmetatable, tostring, pcall
+local spack, concat, type, select, setmetatable = string.pack, table.concat, type, select, setmetatable
 local run, take, resume, drain = tasks.run, tasks.take, tasks.resume, tasks.drain
 
 local MESSAGE <const> = 1
@@ -47,50 +46,11 @@ end
 
 host.command = command
 
--- A failure that its sender may see: { code, reason, msg }.
-local Failure = {
-  __tostring = function(failure)
-    return failure.code .. " " .. failure.reason .. ": " .. failure.msg
-  end,
-}
-
-function host.failure(code, reason, message)
-  return setmetatable({ code = code, reason = reason, msg = message or reason }, Failure)
-end
-
-function host.is_failure(value)
-  return getmetatable(value) == Failure
-end
-
--- Raises a failure that Java has described. One with no code is a mistake in the script.
-function host.raise(code, reason, message)
-  error(code and host.failure(code, reason, message) or message, 3)
-end
-
 function host.reply(ticket, bytes)
   command(host.REPLY, ticket, 0, 0, 0, 0, bytes)
 end
 
-function host.fail(ticket, code, reason, message, stack)
-  command(host.FAIL, ticket, 0, 0, 0, 0, pack(code, reason, message, stack))
-end
-
-function host.describe(raised)
-  local ok, text = pcall(tostring, raised)
-  return ok and text or "an error that has no text"
-end
-
-function tasks.on_error(task, raised)
-  if host.is_failure(raised) and task.ticket then
-    host.fail(task.ticket, raised.code, host.describe(raised.reason), host.describe(raised.msg))
-  else
-    host.on_error(task.ticket or 0, host.describe(raised), traceback(task.thread))
-  end
-end
-
-function host.on_error(ticket, message, stack)
-  host.fail(ticket, nil, nil, message, stack)
-end
+tasks.on_error = use("std").later("failures", "report")
 
 -- Lets Java call a function, until `release`. Returns what stands for it among arguments.
 function host.callback(f)
@@ -124,7 +84,7 @@ end
 
 local function results_of(ok, ...)
   if not ok then
-    host.raise(...)
+    use("failures").raise(...)
   end
   return ...
 end
@@ -166,7 +126,7 @@ function host.dispatch(event, a, b, c, ticket, bytes, count, first, second, thir
     task.ticket = ticket ~= 0 and ticket
     run(task, answer, task, callbacks[a], bytes)
   else
-    tasks.close_all()
+    use("lifetime").close_tasks()
     use("std").hang_up()
     return take_commands()
   end

@@ -1,6 +1,6 @@
 -- What a service's tasks are waiting for, and ending one of them.
 local use = ...
-local host, tasks, timeouts = use "host", use "tasks", use "timeouts"
+local tasks, timeouts = use "tasks", use "timeouts"
 
 local traceback = use("std").debug.traceback
 
@@ -86,7 +86,7 @@ local function kill(session, task)
     end
   end
   if task.ticket then
-    host.fail(task.ticket, 500, "call_failed", "The service gave no answer.")
+    use("failures").send(task.ticket, 500, "call_failed", "The service gave no answer.")
   end
   coroutine.close(task.thread)
   return task.thread

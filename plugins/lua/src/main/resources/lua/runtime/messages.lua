@@ -1,9 +1,10 @@
 -- Messages between services: protocols, addresses, calls and their answers.
 local use = ...
 local host, tasks, packing = use "host", use "tasks", use "pack"
+local join, later = use "join", use("std").later
 
 local node = host.module "service" or error("services and skynet's API can't be used in a room", 0)
-local command, reply, run, take = host.command, host.reply, tasks.run, tasks.take
+local command, run, take = host.command, tasks.run, tasks.take
 local require_task, new_session, await = tasks.require_task, tasks.new_session, tasks.await
 local type, error, POST = type, error, host.POST
 
@@ -76,21 +77,10 @@ function messages.call(address, id, bytes)
 end
 
 function messages.log(...)
-  local words = table.pack(...)
-  for i = 1, words.n do
-    words[i] = tostring(words[i])
-  end
-  node.log(table.concat(words, " "))
+  node.log(join(" ", ...))
 end
 
--- Java can't say whether it awaits an answer, so its messages have a ticket but no session.
-function tasks.on_unanswered(task)
-  if task.session == 0 then
-    reply(task.ticket, "")
-  else
-    messages.log("Maybe forgot response session", task.session, "from", messages.text_of(task.source))
-  end
-end
+tasks.on_unanswered, messages.on_unknown = later("mishaps", "on_unanswered"), later("mishaps", "on_unknown")
 
 local function deliver(id, session, source, bytes)
   local protocol = protocols[id]
@@ -102,13 +92,6 @@ local function deliver(id, session, source, bytes)
     return handler(session, source, protocol.unpack(bytes, #bytes))
   end
   return messages.on_unknown(session, source, bytes, #bytes, protocol and protocol.name or id)
-end
-
-function messages.on_unknown(session, source, _, _, protocol)
-  if tasks.current.ticket then
-    error(host.failure(404, "no_method", "The service has no handler for the protocol " .. protocol .. "."))
-  end
-  error(string.format("Unknown request (%s): session %d from %x", protocol, session, source), 0)
 end
 
 function host.on_message(id, session, source, ticket, bytes)

@@ -1,14 +1,14 @@
 -- The part of the tactus module that only a service has.
 local use = ...
 local host, tasks, packing = use "host", use "tasks", use "pack"
-local messages, service, timers = use "messages", use "service", use "timers"
+local messages, service, later = use "messages", use "service", use("std").later
 
-local java, rooms = host.module "node", host.module "rooms"
 local lua = messages.protocols.lua
 local methods = {}
 
-local FROM_JAVA = "route public_route http_route fetch push push_all kick gate"
-  .. " subscribe unsubscribe publish now secret"
+local FROM_JAVA = " route public_route http_route fetch push push_all kick gate"
+  .. " subscribe unsubscribe publish now secret "
+local TIMERS = " after every cancel sleep "
 
 local function answer(task, ...)
   if task.ticket then
@@ -24,7 +24,7 @@ local function intercept(session, source, method, ...)
   elseif lua.dispatch then
     lua.dispatch(session, source, method, ...)
   else
-    error(host.failure(404, "no_method", "The service has no handler for '" .. tostring(method) .. "'."))
+    error(use("failures").new(404, "no_method", "The service has no handler for '" .. tostring(method) .. "'."))
   end
 end
 
@@ -43,7 +43,8 @@ local function run_last(handler)
 end
 
 local function add_services(tactus)
-  tactus.self, tactus.exit, tactus.launch = messages.self, service.exit, service.launch_and_wait
+  tactus.self = messages.self
+  tactus.exit, tactus.launch = later("lifetime", "exit"), later("lifetime", "launch_and_wait")
 
   function tactus.on(method, handler)
     assert(not methods[method], "the service already has a handler for that method")
@@ -53,7 +54,7 @@ local function add_services(tactus)
   function tactus.call(address, ...)
     local ok, bytes = messages.call(address, lua.id, packing.pack(...))
     if not ok then
-      host.raise(packing.unpack(bytes))
+      use("failures").raise(packing.unpack(bytes))
     end
     return packing.unpack(bytes)
   end
@@ -64,7 +65,7 @@ local function add_services(tactus)
 
   function tactus.register(name)
     if not messages.node.name(name, messages.self) then
-      error(host.failure(409, "name_taken", "The name '" .. name .. "' is taken."))
+      error(use("failures").new(409, "name_taken", "The name '" .. name .. "' is taken."))
     end
   end
 
@@ -74,18 +75,28 @@ local function add_services(tactus)
         run_last(handler)
       end)
     else
-      java.on_event(name, handler)
+      host.module("node").on_event(name, handler)
     end
+  end
+end
+
+-- Few services use all of these, so each is loaded when it is first named.
+local function find(tactus, name)
+  local word = " " .. tostring(name) .. " "
+  local found = FROM_JAVA:find(word, 1, true) and host.module("node")[name]
+    or TIMERS:find(word, 1, true) and use("timers")[name]
+    or name == "rooms" and host.module "rooms"
+    or name == "store" and use "store"
+  if found then
+    tactus[name] = found
+    return found
   end
 end
 
 local function add_to(tactus)
   add_services(tactus)
-  for name in FROM_JAVA:gmatch "%S+" do
-    tactus[name] = java[name]
-  end
-  tactus.after, tactus.every, tactus.cancel, tactus.sleep = timers.after, timers.every, timers.cancel, timers.sleep
-  tactus.fork, tactus.rooms, tactus.store = tasks.fork, rooms, use "store"
+  tactus.fork = tasks.fork
+  setmetatable(tactus, { __index = find })
 end
 
 return { add_to = add_to }

@@ -18,7 +18,7 @@ local function take_ticket()
 end
 
 local function fail(ticket)
-  host.fail(ticket, 500, "call_failed", "The service gave no answer.")
+  use("failures").send(ticket, 500, "call_failed", "The service gave no answer.")
 end
 
 function responses.response(pack)

@@ -45,7 +45,7 @@ local function open(name, id, options)
   end
   for result, handler in pairs(kind.results or {}) do
     setup.result(result, function(sent, reply, code, reason, message)
-      handler(room, { sent = sent, reply = reply, failure = code and host.failure(code, reason, message) })
+      handler(room, { sent = sent, reply = reply, failure = code and use("failures").new(code, reason, message) })
     end)
   end
   for hook in ("on_join on_drop on_reconnect on_leave on_tick on_close view view_for"):gmatch "%S+" do

@@ -1,6 +1,6 @@
 -- Takes from scripts what the conf doesn't allow, and mends what would crash the process.
 local use = ...
-local host, profile, std = use "host", use "profile", use "std"
+local host, join, profile, std = use "host", use "join", use "profile", use "std"
 local allow = profile.allow
 local system = not allow.files and host.module "system"
 
@@ -16,35 +16,23 @@ local function pick(module, ...)
   return kept
 end
 
-local function line_of(...)
-  local words = table.pack(...)
-  for i = 1, words.n do
-    words[i] = tostring(words[i])
-  end
-  return table.concat(words, "\t") .. "\n"
-end
-
 -- One write, so that two services' lines never mix.
 function _G.print(...)
+  local line = join("\t", ...) .. "\n"
   if allow.files then
-    std.io.stdout:write(line_of(...)):flush()
+    std.io.stdout:write(line):flush()
   else
-    system.print(line_of(...))
+    system.print(line)
   end
 end
 
--- C's exit would take the JVM down from under its other threads.
-function os.exit(status)
-  if not allow.exit then
-    error("os.exit needs plugins.lua.allow.exit", 2)
-  end
-  std.io.flush()
-  host.module("system").exit(math.type(status) and status or status == false and 1 or 0)
-  use("tasks").wait()
-end
+os.exit = std.later("lifetime", "exit_process")
 
 if not allow.java then
   replace("java", nil)
+  -- The binding's metatables for what only that module gives out.
+  local registry = std.debug.getregistry()
+  registry.__jclass__, registry.__jarray__, registry.__jpackage__ = nil, nil, nil
 end
 
 local function without_function(info)

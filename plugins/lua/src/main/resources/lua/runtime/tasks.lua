@@ -177,18 +177,4 @@ function tasks.forget_queued()
   forks, first_fork, last_fork = {}, 1, 0
 end
 
--- Closes the tasks that wait, which runs their to-be-closed variables.
-function tasks.close_all()
-  local sessions = {}
-  for session, waiter in next, waiting do
-    if type(waiter) == "table" and waiter ~= tasks.current then
-      sessions[#sessions + 1] = session
-    end
-  end
-  table.sort(sessions)
-  for _, session in ipairs(sessions) do
-    close(waiting[session].thread)
-  end
-end
-
 return tasks

@@ -181,7 +181,7 @@ final class LuaService implements Service, Vm.Owner {
   @Override
   public void onStop() {
     realm.residents.forget(context.handle());
-    Callback.entryOf(vm).tell(Packed.of("service", "stop"));
+    Callback.entryOf(vm).tell(Packed.of("lifetime", "stop"));
     vm.close();
     if (!realm.largeVms.isEmpty()) {
       onSize(0);

@@ -20,7 +20,7 @@ function skynet.launch(module, ...)
     skynet.error("FAILED launch " .. module .. ": Tactus runs no C services")
     return nil
   end
-  return use("service").launch(command_line)
+  return use("lifetime").launch(command_line)
 end
 
 function skynet.kill(address)
