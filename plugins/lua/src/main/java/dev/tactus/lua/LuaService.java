@@ -56,6 +56,7 @@ final class LuaService implements Service, Vm.Owner {
     this.mail = new Mail(realm, context);
     this.vm = new Vm(realm.library, realm.profile, this);
     this.resident = realm.residents.add(context.handle());
+    resident.stop = () -> context.post(context::exit);
     mail.deliverTo(this::ifAlive);
     context.on(START, Start.class, call -> call.replyWith(start(call.data())));
     context.on(REGISTER, String.class, call -> context.register(call.data()));

@@ -2,7 +2,7 @@ package dev.tactus.lua;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
@@ -16,6 +16,9 @@ final class Residents {
 
     /** It handles nothing more, though its mailbox may have yet to empty. */
     volatile boolean isKilled;
+
+    /** Stops its service, from any thread. */
+    volatile Runnable stop = () -> {};
   }
 
   private final Map<Long, Resident> byHandle = new ConcurrentHashMap<>();
@@ -36,6 +39,13 @@ final class Residents {
     }
   }
 
+  /** Stops all but one. None of them hears of another's end. */
+  void stopAllBut(long spared) {
+    List<Long> others = byHandle.keySet().stream().filter(handle -> handle != spared).toList();
+    others.forEach(this::remove);
+    others.stream().map(byHandle::get).filter(Objects::nonNull).forEach(other -> other.stop.run());
+  }
+
   /** Its service has stopped. */
   void forget(long handle) {
     remove(handle);
@@ -52,8 +62,9 @@ final class Residents {
     return resident != null && resident.isKilled;
   }
 
-  Set<Long> handles() {
-    return byHandle.keySet();
+  /** How many have yet to stop. */
+  int count() {
+    return byHandle.size();
   }
 
   /** Returns whether the service now has the name. */

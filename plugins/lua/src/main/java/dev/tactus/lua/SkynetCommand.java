@@ -1,6 +1,8 @@
 package dev.tactus.lua;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
@@ -21,9 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.pf4j.Extension;
+import org.slf4j.Logger;
 
 /** {@code tactus skynet CONFIG}: runs a skynet config's services, and nothing else. */
 @Extension
@@ -31,6 +34,7 @@ public final class SkynetCommand implements Command {
   private static final int BAD_USAGE = 2;
   private static final int MOST_THREADS = 1024;
   private static final long LOGGER = 1;
+  private static final long STOP_CHECK_MILLIS = 100;
   private static final Duration FOR_EVER = Duration.ofDays(100 * 365);
 
   private static final Map<String, String> DEFAULTS =
@@ -121,6 +125,7 @@ public final class SkynetCommand implements Command {
 
   private final class Run implements Realm.Runner {
     private final CompletableFuture<Integer> exit = new CompletableFuture<>();
+    private final AtomicBoolean isExiting = new AtomicBoolean();
     private final Shell shell;
     private final Realm realm;
 
@@ -180,11 +185,21 @@ public final class SkynetCommand implements Command {
     /** Only the logger handles what it has yet to. */
     @Override
     public void exit(int status) {
-      realm.residents.handles().stream()
-          .filter(handle -> handle != LOGGER)
-          .toList()
-          .forEach(realm.residents::remove);
-      exit.complete(status);
+      if (isExiting.compareAndSet(false, true)) {
+        realm.residents.stopAllBut(LOGGER);
+        exitOnceStopped(status, Integer.MAX_VALUE);
+      }
+    }
+
+    /** Freeing thousands of VMs may outlast the node's own limit, which is for a stuck service. */
+    private void exitOnceStopped(int status, int countBefore) {
+      int count = realm.residents.count();
+      if (count <= 1 || count >= countBefore) {
+        exit.complete(status);
+      } else {
+        delayedExecutor(STOP_CHECK_MILLIS, MILLISECONDS)
+            .execute(() -> exitOnceStopped(status, count));
+      }
     }
 
     @Override

@@ -27,10 +27,13 @@ public final class Library {
    * none.
    */
   @Nullable ByteString find(String path) {
-    return PATH.matcher(path).matches() ? compiled.computeIfAbsent(path, Library::compile) : null;
+    return compiled.computeIfAbsent(path, Library::compile);
   }
 
   private static @Nullable ByteString compile(String path) {
+    if (!PATH.matcher(path).matches()) {
+      return null;
+    }
     try (InputStream file = Library.class.getResourceAsStream("/lua/" + path + ".lua")) {
       if (file == null) {
         return null;
