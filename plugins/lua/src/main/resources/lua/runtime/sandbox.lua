@@ -16,9 +16,9 @@ local function pick(module, ...)
   return kept
 end
 
--- One write, so that two services' lines never mix.
+-- One write, so that two services' lines never mix. A room's go to the log, which escapes a tab.
 function _G.print(...)
-  local line = join("\t", ...) .. "\n"
+  local line = join(profile.is_room and " " or "\t", ...) .. "\n"
   if allow.files then
     std.io.stdout:write(line):flush()
   else

@@ -86,7 +86,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
     if (realm().scripts.files().containsKey(LOADER + ".lua")) {
       CompletableFuture<@Nullable Long> ready =
           LuaService.launch(realm(), context, 0, new LuaService.Start(LOADER, globals()))
-              .started()
+              .startedOrWhyNot()
               .toCompletableFuture();
       plugin.platform().holdBoot(ready);
       context

@@ -1,5 +1,8 @@
 package dev.tactus.lua;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.google.protobuf.ByteString;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
@@ -37,7 +40,13 @@ final class LuaService implements Service, Vm.Owner {
   record Start(String commandLine, Map<String, ?> globals) {}
 
   /** A service that has been launched. Its start gives its handle, or nothing if it has exited. */
-  record Launched(long handle, CompletionStage<Long> started) {}
+  record Launched(long handle, CompletionStage<Long> started, Residents.Resident resident) {
+    /** As {@link #started}, but it fails with the script's own error, which no client may see. */
+    CompletionStage<Long> startedOrWhyNot() {
+      return started.exceptionallyCompose(
+          failure -> failedFuture(requireNonNullElse(resident.startFailure, failure)));
+    }
+  }
 
   private final Realm realm;
   private final Scripts scripts;
@@ -64,10 +73,11 @@ final class LuaService implements Service, Vm.Owner {
 
   static Launched launch(Realm realm, ServiceContext parent, int build, Start start) {
     ServiceRef child = parent.launch(TYPE, build);
-    realm.residents.add(child.handle());
+    Residents.Resident resident = realm.residents.add(child.handle());
     return new Launched(
         child.handle(),
-        child.call(START, start, Long.class, realm.process.callDeadline().orElse(START_LIMIT)));
+        child.call(START, start, Long.class, realm.process.callDeadline().orElse(START_LIMIT)),
+        resident);
   }
 
   /**
@@ -83,10 +93,17 @@ final class LuaService implements Service, Vm.Owner {
                 started.complete(context.handle());
               } else {
                 exit();
-                started.completeExceptionally(failure);
+                failStart(failure);
               }
             });
     return started;
+  }
+
+  private void failStart(Throwable failure) {
+    if (!started.isDone()) {
+      resident.startFailure = failure;
+      started.completeExceptionally(failure);
+    }
   }
 
   private void ifAlive(Consumer<Vm> event) {
@@ -170,7 +187,7 @@ final class LuaService implements Service, Vm.Owner {
   @Override
   public void onAbort(String reason) {
     realm.log.error("The service {} is stopped, since it is over plugins.lua.max_memory", name);
-    started.completeExceptionally(new ScriptError(name + " is over plugins.lua.max_memory", ""));
+    failStart(new ScriptError(name + " is over plugins.lua.max_memory", ""));
     exit();
   }
 

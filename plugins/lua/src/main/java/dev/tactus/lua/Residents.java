@@ -17,6 +17,9 @@ final class Residents {
     /** It handles nothing more, though its mailbox may have yet to empty. */
     volatile boolean isKilled;
 
+    /** Why it didn't start. Its launcher's call only fails with 500. */
+    volatile @Nullable Throwable startFailure;
+
     /** Stops its service, from any thread. */
     volatile Runnable stop = () -> {};
   }

@@ -36,6 +36,7 @@ class NodeTest extends LuaFixture {
 
   @Test
   void aLoaderThatFailsStopsTheBootWithItsFileAndLine() {
+    builder.set("debug", "false");
     script("framework/loader.lua", "\nlocal = 1");
     assertThatThrownBy(this::start).hasMessageContaining("framework/loader.lua:2:");
     script("framework/loader.lua", "require 'shop'");

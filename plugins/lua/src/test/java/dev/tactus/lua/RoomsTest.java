@@ -284,7 +284,7 @@ class RoomsTest extends LuaFixture {
     assertThat(again.state(JsonNode.class)).hasToString("{\"paid\":42}");
     assertThat(watched.state(JsonNode.class).path("beats").asInt()).isEqualTo(5);
     assertThat(again.ask(2, null, JsonNode.class)).hasToString("[" + (1L << 62) + ",0.5]");
-    assertThat(logged("restored\ttrue")).hasSize(1);
+    assertThat(logged("restored true")).hasSize(1);
     assertThat(again.request(1, null).code()).isEqualTo(200);
   }
 }
