@@ -84,8 +84,17 @@ final class ServerProcess implements AutoCloseable {
 
   /** Starts the node and waits until it is ready. After a stop or a kill, it has the same data. */
   ServerProcess start() throws IOException {
+    return boot().awaitReady();
+  }
+
+  /** Starts the node, and doesn't wait, so that several can boot at once. */
+  ServerProcess boot() throws IOException {
     close();
     running = launch("run");
+    return this;
+  }
+
+  ServerProcess awaitReady() {
     waitFor("Tactus ready", () -> !running.isAlive() || banner().contains("Tactus ready"));
     assertThat(banner()).as("The node didn't start:%n%s", log()).contains("Tactus ready");
     return this;
@@ -152,6 +161,20 @@ final class ServerProcess implements AutoCloseable {
   int stop() {
     terminate();
     return running.finish().status();
+  }
+
+  /** Freezes the process with its sockets open, as a long pause does. */
+  void pause() throws IOException {
+    signal(pid(), "STOP");
+  }
+
+  void resume() throws IOException {
+    signal(pid(), "CONT");
+  }
+
+  static void signal(long pid, String name) throws IOException {
+    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start();
+    assertThat(kill.onExit().join().exitValue()).as("the status of kill").isZero();
   }
 
   /** As {@code kill -9}. */

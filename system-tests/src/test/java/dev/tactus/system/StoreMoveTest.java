@@ -1,11 +1,8 @@
 package dev.tactus.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,18 +34,15 @@ class StoreMoveTest {
 
   @Test
   void aStoreMovesToRedisAndBack() throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
-    Process redis = startRedis(port);
-    try (ServerProcess server = new ServerProcess(folder)) {
+    try (RedisProcess redis = new RedisProcess(folder, RedisProcess.Mode.STANDALONE);
+        ServerProcess server = new ServerProcess(folder)) {
       Files.writeString(
           Files.createDirectories(folder.resolve("scripts/framework")).resolve("loader.lua"),
           LOADER);
-      server
+      redis
+          .serve(server)
           .set("plugins.lua.script_dir", folder.resolve("scripts"))
-          .set("plugins.redis.addresses", "['127.0.0.1:" + port + "']")
+          .set("plugins.redis.enabled", false)
           .start();
       assertThat(server.banner()).contains("redis (disabled)");
       assertThat(visit(server, "first")).isEqualTo(1);
@@ -72,21 +66,6 @@ class StoreMoveTest {
       try (WireClient client = WireClient.pack(server.tcpPort())) {
         assertThat(client.request(7, 2).path("data")).hasToString("[5,255,false,true]");
       }
-    } finally {
-      redis.destroyForcibly().onExit().join();
-    }
-  }
-
-  private Process startRedis(int port) throws IOException {
-    try {
-      return new ProcessBuilder(
-              "redis-server", "--bind", "127.0.0.1", "--port", "" + port, "--save", "")
-          .directory(folder.toFile())
-          .redirectOutput(folder.resolve("redis.log").toFile())
-          .start();
-    } catch (IOException missing) {
-      assumeTrue(System.getenv("CI") != null, "This test needs redis-server on the PATH.");
-      throw missing;
     }
   }
 

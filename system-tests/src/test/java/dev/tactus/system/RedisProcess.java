@@ -1,0 +1,168 @@
+package dev.tactus.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A real Redis on loopback, with an append-only file: one process, or a cluster of three. */
+final class RedisProcess implements AutoCloseable {
+  enum Mode {
+    STANDALONE,
+    CLUSTER
+  }
+
+  private static final int SLOTS = 16_384;
+
+  private final Mode mode;
+  private final List<Integer> ports = new ArrayList<>();
+  private final List<Integer> busPorts = new ArrayList<>();
+  private final List<ProcessBuilder> commands = new ArrayList<>();
+  private final List<Process> processes = new ArrayList<>();
+
+  /** Skips the test if there is no redis-server, except in CI. The options are redis-server's. */
+  RedisProcess(Path folder, Mode mode, String... options) throws IOException {
+    boolean installed =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server")));
+    assumeTrue(
+        installed || System.getenv("CI") != null,
+        "This test needs redis-server on the PATH (apt install redis-server).");
+    this.mode = mode;
+    for (int i = 0; i < (mode == Mode.CLUSTER ? 3 : 1); i++) {
+      add(Files.createTempDirectory(folder, "redis"), options);
+    }
+    try {
+      restart();
+      if (mode == Mode.CLUSTER) {
+        formCluster();
+      }
+    } catch (IOException | RuntimeException | AssertionError failure) {
+      kill();
+      throw failure;
+    }
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  /** Has a node keep its store, directory and journal here. */
+  ServerProcess serve(ServerProcess node) {
+    return node.set("plugins.redis.enabled", true)
+        .set("plugins.redis.mode", mode.name().toLowerCase(Locale.ROOT))
+        .set("plugins.redis.addresses", "['127.0.0.1:" + ports.get(0) + "']");
+  }
+
+  /** What {@code redis-cli} prints, from each process in turn. */
+  String cli(String... command) throws IOException {
+    StringBuilder answers = new StringBuilder();
+    for (int port : ports) {
+      answers.append(cli(port, command));
+    }
+    return answers.toString();
+  }
+
+  /** Starts again, on the same ports and files. */
+  void restart() throws IOException {
+    kill();
+    for (ProcessBuilder command : commands) {
+      processes.add(command.start());
+    }
+    awaitEach("PONG", "PING");
+  }
+
+  void pause() throws IOException {
+    signal("STOP");
+  }
+
+  void resume() throws IOException {
+    signal("CONT");
+  }
+
+  /** As a crash would. */
+  void kill() {
+    processes.forEach(process -> process.destroyForcibly().onExit().join());
+    processes.clear();
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+
+  private void add(Path folder, String... options) throws IOException {
+    int port = freePort();
+    ports.add(port);
+    List<String> command = new ArrayList<>(List.of("redis-server", "--save", ""));
+    command.addAll(List.of("--bind", "127.0.0.1", "--port", "" + port, "--appendonly", "yes"));
+    if (mode == Mode.CLUSTER) {
+      int bus = freePort();
+      busPorts.add(bus);
+      command.addAll(List.of("--cluster-enabled", "yes", "--cluster-port", "" + bus));
+    }
+    command.addAll(List.of(options));
+    commands.add(
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile()));
+  }
+
+  private void formCluster() throws IOException {
+    int count = ports.size();
+    for (int i = 0; i < count; i++) {
+      int port = ports.get(i);
+      int last = (i + 1) * SLOTS / count - 1;
+      configure(port, "CLUSTER", "ADDSLOTSRANGE", "" + i * SLOTS / count, "" + last);
+      configure(port, "CLUSTER", "SET-CONFIG-EPOCH", "" + (i + 1));
+      for (int other = 0; other < i; other++) {
+        configure(
+            port, "CLUSTER", "MEET", "127.0.0.1", "" + ports.get(other), "" + busPorts.get(other));
+      }
+    }
+    awaitEach("cluster_state:ok", "CLUSTER", "INFO");
+  }
+
+  private void signal(String name) throws IOException {
+    for (Process process : processes) {
+      ServerProcess.signal(process.pid(), name);
+    }
+  }
+
+  private void awaitEach(String answer, String... command) {
+    for (int port : ports) {
+      await()
+          .atMost(TactusCommand.PATIENCE)
+          .pollInterval(Duration.ofMillis(50))
+          .until(() -> cli(port, command).contains(answer));
+    }
+  }
+
+  private static void configure(int port, String... command) throws IOException {
+    assertThat(cli(port, command)).startsWith("OK");
+  }
+
+  private static String cli(int port, String... command) throws IOException {
+    ProcessBuilder cli = new ProcessBuilder("redis-cli", "-h", "127.0.0.1", "-p", "" + port);
+    cli.command().addAll(List.of(command));
+    try (InputStream answer = cli.redirectErrorStream(true).start().getInputStream()) {
+      return new String(answer.readAllBytes(), UTF_8);
+    }
+  }
+}
