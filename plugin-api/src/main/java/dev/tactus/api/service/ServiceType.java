@@ -35,8 +35,8 @@ public final class ServiceType {
 
   /**
    * A service that starts with its plugin, under the name {@code <plugin id>/<name>}. If it fails
-   * to start, so does the plugin. A cluster has one, on a node with the role {@code game}; when
-   * that node goes, it starts afresh on another.
+   * to start, so does the plugin. A cluster has one, on a game node; when that node goes, it starts
+   * afresh on another.
    */
   public static ServiceType atBoot(String name, Function<ServiceContext, Service> factory) {
     return plain(name, Start.ONCE, factory);

@@ -54,7 +54,7 @@ public final class RedisForGames implements ServiceProvider, LuaBinding {
 
   @Override
   public List<ServiceType> services(PluginContext plugin) {
-    return List.of(ServiceType.atBoot("client", Client::new));
+    return List.of(ServiceType.onEveryNode("client", Client::new));
   }
 
   @Override

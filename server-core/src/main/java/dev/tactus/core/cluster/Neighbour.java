@@ -9,6 +9,7 @@ import dev.tactus.core.packet.Status;
 import dev.tactus.core.service.Failures;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -156,7 +157,7 @@ final class Neighbour implements Trunk.Listener {
   }
 
   private void failAll() {
-    for (Long number : open.keySet()) {
+    for (Long number : List.copyOf(open.keySet())) {
       Question<?> question = open.remove(number);
       if (question != null) {
         question.answer().completeExceptionally(Mesh.lost());

@@ -181,7 +181,7 @@ public final class FarSessions implements OtherGates, Mesh.Watcher {
   @Override
   public void onDown(NodeInfo node) {
     List<FarSession> dropped = new ArrayList<>();
-    for (FarSession far : byPlayer.values()) {
+    for (FarSession far : List.copyOf(byPlayer.values())) {
       FarSession away = far.away();
       if (far.gate() == node.id() && byPlayer.replace(far.player(), far, away)) {
         dropped.add(away);
