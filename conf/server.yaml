@@ -1,5 +1,6 @@
 # Every key is optional; docs/conf.md has them all. Relative paths start at the Tactus home.
 # Override with `./tactus run --set tick_hertz=30`, or write ${ENV_VAR} in a value.
+# This is one process that does every job; conf/cluster has a file for each role in a cluster.
 
 server: {id: 1, tag: dev}
 debug: false     # true tells clients the detail of a 500, and verifies each finished match
@@ -14,7 +15,7 @@ limits:
   messages_per_second: 200   # for each connection; 0 for no limit
 
 records:
-  hold: 15s                    # how long a room waits for a failing disk before it closes
+  # hold: 15s                  # how long a room waits for a failing disk; with Redis it is 1h
   max_match_bytes: 268435456   # a room with snapshots rolls over to a new record; any other closes
 
 plugins:         # a section for each plugin id; a jar is on unless `enabled: false`

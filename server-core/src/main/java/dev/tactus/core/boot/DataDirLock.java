@@ -8,10 +8,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /** Keeps a second node off a {@code data_dir}. The OS lets go of it when the process ends. */
-final class DataDirLock {
+public final class DataDirLock {
   private DataDirLock() {}
 
-  static Closeable acquire(Path dataDir) throws IOException {
+  public static Closeable acquire(Path dataDir) throws IOException {
     FileChannel file;
     try {
       file =

@@ -47,7 +47,8 @@ public final class Main {
     CommandLine commands =
         new CommandLine(new Main())
             .addSubcommand(new RunCommand(terminal))
-            .addSubcommand(new CheckCommand(terminal))
+            .addSubcommand(new ClusterCommand(terminal))
+.addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new CallCommand(terminal))
             .addSubcommand(new ClasspathCommand(terminal))
             .addSubcommand(RecordCommand.withTools(terminal))

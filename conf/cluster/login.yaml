@@ -1,0 +1,20 @@
+# Checks logins. A small cluster can give this role to its gates instead.
+# Start it with `./tactus run --conf conf/cluster/login.yaml`; docs/cluster.md has the rest.
+
+server:
+  id: ${TACTUS_ID:-3}   # different on each node
+  tag: login
+  roles: [login]
+data_dir: data/node-${TACTUS_ID:-3}
+
+cluster:
+  bind: ${TACTUS_HOST:-127.0.0.1}   # this machine, as the other nodes reach it
+  port: 15893
+  secret: ${TACTUS_SECRET}
+  mgr: ["${TACTUS_MGR:-127.0.0.1:15890}"]
+  heartbeat: 2s   # a node that is silent for three is lost
+
+plugins:
+  redis:
+    enabled: true
+    addresses: ["${TACTUS_REDIS:-127.0.0.1:6379}"]
