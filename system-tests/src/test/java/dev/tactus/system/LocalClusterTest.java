@@ -1,45 +1,48 @@
 package dev.tactus.system;
 
-import java.util.ArrayList;
-import java.io.File;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.nio.file.Files;
+
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.api.io.TempDir;
+
 /** {@code tactus cluster}, as someone who tries it. */
 class LocalClusterTest {
   @TempDir Path folder;
 
   @Test
   void itOutlivesAGameNodeAndStopsInOrder() throws IOException {
-    assumeTrue(
-        System.getenv("CI") != null
-            || Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server"))),
-        "This test needs redis-server on the PATH.");
+    RedisProcess.assumeInstalled();
     ServerProcess server = new ServerProcess(Files.createDirectory(folder.resolve("Ann's game")));
-    TactusCommand cluster = server.launch("cluster", "--redis-port=" + freePort(), "--mgr-port=" + freePort());
+    TactusCommand cluster =
+        server.launch(
+            "cluster",
+            "--redis-port=" + RedisProcess.freePort(),
+            "--mgr-port=" + RedisProcess.freePort());
     List<ProcessHandle> processes = new ArrayList<>();
     try {
       awaitLine(cluster, "Cluster ready");
       for (String name : List.of("game-1", "game-2", "gate", "mgr", "record", "redis")) {
         processes.add(processOf(awaitLine(cluster, name + " +pid (\\d+)")));
       }
-      try (WireClient client = WireClient.pack(Integer.parseInt(awaitLine(cluster, "listeners +tcp.*:(\\d+)").group(1)))) {
+      try (WireClient client =
+          WireClient.pack(
+              Integer.parseInt(awaitLine(cluster, "listeners +tcp.*:(\\d+)").group(1)))) {
         processes.get(0).destroyForcibly();
         String restart = awaitLine(cluster, "game-1 has ended. To start it again: (.*)").group(1);
-        await().atMost(TactusCommand.PATIENCE).until(() -> client.request(2001, 1, Map.of("number", 50)).path("code").asInt() == 200);
+        await()
+            .atMost(TactusCommand.PATIENCE)
+            .until(() -> client.request(2001, 1, Map.of("number", 50)).path("code").asInt() == 200);
         new ProcessBuilder("sh", "-c", restart).start();
         processes.add(processOf(awaitLine(cluster, "game-1 is back, with pid (\\d+)")));
       }
@@ -49,7 +52,9 @@ class LocalClusterTest {
     }
 
     assertThat(cluster.finish().status()).isZero();
-    assertThat(cluster.out()).containsSubsequence("gate has stopped", "game-1 has stopped", "mgr has stopped", "redis has stopped");
+    assertThat(cluster.out())
+        .containsSubsequence(
+            "gate has stopped", "game-1 has stopped", "mgr has stopped", "redis has stopped");
     assertThat(processes).noneMatch(process -> process.info().command().isPresent());
   }
 
@@ -67,17 +72,16 @@ class LocalClusterTest {
 
   private static MatchResult awaitLine(TactusCommand command, String regex) {
     Pattern line = Pattern.compile(regex);
-    await().atMost(TactusCommand.PATIENCE).until(() -> !command.isAlive() || line.matcher(command.out()).find());
-    return line.matcher(command.out()).results().findFirst().orElseThrow(() -> new AssertionError(command.out() + command.err()));
+    await()
+        .atMost(TactusCommand.PATIENCE)
+        .until(() -> !command.isAlive() || line.matcher(command.out()).find());
+    return line.matcher(command.out())
+        .results()
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(command.out() + command.err()));
   }
 
   private static ProcessHandle processOf(MatchResult line) {
     return ProcessHandle.of(Long.parseLong(line.group(1))).orElseThrow();
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    }
   }
 }

@@ -35,12 +35,7 @@ final class RedisProcess implements AutoCloseable {
 
   /** Skips the test if there is no redis-server, except in CI. The options are redis-server's. */
   RedisProcess(Path folder, Mode mode, String... options) throws IOException {
-    boolean installed =
-        Stream.of(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server")));
-    assumeTrue(
-        installed || System.getenv("CI") != null,
-        "This test needs redis-server on the PATH (apt install redis-server).");
+    assumeInstalled();
     this.mode = mode;
     for (int i = 0; i < (mode == Mode.CLUSTER ? 3 : 1); i++) {
       add(Files.createTempDirectory(folder, "redis"), options);
@@ -54,6 +49,15 @@ final class RedisProcess implements AutoCloseable {
       kill();
       throw failure;
     }
+  }
+
+  static void assumeInstalled() {
+    boolean installed =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server")));
+    assumeTrue(
+        installed || System.getenv("CI") != null,
+        "This test needs redis-server on the PATH (apt install redis-server).");
   }
 
   static int freePort() throws IOException {
