@@ -27,6 +27,7 @@
 
   <properties>
     <plugin.dependencies />
+    <plugin.reload>full</plugin.reload>
   </properties>
 
   <dependencies>
@@ -49,6 +50,7 @@
               <Plugin-Description>${project.description}</Plugin-Description>
               <Plugin-Requires>&gt;=${project.version}</Plugin-Requires>
               <Plugin-Dependencies>${plugin.dependencies}</Plugin-Dependencies>
+              <Plugin-Reload>${plugin.reload}</Plugin-Reload>
             </manifestEntries>
           </archive>
         </configuration>

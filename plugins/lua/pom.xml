@@ -13,6 +13,8 @@
     <luajava.version>4.1.0</luajava.version>
     <!-- Or a second build would shade the jar that the first one shaded. -->
     <maven.jar.forceCreation>true</maven.jar.forceCreation>
+  <!-- The native library never lets go of its class loader. -->
+    <plugin.reload>same-classes</plugin.reload>
   </properties>
 
   <dependencies>

@@ -2,6 +2,7 @@ package dev.tactus.spi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.service.ServiceContext;
+import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.net.Tcp;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,4 +33,12 @@ public interface Platform {
 
   /** TCP listeners and streams for this service. */
   Tcp tcp(ServiceContext owner);
+
+  /**
+   * Has the plugin reloaded when a file at or under this path changes. Call it before reading them.
+   */
+  void reloadOnChange(Path path);
+
+  /** The node's plugins. Ask once the node is ready. */
+  PluginControl plugins();
 }

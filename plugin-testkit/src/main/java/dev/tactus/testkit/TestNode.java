@@ -21,6 +21,7 @@ import dev.tactus.core.session.Protocol;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.Values;
 import dev.tactus.recorder.FileRecorder;
+import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.store.sqlite.SqliteStore;
 import java.io.File;
@@ -38,7 +39,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +67,7 @@ public final class TestNode implements AutoCloseable {
     this.verifiesMatches = verifiesMatches;
     this.home = home;
     this.conf = conf;
-    this.plugins = plugins;
+    this.plugins = new ArrayList<>(plugins);
     this.entropy = new Random(seed);
     this.node = boot();
   }
@@ -125,6 +125,23 @@ public final class TestNode implements AutoCloseable {
 
   <T> T read(@Nullable JsonNode data, Class<T> type) {
     return values.dataType(type).read(values.pack(data));
+  }
+
+  /**
+   * Puts a new build in place of a plugin, as dropping its jar in would, and throws if that can't
+   * start. The old build drains as the clock moves. A restart runs the new one.
+   */
+  public void reload(String id, Object extension, Object... more) {
+    PluginSource build = ClassPathPlugin.of(id, extension, more);
+    for (PluginControl.Outcome outcome : node.reloader().replace(build)) {
+      if (outcome.result() == PluginControl.Result.FAILED
+          || outcome.result() == PluginControl.Result.NEEDS_RESTART) {
+        throw new IllegalStateException(outcome.message());
+      }
+    }
+    plugins.removeIf(old -> old.descriptor().getPluginId().equals(id));
+    plugins.add(build);
+    settle();
   }
 
   /** Stops the node as SIGTERM would, and starts it again on the same data. */
@@ -262,8 +279,7 @@ public final class TestNode implements AutoCloseable {
      * @param extension an extension's class, or an extension that the test has made
      */
     public Builder plugin(String id, Object extension, Object... more) {
-      plugins.add(
-          new ClassPathPlugin(id, Stream.concat(Stream.of(extension), Stream.of(more)).toList()));
+      plugins.add(ClassPathPlugin.of(id, extension, more));
       return this;
     }
 

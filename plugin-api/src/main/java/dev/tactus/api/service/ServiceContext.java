@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +96,17 @@ public interface ServiceContext {
 
   /** Ends this service when the current callback returns. What it hasn't answered gets 503. */
   void exit();
+
+  /**
+   * Carries this service's state over a reload of its plugin. Call it in the constructor. When a
+   * new build starts, the service that has {@code key} in the old build answers what it has begun,
+   * gives its state and ends; the one that has it in the new build then takes the state, before any
+   * message that came after the switch. With no predecessor, {@code restore} doesn't run.
+   *
+   * @param key unique among the plugin's services
+   * @param type plain data, which the new build may read as another type with matching field names
+   */
+  <S> void handOver(String key, Class<S> type, Supplier<S> save, Consumer<S> restore);
 
   /** Hears what is published on {@code topic}. */
   <T> void subscribe(String topic, Class<T> dataType, Consumer<T> handler);

@@ -41,6 +41,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   public LuaPlugin(PluginContext plugin) {
     this.plugin = plugin;
     this.settings = plugin.config(Settings.class);
+    plugin.platform().reloadOnChange(settings.scriptDir());
   }
 
   private synchronized Realm realm() {

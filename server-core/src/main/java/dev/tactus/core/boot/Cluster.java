@@ -1,6 +1,7 @@
 package dev.tactus.core.boot;
 
-import java.util.concurrent.CancellationException;
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.api.service.Service;
 import dev.tactus.core.cluster.Chore;
 import dev.tactus.core.cluster.ClusterParts;
@@ -15,6 +16,7 @@ import dev.tactus.core.cluster.Signer;
 import dev.tactus.core.config.ClusterConf;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.journal.Build;
+import dev.tactus.core.match.Kind;
 import dev.tactus.core.net.Loops;
 import dev.tactus.core.net.Trunks;
 import dev.tactus.core.plugin.Archive;
@@ -34,7 +36,10 @@ import dev.tactus.core.session.Seats;
 import dev.tactus.spi.cluster.Placer;
 import dev.tactus.spi.cluster.SharedJournal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -178,6 +183,21 @@ public final class Cluster {
   /** Has the other nodes know all that this one offers, and this one what they do. */
   void settle() {
     machine.workers().await(mesh.settle(mesh.linked()), MEETING_WAIT);
+  }
+
+  /**
+   * Puts a new generation's builds where others can find them, before any room runs on it. It
+   * blocks.
+   */
+  void share(Generation plugin) {
+    try {
+      for (Kind kind :
+          builds != null && conf.does(Conf.Role.GAME) ? plugin.kinds() : List.<Kind>of()) {
+        requireNonNull(builds).publish(kind.build());
+      }
+    } catch (IOException away) {
+      throw new UncheckedIOException(away);
+    }
   }
 
   boolean runsSingletons(Generation plugin) {

@@ -1,5 +1,7 @@
 package dev.tactus.core.boot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.api.Metrics;
 import dev.tactus.api.RequestFilter;
 import dev.tactus.api.service.Event;
@@ -19,6 +21,7 @@ import dev.tactus.core.plugin.Host;
 import dev.tactus.core.plugin.Installation;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.plugin.Reloader;
 import dev.tactus.core.replay.Programme;
 import dev.tactus.core.room.Directory;
 import dev.tactus.core.room.GameIds;
@@ -38,7 +41,6 @@ import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.cluster.SharedJournal;
-import dev.tactus.spi.record.Journal;
 import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.store.StoreBackend;
 import dev.tactus.spi.wire.Codec;
@@ -55,6 +57,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,8 +65,6 @@ import org.slf4j.LoggerFactory;
 /** One Tactus node. Whatever a start has taken is on a stack, which a stop or a failure unwinds. */
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger("node");
-
-  private static final Duration FIRST_SWEEP = Duration.ofSeconds(1);
 
   private final Conf conf;
   private final Machine machine;
@@ -82,6 +83,8 @@ public final class Node implements AutoCloseable {
   private final Owner core = new Core("tactus", new Values(), Node.class.getClassLoader());
   private final Pulse pulse;
   private @Nullable Cluster cluster;
+  private @Nullable Upkeep upkeep;
+  private Supplier<Conf> readConf;
   private long stopBy = TimerQueue.NEVER;
 
   /** The owner of the node's own services. */
@@ -100,6 +103,7 @@ public final class Node implements AutoCloseable {
   public Node(Path home, Conf conf, Machine machine) {
     this.conf = conf;
     this.machine = machine;
+    this.readConf = () -> conf;
     taken.push(machine.shutdown()::run);
     loops = new Loops(conf.loopThreads());
     taken.push(loops);
@@ -119,6 +123,7 @@ public final class Node implements AutoCloseable {
         new Host(
             conf,
             new Mesh(conf, machine.clock(), pulse::status),
+            gateway,
             services,
             machine.workers(),
             new TickLoop(conf, services, machine.workers(), meters),
@@ -182,7 +187,15 @@ public final class Node implements AutoCloseable {
       addresses.add(endpoint.describe(port));
       endpoint.webRoot(port).ifPresent(webRoots::add);
     }
-    becomeReady();
+    Upkeep started = becomeReady();
+    if (conf.watchPlugins() && feature == null) {
+      started.watchFolders();
+    }
+  }
+
+  /** Says how to read the conf again, for a reload. */
+  public void rereadBy(Supplier<Conf> reader) {
+    readConf = reader;
   }
 
   /** Starts just these plugins and no listener: clients come through {@link #ingress}. */
@@ -261,7 +274,10 @@ public final class Node implements AutoCloseable {
     taken.push(step);
   }
 
-  private void becomeReady() {
+  private Upkeep becomeReady() {
+    Upkeep started = new Upkeep(this, machine, readConf);
+    upkeep = started;
+    taken.push(started);
     host.ticks().start();
     pulse.beat();
     if (conf.cluster() == null) {
@@ -269,26 +285,8 @@ public final class Node implements AutoCloseable {
     }
     cluster().ifPresent(Cluster::settle);
     host.services().topics().raise(new Event.Ready());
-    recorders.files().ifPresent(journal -> sweepBuildsAfter(FIRST_SWEEP, journal));
-  }
-
-  private void sweepBuildsAfter(Duration delay, Journal journal) {
-    Runnable sweep =
-        () -> {
-          try {
-            archive.sweep(journal);
-          } catch (IOException failure) {
-            LOG.warn("Old builds can't be removed: {}", failure.toString());
-          }
-        };
-    machine
-        .clock()
-        .after(
-            delay,
-            () -> {
-              sweepBuildsAfter(Duration.ofHours(1), journal);
-              machine.disk().execute(sweep);
-            });
+    recorders.files().ifPresent(started::sweepBuilds);
+    return started;
   }
 
   /** Requests get most of the time to stop, and services the rest. */
@@ -311,6 +309,10 @@ public final class Node implements AutoCloseable {
 
   public Optional<Cluster> cluster() {
     return Optional.ofNullable(cluster);
+  }
+
+  public Reloader reloader() {
+    return requireNonNull(upkeep).reloader;
   }
 
   public Ingress ingress() {

@@ -1,12 +1,13 @@
 package dev.tactus.core.cli;
 
-import java.util.concurrent.CancellationException;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -39,6 +40,10 @@ final class RunCommand implements Callable<Integer> {
     return serve(
         conf,
         node -> {
+          node.rereadBy(
+              () ->
+                  new ConfReader(terminal.home(), System.getenv())
+                      .read(options.file, options.overrides));
           node.start();
           return Banner.of(conf, node);
         });

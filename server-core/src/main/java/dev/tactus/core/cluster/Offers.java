@@ -117,13 +117,15 @@ public final class Offers implements Mesh.Watcher {
     return loginGates.stream().sorted().toList();
   }
 
-  /** Picks the same holder for the same asker, on a game node if there is one. */
+  /**
+   * Picks the same holder for the same asker, on a game node if there is one, and there the newest.
+   */
   public @Nullable Holder pick(List<Holder> among, long asker) {
     if (among.size() <= 1) {
       return among.isEmpty() ? null : among.get(0);
     }
     List<Integer> nodes = among.stream().map(Holder::node).toList();
     List<Integer> games = nodes.stream().filter(node -> mesh.has(node, Conf.Role.GAME)).toList();
-    return among.get(nodes.indexOf(Mesh.spread(games.isEmpty() ? nodes : games, asker)));
+    return among.get(nodes.lastIndexOf(Mesh.spread(games.isEmpty() ? nodes : games, asker)));
   }
 }

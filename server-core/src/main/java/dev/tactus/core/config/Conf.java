@@ -15,6 +15,7 @@ public record Conf(
     boolean debug,
     Path dataDir,
     List<Path> pluginsDir,
+    boolean watchPlugins,
     int loopThreads,
     int workerThreads,
     int tickHertz,
@@ -129,11 +130,20 @@ public record Conf(
 
   /** The same, in no cluster. */
   public Conf alone() {
+    return with(null, plugins);
+  }
+
+  public Conf withPlugins(ObjectNode sections) {
+    return with(cluster, sections);
+  }
+
+  private Conf with(@Nullable ClusterConf section, ObjectNode sections) {
     return new Conf(
         server,
         debug,
         dataDir,
         pluginsDir,
+        watchPlugins,
         loopThreads,
         workerThreads,
         tickHertz,
@@ -144,9 +154,9 @@ public record Conf(
         limits,
         sessions,
         records,
-        null,
+        section,
         log,
-        plugins);
+        sections);
   }
 
   public record Log(Level level, Map<String, Level> levels) {}

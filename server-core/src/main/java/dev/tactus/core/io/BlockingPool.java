@@ -2,6 +2,8 @@ package dev.tactus.core.io;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.core.service.Stages;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -30,12 +32,20 @@ public final class BlockingPool implements Executor, AutoCloseable {
             30,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(QUEUE_LENGTH),
-            task -> {
-              Thread thread = new Thread(task, name + "-" + made.incrementAndGet());
-              thread.setDaemon(true);
-              return thread;
-            });
+            task -> daemon(task, name + "-" + made.incrementAndGet()));
     threads.allowCoreThreadTimeOut(true);
+  }
+
+  /**
+   * A thread would otherwise keep alive the plugin whose code happened to start it, in two ways.
+   */
+  @SuppressWarnings("removal")
+  private static Thread daemon(Runnable task, String name) {
+    Thread thread =
+        AccessController.doPrivileged((PrivilegedAction<Thread>) () -> new Thread(task, name));
+    thread.setContextClassLoader(BlockingPool.class.getClassLoader());
+    thread.setDaemon(true);
+    return thread;
   }
 
   /** Runs a plugin's work on {@code pool}; a full queue fails the stage with 503. */

@@ -29,6 +29,7 @@ public final class PluginMetrics implements Metrics, AutoCloseable {
   private final MeterRegistry registry;
   private final String plugin;
   private final Tags own;
+  private final Map<Meter.Id, Runnable> gauges = new ConcurrentHashMap<>();
   private final Set<Meter> added = ConcurrentHashMap.newKeySet();
 
   public PluginMetrics(MeterRegistry registry, String plugin) {
@@ -52,14 +53,18 @@ public final class PluginMetrics implements Metrics, AutoCloseable {
   @Override
   public void gauge(String name, DoubleSupplier value, String... tags) {
     Tags all = own.and(tags);
+    gauges.put(
+        new Meter.Id(name, all, null, null, Meter.Type.GAUGE), () -> gauge(name, value, tags));
     // The registry would keep the first source, which may be a service that has since ended.
     registry.remove(new Meter.Id(name, all, null, null, Meter.Type.GAUGE));
     keep(Gauge.builder(name, value::getAsDouble).tags(all).register(registry));
   }
 
   private <M extends Meter> M keep(M meter) {
+    added.remove(meter); // An equal gauge that this one replaces would keep its source alive.
     if (added.add(meter) && added.size() > LIMIT) {
       added.remove(meter);
+      gauges.remove(meter.getId());
       registry.remove(meter);
       throw new IllegalStateException(
           plugin
@@ -91,6 +96,14 @@ public final class PluginMetrics implements Metrics, AutoCloseable {
     }
     readings.sort(Comparator.comparing(Reading::name));
     return readings;
+  }
+
+  /** Closes, and leaves another generation of the plugin what the two have shared. */
+  public void closeBeside(PluginMetrics survivor) {
+    added.removeAll(survivor.added);
+    close();
+    added.clear();
+    List.copyOf(survivor.gauges.values()).forEach(Runnable::run);
   }
 
   @Override

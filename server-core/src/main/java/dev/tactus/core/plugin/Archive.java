@@ -16,6 +16,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -199,9 +200,16 @@ public final class Archive implements Kinds, AutoCloseable {
   /** The builds that this node's rooms run on, or may. */
   public synchronized Set<Build> buildsInUse() {
     return Stream.concat(
-            plugins.all().stream().flatMap(plugin -> plugin.kinds().stream()).map(Kind::build),
+            plugins.inStopOrder().stream()
+                .flatMap(plugin -> plugin.kinds().stream())
+                .map(Kind::build),
             kinds.keySet().stream().map(Wanted::build))
         .collect(Collectors.toSet());
+  }
+
+  /** Lets go of a generation that no longer serves. */
+  synchronized void forget(Generation replaced) {
+    kinds.values().removeIf(kind -> kind.owner().equals(replaced));
   }
 
   /** The old generations that have been loaded. */
@@ -209,15 +217,20 @@ public final class Archive implements Kinds, AutoCloseable {
     return List.copyOf(generations.values());
   }
 
-  /** Deletes the jars and assets that neither a running plugin nor a record needs. */
-  public void sweep(Journal journal) throws IOException {
+  /**
+   * Deletes the jars and assets that no loaded plugin or record needs, but for those with these
+   * hashes.
+   */
+  void sweep(Journal journal, Collection<String> spared) throws IOException {
     Map<String, Path> unneeded = folder.list();
+    spared.forEach(unneeded::remove);
+    plugins.sources.values().forEach(source -> unneeded.remove(source.hash()));
     Consumer<Build> spare =
         build -> {
           build.getPluginsList().forEach(plugin -> unneeded.remove(plugin.getHash()));
           build.getAssetsMap().values().forEach(unneeded::remove);
         };
-    for (Generation plugin : plugins.all()) {
+    for (Generation plugin : plugins.inStopOrder()) {
       unneeded.remove(plugin.source().hash());
       plugin.kinds().forEach(kind -> spare.accept(kind.build()));
     }

@@ -28,6 +28,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The API's view of one service: each call checks the turn, and goes to the part that does it. */
@@ -136,6 +137,16 @@ final class CellContext implements ServiceContext {
   @Override
   public void watch(ServiceRef service, Runnable onExit) {
     ((Address) service).watch(self(), onExit);
+  }
+
+  @Override
+  public <S> void handOver(String key, Class<S> type, Supplier<S> save, Consumer<S> restore) {
+    Handover<?> holder =
+        plugin.handovers.putIfAbsent(key, new Handover<>(self(), type, save, restore));
+    if (holder != null) {
+      throw cell.conflict("the handover '" + key + "'", holder.cell());
+    }
+    cell.own(() -> plugin.handovers.remove(key));
   }
 
   @Override

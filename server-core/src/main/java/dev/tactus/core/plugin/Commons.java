@@ -1,5 +1,7 @@
 package dev.tactus.core.plugin;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.api.service.ServiceContext;
@@ -7,6 +9,7 @@ import dev.tactus.core.config.Binder;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Workers;
 import dev.tactus.spi.Platform;
+import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.net.Tcp;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the plugins of one node share through their {@link Platform}. Safe on any thread. */
 public final class Commons {
@@ -25,6 +29,8 @@ public final class Commons {
   private final Map<CompletableFuture<?>, String> holds = new ConcurrentHashMap<>();
 
   private final CompletableFuture<Integer> stopAsked = new CompletableFuture<>();
+
+  volatile @Nullable PluginControl control;
 
   Commons(Plugins plugins) {
     this.plugins = plugins;
@@ -38,6 +44,7 @@ public final class Commons {
         ObjectNode conf = new Binder(installation.home()).describe(installation.conf());
         ObjectNode sections = conf.putObject("plugins");
         plugins.all().forEach(one -> sections.set(one.id(), one.settings().describe()));
+        sections.set(plugin.id(), plugin.settings().describe());
         return conf;
       }
 
@@ -65,12 +72,35 @@ public final class Commons {
       public void servePages(Path folder) {
         plugin.pageFolders().add(folder);
       }
+
+      @Override
+      public void reloadOnChange(Path path) {
+        plugin.watched.put(path, Stamp.of(path));
+      }
+
+      @Override
+      public PluginControl plugins() {
+        return requireNonNull(control, "the node is not ready yet");
+      }
     };
   }
 
   /** Completes, with an exit status, when a plugin or a signal asks the node to stop. */
   public CompletableFuture<Integer> stopAsked() {
     return stopAsked;
+  }
+
+  /** Closes a generation, and spares the meters that it shares with the one that serves. */
+  void unload(Generation generation) {
+    Generation survivor = plugins.serving.get(generation.id());
+    if (survivor != null && !survivor.equals(generation)) {
+      generation.metrics().closeBeside(survivor.metrics());
+    }
+    generation.close();
+  }
+
+  void dropHolds() {
+    holds.clear();
   }
 
   /** Waits for the steps that hold the boot. The exception's message is for the operator. */

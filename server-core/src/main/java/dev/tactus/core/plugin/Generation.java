@@ -1,6 +1,5 @@
 package dev.tactus.core.plugin;
 
-import dev.tactus.api.Metrics;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.room.RoomProvider;
 import dev.tactus.api.room.RoomType;
@@ -10,7 +9,9 @@ import dev.tactus.core.journal.Build;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Household;
 import dev.tactus.core.service.Owner;
+import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.Platform;
 import dev.tactus.spi.ScriptedRoomProvider;
@@ -23,6 +24,7 @@ import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -30,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
@@ -42,6 +45,21 @@ import org.slf4j.LoggerFactory;
 
 /** One loaded build of a plugin. Everything that refers to its classes goes when it is closed. */
 public final class Generation implements Owner, PluginContext, AutoCloseable {
+  /** One that a record has asked for never serves. */
+  volatile Standing standing = Standing.REPLACED;
+
+  /** The services that were launched up to this handle count as its boot services. */
+  volatile long lastOfBoot = Long.MAX_VALUE;
+
+  /** The paths whose change reloads it, as they were when it read them. */
+  final Map<Path, Long> watched = new ConcurrentHashMap<>();
+
+  final Map<String, Handover<?>> handovers = new ConcurrentHashMap<>();
+  final Instant loaded = Instant.now();
+
+  /** Its web files, from when they are read until they are served. */
+  Map<String, byte[]> pages = Map.of();
+
   private final PluginSource source;
   private final PluginSource.Code code;
   private final Path dataDir;
@@ -145,7 +163,7 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
     return !extensions(ScriptedRoomProvider.class).isEmpty();
   }
 
-  private Stream<Generation> ancestors() {
+  Stream<Generation> ancestors() {
     return dependencies.stream().flatMap(one -> Stream.concat(one.ancestors(), Stream.of(one)));
   }
 
@@ -253,6 +271,23 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   }
 
   @Override
+  public Standing standing() {
+    return standing;
+  }
+
+  @Override
+  public boolean listens(ServiceCell cell) {
+    return standing == Standing.SERVING || (standing == Standing.REPLACED && !isOfBoot(cell));
+  }
+
+  /** Whether the next generation has its like, which does its job. */
+  boolean isOfBoot(ServiceCell cell) {
+    Household household = cell.household();
+    return !household.equals(Household.CORE)
+        && (cell.handle() <= lastOfBoot || cell.name().equals(household.name()));
+  }
+
+  @Override
   public Values values() {
     return values;
   }
@@ -282,7 +317,7 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   }
 
   @Override
-  public Metrics metrics() {
+  public PluginMetrics metrics() {
     return metrics;
   }
 

@@ -20,6 +20,7 @@ import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Workers;
 import dev.tactus.core.session.AuthenticatorService;
+import dev.tactus.core.session.Gateway;
 import dev.tactus.core.session.HttpRoutes;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.session.Sessions;
@@ -46,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 public record Host(
     Conf conf,
     Mesh mesh,
+    Gateway gateway,
     Services services,
     Workers workers,
     TickLoop ticks,
@@ -62,9 +64,9 @@ public record Host(
   /** Starts the boot services one by one, so that each can count on those before it. */
   void start(Generation plugin, Predicate<Generation> runsSingletons)
       throws IOException, URISyntaxException {
-    Map<String, byte[]> pages = WebFolder.read(plugin.files());
+    plugin.pages = WebFolder.read(plugin.files());
     for (Path folder : plugin.pageFolders()) {
-      WebFolder.read(folder, pages);
+      WebFolder.read(folder, plugin.pages);
     }
     boolean isGame = conf.does(Conf.Role.GAME);
     for (Kind kind : isGame ? plugin.kinds() : List.<Kind>of()) {
@@ -95,7 +97,11 @@ public record Host(
       here.add(ServiceType.Start.ONCE);
     }
     startServices(plugin, here);
-    httpRoutes.pages().add(plugin.id(), pages);
+  }
+
+  void servePages(Generation plugin) {
+    httpRoutes.pages().add(plugin.id(), plugin.pages);
+    plugin.pages = Map.of();
   }
 
   void startServices(Generation plugin, Set<ServiceType.Start> which) {

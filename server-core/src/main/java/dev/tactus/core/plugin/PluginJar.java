@@ -1,6 +1,7 @@
 package dev.tactus.core.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 import org.pf4j.ManifestPluginDescriptorFinder;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.processor.ExtensionStorage;
@@ -30,17 +32,34 @@ final class PluginJar implements PluginSource {
   private final PluginDescriptor descriptor;
   private final boolean onByDefault;
 
-  private String hash = "";
+  private final Reload reload;
+  private volatile String hash = "";
+  private @Nullable Code resident;
 
   PluginJar(Path file, BuildFolder builds) throws IOException {
     this.file = file;
     this.builds = builds;
     this.descriptor = describe(file);
     try (JarFile jar = new JarFile(file.toFile())) {
+      this.reload =
+          reloadOf(
+              requireNonNullElse(
+                  jar.getManifest().getMainAttributes().getValue("Plugin-Reload"), ""));
       JarEntry defaults = jar.getJarEntry("defaults.yaml");
       this.onByDefault =
           defaults == null || PluginSettings.isOnByDefault(jar.getInputStream(defaults));
     }
+  }
+
+  private static Reload reloadOf(String word) {
+    return switch (word.strip()) {
+      case "", "full" -> Reload.FULL;
+      case "same-classes" -> Reload.SAME_CLASSES;
+      case "restart" -> Reload.RESTART;
+      default ->
+          throw new PluginFault(
+              "its Plugin-Reload must be full, same-classes or restart, not " + word);
+    };
   }
 
   private static PluginDescriptor describe(Path file) throws IOException {
@@ -76,13 +95,42 @@ final class PluginJar implements PluginSource {
     return hash;
   }
 
+  @Override
+  public Reload reload() {
+    return reload;
+  }
+
   /** A jar that is overwritten while loaded breaks its classes, so a private copy is loaded. */
   @Override
+  public String pin() throws IOException {
+    if (hash.isEmpty() || !Files.exists(loadable())) {
+      hash = builds.keep(Files.readAllBytes(file), BuildFolder.JAR);
+    }
+    return hash;
+  }
+
+  private Path loadable() {
+    return builds.copyOr(file, hash, BuildFolder.JAR);
+  }
+
+  @Override
   public Code open(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException {
-    hash = builds.keep(Files.readAllBytes(file), BuildFolder.JAR);
-    Path loadable = builds.copyOr(file, hash, BuildFolder.JAR);
+    pin();
+    if (reload != Reload.SAME_CLASSES) {
+      return load(dependencies);
+    }
+    if (resident == null) {
+      resident = load(dependencies);
+    }
+    return new Code(
+        resident.classes(),
+        new URLClassLoader(resident.files().getURLs(), null),
+        resident.extensions());
+  }
+
+  private Code load(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException {
     GenerationLoader loader =
-        new GenerationLoader(descriptor.getPluginId(), loadable, dependencies);
+        new GenerationLoader(descriptor.getPluginId(), loadable(), dependencies);
     try {
       List<Object> extensions = new ArrayList<>();
       for (String name : extensionNames(loader)) {

@@ -22,6 +22,23 @@ public interface PluginSource {
     return true;
   }
 
+  /** How far it can change while the node runs: the manifest's {@code Plugin-Reload}. */
+  enum Reload {
+    FULL,
+    /** It can start anew, but only on the classes that it has, as with native code. */
+    SAME_CLASSES,
+    RESTART
+  }
+
+  default Reload reload() {
+    return Reload.FULL;
+  }
+
+  /** Fixes the code as it is now, and gives its {@link #hash}. */
+  default String pin() throws IOException {
+    return hash();
+  }
+
   /** Makes the code loadable, seeing the classes of the plugins that it depends on. */
   Code open(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException;
 

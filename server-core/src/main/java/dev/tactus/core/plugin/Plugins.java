@@ -1,75 +1,70 @@
 package dev.tactus.core.plugin;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.tactus.core.config.Conf;
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.core.config.ConfException;
-import dev.tactus.core.service.Failures;
-import dev.tactus.spi.Command;
-import dev.tactus.spi.record.Recorder;
-import dev.tactus.spi.wire.Codec;
-import dev.tactus.spi.wire.Framing;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.tactus.core.service.Owner;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.pf4j.PluginDependency;
-import org.pf4j.PluginDescriptor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The node's plugins, each after those that it depends on. A plugin that fails is logged and left
- * out, with its dependants; only a mistake in the conf stops them all.
+ * The node's plugins, each after those that it depends on. At boot, a plugin that fails is logged
+ * and left out; only a mistake in the conf stops them all. Reading is safe on any thread.
  */
 public final class Plugins implements AutoCloseable {
   static final Logger LOG = LoggerFactory.getLogger("plugins");
 
-  final Installation installation;
-  private final BuildFolder builds;
+  volatile Installation installation;
+  final Rollbacks rollbacks;
+  final JarFolders folders;
+
+  /** The plugins that are in no folder, as a test's are. */
+  final Map<String, PluginSource> given = new LinkedHashMap<>();
+
+  /** The generations that have been replaced, and still have work. */
+  final List<Generation> draining = new CopyOnWriteArrayList<>();
+
+  /** Why each plugin's last start failed. */
+  final Map<String, String> problems = new ConcurrentHashMap<>();
+
+  volatile Map<String, PluginSource> sources = Map.of();
+  volatile Map<String, Generation> serving = Map.of();
+  volatile Set<String> disabled = Set.of();
+
   private final Commons commons = new Commons(this);
-  private final Map<String, PluginSource> sources = new LinkedHashMap<>();
-  private final Map<String, Generation> loaded = Collections.synchronizedMap(new LinkedHashMap<>());
-  private final Set<String> tried = new HashSet<>();
-  private final Set<String> loading = new LinkedHashSet<>();
-  private final Set<String> disabled = new TreeSet<>();
   private final List<String> faults = new ArrayList<>();
 
   public Plugins(Installation installation) {
     this.installation = installation;
-    this.builds = new BuildFolder(installation);
+    this.rollbacks = new Rollbacks(installation);
+    this.folders = new JarFolders(installation, rollbacks);
   }
 
-  /** Finds the jars in the conf's folders. Of two with one id, the first found is kept. */
+  /** Finds the jars in the conf's folders. */
   public void scan() {
-    Conf conf = installation.conf();
-
-    for (Path folder : new LinkedHashSet<>(conf.pluginsDir())) {
-      try (Stream<Path> files = Files.list(folder)) {
-        files
-            .filter(file -> file.getFileName().toString().matches("(?i)[^.].*\\.jar"))
-            .sorted()
-            .forEach(file -> attempt(file.toString(), () -> add(new PluginJar(file, builds))));
-      } catch (IOException unreadable) {
-        LOG.warn("plugins_dir names {}, which is not a folder that can be read", folder);
-      }
-    }
+    folders.scan(
+        folders.list(
+            folder ->
+                LOG.warn("plugins_dir names {}, which is not a folder that can be read", folder)),
+        this::leaveOut);
   }
 
   public void add(PluginSource source) {
     String id = source.descriptor().getPluginId();
-    PluginSource first = sources.putIfAbsent(id, source);
+    PluginSource first = given.putIfAbsent(id, source);
     if (first != null) {
       throw new PluginFault("it repeats the id " + id + " of " + first.origin());
     }
@@ -77,135 +72,79 @@ public final class Plugins implements AutoCloseable {
 
   /** Loads what was found, and checks the conf against it. Nothing starts. */
   public void load() {
-    for (Map.Entry<String, JsonNode> section : installation.conf().plugins().properties()) {
-      String id = section.getKey();
-
-      if (!sources.containsKey(id)) {
-        LOG.warn("The conf has a section plugins.{}, but there is no such plugin", id);
-      }
-    }
-    sources.forEach(
-        (id, source) -> {
-          if (!PluginSettings.isEnabled(
-              id, installation.conf(), installation.home(), source.isOnByDefault())) {
-            disabled.add(id);
-          }
-        });
-    sources.keySet().forEach(this::load);
+    sources = sourcesNow(this::leaveOut);
+    installation
+        .conf()
+        .plugins()
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(id -> !sources.containsKey(id))
+        .forEach(
+            id -> LOG.warn("The conf has a section plugins.{}, but there is no such plugin", id));
+    disabled = disabledBy(installation);
+    Loading loading =
+        new Loading(installation, commons, sources, disabled, Map.of(), Owner.Standing.SERVING);
+    sources.keySet().forEach(loading::load);
+    take(loading);
   }
 
-  private void load(String id) {
-    PluginSource source = sources.get(id);
-    if (source != null && !disabled.contains(id) && tried.add(id)) {
-      loading.add(id);
-      attempt(source.origin(), () -> loaded.put(id, declare(source)));
-      loading.remove(id);
-    }
-  }
-
-  private Generation declare(PluginSource source) throws Exception {
-    Requirements.checkApi(source.descriptor());
-    source.descriptor().getDependencies().forEach(wanted -> load(wanted.getPluginId()));
-    List<Generation> dependencies = dependenciesOf(source.descriptor());
-    PluginSource.Code code =
-        source.open(dependencies.stream().map(Generation::classLoader).toList());
-    AutoCloseable taken = code.files();
-    try {
-      Generation generation = new Generation(source, code, installation, commons, dependencies, "");
-      taken = generation;
-      generation.enter(generation::declare).loadKinds(new Assets(builds));
-      requireOwnNames(generation, "recorder", Recorder.class, Recorder::name);
-      requireOwnNames(generation, "codec", Codec.class, Codec::name);
-      requireOwnNames(generation, "framing", Framing.class, Framing::name);
-      requireOwnNames(generation, "command", Command.class, Command::name);
-      return generation;
-    } catch (Throwable failure) {
-      taken.close();
-      throw failure;
-    }
-  }
-
-  private List<Generation> dependenciesOf(PluginDescriptor plugin) {
-    List<Generation> found = new ArrayList<>();
-    for (PluginDependency wanted : plugin.getDependencies()) {
-      Generation dependency = loaded.get(wanted.getPluginId());
-      if (dependency != null) {
-        Requirements.checkVersion(wanted, dependency.descriptor());
-        found.add(dependency);
-      } else if (!wanted.isOptional()) {
-        throw new PluginFault(
-            "it needs the plugin "
-                + wanted.getPluginId()
-                + ", which "
-                + whyAbsent(wanted.getPluginId()));
-      }
-    }
+  Map<String, PluginSource> sourcesNow(BiConsumer<Path, String> onFault) {
+    Map<String, PluginSource> found = folders.sources(onFault);
+    found.putAll(given);
     return found;
   }
 
-  private String whyAbsent(String id) {
-    if (loading.contains(id)) {
-      return "needs it in turn: a cycle";
-    }
-    if (disabled.contains(id)) {
-      return "is disabled";
-    }
-    return sources.containsKey(id) ? "failed" : "is missing";
-  }
-
-  private <T> void requireOwnNames(
-      Generation newcomer, String what, Class<T> point, Function<T, String> naming) {
-    for (T extension : newcomer.extensions(point)) {
-      String name = naming.apply(extension);
-      for (Generation other : loaded.values()) {
-        if (other.extensions(point).stream().map(naming).anyMatch(name::equals)) {
-          throw new PluginFault("its " + what + " '" + name + "' is taken by " + other.id());
-        }
-      }
-    }
+  Set<String> disabledBy(Installation wanted) {
+    return sources.entrySet().stream()
+        .filter(
+            source ->
+                !PluginSettings.isEnabled(
+                    source.getKey(),
+                    wanted.conf(),
+                    wanted.home(),
+                    source.getValue().isOnByDefault()))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Starts each plugin and its boot services. */
   public void start(Host host, Predicate<Generation> runsSingletons) {
+    Loading loading =
+        new Loading(installation, commons, sources, disabled, serving, Owner.Standing.SERVING);
     for (Generation generation : all()) {
-      Step start =
-          () -> {
-            dependenciesOf(generation.descriptor());
-            generation.start();
-            host.start(generation, runsSingletons);
-          };
-      if (!attempt(generation.origin(), start)) {
-        host.stop(generation, Host.START_LIMIT);
-        loaded.remove(generation.id());
-        generation.close();
+      if (loading.start(generation, host, runsSingletons, () -> {})) {
+        host.servePages(generation);
       }
+      take(loading);
     }
   }
 
-  private boolean attempt(String origin, Step step) {
-    try {
-      step.run();
-      return true;
-    } catch (Throwable thrown) {
-      Throwable failure = Failures.unwrap(thrown);
-      if (failure instanceof ConfException mistake) {
-        throw mistake;
-      }
-      String what = "Plugin " + origin + " is left out";
-      faults.add(what + ": " + failure.getMessage());
-      if (failure instanceof LinkageError
-          || failure instanceof ClassNotFoundException
-          || failure instanceof IOException) {
-        LOG.error("{}: {}", what, failure.toString()); // The jar is at fault, not a line of code.
-      } else {
-        Failures.log(LOG, what, failure);
-      }
-      return false;
-    }
+  private void take(Loading loading) {
+    serving = new LinkedHashMap<>(loading.loaded);
+    loading.failures.forEach(
+        (id, failure) -> {
+          if (failure instanceof ConfException mistake) {
+            throw mistake;
+          }
+          problems.put(id, String.valueOf(failure.getMessage()));
+          leaveOut(requireNonNull(sources.get(id)).origin(), failure);
+        });
+    loading.failures.clear();
   }
 
+  private void leaveOut(Path jar, String fault) {
+    leaveOut(jar.toString(), new PluginFault(fault));
+  }
+
+  private void leaveOut(String origin, Throwable failure) {
+    String what = "Plugin " + origin + " is left out";
+    faults.add(what + ": " + failure.getMessage());
+    Loading.log(what, failure);
+  }
+
+  /** The generations that serve. */
   public List<Generation> all() {
-    return List.copyOf(loaded.values());
+    return List.copyOf(serving.values());
   }
 
   public <T> List<T> extensions(Class<T> point) {
@@ -215,9 +154,7 @@ public final class Plugins implements AutoCloseable {
   /** The hash of each plugin's jar, by its id. */
   public Map<String, String> builds() {
     return all().stream()
-        .collect(
-            Collectors.toMap(
-                Generation::id, plugin -> plugin.source().hash(), (first, same) -> first));
+        .collect(Collectors.toMap(Generation::id, plugin -> plugin.source().hash()));
   }
 
   public Commons commons() {
@@ -228,14 +165,15 @@ public final class Plugins implements AutoCloseable {
     return Collections.unmodifiableSet(disabled);
   }
 
-  /** Which were left out, and why. */
+  /** Which were left out at boot, and why. */
   public List<String> faults() {
     return List.copyOf(faults);
   }
 
-  /** Dependants come before what they depend on. */
+  /** Every generation that is loaded. Dependants come before what they depend on. */
   public List<Generation> inStopOrder() {
-    List<Generation> order = new ArrayList<>(loaded.values());
+    List<Generation> order = new ArrayList<>(serving.values());
+    order.addAll(draining);
     Collections.reverse(order);
     return order;
   }
@@ -243,10 +181,7 @@ public final class Plugins implements AutoCloseable {
   @Override
   public void close() {
     inStopOrder().forEach(Generation::close);
-    loaded.clear();
-  }
-
-  private interface Step {
-    void run() throws Exception;
+    serving = Map.of();
+    draining.clear();
   }
 }

@@ -9,8 +9,9 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.spi.cluster.ClusterDirectory;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
 
 /**
  * Runs each plugin's {@code atBoot} services on one game node of a cluster: whichever has the
@@ -25,7 +26,8 @@ public final class Singletons {
   private final Plugins plugins;
   private final Host host;
   private final Chore chore;
-  private final Set<Generation> running = ConcurrentHashMap.newKeySet();
+  private final Set<Generation> running =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   public Singletons(ClusterParts parts, Plugins plugins, Host host) {
     this.mesh = parts.mesh();

@@ -3,7 +3,9 @@ package dev.tactus.core.room;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.match.Match;
+import dev.tactus.core.service.Claims;
 import dev.tactus.core.service.Offer;
+import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.Seats;
 import dev.tactus.core.value.RawData;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Directory implements Seats {
   private record Place(LiveRoom room, boolean isSeat) {}
 
-  private final Map<String, Lobby> lobbies = new ConcurrentHashMap<>();
+  private final Claims<String, Lobby> lobbies = new Claims<>();
   private final Map<String, LiveRoom> byId = new ConcurrentHashMap<>();
   private final Map<String, LiveRoom> byCode = new ConcurrentHashMap<>();
   private final Map<Player, List<Place>> places = new ConcurrentHashMap<>();
@@ -57,16 +59,15 @@ public final class Directory implements Seats {
   /** Adds a kind for as long as its lobby lives. Call on the lobby's turn. */
   void add(Lobby lobby) {
     String kind = lobby.kind.name();
-    Lobby holder = lobbies.putIfAbsent(kind, lobby);
+    ServiceCell holder = lobbies.add(kind, lobby.cell, lobby);
     if (holder != null) {
-      throw lobby.cell.conflict("the kind '" + kind + "'", holder.cell);
+      throw lobby.cell.conflict("the kind '" + kind + "'", holder);
     }
-    lobby.cell.own(() -> lobbies.remove(kind));
     lobby.cell.advertise(Offer.KIND, kind);
   }
 
   public List<String> kinds() {
-    return lobbies.keySet().stream().sorted().toList();
+    return lobbies().stream().map(lobby -> lobby.kind.name()).toList();
   }
 
   /** Runs {@code work} once the last run's rooms are back, so that no service makes them twice. */
@@ -91,7 +92,7 @@ public final class Directory implements Seats {
 
   /** The lobbies of the current builds. */
   List<Lobby> lobbies() {
-    return List.copyOf(new TreeMap<>(lobbies).values());
+    return new TreeMap<>(lobbies.all()).values().stream().filter(Lobby::isCurrent).toList();
   }
 
   /** The room with this key, whichever build it runs on. */
@@ -116,7 +117,9 @@ public final class Directory implements Seats {
 
   Lobby lobby(@Nullable String kind) {
     String name = requireNamed(kind);
-    return Optional.ofNullable(lobbies.get(name)).orElseThrow(() -> noKind(name));
+    return Optional.ofNullable(lobbies.get(name))
+        .filter(Lobby::isCurrent)
+        .orElseThrow(() -> noKind(name));
   }
 
   public int count() {

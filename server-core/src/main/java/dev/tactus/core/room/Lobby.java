@@ -18,6 +18,7 @@ import dev.tactus.core.match.Output;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.Restoration;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.RawData;
@@ -66,6 +67,10 @@ final class Lobby implements Service {
     CompletionStage<T> outcome = turn.thenCompose(Supplier::get);
     cell.post(() -> turn.complete(work));
     return outcome;
+  }
+
+  boolean isCurrent() {
+    return kind.owner().standing() == Owner.Standing.SERVING;
   }
 
   void onOccupancy(LiveRoom room, Output.Occupancy occupancy) {

@@ -123,7 +123,11 @@ public final class Revival {
                             old.owner(),
                             "lobby:" + old.name(),
                             cell -> new Lobby(host, old, cell, contexts.apply(cell)),
-                            lobby -> {})));
+                            lobby -> lobby.cell.own(() -> forget(old)))));
+  }
+
+  private synchronized void forget(Kind kind) {
+    oldLobbies.remove(kind);
   }
 
   private static final class NoBuild extends IOException {

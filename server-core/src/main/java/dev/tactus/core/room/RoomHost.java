@@ -78,6 +78,13 @@ public final class RoomHost {
     return lobby;
   }
 
+  /** How many rooms and playbacks run on this generation's code. */
+  public int countOn(Owner owner) {
+    return (int)
+            directory.held.values().stream().filter(room -> room.kind.owner().equals(owner)).count()
+        + screenings.countOn(owner);
+  }
+
   /** A service's view. */
   public Rooms of(ServiceCell cell) {
     return new ServiceRooms(this, cell);

@@ -62,7 +62,7 @@ final class Screening implements Service, Projector.Screen {
   /** Completes once it has let go of its record. */
   final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  private final Programme programme;
+  final Programme programme;
   private final RoomHost host;
   private final ServiceCell cell;
   private final Audience audience;

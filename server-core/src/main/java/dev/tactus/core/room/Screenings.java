@@ -172,6 +172,13 @@ public final class Screenings {
     return found;
   }
 
+  synchronized int countOn(Owner build) {
+    return (int)
+        offered.values().stream()
+            .filter(screening -> screening.programme.kind().owner().equals(build))
+            .count();
+  }
+
   synchronized boolean has(String id) {
     return offered.values().stream().anyMatch(screening -> screening.id.equals(id));
   }

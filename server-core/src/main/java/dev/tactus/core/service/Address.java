@@ -45,8 +45,8 @@ public final class Address implements ServiceRef {
         from,
         elsewhere,
         () -> {
-          ServiceCell own = from.services.find(ownName);
-          return own != null ? own : from.services.find(name);
+          ServiceCell own = from.services.find(ownName, from.owner());
+          return own != null ? own : from.services.find(name, from.owner());
         });
   }
 

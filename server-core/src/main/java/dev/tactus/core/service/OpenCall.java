@@ -14,12 +14,14 @@ final class OpenCall<R> implements Replies {
   private final DataType<R> replyType;
   private final TimerQueue.Timer timer;
   private final @Nullable Cause cause;
+  private boolean isOver;
 
   OpenCall(ServiceCell caller, Class<R> replyType, long deadline) {
     this.caller = caller;
     this.cause = caller.cause;
     this.replyType = caller.owner().values().dataType(replyType);
     this.timer = caller.timers().addDeadline(deadline, () -> fail(Failures.timeout()));
+    caller.awaited++;
   }
 
   @Override
@@ -45,6 +47,10 @@ final class OpenCall<R> implements Replies {
   }
 
   private void resume() {
+    if (!isOver) {
+      isOver = true;
+      caller.awaited--;
+    }
     caller.timers().cancelDeadline(timer);
     caller.cause = cause;
   }

@@ -4,9 +4,29 @@ import dev.tactus.core.value.Values;
 
 /** The plugin generation that a service belongs to. Compared by identity. */
 public interface Owner {
+  /**
+   * Whether a generation is yet to take over from the one before it, or has been taken over from.
+   */
+  enum Standing {
+    STAGED,
+    SERVING,
+    REPLACED
+  }
+
   String id();
 
   Values values();
 
   ClassLoader classLoader();
+
+  default Standing standing() {
+    return Standing.SERVING;
+  }
+
+  /**
+   * Whether this service of its hears topics and events, which its successor may now do instead.
+   */
+  default boolean listens(ServiceCell cell) {
+    return true;
+  }
 }

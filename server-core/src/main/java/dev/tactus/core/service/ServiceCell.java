@@ -9,9 +9,12 @@ import dev.tactus.api.service.Call;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.value.DataType;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -42,7 +45,13 @@ public final class ServiceCell extends Mailbox {
   private @Nullable Unanswered deferred;
   private @Nullable Set<Runnable> owned;
   private @Nullable Set<Runnable> watchers;
+  private @Nullable Adverts adverts;
+  private @Nullable Queue<Message> held;
   private boolean exitAsked;
+
+  /** How many of its calls and other stages have yet to complete. */
+  int awaited;
+
   @Nullable Cause cause;
   private volatile @Nullable TactusException whyGone;
   private volatile int warnedLength;
@@ -67,11 +76,46 @@ public final class ServiceCell extends Mailbox {
 
   /** Has the other nodes know of something that this service has, for as long as it lives. */
   public void advertise(Offer offer, String name) {
-    Abroad abroad = services.abroad();
-    if (!abroad.equals(Abroad.NOWHERE)) {
-      abroad.advertise(offer, name, handle, true);
-      own(() -> abroad.advertise(offer, name, handle, false));
+    if (!services.abroad().equals(Abroad.NOWHERE)) {
+      if (adverts == null) {
+        adverts = new Adverts(this);
+      }
+      adverts.add(offer, name);
     }
+  }
+
+  /** Its generation's standing has changed. Safe on any thread. */
+  public void onStandingChanged() {
+    if (!services.abroad().equals(Abroad.NOWHERE)) {
+      post((Urgent) () -> Optional.ofNullable(adverts).ifPresent(Adverts::refresh));
+    }
+  }
+
+  /** Whether it has answered all that it was asked, and awaits nothing itself. */
+  public boolean isQuiet() {
+    return awaited == 0 && (deferred == null || deferred.isSettled(services.clock.nanos()));
+  }
+
+  /** A message that passes those which are held. */
+  private interface Urgent extends Message {}
+
+  /** Keeps back the messages that come from now on. Safe on any thread, as is the next. */
+  public void hold() {
+    post(() -> held = new ArrayDeque<>());
+  }
+
+  /** Runs {@code first}, and then the messages that were kept back; or nothing, if none are. */
+  public void release(Runnable first) {
+    post(
+        (Urgent)
+            () -> {
+              Queue<Message> kept = held;
+              held = null;
+              if (kept != null) {
+                receive(first::run);
+                kept.forEach(this::receive);
+              }
+            });
   }
 
   public Owner owner() {
@@ -209,11 +253,13 @@ public final class ServiceCell extends Mailbox {
     }
     CompletableFuture<T> here = new CompletableFuture<>();
     Cause origin = cause;
+    awaited++;
     elsewhere.whenComplete(
         (value, failure) ->
             post(
                 () -> {
                   cause = origin;
+                  awaited--;
                   if (failure == null) {
                     here.complete(value);
                   } else {
@@ -281,6 +327,10 @@ public final class ServiceCell extends Mailbox {
       guard(() -> message.reject(why));
       return;
     }
+    if (held != null && !(message instanceof Urgent)) {
+      held.add(message);
+      return;
+    }
     Thread.currentThread().setContextClassLoader(owner.classLoader());
     guard(message);
     cause = null;
@@ -319,6 +369,7 @@ public final class ServiceCell extends Mailbox {
     handlers = null;
     otherHandlers = null;
     owned = null;
+    adverts = null;
     watchers = null;
     // Names and routes are free before anyone hears, so that a watcher can launch a successor.
     releases.forEach(release -> guard(release::run));

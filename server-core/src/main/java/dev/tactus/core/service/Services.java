@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +36,7 @@ public final class Services {
   private final Duration callTimeout;
   private final AtomicLong lastHandle = new AtomicLong();
   private final Map<Long, ServiceCell> byHandle = new ConcurrentHashMap<>();
-  private final Map<String, ServiceCell> byName = new ConcurrentHashMap<>();
+  private final Claims<String, ServiceCell> byName = new Claims<>();
   private final Set<PartingWork> partingWork = ConcurrentHashMap.newKeySet();
   private final Topics topics = new Topics(this::abroad);
   private volatile Abroad abroad = Abroad.NOWHERE;
@@ -96,9 +97,8 @@ public final class Services {
       throw new IllegalStateException(
           "the name '" + name + "' is taken by a service on another node");
     }
-    ServiceCell holder = byName.putIfAbsent(name, cell);
+    ServiceCell holder = byName.add(name, cell, cell);
     if (holder == null) {
-      cell.own(() -> byName.remove(name, cell));
       cell.advertise(Offer.NAME, name);
     } else if (!holder.equals(cell)) {
       throw cell.conflict("the name '" + name + "'", holder);
@@ -109,8 +109,17 @@ public final class Services {
     return byHandle.get(handle);
   }
 
-  public @Nullable ServiceCell find(String name) {
-    return byName.get(name);
+  public @Nullable ServiceCell find(String name, Owner asker) {
+    return byName.get(name, asker.standing());
+  }
+
+  /** The handle of the service that was launched last. */
+  public long lastHandle() {
+    return lastHandle.get();
+  }
+
+  public List<ServiceCell> of(Owner owner) {
+    return all().stream().filter(cell -> cell.owner().equals(owner)).toList();
   }
 
   /** Queues a message for a service of this node, and returns whether that has taken it. */

@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -52,16 +53,24 @@ public final class Topics {
 
   /** Tells only this node's subscribers. */
   public void publishHere(String topic, Payload payload) {
-    deliver(topic, payload);
+    deliver(topic, payload, cell -> true);
   }
 
   public void raise(Event event) {
-    deliver(event.getClass(), event);
+    deliver(event.getClass(), event, cell -> true);
   }
 
-  private void deliver(Object topic, Object content) {
+  /** Tells just one generation. */
+  public void raise(Event event, Owner owner) {
+    deliver(event.getClass(), event, cell -> cell.owner().equals(owner));
+  }
+
+  private void deliver(Object topic, Object content, Predicate<ServiceCell> which) {
     for (Subscription subscription : byTopic.getOrDefault(topic, Map.of()).values()) {
-      subscription.cell.offer(() -> subscription.hear(content));
+      ServiceCell cell = subscription.cell;
+      if (which.test(cell) && cell.owner().listens(cell)) {
+        cell.offer(() -> subscription.hear(content));
+      }
     }
   }
 

@@ -41,6 +41,11 @@ public final class Unanswered {
     return inquiry.isSettled();
   }
 
+  boolean isSettled(long now) {
+    expire(now);
+    return inquiries.isEmpty();
+  }
+
   public void rejectAll(TactusException why) {
     inquiries.forEach(inquiry -> inquiry.reject(why));
     inquiries.clear();

@@ -4,6 +4,7 @@ import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.HttpRequest;
 import dev.tactus.api.service.HttpResponse;
+import dev.tactus.core.service.Claims;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Inquiry;
 import dev.tactus.core.service.Offer;
@@ -17,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpRoutes {
   private record Entry(ServiceCell owner, Consumer<Call<HttpRequest>> handler) {}
 
-  private final Map<String, Entry> routes = new ConcurrentHashMap<>();
+  private final Claims<String, Entry> routes = new Claims<>();
   private final Pages pages = new Pages();
   private final Scheduler clock;
   private final Duration timeout;
@@ -45,11 +45,10 @@ public final class HttpRoutes {
       throw new IllegalArgumentException("an HTTP path starts with '/' and isn't /ws: " + path);
     }
     String key = method.toUpperCase(Locale.ROOT) + " " + path;
-    Entry holder = routes.putIfAbsent(key, new Entry(owner, handler));
+    ServiceCell holder = routes.add(key, owner, new Entry(owner, handler));
     if (holder != null) {
-      throw owner.conflict("the route " + key, holder.owner());
+      throw owner.conflict("the route " + key, holder);
     }
-    owner.own(() -> routes.remove(key));
     owner.advertise(Offer.HTTP_ROUTE, key);
   }
 
@@ -58,7 +57,7 @@ public final class HttpRoutes {
   }
 
   public List<String> all() {
-    return routes.keySet().stream().sorted().toList();
+    return routes.all().keySet().stream().sorted().toList();
   }
 
   CompletableFuture<HttpResponse> serve(HttpRequest request) {

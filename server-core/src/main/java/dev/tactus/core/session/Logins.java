@@ -139,7 +139,8 @@ public final class Logins implements Service {
   /** Fails for one who could not enter anyway, before their token is written over another. */
   private CompletionStage<Void> passGates(ClientRequest<?> request, Login login) {
     CompletionStage<?> passed = completedStage(login);
-    for (Sessions.Gate gate : sessions.others.loginGates(login.player()).orElse(sessions.gates)) {
+    for (Sessions.Gate gate :
+        sessions.others.loginGates(login.player()).orElseGet(sessions::gates)) {
       passed =
           passed.thenCompose(
               before ->

@@ -1,5 +1,6 @@
 package dev.tactus.core.session;
 
+import dev.tactus.core.service.Claims;
 import dev.tactus.core.service.Message;
 import dev.tactus.core.service.Offer;
 import dev.tactus.core.service.ServiceCell;
@@ -7,15 +8,13 @@ import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.RawData;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which service answers which type and action. Safe on any thread. */
 public final class RouteTable {
-  private final Map<Long, Route<?>> routes = new ConcurrentHashMap<>();
+  private final Claims<Long, Route<?>> routes = new Claims<>();
   final RequestCounts counts;
   volatile @Nullable Relay relay;
 
@@ -46,11 +45,10 @@ public final class RouteTable {
             handler,
             counts.of(type + "/" + action),
             false);
-    Route<?> holder = routes.putIfAbsent(key(type, action), route);
+    ServiceCell holder = routes.add(key(type, action), owner, route);
     if (holder != null) {
-      throw owner.conflict("the route " + route, holder.owner());
+      throw owner.conflict("the route " + route, holder);
     }
-    owner.own(() -> routes.remove(key(type, action)));
     if (type != Protocol.SESSION && type != Protocol.ROOMS) {
       owner.advertise(Offer.ROUTE, route.toString());
     }
@@ -87,7 +85,7 @@ public final class RouteTable {
   }
 
   public List<Route<?>> all() {
-    return List.copyOf(new TreeMap<>(routes).values());
+    return List.copyOf(new TreeMap<>(routes.all()).values());
   }
 
   private static long key(int type, int action) {

@@ -8,12 +8,13 @@ import dev.tactus.core.service.Offer;
 import dev.tactus.core.service.ServiceCell;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -26,7 +27,7 @@ public final class Sessions {
 
   volatile Seats seats;
   volatile OtherGates others = OtherGates.NONE;
-  final List<Gate> gates = new CopyOnWriteArrayList<>();
+  private final Map<Gate, ServiceCell> gates = Collections.synchronizedMap(new LinkedHashMap<>());
   final Map<Player, Session> online = new ConcurrentHashMap<>();
   private final AtomicLong lastNumber = new AtomicLong();
   private volatile @Nullable Presence presence;
@@ -76,6 +77,16 @@ public final class Sessions {
     presence = started;
   }
 
+  /** This node's login gates, but for those whose successors have taken over. */
+  List<Gate> gates() {
+    synchronized (gates) {
+      return gates.entrySet().stream()
+          .filter(gate -> gate.getValue().owner().listens(gate.getValue()))
+          .map(Map.Entry::getKey)
+          .toList();
+    }
+  }
+
   void onClosed(Peer peer) {
     onLoginTurn(present -> present.drop(peer));
   }
@@ -123,13 +134,12 @@ public final class Sessions {
         Gate gate =
             new Gate(
                 cell.handle(),
-                "tactus:gate-"
-                    + gates.stream().filter(one -> one.handle() == cell.handle()).count());
+                "tactus:gate-" + List.copyOf(gates.values()).stream().filter(cell::equals).count());
         cell.on(
             gate.method(),
             Login.class,
             call -> call.replyWith(decide.apply(call.data()).thenAccept(Gateway::enforce)));
-        gates.add(gate);
+        gates.put(gate, cell);
         cell.own(() -> gates.remove(gate));
         cell.advertise(Offer.LOGIN_GATE, cell.name() + " " + gate.method());
       }

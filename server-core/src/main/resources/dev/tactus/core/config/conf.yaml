@@ -3,6 +3,7 @@ server: {id: 1, tag: dev, roles: [gate, login, game, mgr, record]}
 debug: false
 data_dir: data
 plugins_dir: [plugins-dist]
+watch_plugins: true
 tick_hertz: 10
 quota_per_tick: 100ms
 load_smooth_bias: 0.1

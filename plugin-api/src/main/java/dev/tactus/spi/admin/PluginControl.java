@@ -1,0 +1,75 @@
+package dev.tactus.spi.admin;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Lists and changes the node's plugins. Changes run one at a time, off the caller's thread. An
+ * unknown id fails with 404. Only Tactus implements it. Safe on any thread.
+ */
+public interface PluginControl {
+  /** What a plugin is doing. */
+  enum State {
+    RUNNING,
+    DISABLED,
+    FAILED,
+    REMOVED
+  }
+
+  /**
+   * Where a build is in its life. One that is {@code UNLOADED} is listed until it has been
+   * collected.
+   */
+  enum Phase {
+    SERVING,
+    DRAINING,
+    UNLOADED,
+    LINGERING
+  }
+
+  /** What a change has done to one plugin. After the last two, it runs as it did. */
+  enum Result {
+    STARTED,
+    RELOADED,
+    STOPPED,
+    FAILED,
+    NEEDS_RESTART
+  }
+
+  /** A loaded build. */
+  record Generation(
+      String version, String hash, Instant loaded, Phase phase, int services, int rooms) {}
+
+  /**
+   * A plugin, with its generations, newest first.
+   *
+   * @param problem why its last change didn't take; empty if it did
+   */
+  record Entry(
+      String id, State state, String origin, String problem, List<Generation> generations) {}
+
+  /** What has become of one plugin, with a sentence for the operator. */
+  record Outcome(String id, Result result, String message) {}
+
+  /** Every plugin that is known, by id. */
+  List<Entry> list();
+
+  /**
+   * Reads the conf's section {@code plugins} and the jars again, and applies what has changed or
+   * has failed before. A mistake in the conf fails it with 400, and changes nothing.
+   */
+  CompletionStage<List<Outcome>> reload();
+
+  /** As {@link #reload()}, and starts this plugin anew even if nothing of it has changed. */
+  CompletionStage<List<Outcome>> reload(String id);
+
+  /** Turns a plugin on or off, until the conf is next read. */
+  CompletionStage<List<Outcome>> setEnabled(String id, boolean enabled);
+
+  /**
+   * Goes back to the plugin's jar before this one, also after a restart, until the jar in its
+   * folder changes. Fails with 409 if there is none.
+   */
+  CompletionStage<List<Outcome>> rollBack(String id);
+}
