@@ -2,6 +2,7 @@ package dev.tactus.spi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.service.ServiceContext;
+import dev.tactus.spi.admin.NodeControl;
 import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.net.Tcp;
 import java.nio.file.Path;
@@ -41,4 +42,7 @@ public interface Platform {
 
   /** The node's plugins. Ask once the node is ready. */
   PluginControl plugins();
+
+  /** The node's state, services, rooms, players and records. Ask from a service. */
+  NodeControl node();
 }

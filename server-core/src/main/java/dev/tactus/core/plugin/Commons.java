@@ -9,6 +9,7 @@ import dev.tactus.core.config.Binder;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Workers;
 import dev.tactus.spi.Platform;
+import dev.tactus.spi.admin.NodeControl;
 import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.net.Tcp;
 import java.io.IOException;
@@ -31,6 +32,7 @@ public final class Commons {
   private final CompletableFuture<Integer> stopAsked = new CompletableFuture<>();
 
   volatile @Nullable PluginControl control;
+  private volatile @Nullable NodeControl node;
 
   Commons(Plugins plugins) {
     this.plugins = plugins;
@@ -82,7 +84,17 @@ public final class Commons {
       public PluginControl plugins() {
         return requireNonNull(control, "the node is not ready yet");
       }
+
+      @Override
+      public NodeControl node() {
+        return requireNonNull(node, "this process runs no node");
+      }
     };
+  }
+
+  /** Gives plugins their way to the node, before any of their services starts. */
+  public void offer(NodeControl control) {
+    node = control;
   }
 
   /** Completes, with an exit status, when a plugin or a signal asks the node to stop. */

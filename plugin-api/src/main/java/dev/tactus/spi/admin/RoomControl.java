@@ -1,0 +1,57 @@
+package dev.tactus.spi.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.Player;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletionStage;
+
+/** This node's rooms. One that isn't here fails with 404. See {@link NodeControl}. */
+public interface RoomControl {
+  /** A room, and the handle of its service. */
+  record Entry(
+      String room,
+      String kind,
+      String plugin,
+      long handle,
+      Instant started,
+      int players,
+      int maxPlayers,
+      boolean isPrivate,
+      boolean recorded) {}
+
+  /** Some rooms, and how many of that kind the node has in all. */
+  record Page(List<Entry> rooms, int total) {}
+
+  /**
+   * A room between two steps.
+   *
+   * @param state the shared view as its clients last got it, or a null node
+   * @param views those of the players who have their own, by player id
+   */
+  record Details(
+      Entry room,
+      long tick,
+      List<Player> players,
+      int spectators,
+      JsonNode options,
+      JsonNode state,
+      Map<String, JsonNode> views) {}
+
+  /** The rooms whose ids follow {@code after}, oldest first. An empty text is no condition. */
+  Page list(String kind, String after, int limit);
+
+  /** Looks into a room, and changes nothing in it. */
+  CompletionStage<Details> inspect(String room);
+
+  /** Closes a room with the reason {@code operator}. Its game and its players hear of it. */
+  CompletionStage<Void> close(String room);
+
+  /**
+   * Moves a room to that node, or else to a lightly loaded one. Fails with 409 if the room isn't
+   * recorded, or no other node can take it.
+   */
+  CompletionStage<Void> move(String room, OptionalInt node);
+}

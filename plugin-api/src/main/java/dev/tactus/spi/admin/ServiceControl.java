@@ -1,0 +1,47 @@
+package dev.tactus.spi.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** This node's services. An unknown handle fails with 404. See {@link NodeControl}. */
+public interface ServiceControl {
+  /** The oldest first, the longest mailbox first, or the busiest first. */
+  enum Order {
+    HANDLE,
+    MAILBOX,
+    CPU
+  }
+
+  /**
+   * A service.
+   *
+   * @param name its plugin and type, as in {@code shop/cart}
+   * @param cpuMillis how long it has held a worker, by sampling
+   * @param memoryBytes see {@link Inspectable#memoryBytes}; -1 if it doesn't say, or not in time
+   */
+  record Entry(long handle, String name, int mailbox, long cpuMillis, long memoryBytes) {}
+
+  /** Some services, and how many fit the filter in all. */
+  record Page(List<Entry> services, int total) {}
+
+  /**
+   * A service, with what it {@linkplain Inspectable#describe says} of itself.
+   *
+   * @param answered false if it didn't come to the question within a second
+   */
+  record Details(Entry service, boolean answered, JsonNode description) {}
+
+  /** The first services whose names contain {@code filter}. */
+  CompletionStage<Page> list(String filter, Order order, int limit);
+
+  /** Asks a service about itself. */
+  CompletionStage<Details> inspect(long handle);
+
+  /**
+   * Ends a service when its current callback returns; what waits in its mailbox fails with 503.
+   * Fails with 409 for a room, a lobby or one of the node's own, and with 504 if the callback goes
+   * on for five seconds more.
+   */
+  CompletionStage<Void> kill(long handle);
+}
