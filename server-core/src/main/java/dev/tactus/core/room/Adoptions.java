@@ -114,18 +114,18 @@ public final class Adoptions {
     }
     doubtful = unsure;
     List<Integer> heirs = staying(mesh.withRole(Conf.Role.GAME));
+    for (LiveRoom own : directory.all()) {
+      if (!liveness.self.equals(owners.get(own.opening.getGameId()))) {
+        own.confirm(); // It is new, or has been taken over, or Redis has lost it.
+      }
+    }
     Queue<Runnable> orphans = new ConcurrentLinkedQueue<>();
     for (Map.Entry<Long, String> room : owners.entrySet()) {
       long id = room.getKey();
       String owner = room.getValue();
-      LiveRoom own = directory.held.get(id);
-      if (own != null) {
-        if (!owner.equals(liveness.self)
-            && journal.owner(id).filter(now -> !now.equals(liveness.self)).isPresent()) {
-          own.evict();
-        }
-      } else if (owner.equals(liveness.self)
-          || (dead.contains(owner) && !heirs.isEmpty() && Mesh.spread(heirs, id) == mesh.self)) {
+      boolean isHeir =
+          dead.contains(owner) && !heirs.isEmpty() && Mesh.spread(heirs, id) == mesh.self;
+      if ((isHeir || owner.equals(liveness.self)) && !directory.held.containsKey(id)) {
         orphans.add(() -> adopt(id, owner));
       }
     }
@@ -148,7 +148,7 @@ public final class Adoptions {
   /** It blocks for the replay. The stage completes when the room is open, or written off. */
   private CompletableFuture<?> adopt(long id, String from) {
     String room = Long.toUnsignedString(id);
-    if (directory.stopping || !directory.moving.add(room)) {
+    if (directory.stopping || directory.held.containsKey(id) || !directory.moving.add(room)) {
       return failedFuture(Directory.isMoving());
     }
     CompletableFuture<?> done = completedFuture(room);
@@ -171,13 +171,15 @@ public final class Adoptions {
       }
     } catch (IOException | RuntimeException | OutOfMemoryError failure) {
       Revival.logFailure(id, failure);
-      mesh.clock.after(FOLLOW_UP, this::lookAgain);
       done = failedFuture(Directory.isMoving());
     }
     return done.whenComplete(
         (open, failure) -> {
           if (!directory.held.containsKey(id)) {
             journal.release(id);
+          }
+          if (failure != null) {
+            mesh.clock.after(FOLLOW_UP, this::lookAgain);
           }
           directory.moving.remove(room);
         });

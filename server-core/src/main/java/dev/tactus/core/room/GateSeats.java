@@ -44,7 +44,7 @@ final class GateSeats implements Seats, Mesh.Watcher {
   private static final Verb<Player, Boolean> GATHER = Verb.of("gather", Player.class);
   private static final Verb<Recall, Boolean> RECALL = Verb.of("recall", Recall.class);
 
-  private record Places(Player player, List<Berth> berths) {}
+  private record Places(Player player, List<Berth> berths, boolean isAsked) {}
 
   private record Recall(Player player, String room, boolean isSeat) {}
 
@@ -59,6 +59,12 @@ final class GateSeats implements Seats, Mesh.Watcher {
   private final Set<Player> adrift = ConcurrentHashMap.newKeySet();
   private final Set<Player> absent = ConcurrentHashMap.newKeySet();
 
+  /**
+   * This node may have been cut off from a gate, and its rooms taken. Until it knows, it claims
+   * none.
+   */
+  private volatile CompletableFuture<?> confirmation = completedFuture(true);
+
   GateSeats(RoomHost host, Mesh mesh, Relay relay, Finder finder, Values values) {
     this.host = host;
     this.own = host.directory;
@@ -68,9 +74,10 @@ final class GateSeats implements Seats, Mesh.Watcher {
     this.values = values;
     this.door = relay.route(Protocol.IN_ROOM, 0, true, this::send);
     own.onPlacesChanged =
-        player -> host.sessions.gateOf(player, mesh.self).ifPresent(gate -> report(player, gate));
+        player ->
+            host.sessions.gateOf(player, mesh.self).ifPresent(gate -> report(player, gate, false));
     mesh.hear(PLACES, this::onPlaces);
-    mesh.hear(GATHER, (gate, player) -> report(player, gate));
+    mesh.serve(GATHER, this::onGather);
     mesh.answer(RECALL, this::onRecall);
     mesh.watch(this);
     mesh.clock.repeat(SEARCH_INTERVAL, this::search);
@@ -78,8 +85,16 @@ final class GateSeats implements Seats, Mesh.Watcher {
   }
 
   /** Synchronized, so that the last report to leave is the latest. */
-  private synchronized void report(Player player, int gate) {
-    mesh.tell(gate, PLACES, new Places(player, own.berthsOf(player)));
+  private synchronized void report(Player player, int gate, boolean isAsked) {
+    mesh.tell(gate, PLACES, new Places(player, own.berthsOf(player), isAsked));
+  }
+
+  private void onGather(int gate, Player player, CompletableFuture<Boolean> answer) {
+    confirmation.thenRun(
+        () -> {
+          report(player, gate, true);
+          answer.complete(true);
+        });
   }
 
   private void onPlaces(int node, Places places) {
@@ -89,7 +104,7 @@ final class GateSeats implements Seats, Mesh.Watcher {
             ? itineraries.get(player)
             : itineraries.computeIfAbsent(player, first -> new Itinerary(relay));
     if (itinerary != null) {
-      itinerary.update(node, places.berths());
+      itinerary.update(node, places.berths(), places.isAsked());
       noteIfAdrift(player, itinerary);
     }
   }
@@ -168,8 +183,11 @@ final class GateSeats implements Seats, Mesh.Watcher {
   @Override
   public void onPresenceChanged(Player player) {
     if (!own.roomsOf(player).isEmpty()) {
-      own.onPlacesChanged.accept(player);
-      own.onPresenceChanged(player);
+      confirmation.thenRun(
+          () -> {
+            own.onPlacesChanged.accept(player);
+            own.onPresenceChanged(player);
+          });
     }
   }
 
@@ -180,6 +198,9 @@ final class GateSeats implements Seats, Mesh.Watcher {
 
   @Override
   public void onDown(NodeInfo node) {
+    if (node.roles().contains(Conf.Role.GATE.word())) {
+      confirmation = Stages.all(own.all().stream().map(LiveRoom::confirm).toList());
+    }
     itineraries.forEach(
         (player, itinerary) -> {
           itinerary.onLost(node.id());
@@ -208,10 +229,11 @@ final class GateSeats implements Seats, Mesh.Watcher {
     finder
         .visit(
             stop.room, node -> mesh.ask(node, RECALL, new Recall(player, stop.room, stop.isSeat)))
-        .whenComplete(
-            (found, failure) -> {
-              boolean isGone =
-                  failure != null && Failures.isOneOf(failure, "no_room", "no_seat", "room_full");
+        .thenApply(found -> false)
+        .exceptionallyCompose(failure -> isGone(stop.room, failure))
+        .exceptionally(unknown -> false)
+        .thenAccept(
+            isGone -> {
               Reach session = host.sessions.find(player);
               if (itinerary.endSearch(stop, isGone) && session != null && isOnlineHere(player)) {
                 session.push(
@@ -222,6 +244,17 @@ final class GateSeats implements Seats, Mesh.Watcher {
                         values.encode(new Audience.Farewell("lost", null, false))));
               }
             });
+  }
+
+  /**
+   * A match that the journal still lists will be back, though its last node doesn't have it now.
+   */
+  private CompletionStage<Boolean> isGone(String room, Throwable failure) {
+    if (Failures.isOneOf(failure, "no_room") && !Screenings.isOne(room)) {
+      return finder.lookUp(
+          () -> host.recorders.shared().orElseThrow().owner(Finder.gameIdOf(room)).isEmpty());
+    }
+    return completedFuture(Failures.isOneOf(failure, "no_room", "no_seat", "room_full"));
   }
 
   private CompletionStage<Boolean> onRecall(Recall recall) {

@@ -48,14 +48,17 @@ final class Itinerary {
     this.relay = relay;
   }
 
-  /** Takes all that one node now has of the player. */
-  synchronized void update(int node, List<Berth> berths) {
+  /** Takes all that one node now has of the player. {@code isAsked}: the gate has just gathered. */
+  synchronized void update(int node, List<Berth> berths, boolean isAsked) {
     Set<String> named = berths.stream().map(Berth::room).collect(Collectors.toSet());
     stops
         .values()
         .removeIf(stop -> stop.node == node && !stop.isAdrift && !named.contains(stop.room));
     for (Berth berth : berths) {
       Stop known = stops.get(berth.room());
+      if (known == null && berth.isLeaving() && !isAsked) {
+        continue; // A former owner has woken, and lets go of a match that has since ended.
+      }
       // Only a journal that has lost its last writes gives a room an older epoch for good.
       if (known == null || berth.epoch() >= known.epoch || (known.isAdrift && !berth.isLeaving())) {
         Stop stop = known != null && known.isSeat == berth.isSeat() ? known : new Stop(berth);

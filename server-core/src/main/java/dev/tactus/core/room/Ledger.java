@@ -50,6 +50,7 @@ final class Ledger {
   private boolean writing;
   private boolean watched;
   private boolean givenUp;
+  private int doubts;
   private @Nullable Throwable lastFailure;
 
   /**
@@ -78,6 +79,18 @@ final class Ledger {
             host.clock.nanos()));
   }
 
+  /** Holds the room's steps until the journal has said that the match is as this node left it. */
+  void confirm(Runnable onConfirmed) {
+    doubts++;
+    append(
+        List.of(),
+        false,
+        () -> {
+          doubts--;
+          onConfirmed.run();
+        });
+  }
+
   private void add(Entry entry) {
     entries.add(entry);
     bytes += entry.bytes();
@@ -87,7 +100,10 @@ final class Ledger {
 
   /** Whether the room should make no more steps for now. */
   boolean isBehind() {
-    return lastFailure != null || entries.size() >= MOST_ENTRIES || bytes >= MOST_BYTES;
+    return lastFailure != null
+        || doubts > 0
+        || entries.size() >= MOST_ENTRIES
+        || bytes >= MOST_BYTES;
   }
 
   private void write() {
@@ -134,7 +150,8 @@ final class Ledger {
   private void proceed(int accepted) {
     hasRecord |= accepted > 0;
     if (givenUp) {
-      abandoned.complete(hasRecord);
+      // A shared journal may have made a write that it never acknowledged.
+      abandoned.complete(hasRecord || host.recorders.shared().isPresent());
       return;
     }
     for (int i = 0; i < accepted; i++) {
@@ -190,7 +207,8 @@ final class Ledger {
   }
 
   /**
-   * Once it has given up and the journal has answered its last write: whether there is a record.
+   * Once it has given up and the journal has answered its last write: whether there may be a
+   * record.
    */
   CompletionStage<Boolean> abandoned() {
     return abandoned;

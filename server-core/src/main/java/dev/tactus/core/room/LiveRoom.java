@@ -1,14 +1,12 @@
 package dev.tactus.core.room;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.cluster.Mesh;
-import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Inputs;
@@ -26,7 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -294,16 +291,24 @@ final class LiveRoom implements Service {
     return ended;
   }
 
-  /** Another node has taken the match over. What its journal never got, nobody sees. */
-  void evict() {
+  /**
+   * Completes once the journal has said that the match is still this node's, or else it is gone.
+   */
+  CompletableFuture<?> confirm() {
+    CompletableFuture<Void> confirmed = new CompletableFuture<>();
     cell.post(
         () -> {
-          if (!match.isClosed()) {
-            onEvicted();
+          if (scribe == null || halted || match.isClosed()) {
+            confirmed.complete(null);
+          } else {
+            scribe.ledger.confirm(() -> confirmed.complete(null));
+            confirmed.thenRun(pacer::resume);
           }
         });
+    return CompletableFuture.anyOf(confirmed, ended);
   }
 
+  /** Another node has taken the match over. What its journal never got, nobody sees. */
   private void onEvicted() {
     LOG.warn("Room {} of {} has been taken over by another node", id, kind.name());
     halted = true;
@@ -345,9 +350,7 @@ final class LiveRoom implements Service {
     }
     opened.complete(null);
     retire(Match.noRoom());
-    conclude(
-        closing(closed.reason()).setOutcomeBytes(closed.outcome()).setIsOwnEnd(true),
-        completedFuture(true));
+    new Conclusion(host, this, match, scribe).follow(closed);
   }
 
   /** What the journal hasn't accepted is never shown, so the game has no say in this close. */
@@ -366,24 +369,7 @@ final class LiveRoom implements Service {
     retire(why);
     refuseWaiting(why);
     release.audience.tellClosed(why.reason(), ByteString.EMPTY);
-    conclude(closing(why.reason()), ledger.abandoned());
-  }
-
-  private Closing.Builder closing(String reason) {
-    return Closings.of(match, scribe == null ? opening : scribe.opening(), reason);
-  }
-
-  private void conclude(Closing.Builder closing, CompletionStage<Boolean> hasRecord) {
-    host.venue.onClosed(this);
-    Epilogue epilogue = new Epilogue(host, kind, cell, closing.build());
-    CompletionStage<?> over = epilogue.report();
-    if (scribe != null) {
-      over =
-          over.thenCompose(heard -> hasRecord)
-              .thenCompose(exists -> exists ? epilogue.file() : completedFuture(null))
-              .thenRun(epilogue::verify);
-    }
-    over.whenComplete((done, failure) -> cell.exit());
+    new Conclusion(host, this, match, scribe).impose(why.reason());
   }
 
   private void retire(TactusException why) {
