@@ -36,6 +36,8 @@
           </execution>
           <execution>
             <id>the-plugin-under-load</id>
+            <!-- Before the tests, since the chaos test loads it. -->
+            <phase>process-classes</phase>
             <goals>
               <goal>jar</goal>
             </goals>

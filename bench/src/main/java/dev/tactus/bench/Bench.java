@@ -13,6 +13,10 @@ public final class Bench {
           new ManyRooms(),
           new Recording(),
           new Recovering(),
+          new Failover(),
+          new PlannedMove(),
+          new FarCalls(),
+          new LongChaos(),
           new IdleConnection(),
           new IdleService(),
           new IdleNode(),
@@ -49,6 +53,6 @@ public final class Bench {
 
   /** An interrupted run leaves no server behind. */
   private static void stopServers() {
-    ProcessHandle.current().children().forEach(ProcessHandle::destroy);
+    ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
   }
 }

@@ -18,9 +18,9 @@ final class Requests implements Benchmark {
   private static final EchoLoad LOAD = new EchoLoad(64, 16);
 
   /** Many short rounds, since a shared machine changes its pace within seconds. */
-  private static final Duration TRIAL = Duration.ofMillis(400);
+  static final Duration TRIAL = Duration.ofMillis(400);
 
-  private static final Rounds ROUNDS = new Rounds(15, 25);
+  static final Rounds ROUNDS = new Rounds(15, 25);
 
   @Override
   public String name() {
@@ -50,7 +50,7 @@ final class Requests implements Benchmark {
     return figures;
   }
 
-  private static Rounds.Trial against(int port) {
+  static Rounds.Trial against(int port) {
     return () -> LOAD.repliesPerSecond(port, TRIAL);
   }
 }

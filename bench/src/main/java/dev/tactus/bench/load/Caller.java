@@ -2,6 +2,7 @@ package dev.tactus.bench.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -20,15 +21,28 @@ public final class Caller implements AutoCloseable {
 
   /** Returns the reply's data, and throws on anything but a 200 for this request. */
   public JsonNode call(int type, int action, Object data) throws IOException {
-    Map<String, Object> request =
-        Map.of("type", type, "action", action, "index", ++index, "data", data);
-    socket.getOutputStream().write(Wire.frame(json.writeValueAsString(request)));
-    DataInputStream input = new DataInputStream(socket.getInputStream());
-    JsonNode reply = json.readTree(input.readNBytes(Integer.reverseBytes(input.readInt())));
-    if (reply.path("code").asInt() != 200 || reply.path("index").asInt() != index) {
-      throw new IOException(request + " got " + reply);
+    JsonNode reply = ask(Map.of("type", type, "action", action, "data", data));
+    if (reply.path("code").asInt() != 200) {
+      throw new IOException(type + "/" + action + " with " + data + " got " + reply);
     }
     return reply.path("data");
+  }
+
+  /**
+   * Gives the envelope an index and returns its whole reply, whatever the code. Pushes are dropped.
+   */
+  public JsonNode ask(Map<String, Object> envelope) throws IOException {
+    ObjectNode request = json.<ObjectNode>valueToTree(envelope).put("index", ++index);
+    socket.getOutputStream().write(Wire.frame(request.toString()));
+    DataInputStream input = new DataInputStream(socket.getInputStream());
+    JsonNode reply;
+    do {
+      reply = json.readTree(input.readNBytes(Integer.reverseBytes(input.readInt())));
+    } while (!reply.has("code"));
+    if (reply.path("index").asInt() != index) {
+      throw new IOException(request + " got " + reply);
+    }
+    return reply;
   }
 
   @Override

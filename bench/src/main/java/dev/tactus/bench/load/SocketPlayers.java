@@ -6,7 +6,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
@@ -22,9 +21,11 @@ public final class SocketPlayers implements AutoCloseable {
   private static final int SLICES = 20;
   private static final long SLICE_NANOS = 5_000_000;
   private static final int AT_ONCE = 100;
+  private static final String PATCH = "\"type\":1002,\"action\":101";
 
   private final Selector selector = Selector.open();
   private final List<SocketChannel> players = new ArrayList<>();
+  private final List<Inbox> inboxes = new ArrayList<>();
   private final List<byte[]> inputs;
   private final Thread thread = new Thread(this::play, "players");
   private final LongAdder pushes = new LongAdder();
@@ -47,12 +48,8 @@ public final class SocketPlayers implements AutoCloseable {
       player.write(
           request(1001, 2, "{\"method\":\"guest\",\"device\":\"benchmark device " + i + "\"}"));
       player.write(request(1002, 1, "{\"kind\":\"" + kind + "\"}"));
-      player
-          .configureBlocking(false)
-          .register(
-              selector,
-              SelectionKey.OP_READ,
-              ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN));
+      inboxes.add(new Inbox());
+      player.configureBlocking(false).register(selector, SelectionKey.OP_READ, inboxes.get(i));
       awaitReplies(2 * (i + 1 - AT_ONCE));
     }
     awaitReplies(2 * count);
@@ -96,7 +93,8 @@ public final class SocketPlayers implements AutoCloseable {
   }
 
   private void read(SelectionKey key) {
-    ByteBuffer unread = (ByteBuffer) key.attachment();
+    Inbox inbox = (Inbox) key.attachment();
+    ByteBuffer unread = inbox.unread;
     try {
       if (((SocketChannel) key.channel()).read(unread) < 0) {
         throw new EOFException("the node closed a connection");
@@ -111,6 +109,9 @@ public final class SocketPlayers implements AutoCloseable {
       String head = UTF_8.decode(unread.slice(unread.position(), Math.min(length, 80))).toString();
       if (!head.contains("\"code\":")) {
         pushes.increment();
+        if (head.contains(PATCH)) {
+          inbox.onPatch();
+        }
       } else if (!head.contains("\"code\":200")) {
         failure = head;
         replies++;
@@ -120,6 +121,21 @@ public final class SocketPlayers implements AutoCloseable {
       unread.position(unread.position() + length);
     }
     unread.compact();
+  }
+
+  /**
+   * Waits until every player has had another patch, and gives each one's longest wait since the
+   * last call, in milliseconds.
+   */
+  public List<Double> takeLongestWaits() throws IOException, InterruptedException {
+    long began = System.nanoTime();
+    while (!inboxes.stream().allMatch(inbox -> inbox.hasPatchSince(began))) {
+      if (System.nanoTime() - began > TimeUnit.MINUTES.toNanos(1)) {
+        throw new IOException("a room never played again");
+      }
+      Thread.sleep(50);
+    }
+    return inboxes.stream().map(Inbox::takeLongestWait).toList();
   }
 
   /** The pushes so far. Throws if any request has failed. */

@@ -14,7 +14,9 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
   @Override
   public List<RoomType> rooms(PluginContext plugin) {
     return List.of(
-        RoomType.of(Herd.KIND, Herd::new).maxPlayers(Herd.PLAYERS).tickHertz(Herd.HERTZ));
+        RoomType.of(Herd.KIND, Herd::new).maxPlayers(Herd.PLAYERS).tickHertz(Herd.HERTZ),
+        RoomType.of(Tally.BY_TURNS, Tally::new).reportTo(Bank.NAME),
+        RoomType.of(Tally.TICKING, Tally::new).tickHertz(20).reportTo(Bank.NAME));
   }
 
   @Override
@@ -22,6 +24,8 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
     return List.of(
         ServiceType.atBoot("echo", Echo::new),
         ServiceType.atBoot("crowd", Crowd::new),
+        ServiceType.atBoot(Bank.NAME, Bank::new),
+        ServiceType.onEveryNode("ringer", Ringer::new),
         ServiceType.onDemand(Crowd.Member.NAME, Crowd.Member::new));
   }
 }

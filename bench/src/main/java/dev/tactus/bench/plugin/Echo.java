@@ -12,5 +12,6 @@ public final class Echo implements Service {
 
   Echo(ServiceContext context) {
     context.publicRoute(TYPE, ACTION, Note.class, request -> request.reply(request.data()));
+    context.on("echo", Note.class, call -> call.reply(call.data()));
   }
 }

@@ -24,9 +24,16 @@ public final class Lab implements AutoCloseable {
   private final Path folder;
   private final List<Server> servers = new ArrayList<>();
 
+  private final List<String> tactus;
   private int nodes;
 
   public Lab(Path home, String benchmark) throws IOException {
+    this(home, benchmark, List.of(home.resolve("tactus").toString()));
+  }
+
+  /** {@code tactus} is the command that stands for the launcher. */
+  public Lab(Path home, String benchmark, List<String> tactus) throws IOException {
+    this.tactus = tactus;
     this.home = home;
     Path runs = Files.createDirectories(home.resolve("bench/target/runs"));
     this.folder = Files.createTempDirectory(runs, benchmark + "-");
@@ -34,10 +41,21 @@ public final class Lab implements AutoCloseable {
 
   /** A node as shipped, with the benchmarks' plugin, free ports and no rate limit. */
   public Server node(String... more) throws IOException {
-    List<String> command = new ArrayList<>(List.of(home.resolve("tactus").toString(), "run"));
-    Stream.concat(settings().stream(), Stream.of(more))
+    return start("Tactus", command(List.of("run"), List.of(more)));
+  }
+
+  /** A cluster that has its Redis and no node yet. The options are redis-server's. */
+  public LocalCluster cluster(String... redisOptions) throws IOException {
+    return new LocalCluster(this, redisOptions);
+  }
+
+  /** A Tactus command with the lab's settings, and then these. */
+  List<String> command(List<String> words, List<String> more) {
+    List<String> command = new ArrayList<>(tactus);
+    command.addAll(words);
+    Stream.concat(settings().stream(), more.stream())
         .forEach(setting -> command.addAll(List.of("--set", setting)));
-    return start("Tactus", command);
+    return command;
   }
 
   /** As {@link #node}, but in this process, and with these settings too. The caller closes it. */
@@ -101,10 +119,15 @@ public final class Lab implements AutoCloseable {
   }
 
   private Server start(String name, List<String> command) throws IOException {
-    Server server =
-        new Server(command, name + " ready", folder.resolve(name + "-" + servers.size() + ".log"));
-    servers.add(server);
+    Server server = launch(name, name + " ready", command);
     server.awaitReady();
+    return server;
+  }
+
+  Server launch(String name, String readyLine, List<String> command) throws IOException {
+    Server server =
+        new Server(command, readyLine, folder.resolve(name + "-" + servers.size() + ".log"));
+    servers.add(server);
     return server;
   }
 

@@ -57,12 +57,16 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  void awaitReady() throws IOException {
+  public void awaitReady() throws IOException {
     try {
       ready.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).join();
     } catch (CompletionException failure) {
       throw new IOException("the server never became ready; see " + log, failure);
     }
+  }
+
+  public boolean isServing() {
+    return ready.isDone() && process.isAlive();
   }
 
   /** Its TCP port on loopback. */
@@ -107,6 +111,12 @@ public final class Server implements AutoCloseable {
     if (new ProcessBuilder("sh", "-c", signal).start().waitFor() != 0) {
       throw new IOException("the server has ended; see " + log);
     }
+  }
+
+  /** As {@code kill -9}. */
+  public void kill() {
+    process.toHandle().destroyForcibly();
+    process.onExit().join();
   }
 
   /** Asks it to stop, and kills it if it doesn't. */
