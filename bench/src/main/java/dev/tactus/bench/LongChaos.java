@@ -8,11 +8,9 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 
-/**
- * Every fault on every process, three times over. {@code CHAOS_SEED} picks the order and the times.
- */
+/** Every fault on every process, twice over. {@code CHAOS_SEED} picks the order and the times. */
 final class LongChaos implements Benchmark {
-  private static final int PASSES = 3;
+  private static final int PASSES = 2;
 
   @Override
   public String name() {
@@ -28,7 +26,7 @@ final class LongChaos implements Benchmark {
     return List.of(
         count("Faults", faults.size()),
         count("Matches, each closed once and verified", outcome.matches()),
-        count("Moves, each paid once", outcome.moves()));
+        count("Moves, each paid once", (double) outcome.moves()));
   }
 
   private static Figure count(String what, double count) {

@@ -21,9 +21,6 @@ public final class Chaos {
   private static final String HEARTBEAT = "cluster.heartbeat=500ms";
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  /** Pauses fall on both sides of the three heartbeats after which a node is given up. */
-  private static final int LONGEST_PAUSE_MILLIS = 3500;
-
   private static final int LONGEST_WAIT_MILLIS = 700;
 
   public record Outcome(int matches, long moves) {}
@@ -65,9 +62,7 @@ public final class Chaos {
       awaitPlay(bots, "the start");
       for (Fault fault : plan) {
         Thread.sleep(random.nextInt(LONGEST_WAIT_MILLIS));
-        int absence =
-            random.nextInt(
-                fault.blow() == Fault.Blow.PAUSE ? LONGEST_PAUSE_MILLIS : LONGEST_WAIT_MILLIS);
+        int absence = fault.blow().leastMillis + random.nextInt(2 * LONGEST_WAIT_MILLIS);
         System.err.printf("%s %s, for %d ms%n", fault.blow(), fault.victim(), absence);
         fault.strike(cluster, Duration.ofMillis(absence));
         awaitPlay(bots, fault.toString());

@@ -10,9 +10,17 @@ import java.util.stream.Stream;
 /** One thing that happens to one process, which then comes back. */
 public record Fault(Blow blow, Victim victim) {
   public enum Blow {
-    KILL,
-    STOP,
-    PAUSE
+    KILL(0),
+    STOP(0),
+    HICCUP(0),
+    /** Long enough for the other nodes to give the victim up. */
+    PAUSE(2200);
+
+    final int leastMillis;
+
+    Blow(int leastMillis) {
+      this.leastMillis = leastMillis;
+    }
   }
 
   public enum Victim {
@@ -43,10 +51,10 @@ public record Fault(Blow blow, Victim victim) {
     switch (blow) {
       case KILL -> process.kill();
       case STOP -> process.close();
-      case PAUSE -> process.setFrozen(true);
+      case HICCUP, PAUSE -> process.setFrozen(true);
     }
     Thread.sleep(absence.toMillis());
-    if (blow == Blow.PAUSE) {
+    if (blow == Blow.HICCUP || blow == Blow.PAUSE) {
       process.setFrozen(false);
     } else if (victim == Victim.REDIS) {
       cluster.restartRedis();
