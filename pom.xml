@@ -22,6 +22,7 @@
     <module>store-contract</module>
     <module>plugins</module>
     <module>clients/js</module>
+    <module>dist</module>
     <module>system-tests</module>
   </modules>
 

@@ -76,6 +76,25 @@
               </resources>
             </configuration>
           </execution>
+          <!-- plugins-dist may also hold the user's own jars, which the package leaves out. -->
+          <execution>
+            <id>for-the-package</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${tactus.home}/plugins/target/shipped</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>${project.artifactId}.jar</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
