@@ -10,6 +10,7 @@
 ---@field private_rooms? boolean
 ---@field server_only? boolean
 ---@field unrecorded? boolean
+---@field follows_reloads? boolean
 ---@field keep_seat? number
 ---@field keep_reservation? number
 ---@field keep_empty? number

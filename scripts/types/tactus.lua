@@ -30,6 +30,7 @@
 ---@field subscribe fun(topic: string, handler: fun(data: any))
 ---@field unsubscribe fun(topic: string)
 ---@field publish fun(topic: string, data?: any)
+---@field hand_over fun(key: string, save: (fun(): any), restore: fun(state: any)) Carries state over a reload.
 ---@field now fun(): number The wall clock, since 1970.
 ---@field secret fun(name: string): string? One of the conf's `plugins.lua.secrets`.
 ---@field after fun(seconds: number, f: fun()): integer

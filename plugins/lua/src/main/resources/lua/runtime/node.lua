@@ -7,7 +7,7 @@ local lua = messages.protocols.lua
 local methods = {}
 
 local FROM_JAVA = " route public_route http_route fetch push push_all kick gate"
-  .. " subscribe unsubscribe publish now secret "
+  .. " subscribe unsubscribe publish now secret hand_over "
 local TIMERS = " after every cancel sleep "
 
 local function answer(task, ...)

@@ -35,6 +35,7 @@ public final class RoomType {
   private boolean isPrivate;
   private boolean serverOnly;
   private boolean recorded = true;
+  private boolean followsReloads;
   private @Nullable Duration keepSeat;
   private Duration keepReservation = Duration.ofSeconds(30);
   private Duration keepEmpty = Duration.ofSeconds(5);
@@ -99,6 +100,17 @@ public final class RoomType {
   /** Keeps no record of its matches, so they end when the node stops or dies. */
   public RoomType unrecorded() {
     recorded = false;
+    return this;
+  }
+
+  /**
+   * Has the kind's running rooms go on in this build, each from its next {@linkplain
+   * RoomContext#snapshots snapshot}, as a world that never ends must. Otherwise a room keeps the
+   * build that it began on; so does one whose tick rate would change, or whose snapshot this build
+   * can't restore.
+   */
+  public RoomType followsReloads() {
+    followsReloads = true;
     return this;
   }
 
@@ -172,6 +184,7 @@ public final class RoomType {
         isPrivate,
         serverOnly,
         recorded,
+        followsReloads,
         keepSeat,
         keepReservation,
         keepEmpty,
@@ -200,6 +213,7 @@ public final class RoomType {
       boolean isPrivate,
       boolean serverOnly,
       boolean recorded,
+      boolean followsReloads,
       @Nullable Duration keepSeat,
       Duration keepReservation,
       Duration keepEmpty,

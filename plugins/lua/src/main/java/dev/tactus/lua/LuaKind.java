@@ -53,6 +53,7 @@ final class LuaKind {
       boolean privateRooms,
       boolean serverOnly,
       boolean unrecorded,
+      boolean followsReloads,
       @Nullable Double keepSeat,
       @Nullable Double keepReservation,
       @Nullable Double keepEmpty,
@@ -156,6 +157,9 @@ final class LuaKind {
   private RoomType withFlags(RoomType type) {
     if (declared.privateRooms()) {
       type.privateRooms();
+    }
+    if (declared.followsReloads()) {
+      type.followsReloads();
     }
     if (declared.serverOnly()) {
       type.serverOnly();

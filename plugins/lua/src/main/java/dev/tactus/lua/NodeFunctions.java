@@ -7,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.Verdict;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -77,12 +79,20 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
         given -> context.players().pushToAll(given.small(1), given.small(2), given.data(3)));
     module.does("kick", given -> context.players().kick(given.player(1), given.text(2)));
     module.does("gate", given -> gate(given.callback(1)));
+    module.does(
+        "hand_over", given -> handOver(given.text(1), given.callback(2), given.callback(3)));
     module.does("subscribe", given -> subscribe(given.text(1), given.callback(2)));
     module.does("unsubscribe", given -> context.unsubscribe(given.text(1)));
     module.does("publish", given -> context.publish(given.text(1), given.data(2)));
     module.does("on_event", given -> onEvent(given.text(1), given.callback(2)));
     module.gives("now", given -> (double) context.now().toEpochMilli() / 1000);
     module.gives("secret", given -> secrets.get(given.text(1)));
+  }
+
+  private void handOver(String key, Callback save, Callback restore) {
+    Supplier<Object> saved =
+        () -> requireNonNullElse(save.runAtOnce().data(1), NullNode.getInstance());
+    context.handOver(key, Object.class, saved, restore::runAtOnce);
   }
 
   private static Consumer<Request<JsonNode>> answerBy(Callback handler) {

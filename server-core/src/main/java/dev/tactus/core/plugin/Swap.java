@@ -197,6 +197,7 @@ final class Swap {
         .filter(id -> !loading.loaded.containsKey(id))
         .forEach(id -> host.httpRoutes().pages().add(id, Map.of()));
     fresh.forEach(host::servePages);
+    host.rooms().offerNewBuilds();
     fresh.forEach(generation -> host.services().topics().raise(new Event.Ready(), generation));
     Stream.concat(fresh.stream(), old.stream())
         .flatMap(generation -> host.services().of(generation).stream())

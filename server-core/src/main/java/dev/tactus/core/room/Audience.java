@@ -51,11 +51,11 @@ final class Audience {
   private boolean behind;
   private boolean retrying;
 
-  Audience(String room, Sessions sessions, ServiceCell cell) {
+  Audience(String room, RoomHost host, ServiceCell cell) {
     this.room = room;
-    this.sessions = sessions;
+    this.sessions = host.sessions;
     this.cell = cell;
-    this.values = cell.owner().values();
+    this.values = host.values;
   }
 
   /** Someone who is added again gets whole state again. */

@@ -35,7 +35,7 @@ record Conclusion(RoomHost host, LiveRoom room, Match match, @Nullable Scribe sc
       over =
           over.thenCompose(heard -> hasRecord)
               .thenCompose(exists -> exists ? epilogue.file() : completedFuture(null))
-              .thenRun(epilogue::verify);
+              .thenCompose(filed -> epilogue.verify());
     }
     over.whenComplete((done, failure) -> room.cell.exit());
   }

@@ -35,7 +35,6 @@ final class Courier {
   private final Kind kind;
   private final RoomHost host;
   private final ServiceCell cell;
-  private final GroupLines lines = new GroupLines();
 
   Courier(String room, Kind kind, RoomHost host, ServiceCell cell) {
     this.room = room;
@@ -45,11 +44,11 @@ final class Courier {
   }
 
   /** The stage gives the input with the result, and never fails. */
-  CompletionStage<Input> run(Output.Errand errand) {
+  CompletionStage<Input> run(Output.Errand errand, GroupLines lines) {
     CompletionStage<ByteString> result =
         errand instanceof Output.Call call
             ? call(call.service(), call.method(), call.data(), Long.toString(call.number()))
-            : visitStore(((Output.StoreTrip) errand).operation());
+            : visitStore(((Output.StoreTrip) errand).operation(), lines);
     return result.handle(
         (data, failure) ->
             failure == null
@@ -71,7 +70,7 @@ final class Courier {
                     .thenApply(reply -> reply == null ? ByteString.EMPTY : reply.bytes())));
   }
 
-  private CompletionStage<ByteString> visitStore(Operation<?> operation) {
+  private CompletionStage<ByteString> visitStore(Operation<?> operation, GroupLines lines) {
     Trip trip =
         trip(
             "store operation", () -> cell.adopt(host.stores.run(operation)).thenApply(kind::write));

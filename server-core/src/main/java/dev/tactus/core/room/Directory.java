@@ -224,7 +224,7 @@ public final class Directory implements Seats {
 
   @Override
   public void onStateMissed(Player player, String room) {
-    find(room).ifPresent(live -> live.onStateMissed(player));
+    find(room).ifPresent(live -> live.doorman.onStateMissed(player));
     screeningsOf(player).stream()
         .filter(one -> one.id.equals(room))
         .forEach(one -> one.onStateMissed(player));
@@ -271,13 +271,13 @@ public final class Directory implements Seats {
 
   @Override
   public void onPresenceChanged(Player player) {
-    placesOf(player).forEach(place -> place.room().onPresenceChanged(player));
+    placesOf(player).forEach(place -> place.room().doorman.onPresenceChanged(player));
     screeningsOf(player).forEach(screening -> screening.onPresenceChanged(player));
   }
 
   @Override
   public void onSessionEnded(Player player) {
-    placesOf(player).forEach(place -> place.room().onSessionEnded(player));
+    placesOf(player).forEach(place -> place.room().doorman.onSessionEnded(player));
     screeningsOf(player).forEach(screening -> screening.onSessionEnded(player));
   }
 }

@@ -100,11 +100,13 @@ record Epilogue(RoomHost host, Kind kind, ServiceCell cell, Closing closing) {
   /**
    * If the conf asks for it, replays the finished record off the workers, and logs a difference.
    */
-  void verify() {
-    if (requireNonNullElse(host.conf.records().verify(), host.conf.debug())
-        && closing.getIsOwnEnd()) {
-      host.blocking.execute(this::replay);
-    }
+  CompletionStage<?> verify() {
+    boolean isWanted =
+        requireNonNullElse(host.conf.records().verify(), host.conf.debug())
+            && closing.getIsOwnEnd();
+    return isWanted
+        ? cell.adopt(CompletableFuture.runAsync(this::replay, host.blocking))
+        : completedFuture(this);
   }
 
   private void replay() {

@@ -265,7 +265,9 @@ final class GateSeats implements Seats, Mesh.Watcher {
           : failedFuture(Match.noSeat());
     }
     CompletableFuture<Void> outcome = new CompletableFuture<>();
-    own.room(recall.room()).recall(recall.player(), recall.isSeat(), Sender.of(outcome, () -> {}));
+    own.room(recall.room())
+        .doorman
+        .recall(recall.player(), recall.isSeat(), Sender.of(outcome, () -> {}));
     return outcome.thenApply(done -> true);
   }
 

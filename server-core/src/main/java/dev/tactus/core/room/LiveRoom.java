@@ -3,11 +3,9 @@ package dev.tactus.core.room;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.cluster.Mesh;
-import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Inputs;
 import dev.tactus.core.match.Kind;
@@ -15,7 +13,6 @@ import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
-import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.value.RawData;
 import java.time.Duration;
@@ -34,13 +31,16 @@ final class LiveRoom implements Service {
   private static final int INPUTS_PER_TICK = 10_000;
 
   final String id;
-  final Kind kind;
   final Opening opening;
-  final Lobby lobby;
   final ServiceCell cell;
   final Door door;
-  final Route<RawData> route;
+  final Doorman doorman;
   final long epoch;
+
+  // These three change if the match goes on in another build.
+  volatile Kind kind;
+  volatile Lobby lobby;
+  volatile Route<RawData> route;
 
   /** Whether the match goes on at another node. */
   volatile boolean isLeaving;
@@ -49,7 +49,7 @@ final class LiveRoom implements Service {
   final CompletableFuture<Void> opened = new CompletableFuture<>();
 
   private final RoomHost host;
-  private final Match match;
+
   private final Release release;
   private final Pacer pacer;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -61,6 +61,8 @@ final class LiveRoom implements Service {
   private final Queue<List<Sender>> waiting = new ArrayDeque<>(2);
 
   private Suspects.Mark probation = Suspects.Mark.NONE;
+  private Match match;
+  private boolean mayFollow;
   private boolean halted;
   private boolean toldFull;
 
@@ -81,10 +83,11 @@ final class LiveRoom implements Service {
     this.cell = cell;
     this.host = host;
     this.match = match;
-    this.pacer = new Pacer(kind, host, cell, this::step);
+    this.pacer = new Pacer(kind.rules().tickHertz(), host, cell, this::step);
     this.door = new Door(host.conf.limits(), pacer::knock);
-    this.route = host.routes.door(cell, kind.name(), door::offer, this::hear);
     this.release = new Release(this, host);
+    this.doorman = new Doorman(this, host, door, release);
+    this.route = host.routes.door(cell, kind.name(), door::offer, doorman::hear);
     this.scribe =
         kind.rules().recorded() && host.recorders.journal().isPresent()
             ? new Scribe(
@@ -136,6 +139,45 @@ final class LiveRoom implements Service {
     door.add(Inputs.recovered(host.conf.sessions().resumeWindow()));
     match.players().forEach(release::reseat);
     letOut(match.tick(), match.standing(), List.of());
+    offerNewBuild();
+  }
+
+  /** Has the match go on in the kind's current build as soon as it can, if that build wants it. */
+  void offerNewBuild() {
+    cell.post(
+        () -> {
+          mayFollow = !lobby.isCurrent();
+          follow();
+        });
+  }
+
+  private void follow() {
+    if (mayFollow && !halted && match.canSnapshot()) {
+      mayFollow = false;
+      Refit.wantedBy(host.directory, this)
+          .flatMap(next -> Refit.of(this, match, next))
+          .ifPresent(this::refit);
+    }
+  }
+
+  private void refit(Refit refit) {
+    match.dispose();
+    lobby.onGone(this);
+    match = refit.match();
+    lobby = refit.lobby();
+    kind = lobby.kind;
+    cell.passTo(kind.owner());
+    route = host.routes.door(cell, kind.name(), door::offer, doorman::hear);
+    match.goLive(cell::explain);
+    lobby.takeIn(this);
+    long tick = match.tick();
+    List<Output> standing = refit.standing();
+    if (scribe == null) {
+      letOut(tick, standing, List.of());
+    } else {
+      scribe.rollInto(
+          match, kind.build(), refit.snapshot(), () -> letOut(tick, standing, List.of()));
+    }
   }
 
   private boolean step(long time) {
@@ -151,6 +193,7 @@ final class LiveRoom implements Service {
       probation.enter();
       keep(batch, match.step(time, batch.inputs()));
       probation.leave();
+      follow();
     }
     awaitTimers();
     return true;
@@ -188,81 +231,6 @@ final class LiveRoom implements Service {
     pacer.resume();
     release.release(tick, outputs, senders);
     opened.complete(null);
-  }
-
-  private void hear(ClientRequest<RawData> request) {
-    Player player = request.player();
-    release.attendance.check(player);
-    door.admit(
-        Inputs.say(player, request.action(), request.data(), request.key().orElse("")),
-        Sender.of(request));
-  }
-
-  void submit(Input input, Sender sender) {
-    door.offer(sender, () -> door.admit(input, sender));
-  }
-
-  void watch(Player player, Sender sender) {
-    door.offer(sender, () -> release.watch(player, sender));
-  }
-
-  void leave(Player player, Sender sender) {
-    door.offer(
-        sender,
-        () -> {
-          if (release.audience.has(player, false)) {
-            release.unseat(player, "");
-            sender.hear(null, null);
-          } else {
-            door.admit(Inputs.leave(player, ""), sender);
-          }
-        });
-  }
-
-  void onPresenceChanged(Player player) {
-    door.post(
-        () -> {
-          release.attendance.check(player);
-          release.audience.sync(player);
-        });
-  }
-
-  void onStateMissed(Player player) {
-    door.post(() -> release.audience.refresh(player));
-  }
-
-  /** Gives a gate the place again that a player had before a move, if they still have it. */
-  void recall(Player player, boolean isSeat, Sender sender) {
-    door.offer(
-        sender,
-        () -> {
-          if (!isSeat) {
-            release.watch(player, sender);
-          } else if (release.audience.has(player, true)) {
-            host.directory.onPlacesChanged.accept(player);
-            sender.hear(null, null);
-          } else {
-            sender.hear(null, Match.noSeat());
-          }
-        });
-  }
-
-  void onSessionEnded(Player player) {
-    boolean keepsLonger =
-        opening.getKeepSeatNanos() > host.conf.sessions().resumeWindow().toNanos();
-    if (!keepsLonger) {
-      host.directory.exit(player, this); // A login may come before the next step.
-    }
-    door.post(
-        () -> {
-          if (release.audience.has(player, false)) {
-            release.unseat(player, "away");
-          } else if (keepsLonger) {
-            release.attendance.check(player);
-          } else {
-            door.add(Inputs.leave(player, "away"));
-          }
-        });
   }
 
   /** Suspends a recorded match, for the next start to resume. Any other is closed. */

@@ -77,6 +77,11 @@ final class Lobby implements Service {
     cell.post(() -> register.update(room, occupancy));
   }
 
+  /** Lists a room that has come from an older build. */
+  void takeIn(LiveRoom room) {
+    cell.post(() -> register.add(room, usher.terms(room.opening.getOptionsBytes())));
+  }
+
   void onGone(LiveRoom room) {
     cell.post(() -> register.remove(room));
   }
@@ -217,7 +222,7 @@ final class Lobby implements Service {
       Register.Line line, Guest guest, Input.Join.Pass pass, ByteString seat) {
     Runnable letGo = register.claim(line, guest.player());
     CompletableFuture<Void> outcome = new CompletableFuture<>();
-    line.room.submit(
+    line.room.doorman.submit(
         Inputs.join(guest.player(), pass, seat),
         Sender.of(outcome, () -> guest.welcome().accept(line.room)));
     return cell.adopt(outcome).whenComplete((done, failure) -> letGo.run());
@@ -225,7 +230,7 @@ final class Lobby implements Service {
 
   private static CompletionStage<Void> watch(LiveRoom room, Guest guest) {
     CompletableFuture<Void> outcome = new CompletableFuture<>();
-    room.watch(guest.player(), Sender.of(outcome, () -> guest.welcome().accept(room)));
+    room.doorman.watch(guest.player(), Sender.of(outcome, () -> guest.welcome().accept(room)));
     return outcome;
   }
 

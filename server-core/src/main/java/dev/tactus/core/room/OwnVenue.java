@@ -53,7 +53,7 @@ record OwnVenue(Directory directory, Screenings screenings) implements Venue {
   @Override
   public CompletionStage<?> submit(String room, Input input) {
     CompletableFuture<Void> outcome = new CompletableFuture<>();
-    directory.room(room).submit(input, Sender.of(outcome, () -> {}));
+    directory.room(room).doorman.submit(input, Sender.of(outcome, () -> {}));
     return outcome;
   }
 

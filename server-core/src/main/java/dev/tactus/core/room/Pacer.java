@@ -1,6 +1,5 @@
 package dev.tactus.core.room;
 
-import dev.tactus.core.match.Kind;
 import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.timer.TimerQueue;
@@ -11,7 +10,7 @@ import java.util.function.LongPredicate;
 final class Pacer {
   private static final long NOT_PAUSED = -1;
 
-  private final Kind kind;
+  private final int hertz;
   private final RoomHost host;
   private final ServiceCell cell;
   private final Message wake;
@@ -26,8 +25,8 @@ final class Pacer {
   private long timerAt = TimerQueue.NEVER;
 
   /** {@code step} gets the match time, and returns whether the room has made its step. */
-  Pacer(Kind kind, RoomHost host, ServiceCell cell, LongPredicate step) {
-    this.kind = kind;
+  Pacer(int hertz, RoomHost host, ServiceCell cell, LongPredicate step) {
+    this.hertz = hertz;
     this.host = host;
     this.cell = cell;
     this.wake = () -> wake(step);
@@ -35,8 +34,8 @@ final class Pacer {
 
   void start(long matchTime) {
     origin = host.clock.nanos() - matchTime;
-    if (kind.ticks()) {
-      cell.own(host.metronome.add(kind.rules().tickHertz(), this::beat));
+    if (hertz > 0) {
+      cell.own(host.metronome.add(hertz, this::beat));
     }
   }
 
@@ -51,7 +50,7 @@ final class Pacer {
 
   /** There is something to do, which a room that ticks leaves to its tick. Safe on any thread. */
   void knock() {
-    if (!kind.ticks()) {
+    if (hertz == 0) {
       ring();
     }
   }
@@ -66,10 +65,10 @@ final class Pacer {
     long deadline = nextBeat;
     due.set(false);
     if (pausedAt != NOT_PAUSED) {
-      if (kind.ticks()) {
+      if (hertz > 0) {
         host.ticks.skipped().increment();
       }
-    } else if (step.test(matchTime()) && kind.ticks()) {
+    } else if (step.test(matchTime()) && hertz > 0) {
       (host.clock.nanos() <= deadline ? host.ticks.onTime() : host.ticks.late()).increment();
     }
   }

@@ -116,7 +116,8 @@ final class Reception implements Service {
     }
     CompletableFuture<Void> left = new CompletableFuture<>();
     request.failWith(left);
-    room.leave(request.player(), Sender.of(left, () -> request.reply(new Joined(room.id, null))));
+    room.doorman.leave(
+        request.player(), Sender.of(left, () -> request.reply(new Joined(room.id, null))));
   }
 
   private void control(ClientRequest<Screening.Control> request) {

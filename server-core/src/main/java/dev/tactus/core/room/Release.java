@@ -3,6 +3,7 @@ package dev.tactus.core.room;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.match.Output;
+import dev.tactus.core.store.GroupLines;
 import java.util.List;
 
 /** Lets a step's outputs out of a room, in their order, and then answers the step's senders. */
@@ -11,14 +12,13 @@ final class Release {
   private final RoomHost host;
   final Audience audience;
   final Attendance attendance;
-  final Courier courier;
+  private final GroupLines storeLines = new GroupLines();
 
   Release(LiveRoom room, RoomHost host) {
     this.room = room;
     this.host = host;
-    this.audience = new Audience(room.id, host.sessions, room.cell);
+    this.audience = new Audience(room.id, host, room.cell);
     this.attendance = new Attendance(host.sessions, room.door);
-    this.courier = new Courier(room.id, room.kind, host, room.cell);
   }
 
   void release(long tick, List<Output> outputs, List<Sender> senders) {
@@ -39,7 +39,9 @@ final class Release {
       } else if (output instanceof Output.Occupancy occupancy) {
         room.lobby.onOccupancy(room, occupancy);
       } else if (output instanceof Output.Errand errand) {
-        courier.run(errand).thenAccept(room.door::add);
+        new Courier(room.id, room.kind, host, room.cell)
+            .run(errand, storeLines)
+            .thenAccept(room.door::add);
       } else if (output instanceof Output.Closed last) {
         closed = last;
       }
@@ -67,7 +69,7 @@ final class Release {
     host.directory.enter(player, room, true);
     attendance.add(player);
     if (host.sessions.find(player) == null) {
-      room.onSessionEnded(player); // It ended before the directory knew of this seat.
+      room.doorman.onSessionEnded(player); // It ended before the directory knew of this seat.
     }
   }
 
@@ -85,7 +87,7 @@ final class Release {
     sender.hear(null, null);
     audience.sync();
     if (host.sessions.find(player) == null) {
-      room.onSessionEnded(player);
+      room.doorman.onSessionEnded(player);
     }
   }
 

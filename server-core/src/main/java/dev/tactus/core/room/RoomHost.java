@@ -15,6 +15,7 @@ import dev.tactus.core.session.Sessions;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.value.Entropy;
+import dev.tactus.core.value.Values;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -34,6 +35,7 @@ public final class RoomHost {
   final Metronome metronome;
   final Punctuality ticks;
   final Screenings screenings;
+  final Values values;
   volatile Venue venue;
 
   public RoomHost(
@@ -52,6 +54,7 @@ public final class RoomHost {
     this.recorders = recorders;
     this.blocking = blocking;
     this.conf = conf;
+    this.values = core.values();
     this.services = services;
     this.clock = services.clock();
     this.sessions = sessions;
@@ -76,6 +79,13 @@ public final class RoomHost {
     Lobby lobby = new Lobby(this, kind, cell, context);
     directory.add(lobby);
     return lobby;
+  }
+
+  /** Moves to the current builds the rooms that those want. */
+  public void offerNewBuilds() {
+    directory.all().stream()
+        .filter(room -> !room.lobby.isCurrent())
+        .forEach(LiveRoom::offerNewBuild);
   }
 
   /** How many rooms and playbacks run on this generation's code. */

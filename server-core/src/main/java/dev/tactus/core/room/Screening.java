@@ -74,7 +74,7 @@ final class Screening implements Service, Projector.Screen {
     this.programme = programme;
     this.host = host;
     this.cell = cell;
-    this.audience = new Audience(id, host.sessions, cell);
+    this.audience = new Audience(id, host, cell);
     this.projector = new Projector(programme, speed, host, cell, this);
   }
 

@@ -1,9 +1,11 @@
 package dev.tactus.core.room;
 
 import com.google.protobuf.MessageLite;
+import dev.tactus.core.journal.Build;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.journal.Step;
 import dev.tactus.core.match.Digest;
 import dev.tactus.core.match.Match;
@@ -28,8 +30,8 @@ final class Scribe {
 
   final Ledger ledger;
 
-  private final Match match;
   private final long cap;
+  private Match match;
   private Opening opening;
   private long size;
   private long rollAt;
@@ -104,15 +106,22 @@ final class Scribe {
       return;
     }
     if (size >= rollAt) {
-      roll(snapshot, onAccepted);
+      roll(opening.getBuild(), snapshot, onAccepted);
     } else {
       append(List.of(snapshot), false, onAccepted);
     }
   }
 
-  private void roll(Frame snapshot, Runnable onAccepted) {
+  /** Ends the record, and begins one that names the build which goes on from this snapshot. */
+  void rollInto(Match successor, Build build, Snapshot snapshot, Runnable onAccepted) {
+    match = successor;
+    writtenTick = match.tick();
+    roll(build, frame(MatchRecord.SNAPSHOT, snapshot), onAccepted);
+  }
+
+  private void roll(Build build, Frame snapshot, Runnable onAccepted) {
     Closing closing = Closings.of(match, opening, MatchRecord.ROLLED).build();
-    opening = opening.toBuilder().setPart(opening.getPart() + 1).build();
+    opening = opening.toBuilder().setBuild(build).setPart(opening.getPart() + 1).build();
     Frame start = frame(Frame.START, opening);
     size = (long) start.size() + snapshot.size();
     rollAt = Math.max(cap / 4 * 3, 2 * size);

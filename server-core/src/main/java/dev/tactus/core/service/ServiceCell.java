@@ -34,7 +34,7 @@ public final class ServiceCell extends Mailbox {
   private static final long BACKLOG_QUIET_NANOS = Duration.ofSeconds(10).toNanos();
 
   final Services services;
-  private final Owner owner;
+  private volatile Owner owner;
   private final String type;
   private final long handle;
   private final Household household;
@@ -68,6 +68,11 @@ public final class ServiceCell extends Mailbox {
 
   public long handle() {
     return handle;
+  }
+
+  /** For a room that goes on in another generation. */
+  public void passTo(Owner successor) {
+    owner = successor;
   }
 
   public Household household() {
