@@ -9,6 +9,7 @@ import dev.tactus.client.Codec;
 import dev.tactus.client.Framing;
 import dev.tactus.client.Options;
 import dev.tactus.client.Room;
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,14 +76,18 @@ abstract class RaceFixture {
     trusting = HttpClient.newBuilder().sslContext(tls.trust()).build();
     server = new ServerProcess(folder).conf(CONF);
     server.env("CERT", tls.certificate().toString()).env("KEY", tls.key().toString());
+    installRaces(server.dropIn());
+    server.start();
+  }
+
+  static void installRaces(Path dropIn) throws IOException {
     Path generated = TactusCommand.HOME.resolve("system-tests/target/generated-test-sources");
     PluginJars.plugin("races")
         .source(
             Files.readString(
                 generated.resolve("protobuf/dev/tactus/system/race/RaceMessages.java")))
         .resource("Races.java")
-        .writeTo(server.dropIn());
-    server.start();
+        .writeTo(dropIn);
   }
 
   @AfterEach

@@ -1,7 +1,10 @@
 package dev.tactus.core.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.core.packet.Status;
 import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.Throttle;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,6 +23,7 @@ final class Dialler {
   private static final Duration PATIENCE = Duration.ofHours(1);
 
   private static final int UNKNOWN = -1;
+  private static final int KNOCKS_BEFORE_A_WARNING = 6;
 
   /** One try, which ends in one of the two ways. */
   interface Attempt {
@@ -34,12 +38,14 @@ final class Dialler {
   private final Mesh mesh;
   private final Consumer<Attempt> connect;
   private final Consumer<Status> onVanished;
+  private final Throttle addressWarnings;
   private final Map<String, Target> targets = new HashMap<>();
 
   Dialler(Mesh mesh, Consumer<Attempt> connect, Consumer<Status> onVanished) {
     this.mesh = mesh;
     this.connect = connect;
     this.onVanished = onVanished;
+    this.addressWarnings = new Throttle(mesh.clock, Duration.ofSeconds(10));
   }
 
   /** Dials a mgr's address whenever it has no link, for good. */
@@ -86,6 +92,7 @@ final class Dialler {
     private Scheduler.@Nullable Alarm retry;
     private Duration pause = FIRST_PAUSE;
     private String lastCause = "";
+    private int knocks;
 
     Target(String address) {
       this.address = address;
@@ -111,7 +118,10 @@ final class Dialler {
       synchronized (Dialler.this) {
         Optional.ofNullable(retry).ifPresent(Scheduler.Alarm::cancel);
         retry = null;
-        if (!isDialling && !mesh.isLinked(node)) {
+        if (mesh.isLinked(node)) {
+          knocks = 0;
+          lost = null;
+        } else if (!isDialling) {
           isDialling = true;
           connect.accept(this);
         }
@@ -121,6 +131,14 @@ final class Dialler {
     @Override
     public void onReached(int reached) {
       synchronized (Dialler.this) {
+        if (reached == mesh.self && node != UNKNOWN) {
+          doubtAddress("that leads to this node");
+        } else if (!mesh.isLinked(reached) && ++knocks == KNOCKS_BEFORE_A_WARNING) {
+          Mesh.LOG.warn(
+              "Node {} answers, but doesn't dial back. Can it reach this node at {}? If not, set cluster.bind and cluster.address",
+              reached,
+              requireNonNull(mesh.statusOf(mesh.self)).getAddress());
+        }
         node = reached;
         lastCause = "";
         tryAgain();
@@ -133,6 +151,8 @@ final class Dialler {
         if (isRefused && lost != null) {
           onVanished.accept(lost);
           lost = null;
+        } else if (isRefused && !isMgr) {
+          doubtAddress("nothing listens there");
         }
         if (!isMgr && (isRefused || mesh.clock.nanos() > giveUpAt)) {
           targets.remove(address);
@@ -147,6 +167,16 @@ final class Dialler {
               cause);
         }
         tryAgain();
+      }
+    }
+
+    private void doubtAddress(String why) {
+      if (addressWarnings.tryPass()) {
+        Mesh.LOG.warn(
+            "Node {} gives its address as {}, but {}. If it is running, check its cluster.bind and cluster.address",
+            node,
+            address,
+            why);
       }
     }
 

@@ -23,6 +23,16 @@ final class Handshake implements Trunk.Listener {
   private static final String STATUS = "status";
   private static final String REFUSAL = "refusal";
 
+  /** How a handshake has failed. */
+  enum Failure {
+    /** The connection has ended. */
+    BROKEN,
+    /** One side has refused the other, which hadn't proved the secret. */
+    STRANGER,
+    /** Both know the secret, and one has refused the other's server id. */
+    RIVAL
+  }
+
   /** What a handshake needs of this node, and tells it. */
   interface Host {
     Status status();
@@ -35,8 +45,7 @@ final class Handshake implements Trunk.Listener {
      */
     String admit(Status other, Trunk trunk, Runnable greet);
 
-    /** {@code isRefusal}: one side has said no, and would again. */
-    void onFailure(String cause, boolean isRefusal);
+    void onFailure(String cause, Failure failure);
   }
 
   private final Trunk trunk;
@@ -147,7 +156,7 @@ final class Handshake implements Trunk.Listener {
   private void end(String why) {
     isOver = true;
     trunk.close();
-    host.onFailure(why, true);
+    host.onFailure(why, awaited.equals(STATUS) ? Failure.RIVAL : Failure.STRANGER);
   }
 
   private void send(String verb, ByteString body) {
@@ -158,7 +167,7 @@ final class Handshake implements Trunk.Listener {
   public void onClosed(String cause) {
     if (!isOver) {
       host.onFailure(
-          cause.isEmpty() ? "it closed the connection, or never answered" : cause, false);
+          cause.isEmpty() ? "it closed the connection, or never answered" : cause, Failure.BROKEN);
     }
   }
 }

@@ -14,7 +14,9 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
@@ -38,6 +40,10 @@ public final class Membership {
   private final Dialler dialler;
   private final Throttle strangerWarnings;
   private final CompletableFuture<Roster> registered = new CompletableFuture<>();
+
+  /** The listed mgrs that may yet register this node, or say that its id is another's. */
+  private final Set<String> undecided = ConcurrentHashMap.newKeySet();
+
   private volatile boolean closed;
 
   /**
@@ -64,6 +70,7 @@ public final class Membership {
             Optional.ofNullable(mesh.neighbours.get(from))
                 .ifPresent(known -> known.status = status));
     mesh.hear(ROSTER, this::onRoster);
+    undecided.addAll(conf.mgr());
   }
 
   /** Opens the port and dials. The stage completes once a mgr has registered this node. */
@@ -101,7 +108,16 @@ public final class Membership {
       Roster.Builder roster = Roster.newBuilder();
       mesh.nodes().forEach(node -> roster.putAddresses(node.id(), node.address()));
       mesh.tellOthers(ROSTER, roster.build());
-      registered.complete(roster.build());
+      if (undecided.isEmpty()) {
+        registered.complete(roster.build());
+      }
+    }
+  }
+
+  /** A mgr registers itself only when no other can, or two nodes with one id would both run. */
+  private synchronized void ruleOut(Dialler.Attempt attempt) {
+    if (undecided.remove(attempt.address())) {
+      announce();
     }
   }
 
@@ -117,7 +133,10 @@ public final class Membership {
       trunks.dial(
           attempt.address(),
           trunk -> handshake(trunk, attempt),
-          (cause, isRefused) -> attempt.onFailure(cause, isRefused));
+          (cause, isRefused) -> {
+            attempt.onFailure(cause, isRefused);
+            ruleOut(attempt);
+          });
     }
   }
 
@@ -140,17 +159,24 @@ public final class Membership {
             String objection = Membership.this.admit(other, trunk, attempt != null, greet);
             if (attempt != null && objection.isEmpty()) {
               attempt.onReached(other.getId());
+              if (other.getId() == mesh.self
+                  || !other.getRolesList().contains(Conf.Role.MGR.word())) {
+                ruleOut(attempt);
+              }
             }
             return objection;
           }
 
           @Override
-          public void onFailure(String cause, boolean isRefusal) {
+          public void onFailure(String cause, Handshake.Failure failure) {
             if (attempt != null) {
               attempt.onFailure(cause, false);
+              if (failure != Handshake.Failure.RIVAL) {
+                ruleOut(attempt);
+              }
             } else if (strangerWarnings.tryPass()) {
               Mesh.LOG
-                  .atLevel(isRefusal ? Level.WARN : Level.INFO)
+                  .atLevel(failure == Handshake.Failure.BROKEN ? Level.INFO : Level.WARN)
                   .log("No link with the node at {}: {}", trunk.remoteAddress(), cause);
             }
           }

@@ -12,12 +12,13 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import java.util.concurrent.Future;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,6 +37,8 @@ public final class Trunk {
   private static final long CONGESTED_BYTES = 32 << 20;
   private static final int STRANGERS_FRAME_BYTES = 1024;
   private static final int BATCH_BYTES = 64 * 1024;
+  private static final String FOREIGN =
+      "it doesn't speak as a Tactus node does; do both or neither use TLS?";
 
   /** The longest message. */
   public static final int MAX_FRAME_BYTES = 96 << 20;
@@ -158,8 +161,7 @@ public final class Trunk {
       while (cause.isEmpty() && bytes.readableBytes() >= Integer.BYTES) {
         long length = bytes.getUnsignedInt(bytes.readerIndex());
         if (length > frameLimit) {
-          throw new ProtocolException(
-              "it doesn't speak as a Tactus node does; do both or neither use TLS?");
+          throw new ProtocolException(FOREIGN);
         }
         if (bytes.readableBytes() < Integer.BYTES + length) {
           return;
@@ -182,7 +184,8 @@ public final class Trunk {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-      abort(String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage()));
+      Throwable root = requireNonNullElse(failure.getCause(), failure);
+      abort(root instanceof NotSslRecordException ? FOREIGN : String.valueOf(root.getMessage()));
     }
   }
 }

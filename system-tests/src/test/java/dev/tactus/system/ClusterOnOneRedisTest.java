@@ -1,0 +1,7 @@
+package dev.tactus.system;
+
+class ClusterOnOneRedisTest extends ClusterChecks {
+  ClusterOnOneRedisTest() {
+    super(RedisProcess.Mode.STANDALONE);
+  }
+}
