@@ -34,13 +34,14 @@ abstract class ClusterChecks extends ClusterRoomChecks {
         .isEqualTo("409 not_finished");
     ann.ask(1003, RaceFixture.FINISH, null);
     ann.client().push(1002, 102);
-    assertThat(cluster.redis.cli("KEYS", "*")).contains(room);
+    assertThat(streams()).contains(room);
 
     ServerProcess record = cluster.node(6, "record").set("cluster.heartbeat", "3s").start();
     Path file = record.dataDir().resolve("records/plain-" + room + ".rec");
     eventually(() -> assertThat(file).exists());
-    eventually(() -> assertThat(cluster.redis.cli("KEYS", "*")).doesNotContain(room));
+    eventually(() -> assertThat(streams()).doesNotContain(room));
     assertThat(texts(ann.at(4, "diary", ""))).contains("up 6");
+    west.awaitLog("Lua has met node 6");
 
     Guest viewer = guest(east, ann.device());
     viewer.enter(JOIN, Map.of("room", viewer.at(5, "replay", viewing)));
@@ -95,11 +96,16 @@ abstract class ClusterChecks extends ClusterRoomChecks {
     games.get(doomed).kill();
     assertThat(outcome(ann.client().reply(held))).isEqualTo("503 node_lost");
 
+    west.awaitLog("Lua has lost node " + doomed + " and lists 2");
     games.get(survivor).awaitLog("The hub is open");
     eventually(() -> assertThat(outcome(ann.client().request(COURIER, EARN))).isEqualTo("200"));
     assertThat(ann.ask(COURIER, HUB, null)).hasToString("{\"node\":" + survivor + ",\"visits\":1}");
     assertThat(texts(ann.at(survivor, "diary", ""))).containsOnlyOnce("down " + doomed);
     assertThat(ann.at(survivor, "nodes", "").findValuesAsText("id")).doesNotContain("" + doomed);
     eventually(() -> assertThat(outcome(ann.client().request(2020, 1))).isEqualTo("200"));
+  }
+
+  private String streams() throws IOException {
+    return cluster.redis.cli("SCAN", "0", "COUNT", "100000", "TYPE", "stream");
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,18 @@ abstract class ClusterFixture {
   static final int FILTERED = 5;
   static final int NEWS = 9;
 
+  private static final String DOORMAN =
+      """
+      local tactus, mgr, unwelcome = require "tactus", require "mgr", ...
+      tactus.gate(function(login)
+        if login.client == unwelcome then tactus.refuse("no_" .. unwelcome, "Not you.") end
+      end)
+      mgr.on_up(function(node) tactus.log.info("Lua has met node", node.id) end)
+      mgr.on_down(function(node) tactus.log.info("Lua has lost node", node.id, "and lists", #mgr.nodes()) end)
+      """;
+
   @AutoClose ClusterProcesses cluster;
+  JsonNode loginBeforeAnyGame;
   ServerProcess east;
   ServerProcess west;
   Map<Integer, ServerProcess> games;
@@ -85,7 +97,32 @@ abstract class ClusterFixture {
     ServerProcess[] all = {east, west, games.get(4), games.get(5)};
     // A busy machine must not pass for a silent node.
     Stream.of(all).forEach(node -> node.set("cluster.heartbeat", "3s"));
-    ClusterProcesses.start(all);
+    Path scripts = scriptsIn(folder);
+    Stream.of(all).forEach(node -> node.set("plugins.lua.script_dir", scripts));
+    ClusterProcesses.start(east, west);
+    loginBeforeAnyGame = connect(east).request(1001, 2, loginFrom("old"));
+    ClusterProcesses.start(games.get(4), games.get(5));
+  }
+
+  /** The shipped Lua game, and two services that each turn one client away and watch the nodes. */
+  private static Path scriptsIn(Path folder) throws IOException {
+    Path shipped = TactusCommand.HOME.resolve("scripts");
+    Path scripts = folder.resolve("scripts");
+    try (Stream<Path> files = Files.walk(shipped)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, scripts.resolve(shipped.relativize(file)));
+      }
+    }
+    Files.writeString(scripts.resolve("service/doorman.lua"), DOORMAN);
+    Files.writeString(
+        scripts.resolve("framework/loader.lua"),
+        "tactus.launch('doorman', 'red') tactus.launch('doorman', 'blue')",
+        StandardOpenOption.APPEND);
+    return scripts;
+  }
+
+  static Map<String, String> loginFrom(String client) {
+    return Map.of("method", "guest", "device", "d".repeat(16), "client", client);
   }
 
   @AfterEach

@@ -176,6 +176,26 @@ abstract class ClusterRoomChecks extends ClusterServiceChecks {
   }
 
   @Test
+  void aResumeAtAnotherGateTakesTheSessionFromOneThatLives() throws IOException {
+    Guest ann = guest(east);
+    String room = ann.enter(CREATE, PLAIN);
+    WireClient resumed = connect(west);
+    JsonNode welcome = dataOf(resumed.request(1001, 3, Map.of("resume", ann.resume(), "seq", 0)));
+    assertThat(texts(welcome.path("rooms"))).containsExactly(room);
+    ann.client().untilClosed();
+    guest(east).at(4, "push", ann.id());
+    assertThat(resumed.push(COURIER, NEWS).asText()).isEqualTo("for you");
+    dataOf(resumed.request(1001, 4));
+    assertThat(
+            guest(east, ann.device())
+                .client()
+                .request(1003, RaceFixture.FINISH)
+                .path("reason")
+                .asText())
+        .isEqualTo("no_seat");
+  }
+
+  @Test
   void aLuaGameIsPlayedAcrossGatesAndReachesItsLadder() throws IOException {
     Guest ann = guest(east);
     Guest bob = guest(west);

@@ -99,8 +99,8 @@ abstract class ClusterServiceChecks extends ClusterFixture {
         new Client("tcp://127.0.0.1:" + west.port("native"), new Options().codec(Codec.PROTOBUF))) {
       assertThat(client.request(7, 1, step).join().as(Step.class)).isEqualTo(step);
     }
-    assertThat(dataOf(connect(east).request(7, 1, Map.of("metres", 3))))
-        .hasToString("{\"metres\":3}");
+    assertThat(connect(east).request(7, 1, Map.of("metres", 3)).at("/data/metres").asInt())
+        .isEqualTo(3);
   }
 
   @Test
@@ -182,9 +182,21 @@ abstract class ClusterServiceChecks extends ClusterFixture {
 
   @Test
   void aLoginGateOnAGameNodeDecidesAtBothGates() throws IOException {
-    Map<String, String> old = Map.of("method", "guest", "device", "d".repeat(16), "client", "old");
-    assertThat(outcome(connect(east).request(1001, 2, old))).isEqualTo("403 too_old");
-    assertThat(outcome(connect(west).request(1001, 2, old))).isEqualTo("403 too_old");
+    for (ServerProcess gate : List.of(east, west)) {
+      assertThat(outcome(connect(gate).request(1001, 2, loginFrom("old"))))
+          .isEqualTo("403 too_old");
+    }
+  }
+
+  @Test
+  void eachLuaServicesLoginGateIsAsked() throws IOException {
+    assertThat(outcome(connect(east).request(1001, 2, loginFrom("red")))).isEqualTo("403 no_red");
+    assertThat(outcome(connect(east).request(1001, 2, loginFrom("blue")))).isEqualTo("403 no_blue");
+  }
+
+  @Test
+  void nobodyGetsInBeforeTheLoginGatesAreKnown() {
+    assertThat(outcome(loginBeforeAnyGame)).isEqualTo("503 starting");
   }
 
   @Test

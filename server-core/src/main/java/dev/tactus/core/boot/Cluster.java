@@ -212,6 +212,13 @@ public final class Cluster {
     rooms.start(machine.workers());
   }
 
+  /** Follows the last thing that a plugin has held the boot for. */
+  void onPluginsStarted() {
+    if (membership != null) {
+      membership.onPluginsStarted();
+    }
+  }
+
   /** Asks for no more rooms, and completes when those that can move have gone to other nodes. */
   public CompletableFuture<Void> drain() {
     setDraining(true);

@@ -267,6 +267,7 @@ public final class Node implements AutoCloseable {
       host.rooms().feature(feature.programme(), feature.speed());
     }
     plugins.commons().awaitHolds(machine.workers());
+    cluster().ifPresent(Cluster::onPluginsStarted);
     taken.push(host.ticks());
   }
 

@@ -64,11 +64,7 @@ public final class Membership {
     this.entropy = entropy;
     this.dialler = new Dialler(mesh, this::dial, onVanished);
     this.strangerWarnings = new Throttle(mesh.clock, Duration.ofSeconds(1));
-    mesh.hear(
-        BEAT,
-        (from, status) ->
-            Optional.ofNullable(mesh.neighbours.get(from))
-                .ifPresent(known -> known.status = status));
+    mesh.hear(BEAT, this::onBeat);
     mesh.hear(ROSTER, this::onRoster);
     undecided.addAll(conf.mgr());
   }
@@ -97,8 +93,18 @@ public final class Membership {
     beat(status -> status.setDraining(draining));
   }
 
+  public void onPluginsStarted() {
+    beat(status -> status.setStarted(true));
+  }
+
+  private void onBeat(int from, Status status) {
+    Optional.ofNullable(mesh.neighbours.get(from)).ifPresent(known -> known.status = status);
+    mesh.noteIfOpen();
+  }
+
   private synchronized void beat(Consumer<Status.Builder> change) {
     mesh.tellOthers(BEAT, pulse.beat(change));
+    mesh.noteIfOpen();
     announce();
   }
 

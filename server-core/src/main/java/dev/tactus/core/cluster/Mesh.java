@@ -72,6 +72,7 @@ public final class Mesh {
   final Map<Integer, Neighbour> neighbours = new ConcurrentHashMap<>();
   final List<Watcher> watchers = new CopyOnWriteArrayList<>();
 
+  private volatile boolean hasOpened;
   private final Duration patience;
   private final Supplier<Status> status;
   private final Map<String, Served<?, ?>> served = new ConcurrentHashMap<>();
@@ -213,6 +214,22 @@ public final class Mesh {
   public boolean isDraining(int node) {
     Status known = statusOf(node);
     return known != null && known.getDraining();
+  }
+
+  /** Whether there has been a moment with game nodes, all of which had started their plugins. */
+  public boolean hasOpened() {
+    noteIfOpen();
+    return hasOpened;
+  }
+
+  void noteIfOpen() {
+    if (!hasOpened) {
+      List<Status> games =
+          withRole(Conf.Role.GAME).stream().map(this::statusOf).filter(Objects::nonNull).toList();
+      if (!games.isEmpty() && games.stream().allMatch(Status::getStarted)) {
+        hasOpened = true;
+      }
+    }
   }
 
   public List<NodeInfo> nodes() {

@@ -20,6 +20,7 @@ public final class Pulse {
         Status.newBuilder()
             .setId(conf.server().id())
             .setRun(run)
+            .setStarted(cluster == null)
             .setTag(conf.server().tag())
             .addAllRoles(
                 Stream.of(Conf.Role.values()).filter(conf::does).map(Conf.Role::word).toList())

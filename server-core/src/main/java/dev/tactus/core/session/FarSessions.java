@@ -3,6 +3,7 @@ package dev.tactus.core.session;
 import dev.tactus.api.Connection;
 import dev.tactus.api.NodeInfo;
 import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Event;
 import dev.tactus.core.cluster.Mesh;
 import dev.tactus.core.cluster.Offers;
@@ -75,18 +76,24 @@ public final class FarSessions implements OtherGates, Mesh.Watcher {
 
   @Override
   public Optional<List<Sessions.Gate>> loginGates(Player player) {
+    if (!mesh.hasOpened()) { // Nobody knows yet which gates there will be.
+      throw new TactusException(503, "starting", "The server is starting. Try again soon.");
+    }
     return Optional.of(
-        offers.loginGates().stream()
-            .map(
-                name -> {
-                  Offers.Holder holder =
-                      offers.pick(offers.holdersOf(Offer.LOGIN_GATE, name), player.id().hashCode());
-                  // A ban must hold while its service is on the way to another node.
-                  return new Sessions.Gate(
-                      holder == null ? 0 : holder.handle(),
-                      name.substring(name.lastIndexOf(' ') + 1));
-                })
-            .toList());
+        offers.loginGates().stream().flatMap(name -> gatesNamed(name, player)).toList());
+  }
+
+  /** One node's, and all of those: services of one type share a name, as all Lua services do. */
+  private Stream<Sessions.Gate> gatesNamed(String name, Player player) {
+    String method = name.substring(name.lastIndexOf(' ') + 1);
+    List<Offers.Holder> holders = offers.holdersOf(Offer.LOGIN_GATE, name);
+    Offers.Holder home = offers.pick(holders, player.id().hashCode());
+    if (home == null) { // A ban must hold while its service is on the way to another node.
+      return Stream.of(new Sessions.Gate(0, method));
+    }
+    return holders.stream()
+        .filter(holder -> holder.node() == home.node())
+        .map(holder -> new Sessions.Gate(holder.handle(), method));
   }
 
   @Override
