@@ -36,7 +36,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, ReflectiveOperationException {
-    Conf conf = terminal.configure(options);
+    Conf conf = terminal.configureNode(options);
     return serve(
         conf,
         node -> {

@@ -3,6 +3,7 @@ package dev.tactus.core.cli;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.log.LogFile;
 import dev.tactus.core.log.NodeLog;
 import dev.tactus.core.plugin.Installation;
 import dev.tactus.core.plugin.Plugins;
@@ -44,6 +45,18 @@ final class Terminal {
     Conf conf = new ConfReader(home, System.getenv()).read(options.file, options.overrides);
     log = NodeLog.install(conf.log(), err);
 
+    return conf;
+  }
+
+  /**
+   * The same for a node. Only it writes {@code log.file}, since two writers would both rotate it.
+   */
+  Conf configureNode(ConfOptions options) throws IOException {
+    Conf conf = configure(options);
+    Path file = conf.log().file();
+    if (file != null) {
+      log = NodeLog.install(conf.log(), new LogFile(file, conf.log()));
+    }
     return conf;
   }
 

@@ -159,5 +159,24 @@ public record Conf(
         sections);
   }
 
-  public record Log(Level level, Map<String, Level> levels) {}
+  public record Log(
+      Level level,
+      Map<String, Level> levels,
+      Format format,
+      @Nullable Path file,
+      long maxFileBytes,
+      int oldFiles) {
+    public enum Format {
+      TEXT,
+      JSON
+    }
+
+    public Log {
+      Range.check("max_file_bytes", maxFileBytes, 1024, 1L << 40);
+      Range.check("old_files", oldFiles, 1, 20);
+      if (file != null && file.toString().contains("%")) {
+        throw new IllegalArgumentException("file can't have a % in its path, which is " + file);
+      }
+    }
+  }
 }

@@ -4,10 +4,12 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.LoggingEvent;
+import ch.qos.logback.core.Layout;
 import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import dev.tactus.core.config.Conf;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -16,19 +18,20 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends the process's log to a stream. While {@link #QUEUE_CHARS} wait to be written, more lines
- * are dropped, and counted.
+ * Sends the process's log to a stream or a file. While {@link #QUEUE_CHARS} wait to be written,
+ * more lines are dropped, and counted.
  */
 public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
   static final int QUEUE_CHARS = 16 << 20;
   private static final Duration FLUSH_WAIT = Duration.ofSeconds(2);
 
-  private final LineLayout layout = new LineLayout();
+  private final Layout<ILoggingEvent> layout;
   private final AtomicLong dropped = new AtomicLong();
-  private final PrintStream out;
+  private final Consumer<String> out;
   private final Semaphore room = new Semaphore(QUEUE_CHARS);
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(
@@ -38,15 +41,26 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
             return thread;
           });
 
-  NodeLog(PrintStream out) {
+  NodeLog(Conf.Log.Format format, Consumer<String> out) {
+    this.layout = format == Conf.Log.Format.JSON ? new JsonLayout() : new LineLayout();
     this.out = out;
   }
 
   /** Replaces whatever logback was doing. */
   public static NodeLog install(Conf.Log conf, PrintStream out) {
+    return install(
+        conf,
+        line -> {
+          out.print(line);
+          out.flush();
+        });
+  }
+
+  /** The same, with {@code out} given each event's text, line end included. */
+  public static NodeLog install(Conf.Log conf, Consumer<String> out) {
     LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
     logback.reset();
-    NodeLog log = new NodeLog(out);
+    NodeLog log = new NodeLog(conf.format(), out);
     log.setContext(logback);
     log.start();
     logback.getLogger("ROOT").addAppender(log);
@@ -75,21 +89,25 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
   }
 
   private void write(String line) {
-    out.print(line);
+    out.accept(line);
     room.release(line.length());
     if (room.availablePermits() == QUEUE_CHARS) {
       long lost = dropped.getAndSet(0);
       if (lost > 0) {
-        out.println("The log fell behind, and " + lost + " lines were dropped.");
+        LoggingEvent notice = new LoggingEvent();
+        notice.setInstant(Instant.now());
+        notice.setLevel(Level.WARN);
+        notice.setLoggerName("log");
+        notice.setMessage("The log fell behind, and " + lost + " lines were dropped.");
+        out.accept(layout.doLayout(notice));
       }
-      out.flush();
     }
   }
 
   /** Waits, briefly, until what was logged so far has been written. */
   public void flush() {
     try {
-      writer.submit(out::flush).get(FLUSH_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+      writer.submit(() -> {}).get(FLUSH_WAIT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException ignored) {
