@@ -173,6 +173,7 @@ public final class Node implements AutoCloseable {
   }
 
   private void serve(@Nullable Feature feature) throws IOException {
+    loops.warmUp();
     taken.push(DataDirLock.acquire(conf.dataDir()));
     plugins.scan();
     load();

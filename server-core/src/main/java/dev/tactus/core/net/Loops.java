@@ -4,6 +4,7 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.DefaultChannelId;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -37,6 +38,20 @@ public final class Loops implements AutoCloseable {
 
   public Loops(int threads) {
     this.threads = threads;
+  }
+
+  /** Netty takes about 0.3 s to initialise, which it can do while the plugins start. */
+  public void warmUp() {
+    Thread thread = new Thread(this::initialise, "net-warm-up");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private synchronized void initialise() {
+    if (!closed) {
+      transport();
+      DefaultChannelId.newInstance(); // The first one lists the network interfaces.
+    }
   }
 
   private synchronized Transport transport() {
