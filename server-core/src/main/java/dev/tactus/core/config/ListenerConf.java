@@ -17,6 +17,8 @@ public record ListenerConf(
     int packFlag,
     String codec,
     List<String> origins,
+    List<String> trustedProxies,
+    boolean proxyProtocol,
     @Nullable Tls tls) {
 
   public enum Transport {
@@ -39,6 +41,14 @@ public record ListenerConf(
     if (transport == Transport.TCP && !origins.isEmpty()) {
       throw new IllegalArgumentException("origins applies only to transport: websocket");
     }
+    if (proxyProtocol && trustedProxies.isEmpty()) {
+      throw new IllegalArgumentException(
+          "proxy_protocol needs trusted_proxies, to say who may use it");
+    }
+    if (transport == Transport.TCP && !proxyProtocol && !trustedProxies.isEmpty()) {
+      throw new IllegalArgumentException(
+          "trusted_proxies needs proxy_protocol: true with transport: tcp");
+    }
   }
 
   /** Listeners have the operator's own names, so their defaults can't stand in a file. */
@@ -51,6 +61,8 @@ public record ListenerConf(
       @JsonProperty("pack_flag") int packFlag,
       @JsonProperty("codec") @Nullable String codec,
       @JsonProperty("origins") List<String> origins,
+      @JsonProperty("trusted_proxies") List<String> trustedProxies,
+      @JsonProperty("proxy_protocol") boolean proxyProtocol,
       @JsonProperty("tls") @Nullable Tls tls) {
     if (port == null) {
       throw new IllegalArgumentException("needs a port");
@@ -63,6 +75,8 @@ public record ListenerConf(
         packFlag,
         requireNonNullElse(codec, "json"),
         origins,
+        trustedProxies,
+        proxyProtocol,
         tls);
   }
 }

@@ -11,9 +11,11 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.util.AttributeKey;
 import io.netty.util.ReferenceCountUtil;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Queue;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * there as one pooled buffer with one system call.
  */
 abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link {
+  /** The client's own address, which behind a proxy is not the socket's. */
+  static final AttributeKey<InetAddress> CLIENT = AttributeKey.valueOf("client");
+
   private static final int BATCH_BYTES = 64 * 1024;
   private static final Duration CLOSING_WAIT = Duration.ofSeconds(2);
 
@@ -56,6 +61,10 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
   }
 
   static String addressOf(Channel channel) {
+    InetAddress client = channel.attr(CLIENT).get();
+    if (client != null) {
+      return client.getHostAddress();
+    }
     return channel.remoteAddress() instanceof InetSocketAddress remote
         ? remote.getAddress().getHostAddress()
         : "unknown";

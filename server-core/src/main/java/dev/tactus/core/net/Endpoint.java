@@ -24,6 +24,7 @@ public final class Endpoint {
   final ListenerConf conf;
   final Codec codec;
   final Framer framer;
+  final TrustedProxies proxies;
   final @Nullable SslContext tls;
 
   private record Settings(int maxFrameBytes, int packFlag) implements Framing.Settings {}
@@ -32,6 +33,7 @@ public final class Endpoint {
     this.name = name;
     this.conf = conf;
     this.codec = codec;
+    this.proxies = new TrustedProxies(name, conf.trustedProxies());
     this.framer = framing.framer(new Settings(limits.maxFrameBytes(), conf.packFlag()));
     this.tls = conf.tls() == null ? null : loadCertificate(name, conf.tls());
   }

@@ -4,9 +4,11 @@ import dev.tactus.core.config.Limits;
 import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Counts connections against the limits: in all, and for each address other than loopback. */
+/**
+ * Counts connections against the limits: in all, and for each address other than loopback. The two
+ * are apart because a proxy's connection takes a place before it says whose it is.
+ */
 final class Headcount {
   private final Limits limits;
   private final Map<InetAddress, Integer> byAddress = new HashMap<>();
@@ -16,23 +18,29 @@ final class Headcount {
     this.limits = limits;
   }
 
-  /** Counts a connection in, or returns the key of the limit that keeps it out. */
-  synchronized @Nullable String enter(InetAddress address) {
+  synchronized boolean tryEnter() {
     if (total >= limits.connections()) {
-      return "limits.connections";
+      return false;
     }
-    if (!address.isLoopbackAddress()
-        && byAddress.getOrDefault(address, 0) >= limits.connectionsPerAddress()) {
-      return "limits.connections_per_address";
-    }
-    byAddress.merge(address, 1, Integer::sum);
     total++;
-    return null;
+    return true;
   }
 
-  synchronized void leave(InetAddress address) {
-    byAddress.computeIfPresent(address, (same, count) -> count == 1 ? null : count - 1);
+  synchronized void leave() {
     total--;
+  }
+
+  synchronized boolean tryCharge(InetAddress address) {
+    if (!address.isLoopbackAddress()
+        && byAddress.getOrDefault(address, 0) >= limits.connectionsPerAddress()) {
+      return false;
+    }
+    byAddress.merge(address, 1, Integer::sum);
+    return true;
+  }
+
+  synchronized void refund(InetAddress address) {
+    byAddress.computeIfPresent(address, (same, count) -> count == 1 ? null : count - 1);
   }
 
   synchronized int total() {

@@ -79,17 +79,51 @@ public final class Network implements AutoCloseable {
   }
 
   private void accept(SocketChannel channel, Endpoint endpoint) {
-    InetAddress address = channel.remoteAddress().getAddress();
-    String limit = headcount.enter(address);
-    if (limit != null) {
-      if (refusalWarnings.tryPass()) {
-        LOG.warn("Refused a connection from {}: over {}", address.getHostAddress(), limit);
-      }
+    InetAddress peer = channel.remoteAddress().getAddress();
+    if (!headcount.tryEnter()) {
+      warnOfRefusal(peer, "limits.connections");
       channel.close();
       return;
     }
     connections.add(channel);
-    channel.closeFuture().addListener(closed -> headcount.leave(address));
+    channel.closeFuture().addListener(closed -> headcount.leave());
+    if (!endpoint.proxies.include(peer)) {
+      serveIfAdmitted(channel, endpoint, peer);
+    } else if (endpoint.conf.proxyProtocol()) {
+      ProxyProtocol.await(
+          channel, limits.requestTimeout(), client -> serveIfAdmitted(channel, endpoint, client));
+    } else {
+      serve(channel, endpoint);
+      ForwardedFor.install(channel, endpoint.proxies, client -> admit(channel, client));
+    }
+  }
+
+  private void serveIfAdmitted(Channel channel, Endpoint endpoint, InetAddress client) {
+    if (admit(channel, client)) {
+      serve(channel, endpoint);
+    } else {
+      channel.close();
+    }
+  }
+
+  /** From here on the connection is this client's, to the limit, the log and the plugins. */
+  private boolean admit(Channel channel, InetAddress client) {
+    if (!headcount.tryCharge(client)) {
+      warnOfRefusal(client, "limits.connections_per_address");
+      return false;
+    }
+    channel.closeFuture().addListener(closed -> headcount.refund(client));
+    channel.attr(ChannelLink.CLIENT).set(client);
+    return true;
+  }
+
+  private void warnOfRefusal(InetAddress address, String limit) {
+    if (refusalWarnings.tryPass()) {
+      LOG.warn("Refused a connection from {}: over {}", address.getHostAddress(), limit);
+    }
+  }
+
+  private void serve(Channel channel, Endpoint endpoint) {
     if (endpoint.tls != null) {
       channel.pipeline().addLast(endpoint.tls.newHandler(channel.alloc()));
     }

@@ -15,26 +15,25 @@ class HeadcountTest {
 
   @Test
   void anAddressHasItsOwnLimitAndLeavingMakesRoom() throws UnknownHostException {
-    assertThat(headcount.enter(remote(1))).isNull();
-    assertThat(headcount.enter(remote(1))).isNull();
-    assertThat(headcount.enter(remote(1))).isEqualTo("limits.connections_per_address");
-    assertThat(headcount.enter(remote(2))).isNull();
-    assertThat(headcount.total()).isEqualTo(3);
+    assertThat(headcount.tryCharge(remote(1))).isTrue();
+    assertThat(headcount.tryCharge(remote(1))).isTrue();
+    assertThat(headcount.tryCharge(remote(1))).isFalse();
+    assertThat(headcount.tryCharge(remote(2))).isTrue();
 
-    headcount.leave(remote(1));
-    assertThat(headcount.enter(remote(1))).isNull();
+    headcount.refund(remote(1));
+    assertThat(headcount.tryCharge(remote(1))).isTrue();
   }
 
   @Test
-  void loopbackIsHeldOnlyByTheTotal() throws UnknownHostException {
-    InetAddress loopback = InetAddress.getLoopbackAddress();
+  void loopbackIsHeldOnlyByTheTotal() {
     for (int i = 0; i < 4; i++) {
-      assertThat(headcount.enter(loopback)).isNull();
+      assertThat(headcount.tryEnter()).isTrue();
+      assertThat(headcount.tryCharge(InetAddress.getLoopbackAddress())).isTrue();
     }
-    assertThat(headcount.enter(loopback)).isEqualTo("limits.connections");
-    assertThat(headcount.enter(remote(1))).isEqualTo("limits.connections");
+    assertThat(headcount.tryEnter()).isFalse();
+    assertThat(headcount.total()).isEqualTo(4);
 
-    headcount.leave(loopback);
-    assertThat(headcount.enter(remote(1))).isNull();
+    headcount.leave();
+    assertThat(headcount.tryEnter()).isTrue();
   }
 }
