@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** One process of the built jar, started as the launcher does it, with its output in files. */
 final class TactusCommand implements AutoCloseable {
@@ -29,23 +30,33 @@ final class TactusCommand implements AutoCloseable {
   /** Starts {@code tactus ARGUMENTS} in {@code folder}. */
   TactusCommand(Path folder, Map<String, String> environment, List<String> arguments)
       throws IOException {
-    Path jar = HOME.resolve("server-core/target/server-core.jar");
-    assertThat(jar).as("System tests need the jars: run ./mvnw verify").exists();
+    this(builtJar(), folder, environment, arguments);
+  }
+
+  /** The same by another {@code launcher}, such as a package's. */
+  TactusCommand(
+      List<String> launcher, Path folder, Map<String, String> environment, List<String> arguments)
+      throws IOException {
     out = Files.createTempFile(folder, "tactus", ".out");
     err = Files.createTempFile(folder, "tactus", ".err");
     ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Dfile.encoding=UTF-8",
-            "-Dtactus.home=" + HOME,
-            "-jar",
-            jar.toString());
-    builder.command().addAll(arguments);
+        new ProcessBuilder(Stream.concat(launcher.stream(), arguments.stream()).toList());
     builder.environment().putAll(environment);
     builder.directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
     process = builder.start();
+  }
+
+  private static List<String> builtJar() {
+    Path jar = HOME.resolve("server-core/target/server-core.jar");
+    assertThat(jar).as("System tests need the jars: run ./mvnw verify").exists();
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-Dfile.encoding=UTF-8",
+        "-Dtactus.home=" + HOME,
+        "-jar",
+        jar.toString());
   }
 
   /** Runs {@code tactus ARGUMENTS} to its end, with no flags added. */
