@@ -13,7 +13,7 @@ import java.util.List;
 /** 100 full arena rooms that go back and forth between two game nodes, as their players see it. */
 final class Handovers {
   private static final int ROOMS = 100;
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 3;
   private static final int GATE = 1;
   private static final int FIRST = 2;
   private static final int SECOND = 3;
