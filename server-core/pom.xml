@@ -139,6 +139,23 @@
         <directory>src/main/filtered</directory>
         <filtering>true</filtering>
       </resource>
+      <!-- New projects get our Maven wrapper, and those in Lua the annotations. -->
+      <resource>
+        <directory>${tactus.home}</directory>
+        <targetPath>dev/tactus/core/author/common</targetPath>
+        <includes>
+          <include>mvnw*</include>
+          <include>.mvn/wrapper/*</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>${tactus.home}/scripts</directory>
+        <targetPath>dev/tactus/core/author/lua/scripts</targetPath>
+        <includes>
+          <include>.luarc.json</include>
+          <include>types/*</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
       <plugin>

@@ -16,7 +16,7 @@ class FloorsTest {
   private static final List<List<String>> FLOORS =
       List.of(
           List.of("cli"),
-          List.of("boot", "load"),
+          List.of("boot", "load", "author"),
           List.of("plugin"),
           List.of("room"),
           List.of("session", "replay"),

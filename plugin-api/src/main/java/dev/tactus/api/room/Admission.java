@@ -12,7 +12,7 @@ import java.util.concurrent.CompletionStage;
 public interface Admission<J> {
   /**
    * Gives the seat's data, or null, for {@link RoomContext#seat}. To refuse, throw or fail with
-   * {@link TactusException#refused}; the client sees its reason with code 403.
+   * {@link dev.tactus.api.TactusException#refused}; the client sees its reason with code 403.
    */
   CompletionStage<?> admit(ServiceContext context, Applicant<J> applicant);
 

@@ -8,9 +8,13 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceType {
   /** When and where a type's services start. For Tactus to read; it may gain constants. */
   public enum Start {
+    /** At each launch: see {@link ServiceType#onDemand}. */
     ON_DEMAND,
+    /** Once in a cluster: see {@link ServiceType#atBoot}. */
     ONCE,
+    /** See {@link ServiceType#onEachGameNode}. */
     ON_EACH_GAME_NODE,
+    /** See {@link ServiceType#onEveryNode}. */
     ON_EVERY_NODE
   }
 

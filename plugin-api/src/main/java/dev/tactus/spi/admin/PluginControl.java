@@ -11,9 +11,13 @@ import java.util.concurrent.CompletionStage;
 public interface PluginControl {
   /** What a plugin is doing. */
   enum State {
+    /** A build of it serves. */
     RUNNING,
+    /** The conf or an operator has turned it off. */
     DISABLED,
+    /** It is wanted, but no build of it has started. */
     FAILED,
+    /** Its jar is gone, and a build of it is still in memory. */
     REMOVED
   }
 
@@ -22,18 +26,27 @@ public interface PluginControl {
    * collected.
    */
   enum Phase {
+    /** New work goes to it. */
     SERVING,
+    /** It gets no new work, and finishes what it has. */
     DRAINING,
+    /** It has stopped, and awaits the garbage collector. */
     UNLOADED,
+    /** It has stopped, but something keeps its classes in memory. */
     LINGERING
   }
 
   /** What a change has done to one plugin. After the last two, it runs as it did. */
   enum Result {
+    /** It runs, and did not before. */
     STARTED,
+    /** A new build has taken over. */
     RELOADED,
+    /** It no longer serves. */
     STOPPED,
+    /** The change could not be made. */
     FAILED,
+    /** The change takes effect when the node next starts. */
     NEEDS_RESTART
   }
 

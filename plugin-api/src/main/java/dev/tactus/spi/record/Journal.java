@@ -24,7 +24,7 @@ public interface Journal extends Recorder {
   /**
    * Opens a match's latest record, finished or not.
    *
-   * @throws NoSuchFileException if there is none
+   * @throws java.nio.file.NoSuchFileException if there is none
    */
   Frames read(long gameId) throws IOException;
 

@@ -13,9 +13,13 @@ public record Change(Kind kind, String key, String operand, long ifRevision, lon
 
   /** What is done. */
   public enum Kind {
+    /** Replaces the value and its expiry. */
     PUT,
+    /** Replaces the value, and keeps its expiry unless given one. */
     UPDATE,
+    /** Adds to a number. */
     INCREMENT,
+    /** Removes the key. */
     DELETE
   }
 }

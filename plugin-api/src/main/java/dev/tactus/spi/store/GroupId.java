@@ -8,8 +8,11 @@ package dev.tactus.spi.store;
 public record GroupId(String namespace, Scope scope, String name) {
   /** What a group belongs to. */
   public enum Scope {
+    /** One player. */
     PLAYER,
+    /** Whatever the game has named, such as a guild. */
     NAMED,
+    /** A leaderboard. */
     LEADERBOARD
   }
 }

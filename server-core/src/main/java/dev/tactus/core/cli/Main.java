@@ -50,6 +50,8 @@ public final class Main {
             .addSubcommand(new ClusterCommand(terminal))
 .addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new CallCommand(terminal))
+            .addSubcommand(new NewPluginCommand(terminal))
+            .addSubcommand(new DevCommand(terminal))
             .addSubcommand(new ClasspathCommand(terminal))
             .addSubcommand(RecordCommand.withTools(terminal))
             .addSubcommand(new StoreCommand(terminal))

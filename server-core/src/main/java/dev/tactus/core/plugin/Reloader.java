@@ -83,6 +83,11 @@ public final class Reloader implements AutoCloseable {
     return removes || tried.keySet().stream().noneMatch(isGone);
   }
 
+  /** Applies what has changed in the folders now, for a caller that knows it is whole. */
+  public void catchUp() {
+    follow(false);
+  }
+
   /** Reads the conf too, and tries again what has failed. */
   synchronized List<Outcome> reload(Set<String> anyway) {
     scan();

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What tells, without reading them, that files have changed. */
-final class Stamp {
+public final class Stamp {
   private static final int MOST_FILES = 20_000;
   private static final int DEEPEST = 32;
 
@@ -63,7 +63,7 @@ final class Stamp {
     return stamp.get();
   }
 
-  static long of(Collection<Path> paths) {
+  public static long of(Collection<Path> paths) {
     return paths.stream().mapToLong(Stamp::of).sum();
   }
 }
