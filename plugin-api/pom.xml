@@ -51,4 +51,60 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Checkstyle finds the Javadoc that is missing, and doclint what is broken in the rest. -->
+    <profile>
+      <id>lint</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-Xdoclint:all/protected,-missing</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-checkstyle-plugin</artifactId>
+            <version>3.6.0</version>
+            <configuration>
+              <sourceDirectories>${project.build.sourceDirectory}</sourceDirectories>
+              <checkstyleRules>
+                <module name="Checker">
+                  <module name="JavadocPackage" />
+                  <module name="TreeWalker">
+                    <module name="MissingJavadocPackage" />
+                    <module name="MissingJavadocType">
+                      <property name="scope" value="protected" />
+                    </module>
+                    <module name="MissingJavadocMethod">
+                      <property name="scope" value="protected" />
+                    </module>
+                    <module name="JavadocVariable">
+                      <property name="scope" value="protected" />
+                    </module>
+                  </module>
+                </module>
+              </checkstyleRules>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,57 +1,55 @@
 package dev.tactus.system;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** Does what docs/tutorial.md tells its reader to do: saves its files and runs its commands. */
+/** Does what docs/tutorial.md tells its reader to do, and checks the code that it quotes. */
 final class Tutorial {
   private static final Pattern STEP =
       Pattern.compile(
-          "Save this as `(?<path>[^`]+)`:\\s+```\\w+\n(?<text>.*?)```|```sh\n(?<commands>.*?)```",
+          "(?:(?:From|In) `(?<path>[^`]+)`:\\s+)?```(?<kind>\\w+)\n(?<text>.*?)```",
           Pattern.DOTALL);
-
-  /** The real launcher would rebuild the jars that other tests are running. */
-  private static final String LAUNCHER =
-      """
-      #!/bin/sh
-      exec java -Dtactus.home="$CHECKOUT" -jar "$CHECKOUT/server-core/target/server-core.jar" "$@"
-      """;
 
   private Tutorial() {}
 
-  /** Follows the page in an empty folder, and gives a running node that has the result. */
-  static ServerProcess follow(Path folder) throws IOException {
-    Path jars = Files.createDirectory(folder.resolve("plugins-dist"));
-    assertThat(Files.writeString(folder.resolve("tactus"), LAUNCHER).toFile().setExecutable(true))
-        .isTrue();
+  /** Leaves {@code dev} running, and gives what the other commands have printed. */
+  static String follow(AuthorShell shell) throws IOException {
     String page =
         Files.readString(TactusCommand.HOME.resolve("docs/tutorial.md")).replace("\r\n", "\n");
-    Matcher step = STEP.matcher(page);
-    while (step.find()) {
-      if (step.group("path") != null) {
-        Files.writeString(folder.resolve(step.group("path")), step.group("text"));
+    StringBuilder printed = new StringBuilder();
+    for (Matcher step = STEP.matcher(page); step.find(); ) {
+      String path = step.group("path");
+      String text = step.group("text");
+      if (text.startsWith("./tactus dev")) {
+        shell.serve(text);
+      } else if (step.group("kind").equals("sh")) {
+        printed.append(shell.run(text));
+      } else if (step.group("kind").equals("diff")) {
+        shell.save(path, patched(shell.read(path), text), "Reloaded");
       } else {
-        run(folder, step.group("commands"));
+        assertThat(shell.read(path)).contains(text);
       }
     }
-    return new ServerProcess(folder)
-        .pluginsDirs(TactusCommand.HOME.resolve("plugins-dist"), jars)
-        .start();
+    return printed.toString();
   }
 
-  private static void run(Path folder, String commands) throws IOException {
-    ProcessBuilder shell = new ProcessBuilder("sh", "-ec", commands).directory(folder.toFile());
-    Path jdk = Path.of(System.getProperty("java.home"), "bin");
-    shell.environment().merge("PATH", jdk.toString(), (path, first) -> first + ":" + path);
-    shell.environment().put("CHECKOUT", TactusCommand.HOME.toString());
-    Process process = shell.redirectErrorStream(true).start();
-    String said = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.onExit().join().exitValue()).as("%s%n%s", commands, said).isZero();
+  private static String patched(String file, String diff) {
+    for (String hunk : diff.split("(?m)^\\.\\.\\.\n", -1)) {
+      assertThat(file).containsOnlyOnce(without("+", hunk));
+      file = file.replace(without("+", hunk), without("-", hunk));
+    }
+    return file;
+  }
+
+  private static String without(String sign, String hunk) {
+    return hunk.lines()
+        .filter(line -> !line.startsWith(sign))
+        .map(line -> line.substring(1) + "\n")
+        .collect(Collectors.joining());
   }
 }

@@ -1,80 +1,79 @@
 package dev.tactus.system;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The tutorial's game, built from the page and played on a real node. */
+/** The tutorial, followed in an unpacked package, and its game played on real nodes. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TutorialTest {
-  @TempDir static Path folder;
-  private static ServerProcess server;
+  private static final String ROOM = "pop/src/main/java/com/example/pop/PopRoom.java";
+
+  private static AuthorShell shell;
+  private static String printed;
 
   @BeforeAll
-  static void followTheTutorial() throws IOException {
-    server = Tutorial.follow(folder);
+  static void followTheTutorial(@TempDir Path temporary) throws IOException {
+    Path home = Files.createDirectory(temporary.resolve("my games"));
+    shell = new AuthorShell(home);
+    shell.run("tar -xzf \"$CHECKOUT\"/dist/target/tactus-*.tar.gz --strip-components=1");
+    Files.writeString(home.resolve("conf/server.yaml"), AuthorShell.FREE_PORT);
+    printed = Tutorial.follow(shell);
   }
 
   @AfterAll
   static void stop() {
-    if (server != null) {
-      server.close();
-    }
+    shell.close();
   }
 
   @Test
-  void thePageAndTheModuleThatItImportsAreServed() throws IOException {
-    Matcher imported = Pattern.compile("import \\{ Client } from \"(.+)\"").matcher(get("/pop/"));
-
-    assertThat(imported.find()).isTrue();
-    assertThat(get(imported.group(1))).contains("export { Client }");
+  @Order(1)
+  void devServesTheSavedChangesAndTheLibrary() throws IOException {
+    playsAsTheTutorialLeftIt();
   }
 
   @Test
-  void theFirstToFiveDotsWins() throws IOException {
-    try (WireClient ann = WireClient.webSocket(server.webPort());
-        WireClient bob = WireClient.webSocket(server.webPort())) {
-      String winner = enter(ann, "ann");
-      String loser = enter(bob, "bob");
-      JsonNode board = bob.push(1002, 100).path("state");
-      assertThat(board.path("scores").fieldNames())
-          .toIterable()
-          .containsExactlyInAnyOrder(winner, loser);
+  @Order(2)
+  void aCompileErrorIsShownAndTheOldBuildGoesOnUntilItIsFixed() throws IOException {
+    String good = shell.read(ROOM);
 
-      for (int dot = board.path("dot").asInt(), points = 0; points < 5; dot++, points++) {
-        assertThat(click(bob, dot - 1).path("reason").asText()).isEqualTo("too_late");
-        assertThat(click(ann, dot).path("code").asInt()).isEqualTo(200);
-      }
-      assertThat(bob.push(1002, 102).at("/outcome/winner").asText()).isEqualTo(winner);
-    }
+    String errors = shell.save(ROOM, good.replace("WIN = 3", "WIN = two"), "last good one goes on");
+
+    assertThat(errors).containsPattern("PopRoom.java:\\d+: error").contains("WIN = two");
+    assertThat(pop().play().points()).isEqualTo(3);
+
+    shell.save(ROOM, good.replace("WIN = 3", "WIN = 2"), "Reloaded");
+
+    assertThat(pop().play().points()).isEqualTo(2);
   }
 
-  private static String enter(WireClient client, String name) throws IOException {
-    JsonNode login = client.request(1001, 2, Map.of("method", "guest", "device", name.repeat(8)));
-    JsonNode joined = client.request(1002, 1, Map.of("kind", "pop"));
-    assertThat(joined.path("code").asInt()).as("%s", joined).isEqualTo(200);
-    return login.at("/data/player").asText();
+  @Test
+  @Order(3)
+  void mavenHasTestedAJarThatPlaysWhenDroppedIn() throws IOException {
+    assertThat(printed).contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
+
+    shell.serve("./tactus run");
+
+    playsAsTheTutorialLeftIt();
   }
 
-  private static JsonNode click(WireClient client, int dot) throws IOException {
-    return client.request(1003, 1, Map.of("dot", dot));
+  private static void playsAsTheTutorialLeftIt() throws IOException {
+    Pop.Match match = pop().play();
+    assertThat(match.points()).isEqualTo(3);
+    assertThat(match.refusal()).matches("Missed, \\d+ seconds? into the match.");
+    pop().checkPage("/pop/");
   }
 
-  private static String get(String path) throws IOException {
-    URI address = URI.create("http://127.0.0.1:" + server.webPort() + path);
-    try (InputStream body = address.toURL().openStream()) {
-      return new String(body.readAllBytes(), UTF_8);
-    }
+  private static Pop pop() throws IOException {
+    return new Pop(shell.webPort(), "pop");
   }
 }

@@ -32,7 +32,8 @@ public interface ServiceRef {
 
   /**
    * Calls the service. The stage completes on the caller's turn: with the reply, or with a {@link
-   * dev.tactus.api.TactusException} (503 if the service is gone or overloaded, 504 at the deadline).
+   * dev.tactus.api.TactusException} (503 if the service is gone or overloaded, 504 at the
+   * deadline).
    */
   <R> CompletionStage<R> call(
       String method, @Nullable Object data, Class<R> replyType, Duration deadline);

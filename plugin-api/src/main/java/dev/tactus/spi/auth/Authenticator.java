@@ -16,8 +16,8 @@ public interface Authenticator extends ExtensionPoint {
   String method();
 
   /**
-   * Checks the credentials. To refuse, throw or fail with a {@link dev.tactus.api.TactusException}, usually of
-   * code 401. Never put a secret in its message or in the log.
+   * Checks the credentials. To refuse, throw or fail with a {@link dev.tactus.api.TactusException},
+   * usually of code 401. Never put a secret in its message or in the log.
    *
    * @param context for the clock, the store, HTTP and blocking work
    */

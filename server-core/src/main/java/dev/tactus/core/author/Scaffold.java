@@ -132,7 +132,9 @@ public final class Scaffold {
       Files.copy(jar, sdk.resolve("runtime/" + jar.getFileName()));
     }
     String classPath =
-        runtime.stream().map(jar -> "runtime/" + jar.getFileName()).collect(Collectors.joining(" "));
+        runtime.stream()
+            .map(jar -> "runtime/" + jar.getFileName())
+            .collect(Collectors.joining(" "));
     new Bundle(Map.of(Attributes.Name.CLASS_PATH.toString(), classPath))
         .writeTo(sdk.resolve("runtime.jar"));
   }

@@ -19,7 +19,8 @@ final class Trees {
     if (Files.isDirectory(folder)) {
       try (Stream<Path> tree = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
         tree.filter(Files::isRegularFile)
-            .forEach(file -> files.put(folder.relativize(file).toString().replace('\\', '/'), file));
+            .forEach(
+                file -> files.put(folder.relativize(file).toString().replace('\\', '/'), file));
       }
     }
     return files;

@@ -48,7 +48,7 @@ public final class Main {
         new CommandLine(new Main())
             .addSubcommand(new RunCommand(terminal))
             .addSubcommand(new ClusterCommand(terminal))
-.addSubcommand(new CheckCommand(terminal))
+            .addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new CallCommand(terminal))
             .addSubcommand(new NewPluginCommand(terminal))
             .addSubcommand(new DevCommand(terminal))
