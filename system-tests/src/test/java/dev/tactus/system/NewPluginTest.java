@@ -37,7 +37,7 @@ class NewPluginTest {
       String good = shell.read(ROOM);
       shell.save(ROOM, good.replace("WIN = 5", "WIN = = 2"), "dot-race.lua:6:");
       assertThat(pop.play().points()).isEqualTo(5);
-      shell.save(ROOM, good.replace("WIN = 5", "WIN = 2"), "Reloaded");
+      shell.save(ROOM, good.replace("WIN = 5", "WIN = 2"), "now serves");
       assertThat(pop.play().points()).isEqualTo(2);
 
       shell.serve(

@@ -30,7 +30,7 @@ final class Tutorial {
       } else if (step.group("kind").equals("sh")) {
         printed.append(shell.run(text));
       } else if (step.group("kind").equals("diff")) {
-        shell.save(path, patched(shell.read(path), text), "Reloaded");
+        shell.save(path, patched(shell.read(path), text), "now serves");
       } else {
         assertThat(shell.read(path)).contains(text);
       }

@@ -51,7 +51,7 @@ class TutorialTest {
     assertThat(errors).containsPattern("PopRoom.java:\\d+: error").contains("WIN = two");
     assertThat(pop().play().points()).isEqualTo(3);
 
-    shell.save(ROOM, good.replace("WIN = 3", "WIN = 2"), "Reloaded");
+    shell.save(ROOM, good.replace("WIN = 3", "WIN = 2"), "now serves");
 
     assertThat(pop().play().points()).isEqualTo(2);
   }
