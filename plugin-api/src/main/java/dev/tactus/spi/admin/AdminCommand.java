@@ -21,7 +21,7 @@ public interface AdminCommand extends ExtensionPoint {
 
   /**
    * Does the job, and gives plain data for the operator. To refuse, throw or fail with a {@link
-   * TactusException}.
+   * dev.tactus.api.TactusException}.
    *
    * @param context for the plugin's store, its services and the players
    */

@@ -138,10 +138,13 @@ public final class JavaProject {
               null,
               files.getJavaFileObjectsFromPaths(sources));
       task.setProcessors(List.of(new ExtensionAnnotationProcessor()));
-      if (!task.call()) {
-        throw new BuildFailure(report.toString());
+      boolean compiled = task.call();
+      // PF4J's processor adds notes of its progress to every build.
+      String problems = report.toString().replaceAll("(?m)^Note: .*\\R", "");
+      if (!compiled) {
+        throw new BuildFailure(problems);
       }
+      out.print(problems);
     }
-    out.print(report);
   }
 }
