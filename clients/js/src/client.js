@@ -216,6 +216,15 @@ export class Client {
   }
 
   /**
+   * Hears what an operator announces to all players. It is plain text, not markup.
+   *
+   * @param {(text: string) => void} listener
+   */
+  onAnnouncement(listener) {
+    return this.#listeners.add("announcement", listener);
+  }
+
+  /**
    * Hears the failures that no promise waits for: those of a room's `send`.
    *
    * @param {(failure: TactusError) => void} listener
@@ -244,6 +253,8 @@ export class Client {
     const { type, action, data } = push;
     if (type === ROOMS.type || type === IN_ROOM) {
       this.#seats.receive(push);
+    } else if (type === SESSION.type && action === SESSION.announcement) {
+      this.#listeners.tell("announcement", data.text);
     } else if (type === SESSION.type && action === SESSION.kicked) {
       this.#listeners.tell("kicked", data.reason);
       this.#session.close(new TactusError(401, "kicked", `Kicked by the server: ${data.reason}.`));

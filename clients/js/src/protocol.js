@@ -22,6 +22,7 @@ export const SESSION = {
   logout: 4,
   link: 5,
   kicked: 100,
+  announcement: 101,
 };
 
 export const ROOMS = {

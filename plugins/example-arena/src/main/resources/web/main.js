@@ -170,7 +170,7 @@ async function playOneMatch() {
 }
 
 async function showRecord() {
-  const { reason } = await watch(await client.join(REPLAY));
+  const { reason } = await watch(await client.join(query.get(REPLAY) || REPLAY));
   await takeBreak(`The playback has stopped: ${reason}`);
 }
 

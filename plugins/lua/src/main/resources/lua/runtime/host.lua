@@ -114,6 +114,11 @@ function host.module(module)
   }) or nil
 end
 
+local collectgarbage = collectgarbage
+function host.memory()
+  return collectgarbage "count" * 1024 // 1 | 0
+end
+
 -- If there is a `count`, it and the rest are what the bytes unpack to.
 function host.dispatch(event, a, b, c, ticket, bytes, count, first, second, third, fourth)
   ahead[1], ahead[2], ahead[3], ahead[4], ahead[5], ahead[6] = count and bytes, count, first, second, third, fourth

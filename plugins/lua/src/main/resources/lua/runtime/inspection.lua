@@ -5,6 +5,8 @@ local tasks, timeouts = use "tasks", use "timeouts"
 local traceback = use("std").debug.traceback
 
 local MOST_SESSIONS_SHOWN <const> = 9
+local MOST_TASKS_TRACED <const> = 1000
+local MOST_STACKS_SHOWN <const> = 20
 
 local inspection = {}
 
@@ -76,6 +78,26 @@ function inspection.uniqtask()
     result[("%d\tsessions:[%s%s]\n"):format(#sessions, shown, more)] = stack
   end
   return result
+end
+
+-- For operators: how many tasks wait, and the stacks that are commonest among the first of them.
+function inspection.summary()
+  local waiting, by_stack, stacks = 0, {}, {}
+  for session, thread in pairs(suspended()) do
+    waiting = waiting + 1
+    if waiting <= MOST_TASKS_TRACED then
+      local stack = stack_of(session, thread)
+      if not by_stack[stack] then
+        by_stack[stack] = { count = 0, stack = stack }
+        stacks[#stacks + 1] = by_stack[stack]
+      end
+      by_stack[stack].count = by_stack[stack].count + 1
+    end
+  end
+  table.sort(stacks, function(a, b)
+    return a.count > b.count
+  end)
+  return { waiting = waiting, stacks = stacks[1] and table.move(stacks, 1, MOST_STACKS_SHOWN, 1, {}) }
 end
 
 local function kill(session, task)

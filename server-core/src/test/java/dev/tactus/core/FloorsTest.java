@@ -17,6 +17,7 @@ class FloorsTest {
       List.of(
           List.of("cli"),
           List.of("boot", "load", "author"),
+          List.of("admin"),
           List.of("plugin"),
           List.of("room"),
           List.of("session", "replay"),

@@ -147,6 +147,11 @@ public final class Client implements AutoCloseable {
     return session.kickListeners.add(listener);
   }
 
+  /** Hears what an operator announces to all players. */
+  public Subscription onAnnouncement(Consumer<String> listener) {
+    return session.announcementListeners.add(listener);
+  }
+
   /** Hears the failures that have no future: of a {@code send}, or of the way back after a cut. */
   public Subscription onError(Consumer<ClientException> listener) {
     return connection.errorListeners.add(listener);

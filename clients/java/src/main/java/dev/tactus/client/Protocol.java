@@ -11,6 +11,7 @@ final class Protocol {
   static final int LOGOUT = 4;
   static final int LINK = 5;
   static final int KICKED = 100;
+  static final int ANNOUNCEMENT = 101;
 
   static final int ROOMS = 1002;
   static final int JOIN_OR_CREATE = 1;

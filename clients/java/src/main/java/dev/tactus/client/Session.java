@@ -31,6 +31,7 @@ final class Session implements Connection.Owner {
   final Seats seats;
   final Pushes pushes;
   final Listeners<String> kickListeners = new Listeners<>();
+  final Listeners<String> announcementListeners = new Listeners<>();
   final Listeners<String> resyncListeners = new Listeners<>();
 
   private volatile @Nullable Login login;
@@ -172,6 +173,8 @@ final class Session implements Connection.Owner {
       String reason = push.data().asTree().path("reason").asText();
       kickListeners.tell(reason);
       connection.close(new ClientException(503, "kicked", "The player was kicked: " + reason));
+    } else if (push.type() == Protocol.SESSION && push.action() == Protocol.ANNOUNCEMENT) {
+      announcementListeners.tell(push.data().asTree().path("text").asText());
     } else if (push.room().isEmpty()) {
       pushes.deliver(push);
     } else {

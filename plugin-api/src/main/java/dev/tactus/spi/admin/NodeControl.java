@@ -33,8 +33,9 @@ public interface NodeControl {
   State state();
 
   /**
-   * Has the node take no new connections and make no new rooms. In a cluster, its recorded rooms
-   * move to other nodes. The stage then gives the number of rooms that are still here.
+   * Has the node make no new rooms. In a cluster, it also takes no new connections, and its
+   * recorded rooms move to other nodes. The stage then gives the number of rooms that are still
+   * here.
    */
   CompletionStage<Integer> drain();
 

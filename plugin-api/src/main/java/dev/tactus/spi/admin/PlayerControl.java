@@ -45,8 +45,8 @@ public interface PlayerControl {
   CompletionStage<Boolean> kick(Player player, String reason);
 
   /**
-   * Kicks a player, and has their logins and resumes fail with 403 {@code banned} and this reason,
-   * for that long or for good. Fails with 404 if nobody has that id.
+   * Kicks a player, which voids their resume token, and has their logins fail with 403 {@code
+   * banned} and this reason, for that long or for good. Fails with 404 if nobody has that id.
    */
   CompletionStage<Ban> ban(Player player, String reason, Optional<Duration> length);
 

@@ -16,7 +16,8 @@ public interface ServiceControl {
   /**
    * A service.
    *
-   * @param name its plugin and type, as in {@code shop/cart}
+   * @param name its plugin and type, as in {@code shop/cart}, and then any {@link
+   *     Inspectable#title}
    * @param cpuMillis how long it has held a worker, by sampling
    * @param memoryBytes see {@link Inspectable#memoryBytes}; -1 if it doesn't say, or not in time
    */
@@ -32,7 +33,7 @@ public interface ServiceControl {
    */
   record Details(Entry service, boolean answered, JsonNode description) {}
 
-  /** The first services whose names contain {@code filter}. */
+  /** The first services whose plugin and type contain {@code filter}. */
   CompletionStage<Page> list(String filter, Order order, int limit);
 
   /** Asks a service about itself. */

@@ -4,6 +4,7 @@ import dev.tactus.api.Connection;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.store.Group;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.pf4j.ExtensionPoint;
 
@@ -22,6 +23,11 @@ public interface Authenticator extends ExtensionPoint {
    * @param context for the clock, the store, HTTP and blocking work
    */
   CompletionStage<Identity> authenticate(ServiceContext context, Attempt attempt);
+
+  /** Who would log in under this name, for an operator's search. Called on any thread. */
+  default Optional<Identity> identityOf(String name) {
+    return Optional.empty();
+  }
 
   /** One try to log in or to link. Only Tactus implements it. */
   interface Attempt {

@@ -1,6 +1,7 @@
 package dev.tactus.spi.record;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -36,4 +37,9 @@ public interface Journal extends Recorder {
 
   /** Gives the first frame of each record that it keeps, so that the node keeps their builds. */
   void forEachStart(Consumer<Frame> action) throws IOException;
+
+  /** The finished records that it has as files on this node, for operators. No two share a name. */
+  default List<Path> finishedFiles() throws IOException {
+    return List.of();
+  }
 }

@@ -77,6 +77,15 @@ public final class PasswordAuthenticator implements Authenticator {
             });
   }
 
+  @Override
+  public Optional<Identity> identityOf(String name) {
+    try {
+      return Optional.of(new Identity(METHOD, Usernames.normalise(name), Map.of()));
+    } catch (TactusException noUsername) {
+      return Optional.empty();
+    }
+  }
+
   /** Raising the least length must not shut out the accounts that were made before. */
   private String passwordOf(Credentials given) {
     String password = requireNonNullElse(given.password(), "");

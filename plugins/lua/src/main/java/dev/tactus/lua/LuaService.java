@@ -3,8 +3,8 @@ package dev.tactus.lua;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
-import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
 import dev.tactus.lua.vm.BoundModule;
@@ -13,6 +13,7 @@ import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Packed;
 import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
+import dev.tactus.spi.admin.Inspectable;
 import dev.tactus.spi.lua.LuaBinding;
 import java.time.Duration;
 import java.util.Map;
@@ -22,7 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A service that runs a Lua script, in a VM of its own. */
-final class LuaService implements Service, Vm.Owner {
+final class LuaService implements Inspectable, Vm.Owner {
   static final String TYPE = "service";
 
   static final String REGISTER = "lua:register";
@@ -47,6 +48,9 @@ final class LuaService implements Service, Vm.Owner {
           failure -> failedFuture(requireNonNullElse(resident.startFailure, failure)));
     }
   }
+
+  private record Description(
+      String script, long events, long busyMillis, @Nullable JsonNode tasks) {}
 
   private final Realm realm;
   private final Scripts scripts;
@@ -194,6 +198,22 @@ final class LuaService implements Service, Vm.Owner {
   @Override
   public void onSize(long bytes) {
     realm.noteSize("the service :%08x %s".formatted(context.handle(), name), bytes);
+  }
+
+  @Override
+  public String title() {
+    return name;
+  }
+
+  @Override
+  public long memoryBytes() {
+    return Callback.entryOf(vm).runAtOnce("host", "memory").integer(1);
+  }
+
+  @Override
+  public Object describe() {
+    JsonNode tasks = Callback.entryOf(vm).runAtOnce("inspection", "summary").data(1);
+    return new Description(name, vm.events(), vm.busy().toMillis(), tasks);
   }
 
   @Override

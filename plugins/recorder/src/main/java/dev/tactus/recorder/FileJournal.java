@@ -83,6 +83,20 @@ final class FileJournal {
     return folder.setAside(gameId);
   }
 
+  List<Path> finished() throws IOException {
+    return folder.finished();
+  }
+
+  /** Waits until no roll and no append is half done. */
+  FolderCopy cut(Runnable meanwhile) throws IOException {
+    synchronized (rolls) {
+      synchronized (records) {
+        meanwhile.run();
+        return new FolderCopy(folder);
+      }
+    }
+  }
+
   /** Lists each state only after reading the one before, so a record that moves on is met later. */
   void forEachStart(Consumer<Frame> action) throws IOException {
     forEachStart(rolls.pending(), action);

@@ -3,6 +3,7 @@ package dev.tactus.recorder;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.PluginContext;
+import dev.tactus.spi.admin.Copyable;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
 import dev.tactus.spi.record.Journal;
@@ -18,10 +19,11 @@ import org.slf4j.event.Level;
 
 /** The default journal: a file for each match, in {@code <data_dir>/records}. */
 @Extension
-public final class FileRecorder implements Journal {
+public final class FileRecorder implements Journal, Copyable {
   private final Settings settings;
   private final Logger log;
   private volatile @Nullable FileJournal journal;
+  private volatile @Nullable RecordFolder externalFolder;
   private volatile @Nullable Retention retention;
   private volatile @Nullable RecordServer server;
 
@@ -42,6 +44,7 @@ public final class FileRecorder implements Journal {
     RecordFolder own = new RecordFolder(root, settings.sync(), setup.clock());
     RecordFolder external =
         new RecordFolder(root.resolve("external"), settings.sync(), setup.clock());
+    externalFolder = external;
     FinishedIndex index = new FinishedIndex(own, setup);
     ThrottledLog trouble = new ThrottledLog(log, Level.ERROR, setup.clock());
     journal = new FileJournal(own, index, settings.maxOpenFiles(), setup, trouble);
@@ -101,6 +104,31 @@ public final class FileRecorder implements Journal {
   @Override
   public void forEachStart(Consumer<Frame> action) throws IOException {
     journal().forEachStart(action);
+  }
+
+  @Override
+  public List<Path> finishedFiles() throws IOException {
+    return journal().finished();
+  }
+
+  /** Other programs' records owe nothing to the store, so their moment can be a later one. */
+  @Override
+  public Copy cut(Runnable meanwhile) throws IOException {
+    FolderCopy own = journal().cut(meanwhile);
+    return new Copy() {
+      @Override
+      public void writeTo(Sink archive) throws IOException {
+        own.writeTo(archive);
+        try (FolderCopy others = new FolderCopy(requireNonNull(externalFolder))) {
+          others.writeTo(archive);
+        }
+      }
+
+      @Override
+      public void close() {
+        own.close();
+      }
+    };
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,6 +32,7 @@ final class RecordFolder {
   private final InstantSource clock;
   private final AtomicBoolean hasChanged = new AtomicBoolean();
   private final Object syncing = new Object();
+  private BiConsumer<Path, Path> onMove = (from, to) -> {};
   private Instant lastFinish = Instant.EPOCH;
 
   RecordFolder(Path root, boolean syncs, InstantSource clock) {
@@ -133,8 +135,14 @@ final class RecordFolder {
       target = folder.resolve(name + suffix + (count == 1 ? "" : "-" + count) + extension);
     }
     Files.move(file, target);
+    onMove.accept(file, target);
     changed();
     return target;
+  }
+
+  /** Has a backup hear where records go. It hears under this folder's monitor. */
+  synchronized void tellMoves(BiConsumer<Path, Path> listener) {
+    onMove = listener;
   }
 
   /** Notes that a file was made, renamed or removed. */

@@ -30,7 +30,8 @@ final class Rolls {
   }
 
   /** Returns the finished record. If it fails, the match goes on in the old one, unchanged. */
-  Path roll(long gameId, String name, Frame last, List<Frame> first) throws IOException {
+  synchronized Path roll(long gameId, String name, Frame last, List<Frame> first)
+      throws IOException {
     records.release(gameId);
     Path running = folder.running(gameId);
     long length = Files.size(running);

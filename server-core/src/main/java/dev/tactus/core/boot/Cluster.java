@@ -3,6 +3,7 @@ package dev.tactus.core.boot;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.service.Service;
+import dev.tactus.core.admin.Peers;
 import dev.tactus.core.cluster.Chore;
 import dev.tactus.core.cluster.ClusterParts;
 import dev.tactus.core.cluster.Liveness;
@@ -49,7 +50,7 @@ import org.slf4j.LoggerFactory;
  * A node's part in a cluster. With a shared journal and no section {@code cluster}, it is a cluster
  * of one, which opens no port.
  */
-public final class Cluster {
+public final class Cluster implements Peers {
   private static final Logger LOG = LoggerFactory.getLogger("cluster");
   private static final Duration MEETING_WAIT = Duration.ofSeconds(3);
   private static final Duration GLANCE = Duration.ofMillis(20);
@@ -219,7 +220,7 @@ public final class Cluster {
     }
   }
 
-  /** Asks for no more rooms, and completes when those that can move have gone to other nodes. */
+  @Override
   public CompletableFuture<Void> drain() {
     setDraining(true);
     // Rooms that were placed here before the others heard may still arrive.
@@ -230,12 +231,14 @@ public final class Cluster {
         .thenCompose(heard -> rooms.adoptions().handOverAll());
   }
 
+  @Override
   public void setDraining(boolean draining) {
     if (membership != null) {
       membership.setDraining(draining);
     }
   }
 
+  @Override
   public Adoptions adoptions() {
     return rooms.adoptions();
   }

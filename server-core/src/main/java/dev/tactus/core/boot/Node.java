@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.RequestFilter;
 import dev.tactus.api.service.Event;
+import dev.tactus.core.admin.Administration;
 import dev.tactus.core.cluster.Mesh;
 import dev.tactus.core.cluster.Pulse;
 import dev.tactus.core.config.Conf;
@@ -40,6 +41,7 @@ import dev.tactus.core.store.Stores;
 import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.Values;
+import dev.tactus.spi.admin.NodeControl;
 import dev.tactus.spi.cluster.SharedJournal;
 import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.store.StoreBackend;
@@ -82,6 +84,7 @@ public final class Node implements AutoCloseable {
   private final Archive archive;
   private final Owner core = new Core("tactus", new Values(), Node.class.getClassLoader());
   private final Pulse pulse;
+  private final Administration admin;
   private @Nullable Cluster cluster;
   private @Nullable Upkeep upkeep;
   private Supplier<Conf> readConf;
@@ -148,6 +151,7 @@ public final class Node implements AutoCloseable {
             new Fetcher(machine.clock(), machine.blocking(), conf.limits().maxFetchBytes()),
             new Sockets(loops, conf.limits(), machine.blocking(), machine.clock()));
     NodeMeters.install(meters, services);
+    admin = new Administration(host, plugins, archive, core, this::cluster);
   }
 
   private void measure(Status.Builder status) {
@@ -220,6 +224,7 @@ public final class Node implements AutoCloseable {
   }
 
   private void load() {
+    plugins.commons().offer(admin);
     taken.push(plugins);
     plugins.load();
     taken.push(archive);
@@ -286,6 +291,7 @@ public final class Node implements AutoCloseable {
       machine.clock().repeat(pulse.heartbeat(), pulse::beat);
     }
     cluster().ifPresent(Cluster::settle);
+    admin.enter(NodeControl.State.READY);
     host.services().topics().raise(new Event.Ready());
     recorders.files().ifPresent(started::sweepBuilds);
     return started;
@@ -362,6 +368,7 @@ public final class Node implements AutoCloseable {
 
   @Override
   public void close() {
+    admin.enter(NodeControl.State.STOPPING);
     stopBy = machine.clock().nanos() + conf.stopTimeout().toNanos();
     while (!taken.isEmpty()) {
       try {

@@ -24,12 +24,13 @@ final class NodeMeters {
     Gauge.builder("services", () -> services.all().size()).register(meters);
     Gauge.builder("mailbox_messages", () -> lengths.get().asLongStream().sum()).register(meters);
     Gauge.builder("mailbox_longest", () -> lengths.get().max().orElse(0)).register(meters);
-    if (LOG.isInfoEnabled()) {
-      services.clock().repeat(LOG_INTERVAL, () -> log(meters));
-    }
+    services.clock().repeat(LOG_INTERVAL, () -> log(meters));
   }
 
   private static void log(MeterRegistry meters) {
+    if (!LOG.isInfoEnabled()) {
+      return;
+    }
     for (Metrics.Reading reading : PluginMetrics.read(meters)) {
       Object tags = reading.tags().isEmpty() ? "" : new TreeMap<>(reading.tags());
       LOG.info("{}{} {}", reading.name(), tags, reading.value());

@@ -7,6 +7,9 @@ import java.util.concurrent.CompletionStage;
 
 /** Where the listeners hand over what arrives. Called on network threads. */
 public interface Ingress {
+  /** While it is false, a new connection is closed at once. */
+  boolean isAdmitting();
+
   Link.Handler accept(Link link, Codec codec, String listener, String address);
 
   /** Answers an HTTP request, within the request timeout; the stage never fails. */

@@ -79,6 +79,10 @@ public final class Network implements AutoCloseable {
   }
 
   private void accept(SocketChannel channel, Endpoint endpoint) {
+    if (!ingress.isAdmitting()) {
+      channel.close();
+      return;
+    }
     InetAddress peer = channel.remoteAddress().getAddress();
     if (!headcount.tryEnter()) {
       warnOfRefusal(peer, "limits.connections");

@@ -28,6 +28,7 @@ import dev.tactus.core.store.Accounts;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.value.Payload;
+import dev.tactus.spi.admin.AdminCommand;
 import dev.tactus.spi.auth.Authenticator;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -88,6 +89,12 @@ public record Host(
                   new CellContext(this, plugin, cell),
                   plugin.values(),
                   new Accounts(stores.of(cell))));
+    }
+    for (AdminCommand command : plugin.extensions(AdminCommand.class)) {
+      startAtBoot(
+          plugin,
+          "admin:" + command.name(),
+          cell -> new CommandService(command, new CellContext(this, plugin, cell)));
     }
     Set<ServiceType.Start> here = EnumSet.of(ServiceType.Start.ON_EVERY_NODE);
     if (isGame) {

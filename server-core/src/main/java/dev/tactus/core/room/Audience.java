@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A room's players and spectators, as far as its outputs have been released, and what they see. */
@@ -48,6 +49,7 @@ final class Audience {
   private final Map<Player, Viewer> viewers = new LinkedHashMap<>();
   private @Nullable View shared;
   private int spectators;
+  private volatile int seated;
   private boolean behind;
   private boolean retrying;
 
@@ -65,6 +67,7 @@ final class Audience {
       remove(player);
       viewers.put(player, new Viewer(player, hasSeat));
       spectators += hasSeat ? 0 : 1;
+      seated = viewers.size() - spectators;
     } else {
       known.seen = null;
     }
@@ -74,6 +77,7 @@ final class Audience {
   void remove(Player player) {
     Viewer gone = viewers.remove(player);
     spectators -= gone != null && !gone.hasSeat ? 1 : 0;
+    seated = viewers.size() - spectators;
   }
 
   boolean has(Player player, boolean hasSeat) {
@@ -83,6 +87,19 @@ final class Audience {
 
   int spectators() {
     return spectators;
+  }
+
+  /** Alone among these methods, it is safe on any thread. */
+  int seated() {
+    return seated;
+  }
+
+  Optional<View> sharedView() {
+    return Optional.ofNullable(shared);
+  }
+
+  Optional<View> ownView(Player player) {
+    return Optional.ofNullable(viewers.get(player)).map(viewer -> viewer.own);
   }
 
   List<Player> everyone() {

@@ -41,6 +41,7 @@ public final class Directory implements Seats {
   private volatile boolean recovered;
   final MeterRegistry meters;
   volatile boolean stopping;
+  volatile boolean draining;
 
   /** The ids of the rooms that are on their way to or from this node. */
   final Set<String> moving = ConcurrentHashMap.newKeySet();

@@ -50,7 +50,7 @@ final class LiveRoom implements Service {
 
   private final RoomHost host;
 
-  private final Release release;
+  final Release release;
   private final Pacer pacer;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
@@ -102,6 +102,11 @@ final class LiveRoom implements Service {
 
   Optional<String> code() {
     return Optional.of(opening.getCode()).filter(code -> !code.isEmpty());
+  }
+
+  /** Call on its turn. */
+  long tick() {
+    return match.tick();
   }
 
   /** The first turn of a new match. */

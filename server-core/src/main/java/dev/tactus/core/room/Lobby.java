@@ -19,6 +19,7 @@ import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.Restoration;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Owner;
+import dev.tactus.core.service.Petition;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.RawData;
@@ -237,6 +238,9 @@ final class Lobby implements Service {
   private Register.Line open(ByteString options, String key, boolean isPrivate) {
     if (host.directory.stopping) {
       throw Failures.stopping();
+    }
+    if (host.directory.draining) {
+      throw new TactusException(503, "draining", "The server is making no new rooms for now.");
     }
     if (host.directory.all().size() >= host.conf.limits().rooms()) {
       throw new TactusException(503, "overloaded", "The server has no space for another room.");

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +41,9 @@ public final class Screenings {
 
   /** A viewer has one offer, so that no player can take all the node's screenings. */
   private final Map<Player, Screening> offered = new HashMap<>();
+
+  /** Operators' playbacks, by id. Whoever knows the id may join. */
+  private final Map<String, Screening> shown = new HashMap<>();
 
   private final Set<Player> awaitingOffer = new HashSet<>();
   private @Nullable Supplier<Screening> feature;
@@ -68,6 +72,18 @@ public final class Screenings {
   /** Lets anyone join {@link #FEATURE}. It begins anew whenever nobody is watching it. */
   synchronized void feature(Programme programme, double speed) {
     feature = () -> launch(FEATURE, programme, speed);
+  }
+
+  /** Readies a playback for whoever is told its id. */
+  synchronized String show(Programme programme) {
+    requireSpace(0);
+    Screening screening = launch(newId(), programme, 1);
+    shown.put(screening.id, screening);
+    return screening.id;
+  }
+
+  private String newId() {
+    return FEATURE + "-" + host.entropy.hex(ID_BYTES);
   }
 
   /** Readies a finished match for one viewer, and gives the id that they join. */
@@ -116,11 +132,14 @@ public final class Screenings {
     if (awaitingOffer.contains(viewer)) {
       throw new TactusException(409, "replay_pending", "Another playback is being readied.");
     }
-    int replaced = offered.containsKey(viewer) ? 1 : 0;
+    requireSpace(offered.containsKey(viewer) ? 1 : 0);
+    awaitingOffer.add(viewer);
+  }
+
+  private synchronized void requireSpace(int replaced) {
     if (running + awaitingOffer.size() - replaced >= host.conf.limits().screenings()) {
       throw new TactusException(503, "overloaded", "The server has no space for another playback.");
     }
-    awaitingOffer.add(viewer);
   }
 
   private synchronized void unreserve(Player viewer) {
@@ -128,7 +147,7 @@ public final class Screenings {
   }
 
   private synchronized String open(Player viewer, Programme programme) {
-    Screening screening = launch(FEATURE + "-" + host.entropy.hex(ID_BYTES), programme, 1);
+    Screening screening = launch(newId(), programme, 1);
     Screening earlier = offered.put(viewer, screening);
     if (earlier != null) {
       earlier.close("replaced");
@@ -165,7 +184,7 @@ public final class Screenings {
   }
 
   synchronized Screening find(String id, Player player) {
-    Screening found = id.equals(FEATURE) ? featured : offered.get(player);
+    Screening found = id.equals(FEATURE) ? featured : shown.getOrDefault(id, offered.get(player));
     if (found == null || !found.id.equals(id)) {
       throw Match.noRoom();
     }
@@ -174,17 +193,19 @@ public final class Screenings {
 
   synchronized int countOn(Owner build) {
     return (int)
-        offered.values().stream()
+        Stream.concat(offered.values().stream(), shown.values().stream())
             .filter(screening -> screening.programme.kind().owner().equals(build))
             .count();
   }
 
   synchronized boolean has(String id) {
-    return offered.values().stream().anyMatch(screening -> screening.id.equals(id));
+    return shown.containsKey(id)
+        || offered.values().stream().anyMatch(screening -> screening.id.equals(id));
   }
 
   synchronized void forget(Screening screening) {
     offered.values().remove(screening);
+    shown.remove(screening.id);
     if (screening.equals(featured)) {
       featured = null;
     }

@@ -51,6 +51,11 @@ final class View {
     return current;
   }
 
+  /** The current state, as a tree of the caller's own. */
+  JsonNode tree() {
+    return values.tree(current.json.json());
+  }
+
   /** What brings a client from {@code seen} to the current version. */
   Notice since(@Nullable Version seen) {
     if (seen != null && seen.equals(previous)) {

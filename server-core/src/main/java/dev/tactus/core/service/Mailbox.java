@@ -1,5 +1,6 @@
 package dev.tactus.core.service;
 
+import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jctools.queues.atomic.unpadded.MpscLinkedAtomicUnpaddedQueue;
@@ -19,6 +20,10 @@ abstract class Mailbox {
   private final Workers workers;
   private volatile int size;
   private @Nullable Thread runner;
+  private volatile @Nullable Message interjection;
+
+  /** Written by the {@link Sampler} alone. */
+  volatile long sampledNanos;
 
   Mailbox(Workers workers) {
     this.workers = workers;
@@ -47,6 +52,16 @@ abstract class Mailbox {
     return size;
   }
 
+  /** About how long it has held a worker. */
+  public final Duration busyTime() {
+    return Duration.ofNanos(sampledNanos);
+  }
+
+  /** Has {@code message} come before whichever is handled next. It causes no turn by itself. */
+  public final void interject(Message message) {
+    interjection = message;
+  }
+
   public final boolean isOwnTurn() {
     return Thread.currentThread().equals(runner);
   }
@@ -56,6 +71,11 @@ abstract class Mailbox {
     int batch = Math.min(size, MESSAGES_PER_TURN);
     runner = Thread.currentThread();
     for (int i = 0; i < batch; i++) {
+      Message first = interjection;
+      if (first != null) {
+        interjection = null;
+        receive(first);
+      }
       receive(messages.remove());
     }
     runner = null;

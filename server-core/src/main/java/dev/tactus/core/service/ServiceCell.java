@@ -123,6 +123,11 @@ public final class ServiceCell extends Mailbox {
             });
   }
 
+  /** Null before its launch and after its end. Call on its turn. */
+  public @Nullable Service service() {
+    return service;
+  }
+
   public Owner owner() {
     return owner;
   }

@@ -3,6 +3,7 @@ package dev.tactus.core.service;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -28,6 +29,13 @@ public final class Stages {
         stages.stream()
             .map(CompletionStage::toCompletableFuture)
             .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** As {@link #all}, with their values in order. */
+  public static <T> CompletionStage<List<T>> gather(List<CompletionStage<T>> stages) {
+    return all(stages)
+        .thenApply(
+            done -> stages.stream().map(stage -> stage.toCompletableFuture().join()).toList());
   }
 
   /** The stage that {@code work} gives, or one that has failed with what it throws. */

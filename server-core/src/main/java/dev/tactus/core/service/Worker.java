@@ -150,6 +150,10 @@ final class Worker extends Thread implements Labelled {
     return mark >= 0 ? mark : mark + 1 + clock.nanos();
   }
 
+  @Nullable Mailbox current() {
+    return current.get();
+  }
+
   long callbacks() {
     return callbacks.get();
   }

@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -29,6 +30,7 @@ public final class WorkerPool extends Workers implements AutoCloseable {
     workers = IntStream.range(0, threads).mapToObj(i -> new Worker(this, i, clock)).toList();
     workers.forEach(Thread::start);
     clock.repeat(Monitor.INTERVAL, new Monitor(workers, clock)::check);
+    new Sampler(workers, clock, new SplittableRandom(0)).start();
   }
 
   @Override

@@ -45,6 +45,7 @@ public final class Gateway implements Ingress {
   private final Map<HttpRequest, CompletableFuture<?>> httpInFlight = new ConcurrentHashMap<>();
   private volatile List<RequestFilter> filters = List.of();
   private volatile boolean stopping;
+  private volatile boolean admitting = true;
 
   public Gateway(
       Conf conf,
@@ -61,6 +62,15 @@ public final class Gateway implements Ingress {
     this.routes = routes;
     this.httpRoutes = httpRoutes;
     this.values = values;
+  }
+
+  public void setAdmitting(boolean admitting) {
+    this.admitting = admitting;
+  }
+
+  @Override
+  public boolean isAdmitting() {
+    return admitting;
   }
 
   public void setFilters(List<RequestFilter> filters) {

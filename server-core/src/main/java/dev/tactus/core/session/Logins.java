@@ -37,6 +37,7 @@ public final class Logins implements Service {
   private final Accounts accounts;
   private final Entropy entropy;
   private final Tokens tokens;
+  private final Bans bans;
   private final Presence presence;
 
   public Logins(ServiceCell cell, Gateway gateway, Accounts accounts, Entropy entropy) {
@@ -44,6 +45,7 @@ public final class Logins implements Service {
     this.sessions = gateway.sessions;
     this.accounts = accounts;
     this.entropy = entropy;
+    this.bans = new Bans(accounts, gateway.clock);
     this.tokens = new Tokens(accounts, entropy, gateway.conf.server().id(), gateway.clock.now());
     this.presence = new Presence(cell, gateway.conf, sessions, gateway.topics, tokens);
     sessions.serveBy(presence);
@@ -138,7 +140,7 @@ public final class Logins implements Service {
 
   /** Fails for one who could not enter anyway, before their token is written over another. */
   private CompletionStage<Void> passGates(ClientRequest<?> request, Login login) {
-    CompletionStage<?> passed = completedStage(login);
+    CompletionStage<?> passed = bans.check(login.player());
     for (Sessions.Gate gate :
         sessions.others.loginGates(login.player()).orElseGet(sessions::gates)) {
       passed =

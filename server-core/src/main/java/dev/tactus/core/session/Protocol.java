@@ -11,6 +11,7 @@ public final class Protocol {
   public static final int LOGOUT = 4;
   public static final int LINK = 5;
   public static final int KICKED = 100;
+  public static final int ANNOUNCEMENT = 101;
 
   public static final int ROOMS = 1002;
   public static final int JOIN_OR_CREATE = 1;

@@ -1,5 +1,7 @@
 package dev.tactus.core.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.api.Login;
 import dev.tactus.api.Player;
 import dev.tactus.api.Players;
@@ -91,6 +93,15 @@ public final class Sessions {
     onLoginTurn(present -> present.drop(peer));
   }
 
+  void pushToAll(Notice notice) {
+    online.values().forEach(session -> session.push(notice));
+    others.pushToAll(notice);
+  }
+
+  ServiceCell loginService() {
+    return requireNonNull(presence, "the login service has not started").cell;
+  }
+
   void onLoginTurn(Consumer<Presence> task) {
     Presence present = presence;
     if (present != null) {
@@ -112,9 +123,7 @@ public final class Sessions {
 
       @Override
       public void pushToAll(int type, int action, @Nullable Object data) {
-        Notice notice = notice(type, action, data);
-        online.values().forEach(session -> session.push(notice));
-        others.pushToAll(notice);
+        Sessions.this.pushToAll(notice(type, action, data));
       }
 
       private Notice notice(int type, int action, @Nullable Object data) {

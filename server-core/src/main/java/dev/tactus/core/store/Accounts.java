@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedStage;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.store.Group;
+import dev.tactus.api.store.Store;
 import dev.tactus.api.store.Write;
 import java.util.List;
 import java.util.Optional;
@@ -20,15 +21,18 @@ public final class Accounts {
   static final String SECRETS = "tactus:secrets";
 
   private static final String LOGINS = "tactus:logins";
+  private static final String BANS = "tactus:bans";
   private static final String PLAYER = "player";
   private static final int MOST_IDENTITIES = 100;
 
   private final TypedStore secrets;
   private final TypedStore logins;
+  private final TypedStore bans;
 
   public Accounts(TypedStore store) {
     this.secrets = store.in(SECRETS);
     this.logins = store.in(LOGINS);
+    this.bans = store.in(BANS);
   }
 
   /** An identity's group. */
@@ -39,6 +43,20 @@ public final class Accounts {
   /** Where the hash of a player's resume token is kept. */
   public Group secretsOf(Player player) {
     return secrets.ofPlayer(player.id());
+  }
+
+  public Group banOf(Player player) {
+    return bans.ofPlayer(player.id());
+  }
+
+  /** A player's identities, as {@code provider:subject}. */
+  public CompletionStage<List<String>> loginsOf(Player player) {
+    return logins.ofPlayer(player.id()).keys("", MOST_IDENTITIES);
+  }
+
+  /** For what spans a player's namespaces. */
+  public Store store() {
+    return logins;
   }
 
   /** What a node knows of its tokens as a whole. With no ':', its name is no identity's. */

@@ -32,6 +32,10 @@ public final class Stores implements AutoCloseable {
     return offered.stream().max(Comparator.comparingInt(StoreBackend::priority));
   }
 
+  public Optional<StoreBackend> backend() {
+    return Optional.ofNullable(backend);
+  }
+
   /** The stage completes on any thread. */
   public <R> CompletionStage<R> run(Operation<R> operation) {
     StoreBackend open = backend;

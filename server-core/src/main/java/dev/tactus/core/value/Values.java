@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
@@ -76,6 +77,11 @@ public final class Values {
   /** JSON that is known to be whole, as a tree. */
   public JsonNode tree(byte[] json) {
     return dataType(JsonNode.class).read(new Json(json));
+  }
+
+  /** A value as it is now, as a tree that has none of its classes. */
+  public JsonNode toTree(@Nullable Object value) {
+    return value == null ? NullNode.getInstance() : tree(encode(value).json());
   }
 
   private static Json write(ObjectWriter writer, @Nullable Object value) {

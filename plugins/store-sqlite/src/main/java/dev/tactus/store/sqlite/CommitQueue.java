@@ -30,6 +30,9 @@ final class CommitQueue {
   private boolean draining;
   private boolean closed;
 
+  /** Has the drainer let go of the database, which under load it never would. */
+  private volatile boolean yielding;
+
   CommitQueue(Database database, Executor blocking, int mostJobs) {
     this.database = database;
     this.blocking = blocking;
@@ -81,6 +84,10 @@ final class CommitQueue {
 
   private synchronized List<Job<?>> nextBatch() {
     List<Job<?>> batch = new ArrayList<>();
+    if (yielding && !closed) {
+      draining = false;
+      return batch;
+    }
     while (batch.size() < BATCH && !waiting.isEmpty()) {
       Job<?> job = waiting.remove();
       characters -= job.size();
@@ -98,6 +105,24 @@ final class CommitQueue {
     synchronized (database) {
       drain();
       database.dump(sink);
+    }
+  }
+
+  /** Runs {@code meanwhile} between two commits, and gives the store as it was then. */
+  StoreCopy cut(Runnable meanwhile) throws IOException {
+    yielding = true;
+    try {
+      synchronized (database) {
+        meanwhile.run();
+        return database.copy();
+      }
+    } finally {
+      yielding = false;
+      try {
+        blocking.execute(this::drain);
+      } catch (RejectedExecutionException full) {
+        drain();
+      }
     }
   }
 

@@ -78,6 +78,10 @@ final class Database {
     }
   }
 
+  StoreCopy copy() throws IOException {
+    return new StoreCopy(file);
+  }
+
   private Throwable explain(Throwable failure) {
     if (!(failure instanceof SQLException trouble)) {
       return failure;

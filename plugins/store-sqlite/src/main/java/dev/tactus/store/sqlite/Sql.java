@@ -1,6 +1,7 @@
 package dev.tactus.store.sqlite;
 
 import dev.tactus.spi.store.GroupId;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteErrorCode;
 
 /** The connection, with each statement prepared once. One thread at a time. */
 final class Sql implements AutoCloseable {
@@ -30,6 +33,18 @@ final class Sql implements AutoCloseable {
   void script(String text) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(text);
+    }
+  }
+
+  /** Copies the database page by page, as the open transaction sees it. */
+  void copyTo(Path file) throws SQLException {
+    int code =
+        connection
+            .unwrap(SQLiteConnection.class)
+            .getDatabase()
+            .backup("main", file.toString(), null);
+    if (code != SQLiteErrorCode.SQLITE_OK.code) {
+      throw new SQLException(SQLiteErrorCode.getErrorCode(code).toString());
     }
   }
 

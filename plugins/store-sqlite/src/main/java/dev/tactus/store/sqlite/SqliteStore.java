@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tactus.api.Player;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.store.Leaderboard;
+import dev.tactus.spi.admin.Copyable;
 import dev.tactus.spi.store.Change;
 import dev.tactus.spi.store.Commit;
 import dev.tactus.spi.store.Entry;
@@ -25,7 +26,7 @@ import org.pf4j.Extension;
 
 /** The default store. It needs no set-up: its file is made in the plugin's folder. */
 @Extension
-public final class SqliteStore implements StoreBackend {
+public final class SqliteStore implements StoreBackend, Copyable {
   record Settings(boolean sync, int maxWaiting) {
     Settings {
       if (maxWaiting < 1) {
@@ -137,6 +138,11 @@ public final class SqliteStore implements StoreBackend {
               return rows;
             })
         .thenAccept(restored -> {});
+  }
+
+  @Override
+  public Copy cut(Runnable meanwhile) throws IOException {
+    return requireNonNull(queue, "the store was never opened").cut(meanwhile);
   }
 
   @Override

@@ -61,7 +61,7 @@ final class StoreFile {
   }
 
   /** It will hold password hashes. SQLite gives its log the same permissions. */
-  private static void createPrivately(Path file) throws IOException {
+  static void createPrivately(Path file) throws IOException {
     if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       Files.createFile(
           file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
@@ -104,7 +104,7 @@ final class StoreFile {
   }
 
   /** Not through the driver's class, which registers itself with the JVM for good. */
-  private static Sql connect(Path file, boolean readOnly) throws SQLException {
+  static Sql connect(Path file, boolean readOnly) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(readOnly);
     config.setGetGeneratedKeys(false);

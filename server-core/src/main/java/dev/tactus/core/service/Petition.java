@@ -1,19 +1,16 @@
-package dev.tactus.core.room;
+package dev.tactus.core.service;
 
 import dev.tactus.api.TactusException;
-import dev.tactus.core.service.Failures;
-import dev.tactus.core.service.Inquiry;
-import dev.tactus.core.service.ServiceCell;
-import dev.tactus.core.service.Services;
 import dev.tactus.core.timer.Scheduler;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Work for a lobby's turn, asked for from any thread. It ends by the node's call deadline. */
-final class Petition<T> extends Inquiry {
+/** Work for a service's turn, asked for from any thread. It ends by the node's call deadline. */
+public final class Petition<T> extends Inquiry {
   private final CompletableFuture<T> outcome = new CompletableFuture<>();
   private final Optional<String> key;
   private final Supplier<CompletionStage<T>> work;
@@ -26,9 +23,21 @@ final class Petition<T> extends Inquiry {
   }
 
   /** The work's own writes and calls derive their keys from {@code key}. */
-  static <T> CompletionStage<T> send(
+  public static <T> CompletionStage<T> send(
       Services services, ServiceCell to, Optional<String> key, Supplier<CompletionStage<T>> work) {
-    long deadline = services.clock().nanos() + services.callTimeout().toNanos();
+    return send(to, services.callTimeout(), key, work);
+  }
+
+  /** With no key, and a deadline of its own. */
+  public static <T> CompletionStage<T> send(
+      ServiceCell to, Duration limit, Supplier<CompletionStage<T>> work) {
+    return send(to, limit, Optional.empty(), work);
+  }
+
+  private static <T> CompletionStage<T> send(
+      ServiceCell to, Duration limit, Optional<String> key, Supplier<CompletionStage<T>> work) {
+    Services services = to.services;
+    long deadline = services.clock().nanos() + limit.toNanos();
     Petition<T> petition = new Petition<>(to, deadline, key, work);
     Scheduler.Alarm alarm =
         services.clock().at(deadline, () -> petition.reject(Failures.timeout()));

@@ -1,0 +1,69 @@
+package dev.tactus.store.sqlite;
+
+import dev.tactus.spi.admin.Copyable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The store as it was at one moment, which a connection of its own keeps in view while writes go
+ * on.
+ */
+final class StoreCopy implements Copyable.Copy {
+  private final Path file;
+  private final Path draft;
+  private final Sql reader;
+
+  StoreCopy(Path file) throws IOException {
+    this.file = file;
+    this.draft = file.resolveSibling(StoreFile.NAME + ".backup");
+    try {
+      this.reader = StoreFile.connect(file, true);
+    } catch (SQLException failure) {
+      throw new IOException(StoreFile.describe(file, failure), failure);
+    }
+    try {
+      reader.update("BEGIN");
+      reader.number(
+          "SELECT last FROM revisions"); // A transaction's view is fixed by its first read.
+    } catch (SQLException failure) {
+      close();
+      throw new IOException(StoreFile.describe(file, failure), failure);
+    }
+  }
+
+  /** By way of a file, so that the log needn't grow for as long as a slow reader takes. */
+  @Override
+  public void writeTo(Copyable.Sink archive) throws IOException {
+    deleteDraft(); // A process that was killed may have left one.
+    StoreFile.createPrivately(draft);
+    try (reader) {
+      reader.copyTo(draft);
+    } catch (SQLException failure) {
+      throw new IOException(
+          "The store can't be copied to " + draft + ": " + failure.getMessage(), failure);
+    }
+    try (InputStream content = Files.newInputStream(draft)) {
+      archive.add(file, Instant.now(), content, Files.size(draft));
+    }
+  }
+
+  private void deleteDraft() throws IOException {
+    for (String suffix : List.of("", "-journal", "-wal", "-shm")) {
+      Files.deleteIfExists(draft.resolveSibling(draft.getFileName() + suffix));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (reader) {
+      deleteDraft();
+    } catch (SQLException failure) {
+      throw new IOException(StoreFile.describe(file, failure), failure);
+    }
+  }
+}
