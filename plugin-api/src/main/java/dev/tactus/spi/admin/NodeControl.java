@@ -20,9 +20,13 @@ public interface NodeControl {
 
   /** Only a node that is {@code READY} should be sent new players. */
   enum State {
+    /** It is still booting. */
     STARTING,
+    /** It serves, and takes new work. */
     READY,
+    /** It finishes what it has, and wants no new work. */
     DRAINING,
+    /** It is on its way down. */
     STOPPING
   }
 

@@ -6,10 +6,13 @@ import java.util.concurrent.CompletionStage;
 
 /** This node's services. An unknown handle fails with 404. See {@link NodeControl}. */
 public interface ServiceControl {
-  /** The oldest first, the longest mailbox first, or the busiest first. */
+  /** How a list of services is sorted. */
   enum Order {
+    /** The oldest first. */
     HANDLE,
+    /** The longest mailbox first. */
     MAILBOX,
+    /** The busiest first. */
     CPU
   }
 
