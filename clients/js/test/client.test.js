@@ -4,6 +4,7 @@ import { WebSocket } from "ws";
 import { Client, TactusError } from "../src/tactus.js";
 import { connect, guest, heard } from "./support/clients.js";
 import {
+  ANNOUNCE,
   COUNT,
   DRAW,
   ECHO,
@@ -102,6 +103,14 @@ describe("logins", () => {
     assert.ok(room.closed);
     await assert.rejects(client.create("board"), { code: 401 });
     assert.equal(await client.login(), player);
+  });
+
+  test("an operator's announcement reaches every player", async (t) => {
+    const [ann, bob] = await Promise.all([1, 2].map(() => guest(t, server)));
+    const texts = heard((listener) => bob.onAnnouncement(listener));
+    await ann.request(PROBE, ANNOUNCE, "Back at noon");
+    await until(() => texts.length > 0);
+    assert.deepEqual(texts, ["Back at noon"]);
   });
 
   test("a kick gives its reason, and fails what waits", async (t) => {

@@ -47,6 +47,14 @@ public final class Probe implements RoomProvider, ServiceProvider {
           pushes.reply();
         });
     context.route(7, 5, Void.class, kick -> context.players().kick(kick.player(), "asked_for_it"));
+    context.route(
+        7,
+        6,
+        String.class,
+        say -> {
+          context.plugin().platform().node().players().announce(say.data());
+          say.reply();
+        });
     return new Service() {};
   }
 
