@@ -22,8 +22,7 @@ abstract class Mailbox {
   private @Nullable Thread runner;
   private volatile @Nullable Message interjection;
 
-  /** Written by the {@link Sampler} alone. */
-  volatile long sampledNanos;
+  private volatile long sampledNanos;
 
   Mailbox(Workers workers) {
     this.workers = workers;
@@ -50,6 +49,11 @@ abstract class Mailbox {
 
   public final int size() {
     return size;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // The sampler is the one writer.
+  final void addBusyTime(long nanos) {
+    sampledNanos += nanos;
   }
 
   /** About how long it has held a worker. */

@@ -43,7 +43,7 @@ final class Sampler {
     for (Worker worker : workers) {
       Mailbox running = worker.current();
       if (running != null) {
-        running.sampledNanos = running.sampledNanos + meanGap;
+        running.addBusyTime(meanGap);
       }
       busy += worker.busyNanos();
     }
