@@ -23,6 +23,7 @@
     <module>example-cards</module>
     <module>lua</module>
     <module>redis</module>
+    <module>console</module>
   </modules>
 
   <properties>

@@ -1,0 +1,49 @@
+/** @typedef {Record<string, any>} Row */
+/** @typedef {Record<string, string | number | string[]>} Arguments */
+/** @typedef {{ rows: Row[], failures: { node: number, message: string }[] }} Gathered */
+
+/** The token is the tab's alone and is never a cookie, so no other page's request carries it. */
+export const token = {
+  get: () => sessionStorage.getItem("token"),
+  /** @param {string} value */
+  set: (value) => sessionStorage.setItem("token", value),
+  forget: () => sessionStorage.removeItem("token"),
+};
+
+export class Refusal extends Error {
+  /** @param {number} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @param {string} path @param {RequestInit} [options] */
+async function request(path, options) {
+  const headers = { Authorization: `Bearer ${token.get()}`, "Content-Type": "application/json" };
+  const response = await fetch(`api/${path}`, { ...options, headers, credentials: "omit" });
+  if (!response.ok) {
+    throw new Refusal(response.status, (await response.json()).message);
+  }
+  return response;
+}
+
+/** @param {string} name @param {Arguments} given */
+const query = (name, given) =>
+  `${name}?${new URLSearchParams(Object.entries(given).map(([key, value]) => [key, `${value}`]))}`;
+
+/** @type {(name: string, given?: Arguments) => Promise<any>} */
+export const read = async (name, given = {}) => (await request(query(name, given))).json();
+
+/** @type {(name: string, given?: Arguments) => Promise<any>} */
+export const change = async (name, given = {}) =>
+  (await request(name, { method: "POST", body: JSON.stringify(given) })).json();
+
+/** Saves an answer as a file. @param {string} name @param {Arguments} given @param {string} file */
+export async function save(name, given, file) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await (await request(query(name, given))).blob());
+  link.download = file;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
