@@ -55,6 +55,12 @@
     </dependency>
     <dependency>
       <groupId>dev.tactus</groupId>
+      <artifactId>console</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tactus</groupId>
       <artifactId>mgr</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -15,6 +15,7 @@ cluster:
   heartbeat: 2s   # a node that is silent for three is lost
 
 plugins:
+  console: {port: 15883}   # different on each node of a machine; 0 takes a free one
   redis:
     enabled: true
     addresses: ["${TACTUS_REDIS:-127.0.0.1:6379}"]

@@ -23,7 +23,7 @@ export class Server {
   /** @type {import("node:child_process").ChildProcess | undefined} */
   #process;
 
-  /** @param {object} [conf] keys of the conf */
+  /** @param {Record<string, any>} [conf] keys of the conf */
   constructor(conf) {
     this.#conf = conf;
     mkdirSync(join(this.#folder, "plugins"));
@@ -66,6 +66,7 @@ export class Server {
       plugins_dir: [join(HOME, "plugins-dist"), join(this.#folder, "plugins")],
       listeners: { web: { transport: "websocket", port: this.port } },
       ...this.#conf,
+      plugins: { console: { port: 0 }, ...this.#conf?.plugins },
     };
     writeFileSync(file, JSON.stringify(conf));
     const child = (this.#process = spawn(tool("java"), [...TACTUS, ...command, "--conf", file]));
@@ -79,6 +80,14 @@ export class Server {
     }
     this.port = Number(address[1]);
     return output;
+  }
+
+  /** Runs `tactus admin` on this server's conf, and gives what it prints. @param {string[]} words */
+  admin(...words) {
+    const conf = join(this.#folder, "conf.yaml");
+    return execFileSync(tool("java"), [...TACTUS, "admin", "--conf", conf, ...words])
+      .toString()
+      .trim();
   }
 
   /** @param {NodeJS.Signals} [signal] */

@@ -39,11 +39,14 @@ export const read = async (name, given = {}) => (await request(query(name, given
 export const change = async (name, given = {}) =>
   (await request(name, { method: "POST", body: JSON.stringify(given) })).json();
 
-/** Saves an answer as a file. @param {string} name @param {Arguments} given @param {string} file */
-export async function save(name, given, file) {
+/** @type {(name: string, given: Arguments) => Promise<Blob>} */
+export const readFile = async (name, given) => (await request(query(name, given))).blob();
+
+/** Has the browser save a file. @param {Blob} content @param {string} name */
+export function offer(content, name) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await request(query(name, given))).blob());
-  link.download = file;
+  link.href = URL.createObjectURL(content);
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

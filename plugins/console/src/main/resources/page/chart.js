@@ -41,7 +41,10 @@ export class Chart {
       this.#lines.set(node, [...(this.#lines.get(node) ?? []), { at: now, value }]);
     }
     for (const [node, points] of this.#lines) {
-      this.#lines.set(node, points.filter(({ at }) => at > now - LONGEST));
+      this.#lines.set(
+        node,
+        points.filter(({ at }) => at > now - LONGEST),
+      );
     }
     if (values.length) {
       this.#headline.textContent = this.#format(this.#combine(...values.map(([, value]) => value)));

@@ -7,6 +7,7 @@
  * @param {T} tag
  * @param {Partial<HTMLElementTagNameMap[T]>} [properties]
  * @param {Content[]} children
+ * @returns {HTMLElementTagNameMap[T]}
  */
 export function h(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -103,8 +104,8 @@ export async function ask(verb, subject, consequence, fields = {}) {
   return filled && Object.fromEntries([...filled].flatMap(([k, v]) => (v ? [[k, `${v}`]] : [])));
 }
 
-/** @param {string} title @param {unknown} value */
-export function show(title, value) {
+/** @param {string} title @param {unknown} value @param {Content[]} tools */
+export function show(title, value, ...tools) {
   const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
-  void dialog(title, h("pre", {}, text), buttons(dismiss("Close")));
+  void dialog(title, h("pre", {}, text), buttons(...tools, dismiss("Done")));
 }

@@ -19,7 +19,11 @@ export function bytes(count) {
 /** @param {number} seconds */
 export function span(seconds) {
   /** @type {[string, number][]} */
-  const units = [["d", 86_400], ["h", 3600], ["min", 60]];
+  const units = [
+    ["d", 86_400],
+    ["h", 3600],
+    ["min", 60],
+  ];
   const [unit, size] = units.find(([, size]) => seconds >= 2 * size) ?? ["s", 1];
   return `${Math.floor(Math.max(0, seconds) / size)} ${unit}`;
 }

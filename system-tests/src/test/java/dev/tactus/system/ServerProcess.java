@@ -79,6 +79,11 @@ final class ServerProcess implements AutoCloseable {
   ServerProcess pluginsDirs(Path... folders) {
     ArrayNode list = JsonNodeFactory.instance.arrayNode();
     Stream.of(folders).map(Path::toString).forEach(list::add);
+    if (List.of(folders).contains(TactusCommand.HOME.resolve("plugins-dist"))) {
+      set("plugins.console.port", 0);
+    } else {
+      overrides.remove("plugins.console.port");
+    }
     return set("plugins_dir", list);
   }
 

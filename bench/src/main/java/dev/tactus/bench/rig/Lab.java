@@ -88,6 +88,7 @@ public final class Lab implements AutoCloseable {
         "plugins_dir=[plugins-dist, bench/target/plugins]",
         "listeners.tcp.port=0",
         "listeners.web.port=0",
+        "plugins.console.port=0",
         "limits.messages_per_second=0");
   }
 

@@ -36,7 +36,29 @@ final class Reply {
     }
   }
 
-  OutputStream begin(int status, String type, long length) throws IOException {
+  /** Sends its headers with its first bytes, so that until then a refusal can take its place. */
+  OutputStream file(String type) {
+    return new OutputStream() {
+      @Override
+      public void write(int one) throws IOException {
+        write(new byte[] {(byte) one}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        (hasBegun() ? exchange.getResponseBody() : begin(200, type, 0)).write(bytes, offset, length);
+      }
+    };
+  }
+
+  private boolean hasBegun() {
+    return exchange.getResponseCode() != -1;
+  }
+
+  private OutputStream begin(int status, String type, long length) throws IOException {
+    if (hasBegun()) {
+      throw new IOException("a response that has begun can only be cut short");
+    }
     Headers headers = exchange.getResponseHeaders();
     headers.set("Content-Type", type);
     headers.set("Content-Security-Policy", POLICY);

@@ -119,6 +119,9 @@ final class ClusterCommand implements Callable<Integer> {
             "plugins.redis.mode=standalone",
             "plugins.redis.addresses=" + listOf(redisPort));
     Stream.concat(options.overrides.stream(), place.stream()).forEach(setting -> command.add("--set=" + setting));
+    if (!roles.contains("gate")) {
+      command.add("--set=plugins.console.port=0"); // The gate's console sees the whole cluster.
+    }
     return Daemon.node(folder, folder.resolveSibling("secret"), command);
   }
 

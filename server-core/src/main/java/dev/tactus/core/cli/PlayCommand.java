@@ -88,6 +88,7 @@ final class PlayCommand implements Callable<Integer> {
     try {
       List<String> overrides = new ArrayList<>(options.overrides);
       overrides.add("data_dir=" + scratch);
+      overrides.add("plugins.console.port=0");
       Conf conf =
           new ConfReader(terminal.home(), System.getenv()).read(options.file, overrides).alone();
       return new RunCommand(terminal)

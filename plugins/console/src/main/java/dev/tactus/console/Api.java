@@ -1,0 +1,97 @@
+package dev.tactus.console;
+
+import java.util.Base64;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.OutputStream;
+import dev.tactus.api.PluginContext;
+import java.util.stream.Stream;
+import dev.tactus.api.TactusException;
+import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.sun.net.httpserver.HttpExchange;
+import java.net.URLDecoder;
+
+/** Serves {@code /api/WORD} to a caller who has shown the token. */
+final class Api {
+  private static final int LARGEST_BODY = 64 * 1024;
+
+  private final PluginContext plugin;
+  private final Fleet fleet;
+  private final Audit audit;
+
+  Api(PluginContext plugin, Fleet fleet, Audit audit) {
+    this.plugin = plugin;
+    this.fleet = fleet;
+    this.audit = audit;
+  }
+
+  void serve(String word, HttpExchange exchange, Reply reply) throws IOException {
+    Operation operation =
+        Operation.named(word).orElseThrow(() -> new TactusException(404, "not_found", "the API has no " + word));
+    String method = operation.kind.method;
+    if (!exchange.getRequestMethod().equals(method)) {
+      exchange.getResponseHeaders().set("Allow", method);
+      throw new TactusException(405, "wrong_method", word + " takes a " + method);
+    }
+    Arguments arguments = Arguments.check(operation, addQuery(exchange.getRequestURI(), body(exchange)));
+    audit.asked(exchange.getRemoteAddress().getAddress().getHostAddress(), operation, arguments);
+    try {
+      switch (operation) {
+        case BACKUP -> backUp(arguments, reply);
+        case DOWNLOAD -> download(arguments, reply.file("application/octet-stream"));
+        default -> reply.json(200, fleet.ask(operation, arguments));
+      }
+    } catch (TactusException | IOException failure) {
+      audit.failed(operation, String.valueOf(failure.getMessage()));
+      throw failure instanceof TactusException refusal
+          ? refusal
+          : new TactusException(500, "io_failed", failure.toString());
+    }
+  }
+
+  private void backUp(Arguments arguments, Reply reply) throws IOException {
+    if (arguments.count(Arguments.NODE).orElse(fleet.self()) != fleet.self()) {
+      throw Arguments.mistake("a backup is of the node whose console is asked");
+    }
+    plugin.platform().node().backUp(reply.file("application/zip"));
+  }
+
+  private void download(Arguments arguments, OutputStream out) throws IOException {
+    ObjectNode next = arguments.values().deepCopy();
+    long offset = 0;
+    byte[] bytes;
+    do {
+      JsonNode part = fleet.ask(Operation.DOWNLOAD, new Arguments(next.put("offset", offset)));
+      next.set(Arguments.NODE, part.path("node"));
+      bytes = Base64.getDecoder().decode(part.path("bytes").asText());
+      out.write(bytes);
+      offset += bytes.length;
+    } while (bytes.length > 0);
+  }
+
+  private static JsonNode body(HttpExchange exchange) throws IOException {
+    byte[] bytes = exchange.getRequestBody().readNBytes(LARGEST_BODY + 1);
+    if (bytes.length > LARGEST_BODY) {
+      throw new TactusException(413, "too_large", "a body has at most " + LARGEST_BODY + " bytes");
+    }
+    try {
+      JsonNode body = Json.MAPPER.readTree(bytes);
+      return body.isMissingNode() ? Json.object() : body;
+    } catch (JsonProcessingException malformed) {
+      throw Arguments.mistake("the body isn't JSON: " + malformed.getOriginalMessage());
+    }
+  }
+
+  private static JsonNode addQuery(URI uri, JsonNode body) {
+    if (uri.getRawQuery() != null && body instanceof ObjectNode values) {
+      Stream.of(uri.getRawQuery().split("&"))
+          .filter(pair -> !pair.isEmpty())
+          .map(pair -> pair.split("=", 2))
+          .forEach(pair -> values.put(URLDecoder.decode(pair[0], UTF_8), pair.length == 1 ? "" : URLDecoder.decode(pair[1], UTF_8)));
+    }
+    return body;
+  }
+}

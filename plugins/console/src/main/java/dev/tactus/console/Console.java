@@ -1,0 +1,68 @@
+package dev.tactus.console;
+
+import java.net.BindException;
+import java.util.concurrent.CompletableFuture;
+import java.io.IOException;
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.service.Service;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.api.TactusException;
+import java.io.UncheckedIOException;
+/** A node's console: it has the port, and carries out what any node's console asks of this node. */
+final class Console implements Service {
+  private final PluginContext plugin;
+  private final CompletableFuture<Listener> listener = new CompletableFuture<>();
+
+  Console(ServiceContext context, Settings settings) {
+    plugin = context.plugin();
+    int self = plugin.platform().conf().path("server").path("id").asInt();
+    Audit audit = new Audit(plugin.log());
+    LocalNode node = new LocalNode(context, self);
+    context.register(Fleet.nameOf(self));
+    context.on(
+        Fleet.METHOD,
+        Fleet.Order.class,
+        call -> {
+          Fleet.Order order = call.data();
+          Operation operation =
+              Operation.named(order.operation())
+                  .orElseThrow(() -> new TactusException(501, "older_node", "this node can't " + order.operation()));
+          Arguments arguments = new Arguments(order.arguments());
+          if (order.from() != self) {
+            audit.asked("The console of node " + order.from(), operation, arguments);
+          }
+          call.replyWith(node.perform(operation, arguments));
+        });
+    Api api = new Api(plugin, new Fleet(context, self), audit);
+    // Off the boot's path, so the node doesn't wait for the HTTP server's classes.
+    new Thread(() -> open(settings, api), "console").start();
+  }
+
+  private void open(Settings settings, Api api) {
+    try {
+      ConsoleFiles files = new ConsoleFiles(plugin.dataDir());
+      files.withdraw();
+      Guard guard = new Guard(files.keepToken(), settings.hosts());
+      Listener opened = new Listener(settings, new Site(plugin, guard, api));
+      listener.complete(opened);
+      files.publish(opened.address());
+      plugin.log().info("The console is at {}; `tactus admin url` prints a link that signs in", opened.address());
+    } catch (IOException | UncheckedIOException failure) {
+      plugin
+          .log()
+          .error(
+              "The console can't open on {}:{}, and the node runs without it: {}{}",
+              settings.bind(),
+              settings.port(),
+              failure.getMessage(),
+              failure instanceof BindException
+                  ? ". Change plugins.console.port (0 takes a free one) or plugins.console.bind."
+                  : "");
+    }
+  }
+
+  @Override
+  public void onStop() {
+    listener.thenAccept(Listener::close);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tactus.console;
+
+import java.time.Instant;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.Player;
+import java.util.stream.Stream;
+import dev.tactus.api.TactusException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
+
+/** The API's JSON, in which an instant is ISO 8601 and a player is their id. */
+final class Json {
+  static final ObjectMapper MAPPER =
+      new ObjectMapper()
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .registerModule(
+              new SimpleModule()
+                  .addSerializer(Instant.class, ToStringSerializer.instance)
+                  .addSerializer(Player.class, new PlayerId()));
+
+  private static final class PlayerId extends ToStringSerializerBase {
+    private static final long serialVersionUID = 1;
+
+    PlayerId() {
+      super(Player.class);
+    }
+
+    @Override
+    public String valueToString(Object player) {
+      return ((Player) player).id();
+    }
+  }
+
+  private Json() {}
+
+  static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  static ObjectNode of(Object record) {
+    return MAPPER.valueToTree(record);
+  }
+
+  /** A handle goes as text, since it may be too large for JavaScript's numbers. */
+  static ObjectNode withHandle(Object record) {
+    ObjectNode tree = of(record);
+    return tree.put("handle", tree.path("handle").asText());
+  }
+
+  static JsonNode message(String text) {
+    return object().put("message", text);
+  }
+
+  static JsonNode rows(Stream<?> rows) {
+    return object().set("rows", MAPPER.valueToTree(rows.toList()));
+  }
+
+  static JsonNode rows(Stream<?> rows, int total) {
+    return ((ObjectNode) rows(rows)).put("total", total);
+  }
+
+  static ObjectNode failure(TactusException failure) {
+    return object()
+        .put("code", failure.code())
+        .put("reason", failure.reason())
+        .put("message", failure.getMessage());
+  }
+}

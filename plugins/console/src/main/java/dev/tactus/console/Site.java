@@ -1,0 +1,95 @@
+package dev.tactus.console;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import dev.tactus.spi.admin.NodeControl;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import dev.tactus.api.PluginContext;
+import java.util.concurrent.Semaphore;
+import dev.tactus.api.TactusException;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+
+/** Routes a request: the probes are open, the page needs its own site, and the rest the token too. */
+final class Site implements HttpHandler {
+  private static final String API = "/api/";
+  private static final Pattern PAGE_FILE = Pattern.compile("/[a-z-]+\\.(html|css|js|svg)");
+  private static final Map<String, String> TYPES =
+      Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+  private final PluginContext plugin;
+  private final Guard guard;
+  private final Api api;
+
+  /** Slow operations never take the last threads, which the probes need. */
+  private final Semaphore places = new Semaphore(Listener.THREADS - 4);
+
+  Site(PluginContext plugin, Guard guard, Api api) {
+    this.plugin = plugin;
+    this.guard = guard;
+    this.api = api;
+  }
+
+  /** An exception leaves the exchange open, so the server cuts it and no part passes for a whole. */
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    Reply reply = new Reply(exchange);
+    try {
+      route(exchange, reply);
+    } catch (TactusException refusal) {
+      reply.json(refusal.code(), Json.failure(refusal));
+    } catch (RuntimeException bug) {
+      plugin.log().error("A request to the console has failed", bug);
+      reply.json(500, Json.failure(new TactusException(500, "internal", bug.toString())));
+    }
+    exchange.close();
+  }
+
+  private void route(HttpExchange exchange, Reply reply) throws IOException {
+    String path = exchange.getRequestURI().getPath();
+    if (path.equals("/healthz")) {
+      reply.text(200, "text/plain", "ok\n");
+      return;
+    }
+    if (path.equals("/readyz")) {
+      NodeControl.State state = plugin.platform().node().state();
+      reply.text(state == NodeControl.State.READY ? 200 : 503, "text/plain", state.name().toLowerCase(Locale.ROOT) + "\n");
+      return;
+    }
+    guard.requireOwnSite(exchange.getRequestHeaders());
+    if (path.equals("/metrics")) {
+      guard.requireToken(exchange.getRequestHeaders());
+      reply.text(200, Prometheus.CONTENT_TYPE, Prometheus.of(plugin.metrics().readings()));
+    } else if (path.startsWith(API)) {
+      guard.requireToken(exchange.getRequestHeaders());
+      serveApi(path.substring(API.length()), exchange, reply);
+    } else {
+      servePage(path.equals("/") ? "/index.html" : path, reply);
+    }
+  }
+
+  private void serveApi(String word, HttpExchange exchange, Reply reply) throws IOException {
+    if (!places.tryAcquire()) {
+      throw new TactusException(503, "overloaded", "the console has too many requests in progress");
+    }
+    try {
+      api.serve(word, exchange, reply);
+    } finally {
+      places.release();
+    }
+  }
+
+  private static void servePage(String path, Reply reply) throws IOException {
+    Matcher name = PAGE_FILE.matcher(path);
+    try (InputStream file = name.matches() ? Site.class.getResourceAsStream("/page" + path) : null) {
+      if (file == null) {
+        throw new TactusException(404, "not_found", "the console has no such page");
+      }
+      reply.bytes(200, Objects.requireNonNull(TYPES.get(name.group(1))), file.readAllBytes());
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { PAGE, confirmed, fill } from "./actions.js";
+import { read } from "./api.js";
+import { badge, button, buttons, code, h, header, show } from "./dom.js";
+import { span } from "./format.js";
+import { Table } from "./table.js";
+
+export function rooms() {
+  const table = new Table(
+    (row) => `${row.node} ${row.room}`,
+    {
+      Room: (row) => code(row.room),
+      Kind: (row) =>
+        h("span", {}, h("b", {}, row.kind), " ", row.isPrivate ? badge("private") : ""),
+      Node: (row) => `${row.node}`,
+      Record: (row) => (row.recorded ? badge("recorded", "good") : badge("none")),
+      "#Players": (row) => `${row.players} / ${row.maxPlayers}`,
+      "#Age": (row) => span((Date.now() - Date.parse(row.started)) / 1000),
+      "": ({ room }) =>
+        buttons(
+          button("State", async () => show(`Room ${room}`, await read("room", { room }))),
+          confirmed(
+            "Move",
+            `room ${room}`,
+            { room },
+            "Its players see a short pause, and play on.",
+            { "to?": "A node's id; by default, a lightly loaded one" },
+          ),
+          confirmed("Close", `room ${room}`, { room }, "The match ends, and its players are told."),
+        ),
+    },
+    "No room is open.",
+  );
+  return {
+    content: [
+      header("Rooms", "Up to 1,000 of each node's, oldest first.", table.filter),
+      table.element,
+    ],
+    refresh: () => fill(table, "rooms", { limit: PAGE }),
+  };
+}
