@@ -96,11 +96,7 @@ record Arguments(JsonNode values) {
   }
 
   Player player(String name) {
-    try {
-      return new Player(text(name));
-    } catch (IllegalArgumentException malformed) {
-      throw mistake(name + ": " + malformed.getMessage());
-    }
+    return new Player(text(name));
   }
 
   Duration length(String name) {

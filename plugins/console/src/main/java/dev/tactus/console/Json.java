@@ -10,30 +10,16 @@ import dev.tactus.api.TactusException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
 
-/** The API's JSON, in which an instant is ISO 8601 and a player is their id. */
+/** The API's JSON, in which an instant is ISO 8601 . */
 final class Json {
   static final ObjectMapper MAPPER =
       new ObjectMapper()
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .registerModule(
-              new SimpleModule()
-                  .addSerializer(Instant.class, ToStringSerializer.instance)
-                  .addSerializer(Player.class, new PlayerId()));
+              new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance));
 
-  private static final class PlayerId extends ToStringSerializerBase {
-    private static final long serialVersionUID = 1;
-
-    PlayerId() {
-      super(Player.class);
-    }
-
-    @Override
-    public String valueToString(Object player) {
-      return ((Player) player).id();
-    }
-  }
+  
 
   private Json() {}
 
