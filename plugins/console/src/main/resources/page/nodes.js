@@ -39,7 +39,7 @@ const table = new Table(
               "Drain",
               `node ${node}`,
               { node },
-              "It takes no new connections or rooms. In a cluster, its recorded rooms move to other nodes.",
+              "It makes no new rooms. In a cluster, it takes no new connections, and its recorded rooms move.",
             ),
       ),
   },

@@ -83,6 +83,7 @@ class PackageTest {
             "--set=data_dir=" + folder.resolve("data"),
             "--set=listeners.tcp.port=0",
             "--set=listeners.web.port=0",
+            "--set=plugins.console.port=0",
             "--set=log.format=json",
             "--set=log.file=" + log)) {
       await()

@@ -5,17 +5,28 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-/** All that the console does. The API's routes, and {@code admin}'s words and help, come from it. */
+
+/**
+ * All that the console does. The API's routes, and {@code admin}'s words and help, come from it.
+ */
 enum Operation {
   NODES(Kind.READ, Reach.EACH, "", "List the nodes"),
-  DRAIN(Kind.CHANGE, Reach.ONE, "", "Take no new players or rooms, and move rooms away"),
+  DRAIN(Kind.CHANGE, Reach.ONE, "", "Make no new rooms, and in a cluster move rooms away"),
   UNDRAIN(Kind.CHANGE, Reach.ONE, "", "End a drain"),
   PLUGINS(Kind.READ, Reach.EACH, "", "List the plugins and their generations"),
-  RELOAD(Kind.CHANGE, Reach.EACH, "[PLUGIN]", "Apply changed jars and settings, or restart one plugin"),
+  RELOAD(
+      Kind.CHANGE,
+      Reach.EACH,
+      "[PLUGIN]",
+      "Apply changed jars and settings, or restart one plugin"),
   ROLLBACK(Kind.CHANGE, Reach.EACH, "PLUGIN", "Go back to a plugin's previous jar"),
   ENABLE(Kind.CHANGE, Reach.EACH, "PLUGIN", "Turn a plugin on"),
   DISABLE(Kind.CHANGE, Reach.EACH, "PLUGIN", "Turn a plugin off"),
-  SERVICES(Kind.READ, Reach.EACH, "[FILTER] [--order] [--limit]", "List services, by handle, mailbox or cpu"),
+  SERVICES(
+      Kind.READ,
+      Reach.EACH,
+      "[FILTER] [--order] [--limit]",
+      "List services, by handle, mailbox or cpu"),
   SERVICE(Kind.READ, Reach.HOLDER, "HANDLE", "Inspect a service"),
   KILL(Kind.CHANGE, Reach.HOLDER, "HANDLE", "End a service"),
   ROOMS(Kind.READ, Reach.EACH, "[KIND] [--after] [--limit]", "List the rooms"),
@@ -25,20 +36,34 @@ enum Operation {
   PLAYERS(Kind.READ, Reach.EACH, "[--after] [--limit]", "List the players who are online"),
   FIND(Kind.READ, Reach.ONE, "QUERY", "Find players by id or login name"),
   KICK(Kind.CHANGE, Reach.ONE, "PLAYER [REASON]", "End a player's session"),
-  BAN(Kind.CHANGE, Reach.ONE, "PLAYER REASON [--for]", "Keep a player out, for good or as in --for 7d"),
+  BAN(
+      Kind.CHANGE,
+      Reach.ONE,
+      "PLAYER REASON [--for]",
+      "Keep a player out, for good or as in --for 7d"),
   UNBAN(Kind.CHANGE, Reach.ONE, "PLAYER", "Lift a ban"),
   EXPORT(Kind.CHANGE, Reach.ONE, "PLAYER", "Print a player's stored data"),
   ERASE(Kind.CHANGE, Reach.ONE, "PLAYER", "Delete a player's data and logins, for good"),
   ANNOUNCE(Kind.CHANGE, Reach.ONE, "TEXT", "Tell everyone who is online"),
-  RECORDS(Kind.READ, Reach.EACH, "[FILTER] [--skip] [--limit]", "List finished records, newest first"),
+  RECORDS(
+      Kind.READ, Reach.EACH, "[FILTER] [--skip] [--limit]", "List finished records, newest first"),
   DOWNLOAD(Kind.READ, Reach.HOLDER, "RECORD", "Save a record"),
   VERIFY(Kind.CHANGE, Reach.HOLDER, "RECORD", "Replay a record, and compare"),
-  WATCH(Kind.CHANGE, Reach.HOLDER, "RECORD [--as]", "Ready a playback, through a player's eyes with --as"),
+  WATCH(
+      Kind.CHANGE,
+      Reach.HOLDER,
+      "RECORD [--as]",
+      "Ready a playback, through a player's eyes with --as"),
   LOG_LEVELS(Kind.READ, Reach.EACH, "", "List the loggers that have a level"),
-  LOG_LEVEL(Kind.CHANGE, Reach.EACH, "LOGGER LEVEL", "Set a level, or \"default\", until the node stops"),
+  LOG_LEVEL(
+      Kind.CHANGE, Reach.EACH, "LOGGER LEVEL", "Set a level, or \"default\", until the node stops"),
   BACKUP(Kind.CHANGE, Reach.ONE, "", "Save a single node's store, records and builds as a zip"),
   COMMANDS(Kind.READ, Reach.ONE, "", "List the plugins' own commands"),
-  RUN(Kind.CHANGE, Reach.ONE, "COMMAND [ARGUMENTS...]", "Run one of those; the word run is optional");
+  RUN(
+      Kind.CHANGE,
+      Reach.ONE,
+      "COMMAND [ARGUMENTS...]",
+      "Run one of those; the word run is optional");
 
   /** Whatever is costly or private counts as a change too, so that it is logged. */
   enum Kind {
