@@ -98,7 +98,7 @@ export async function ask(verb, subject, consequence, fields = {}) {
     const input = h("input", { name, placeholder, required: name === key, autocomplete: "off" });
     return h("label", {}, name[0].toUpperCase() + name.slice(1), input);
   });
-  const submit = h("button", { className: "primary", value: "yes" }, verb);
+  const submit = h("button", { className: "primary", value: "yes" }, `Yes, ${verb.toLowerCase()}`);
   const content = [h("p", {}, consequence), ...inputs, buttons(dismiss("Cancel"), submit)];
   const filled = await dialog(`${verb} ${subject}`, ...content);
   return filled && Object.fromEntries([...filled].flatMap(([k, v]) => (v ? [[k, `${v}`]] : [])));

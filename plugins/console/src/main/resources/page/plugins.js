@@ -1,5 +1,4 @@
-import { fill } from "./actions.js";
-import { change } from "./api.js";
+import { change, read } from "./api.js";
 import { ask, badge, button, buttons, code, h, header, stack, toast } from "./dom.js";
 import { Table } from "./table.js";
 
@@ -77,6 +76,11 @@ export function plugins() {
       ),
       table.element,
     ],
-    refresh: () => fill(table, "plugins"),
+    async refresh() {
+      /** @type {Gathered} */
+      const answer = await read("plugins");
+      table.show(answer.rows.toSorted((a, b) => a.id.localeCompare(b.id)));
+      return answer;
+    },
   };
 }

@@ -1,22 +1,24 @@
 package dev.tactus.system;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.net.Socket;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The console's API and {@code tactus admin}, on a real node with a plugin that changes. */
 class ConsoleTest {
@@ -78,10 +80,12 @@ class ConsoleTest {
     assertThat(admin("reload")).containsPattern("shop +RELOADED");
     assertThat(shopSays()).isEqualTo("new");
     post("disable", Map.of("plugin", "shop")).json();
-    assertThat(shopSays()).isEqualTo("404");
+    // Its routes go when its services have drained.
+    await().atMost(TactusCommand.PATIENCE).until(ConsoleTest::shopSays, "404"::equals);
     post("enable", Map.of("plugin", "shop")).json();
     assertThat(shopSays()).isEqualTo("new");
-    assertThat(JSON.readTree(admin("rollback", "shop", "--json")).at("/rows/0/result").asText()).isEqualTo("RELOADED");
+    assertThat(JSON.readTree(admin("rollback", "shop", "--json")).at("/rows/0/result").asText())
+        .isEqualTo("RELOADED");
     assertThat(shopSays()).isEqualTo("old");
     server.awaitLog("127.0.0.1 asks: rollback {\"plugin\":\"shop\"}");
 
@@ -97,16 +101,20 @@ class ConsoleTest {
   @Test
   void onlyTheProbesAreOpenAndNoOtherSiteGetsIn() throws IOException {
     String own = "Host: localhost:" + port;
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(tokenFile()))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(tokenFile())))
+        .isEqualTo("rw-------");
     assertThat(server.log()).doesNotContain(Files.readString(tokenFile()).strip());
     assertThat(send("GET /healthz", "", "Host: balancer").status()).isEqualTo(200);
     assertThat(send("GET /metrics", "", own).status()).isEqualTo(401);
     assertThat(send("POST /api/drain", "", own, bearer + "0").status()).isEqualTo(401);
     assertThat(send("POST /api/drain", "", "Host: other.example", bearer).status()).isEqualTo(403);
-    assertThat(send("POST /api/drain", "", own, bearer, "Origin: http://localhost:1").status()).isEqualTo(403);
+    assertThat(send("POST /api/drain", "", own, bearer, "Origin: http://localhost:1").status())
+        .isEqualTo(403);
     assertThat(send("GET /api/drain", "", own, bearer).status()).isEqualTo(405);
     assertThat(send("GET /readyz", "", own).body()).isEqualTo("ready\n");
-    assertThat(send("GET /", "", own).head()).contains("default-src 'none'").doesNotContainIgnoringCase("cookie");
+    assertThat(send("GET /", "", own).head())
+        .contains("default-src 'none'")
+        .doesNotContainIgnoringCase("cookie");
     assertThat(get("/../defaults.yaml").status()).isEqualTo(404);
   }
 
@@ -115,9 +123,11 @@ class ConsoleTest {
     assertThat(post("disable", Map.of("plugin", "shop", "nod", 2)).body()).contains("and no nod");
     assertThat(post("disable", Map.of()).body()).contains("disable needs plugin");
     assertThat(post("disable", Map.of("plugin", "shop", "node", 9)).body()).contains("no node 9");
-    assertThat(post("ban", Map.of("player", "a", "reason", "b", "for", "soon")).body()).contains("like 30m");
+    assertThat(post("ban", Map.of("player", "a", "reason", "b", "for", "soon")).body())
+        .contains("like 30m");
     assertThat(post("announce", Map.of("text", "x".repeat(70_000))).status()).isEqualTo(413);
-    assertThat(send("POST /api/reload", "{", "Host: localhost", bearer).body()).contains("isn't JSON");
+    assertThat(send("POST /api/reload", "{", "Host: localhost", bearer).body())
+        .contains("isn't JSON");
     assertThat(get("/api/room?room=none").status()).isEqualTo(404);
   }
 
@@ -126,7 +136,9 @@ class ConsoleTest {
     assertThat(get("/metrics").body().lines())
         .allMatch(line -> line.matches("tactus_\\w+(\\{.+})? \\S+"))
         .anyMatch(line -> line.startsWith("tactus_tick_time_seconds_sum "))
-        .anyMatch(line -> line.startsWith("tactus_shop_sales{item=\"a \\\"big\\\" one\",plugin=\"shop\"} "));
+        .anyMatch(
+            line ->
+                line.startsWith("tactus_shop_sales{item=\"a \\\"big\\\" one\",plugin=\"shop\"} "));
   }
 
   @Test
@@ -140,7 +152,8 @@ class ConsoleTest {
 
   @Test
   void aPluginsCommandRunsAndItsTextStaysText() throws IOException {
-    assertThat(admin("grant", "ann", "a \u001b[2J sword")).isEqualTo("ann gets a \\u001b[2J sword\n");
+    assertThat(admin("grant", "ann", "a \u001b[2J sword"))
+        .isEqualTo("ann gets a \\u001b[2J sword\n");
   }
 
   @Test
@@ -154,13 +167,17 @@ class ConsoleTest {
 
   @Test
   void aNodeWhoseConsolePortIsTakenRunsWithoutIt(@TempDir Path elsewhere) throws IOException {
-    try (ServerProcess second = new ServerProcess(elsewhere).set("plugins.console.port", port).start()) {
-      assertThat(second.awaitLog("The console can't open")).contains(":" + port, "plugins.console.port");
+    try (ServerProcess second =
+        new ServerProcess(elsewhere).set("plugins.console.port", port).start()) {
+      assertThat(second.awaitLog("The console can't open"))
+          .contains(":" + port, "plugins.console.port");
     }
   }
 
   private static void boot() throws IOException {
-    port = Integer.parseInt(server.start().awaitLog("The console is at").replaceAll(".*:(\\d+)/.*", "$1"));
+    port =
+        Integer.parseInt(
+            server.start().awaitLog("The console is at").replaceAll(".*:(\\d+)/.*", "$1"));
   }
 
   private static Path tokenFile() {
@@ -179,7 +196,8 @@ class ConsoleTest {
   }
 
   private static String admin(String... words) throws IOException {
-    TactusCommand.Result result = server.run(Stream.concat(Stream.of("admin"), Stream.of(words)).toArray(String[]::new));
+    TactusCommand.Result result =
+        server.run(Stream.concat(Stream.of("admin"), Stream.of(words)).toArray(String[]::new));
     assertThat(result.status()).as("%s", result).isZero();
     return result.out();
   }
@@ -200,7 +218,8 @@ class ConsoleTest {
           "%s HTTP/1.1\r\n%s\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s"
               .formatted(line, String.join("\r\n", headers), body.getBytes(UTF_8).length, body);
       socket.getOutputStream().write(request.getBytes(UTF_8));
-      String[] parts = new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);
+      String[] parts =
+          new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);
       return new Answer(Integer.parseInt(parts[0].substring(9, 12)), parts[0], parts[1]);
     }
   }

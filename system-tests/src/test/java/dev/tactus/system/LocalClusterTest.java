@@ -38,9 +38,13 @@ class LocalClusterTest {
       try (WireClient client =
           WireClient.pack(
               Integer.parseInt(awaitLine(cluster, "listeners +tcp.*:(\\d+)").group(1)))) {
-        assertThat(server.run("admin", "nodes").out().lines())
-            .filteredOn(row -> row.contains("READY"))
-            .hasSize(5);
+        await()
+            .atMost(TactusCommand.PATIENCE)
+            .untilAsserted(
+                () ->
+                    assertThat(server.run("admin", "nodes").out().lines())
+                        .filteredOn(row -> row.contains("READY"))
+                        .hasSize(5));
         processes.get(0).destroyForcibly();
         String restart = awaitLine(cluster, "game-1 has ended. To start it again: (.*)").group(1);
         await()
