@@ -15,6 +15,11 @@
       <groupId>dev.tactus</groupId>
       <artifactId>server-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-actor_2.13</artifactId>
+      <version>1.7.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -2,6 +2,7 @@ package dev.tactus.bench;
 
 import dev.tactus.bench.rig.Lab;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -10,6 +11,10 @@ public final class Bench {
   private static final List<Benchmark> ALL =
       List.of(
           new Requests(),
+          new GateRequests(),
+          new PingPong(),
+          new Calls(),
+          new WebSocketRooms(),
           new ManyRooms(),
           new Recording(),
           new Recovering(),
@@ -41,13 +46,21 @@ public final class Bench {
 
     Path home = Path.of(System.getProperty("tactus.home"));
     Table table = new Table();
+    Chart chart = new Chart();
     for (String name : chosen) {
       System.err.println("Running " + name + "...");
       try (Lab lab = new Lab(home, name)) {
-        table.add(name, ALL.get(known.indexOf(name)).run(lab));
+        List<Figure> figures = ALL.get(known.indexOf(name)).run(lab);
+        table.add(name, figures);
+        chart.add(name, figures);
       }
     }
     System.out.print(table.render());
+    if (!chart.isEmpty()) {
+      Path file = home.resolve(System.getProperty("bench.chart"));
+      Files.writeString(file, chart.render());
+      System.err.println("The chart is " + file);
+    }
     System.exit(table.meetsTargets() ? 0 : 1);
   }
 

@@ -2,6 +2,7 @@ package dev.tactus.bench;
 
 import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.LuaHost;
+import dev.tactus.bench.rig.Rounds;
 import dev.tactus.bench.rig.Samples;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,21 +15,31 @@ record BesideSkynet(List<LuaHost.Result> onTactus, List<LuaHost.Result> onSkynet
   /** Every other round skynet goes first, so drift favours no side. */
   static BesideSkynet run(Lab lab, String workload, int rounds)
       throws IOException, InterruptedException {
+    return run(lab, workload, workload, new Rounds(0, rounds));
+  }
+
+  static BesideSkynet run(Lab lab, String forTactus, String forSkynet, Rounds rounds)
+      throws IOException, InterruptedException {
     Optional<LuaHost> skynet = lab.skynet();
     List<LuaHost.Result> ours = new ArrayList<>();
     List<LuaHost.Result> theirs = new ArrayList<>();
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < rounds.counted(); round++) {
       if (round % 2 == 0) {
-        ours.add(lab.tactusForLua("").run(workload));
+        ours.add(lab.tactusForLua("").run(forTactus));
       }
       if (skynet.isPresent()) {
-        theirs.add(skynet.get().run(workload));
+        theirs.add(skynet.get().run(forSkynet));
       }
       if (round % 2 != 0) {
-        ours.add(lab.tactusForLua("").run(workload));
+        ours.add(lab.tactusForLua("").run(forTactus));
       }
     }
     return new BesideSkynet(ours, theirs);
+  }
+
+  /** Tactus's figure over skynet's, in each round. */
+  Samples ratio(ToDoubleFunction<LuaHost.Result> figure) {
+    return tactus(figure).over(skynet(figure));
   }
 
   Samples tactus(ToDoubleFunction<LuaHost.Result> figure) {

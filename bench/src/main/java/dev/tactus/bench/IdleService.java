@@ -1,6 +1,9 @@
 package dev.tactus.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.bench.load.Caller;
+import dev.tactus.bench.peer.PekkoActors;
 import dev.tactus.bench.plugin.Crowd;
 import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.Rounds;
@@ -8,6 +11,7 @@ import dev.tactus.bench.rig.Samples;
 import dev.tactus.bench.rig.Server;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** The live heap that a node gains for each service that has one handler and nothing to do. */
 final class IdleService implements Benchmark {
@@ -22,8 +26,17 @@ final class IdleService implements Benchmark {
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     Server node = lab.node();
-    Samples bytes = new Rounds(1, 5).repeat(() -> bytesForEach(node));
-    return List.of(new Figure("Heap for each idle service", bytes, "%,.0f B").under(1024));
+    Server pekko = lab.peer(PekkoActors.class, Runtime.getRuntime().availableProcessors());
+    Map<String, Samples> bytes =
+        new Rounds(1, 5)
+            .alternate(
+                Map.of("ours", () -> bytesForEach(node), "theirs", () -> bytesForEach(pekko)));
+    Samples ours = requireNonNull(bytes.get("ours"));
+    Samples theirs = requireNonNull(bytes.get("theirs"));
+    return List.of(
+        new Figure("Heap for each idle service", ours, "%,.0f B").under(1024),
+        new Figure("The same for a Pekko actor", theirs, "%,.0f B"),
+        new Figure("Heap, Tactus over Pekko", ours.over(theirs), "%.2fx").under(1));
   }
 
   private static double bytesForEach(Server node) throws IOException, InterruptedException {

@@ -12,6 +12,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /**
  * One connection of an {@link EchoLoad}. It compares every byte of every reply and parses nothing,
@@ -31,15 +32,22 @@ final class EchoConnection implements Closeable {
   private final byte[] actual;
   private final SocketChannel channel;
 
-  EchoConnection(int port, int id, int inFlight, Selector selector) throws IOException {
-    request = new NumberedFrame(REQUEST.formatted(Echo.TYPE, Echo.ACTION, NumberedFrame.SLOT, id));
-    reply = new NumberedFrame(REPLY.formatted(Echo.TYPE, Echo.ACTION, NumberedFrame.SLOT, id));
+  EchoConnection(int port, int id, int inFlight, EchoLoad.Dialect dialect, Selector selector)
+      throws IOException {
+    boolean mirrored = dialect == EchoLoad.Dialect.MIRRORED;
+    Function<String, byte[]> framing = mirrored ? Wire::be16Frame : Wire::frame;
+    request = new NumberedFrame(envelope(REQUEST, id), framing);
+    reply = new NumberedFrame(envelope(mirrored ? REQUEST : REPLY, id), framing);
     output = ByteBuffer.allocateDirect(inFlight * request.length());
     input = ByteBuffer.allocateDirect(inFlight * reply.length());
     actual = new byte[reply.length()];
     channel = SocketChannel.open(Wire.loopback(port));
     channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
     channel.register(selector, SelectionKey.OP_READ, this);
+  }
+
+  private static String envelope(String format, int id) {
+    return format.formatted(Echo.TYPE, Echo.ACTION, NumberedFrame.SLOT, id);
   }
 
   void send(int count) throws IOException {
@@ -72,7 +80,7 @@ final class EchoConnection implements Closeable {
   }
 
   private static String body(byte[] frame) {
-    return new String(frame, Wire.HEAD_BYTES, frame.length - Wire.HEAD_BYTES, UTF_8);
+    return new String(frame, UTF_8).replaceFirst("^[^{]*", "");
   }
 
   @Override

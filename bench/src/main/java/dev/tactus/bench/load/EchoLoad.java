@@ -8,7 +8,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A closed loop: each connection sends a new request for each reply that it has checked. */
-public record EchoLoad(int connections, int inFlight) {
+public record EchoLoad(int connections, int inFlight, Dialect dialect) {
+  /** How requests are framed, and what comes back. */
+  public enum Dialect {
+    /** Tactus's default framing, and a reply with a code. */
+    ENVELOPES,
+    /** The framing of skynet's gate, and the request's own bytes. */
+    MIRRORED
+  }
+
+  public EchoLoad(int connections, int inFlight) {
+    this(connections, inFlight, Dialect.ENVELOPES);
+  }
+
   /**
    * Keeps up the load for {@code time}, then waits for what is still in flight.
    *
@@ -18,7 +30,7 @@ public record EchoLoad(int connections, int inFlight) {
     List<EchoConnection> all = new ArrayList<>();
     try (Selector selector = Selector.open()) {
       for (int i = 0; i < connections; i++) {
-        all.add(new EchoConnection(port, i, inFlight, selector));
+        all.add(new EchoConnection(port, i, inFlight, dialect, selector));
       }
       long start = System.nanoTime();
       for (EchoConnection connection : all) {

@@ -1,5 +1,6 @@
 package dev.tactus.bench.load;
 
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -12,13 +13,18 @@ final class NumberedFrame {
   private final int[] lastDigits;
 
   NumberedFrame(String asciiEnvelope) {
-    frame = Wire.frame(asciiEnvelope.replace(SLOT, "1000000000"));
+    this(asciiEnvelope, Wire::frame);
+  }
+
+  NumberedFrame(String asciiEnvelope, Function<String, byte[]> framing) {
+    frame = framing.apply(asciiEnvelope.replace(SLOT, "1000000000"));
+    int headBytes = frame.length - asciiEnvelope.length();
     lastDigits =
         Pattern.compile(SLOT)
             .matcher(asciiEnvelope)
             .results()
             .mapToInt(MatchResult::end)
-            .map(end -> Wire.HEAD_BYTES + end - 1)
+            .map(end -> headBytes + end - 1)
             .toArray();
   }
 

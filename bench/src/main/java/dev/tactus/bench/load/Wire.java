@@ -18,6 +18,14 @@ final class Wire {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 
+  static byte[] be16Frame(String envelope) {
+    byte[] body = envelope.getBytes(UTF_8);
+    return ByteBuffer.allocate(Short.BYTES + body.length)
+        .putShort((short) body.length)
+        .put(body)
+        .array();
+  }
+
   static byte[] frame(String envelope) {
     byte[] body = envelope.getBytes(UTF_8);
     return ByteBuffer.allocate(HEAD_BYTES + body.length)

@@ -15,6 +15,7 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
   public List<RoomType> rooms(PluginContext plugin) {
     return List.of(
         RoomType.of(Herd.KIND, Herd::new).maxPlayers(Herd.PLAYERS).tickHertz(Herd.HERTZ),
+        RoomType.of(Relay.KIND, Relay::new).maxPlayers(Relay.PLAYERS).tickHertz(Relay.HERTZ),
         RoomType.of(Tally.BY_TURNS, Tally::new).reportTo(Bank.NAME),
         RoomType.of(Tally.TICKING, Tally::new).tickHertz(20).reportTo(Bank.NAME));
   }
@@ -24,6 +25,9 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
     return List.of(
         ServiceType.atBoot("echo", Echo::new),
         ServiceType.atBoot("crowd", Crowd::new),
+        ServiceType.atBoot("rally", Rally::new),
+        ServiceType.onDemand(Rally.Pinger.NAME, Rally.Pinger::new),
+        ServiceType.onDemand(Rally.Ponger.NAME, Rally.Ponger::new),
         ServiceType.atBoot(Bank.NAME, Bank::new),
         ServiceType.onEveryNode("ringer", Ringer::new),
         ServiceType.onDemand(Crowd.Member.NAME, Crowd.Member::new));

@@ -119,6 +119,17 @@ public final class Lab implements AutoCloseable {
     return LuaHost.skynet(home, folder);
   }
 
+  /** skynet's gate with an agent for each connection. There must be a {@link #skynet}. */
+  public Server skynetGate(int workers) throws IOException {
+    return start("skynet", skynet().orElseThrow().echoCommand(workers));
+  }
+
+  /** The server in {@code bench/colyseus}, which {@code bench/run} has installed. */
+  public Server colyseus() throws IOException {
+    String script = home.resolve("bench/colyseus/server.js").toString();
+    return start("Colyseus", List.of("env", "NODE_ENV=production", "node", script));
+  }
+
   private Server start(String name, List<String> command) throws IOException {
     Server server = launch(name, name + " ready", command);
     server.awaitReady();

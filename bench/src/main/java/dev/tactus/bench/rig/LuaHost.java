@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,11 +55,7 @@ public final class LuaHost {
     line.add(workloads.resolve("config").toString());
     ProcessBuilder builder =
         new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log.toFile());
-    builder.environment().putAll(environment);
-    builder
-        .environment()
-        .putAll(
-            Map.of("BENCH_DIR", workloads.toString(), "BENCH", workload, "BENCH_PROFILE", "false"));
+    builder.environment().putAll(environmentFor(workload));
     Process process = builder.start();
     try {
       if (!process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES)) {
@@ -68,6 +65,22 @@ public final class LuaHost {
       process.destroyForcibly();
     }
     return read(log);
+  }
+
+  /** The command that serves {@code echo.lua} until it is stopped. */
+  List<String> echoCommand(int workers) {
+    List<String> line = new ArrayList<>(List.of("env", "BENCH_THREADS=" + workers));
+    environmentFor("echo").forEach((name, value) -> line.add(name + "=" + value));
+    line.addAll(command);
+    line.add(workloads.resolve("echo.config").toString());
+    return line;
+  }
+
+  private Map<String, String> environmentFor(String workload) {
+    Map<String, String> all = new HashMap<>(environment);
+    all.putAll(
+        Map.of("BENCH_DIR", workloads.toString(), "BENCH", workload, "BENCH_PROFILE", "false"));
+    return all;
   }
 
   /** The logger writes beside the workload, so the figures may begin within one of its lines. */

@@ -9,6 +9,14 @@ import java.util.Map;
 
 /** Repeats a measurement: {@code warmUps} rounds that are thrown away, then {@code counted}. */
 public record Rounds(int warmUps, int counted) {
+  /** What {@code bench/run --rounds} asked for. */
+  private static final int PERCENT = Integer.getInteger("bench.rounds", 100);
+
+  public Rounds {
+    warmUps = (int) Math.ceil(warmUps * PERCENT / 100.0);
+    counted = (int) Math.ceil(counted * PERCENT / 100.0);
+  }
+
   /** Measures once. */
   public interface Trial {
     double measure() throws IOException, InterruptedException;

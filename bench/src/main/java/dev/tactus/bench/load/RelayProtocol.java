@@ -1,0 +1,110 @@
+package dev.tactus.bench.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tactus.bench.plugin.Relay;
+import java.io.IOException;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
+
+/** All that differs between playing {@link Relay} on one server and on the other. */
+public enum RelayProtocol {
+  TACTUS("{\"type\":1003,\"action\":" + Relay.FRAME + ",", "\"}") {
+    @Override
+    WebSocketLine join(int port, int player) throws IOException {
+      WebSocketLine line = new WebSocketLine(port, "/ws");
+      request(
+          line, 1001, 2, "{\"method\":\"guest\",\"device\":\"benchmark device " + player + "\"}");
+      request(line, 1002, 1, "{\"kind\":\"" + Relay.KIND + "\"}");
+      return line;
+    }
+
+    @Override
+    void move(WebSocketLine line, String move) throws IOException {
+      String input =
+          "{\"type\":1003,\"action\":" + Relay.MOVE + ",\"data\":{\"move\":\"" + move + "\"}}";
+      line.send(WebSocketLine.TEXT, input.getBytes(UTF_8));
+    }
+  },
+
+  /** A message is the byte 13, its type, and its data in MessagePack. */
+  COLYSEUS("\15" + (char) Relay.FRAME, "") {
+    private static final byte JOINED = 10;
+
+    @Override
+    WebSocketLine join(int port, int player) throws IOException {
+      JsonNode seat = reserveSeat(port);
+      WebSocketLine line =
+          new WebSocketLine(
+              port,
+              "/%s/%s?sessionId=%s"
+                  .formatted(
+                      seat.requiredAt("/room/processId").asText(),
+                      seat.requiredAt("/room/roomId").asText(),
+                      seat.required("sessionId").asText()));
+      String greeting = line.await();
+      if (greeting.charAt(0) != JOINED) {
+        throw new IOException("a join got " + greeting);
+      }
+      line.send(WebSocketLine.BINARY, new byte[] {JOINED});
+      return line;
+    }
+
+    @Override
+    void move(WebSocketLine line, String move) throws IOException {
+      // A map of one entry, a string of 4 bytes, and a string of 19.
+      String input = "\15" + (char) Relay.MOVE + "\201\244move\263" + move;
+      line.send(WebSocketLine.BINARY, input.getBytes(StandardCharsets.ISO_8859_1));
+    }
+  };
+
+  private static final int DIGITS = Relay.TICK_DIGITS + Relay.PLAYERS * Relay.MOVE_DIGITS;
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final String opening;
+  private final String ending;
+
+  RelayProtocol(String opening, String ending) {
+    this.opening = opening;
+    this.ending = ending;
+  }
+
+  /** Returns once the player has a seat. */
+  abstract WebSocketLine join(int port, int player) throws IOException;
+
+  abstract void move(WebSocketLine line, String move) throws IOException;
+
+  /** The digits of a broadcast. Throws on any other message. */
+  String digitsOf(String message) throws IOException {
+    int end = message.length() - ending.length();
+    if (!message.startsWith(opening) || !message.endsWith(ending) || end < DIGITS) {
+      throw new IOException("expected a broadcast but got " + message);
+    }
+    return message.substring(end - DIGITS, end);
+  }
+
+  private static void request(WebSocketLine line, int type, int action, String data)
+      throws IOException {
+    String request =
+        "{\"type\":%d,\"action\":%d,\"index\":1,\"data\":%s}".formatted(type, action, data);
+    line.send(WebSocketLine.TEXT, request.getBytes(UTF_8));
+    String reply = line.await();
+    if (!reply.contains("\"code\":200")) {
+      throw new IOException(request + " got " + reply);
+    }
+  }
+
+  private static JsonNode reserveSeat(int port) throws IOException {
+    URI address = URI.create("http://127.0.0.1:" + port + "/matchmake/joinOrCreate/" + Relay.KIND);
+    URLConnection post = address.toURL().openConnection(Proxy.NO_PROXY);
+    post.setReadTimeout(Wire.PATIENCE_MILLIS);
+    post.setRequestProperty("Content-Type", "application/json");
+    post.setDoOutput(true);
+    post.getOutputStream().write("{}".getBytes(UTF_8));
+    return JSON.readTree(post.getInputStream());
+  }
+}

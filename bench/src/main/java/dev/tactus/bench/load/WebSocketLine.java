@@ -1,0 +1,129 @@
+package dev.tactus.bench.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** A client's WebSocket, as cheap as can be: short, whole messages and no thread of its own. */
+final class WebSocketLine implements Closeable {
+  static final int TEXT = 1;
+  static final int BINARY = 2;
+
+  private static final int CLOSE = 8;
+  private static final int LONGER = 126;
+  private static final byte[] MASK = {0x1b, 0x2c, 0x3d, 0x4e};
+  private static final String UPGRADE =
+      """
+      GET %s HTTP/1.1\r
+      Host: 127.0.0.1:%d\r
+      Upgrade: websocket\r
+      Connection: Upgrade\r
+      Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
+      Sec-WebSocket-Version: 13\r
+      \r
+      """;
+
+  private final SocketChannel channel;
+  private final ByteBuffer unread = ByteBuffer.allocate(1 << 14).flip();
+
+  WebSocketLine(int port, String path) throws IOException {
+    channel = SocketChannel.open(Wire.loopback(port));
+    channel.socket().setTcpNoDelay(true);
+    channel.socket().setSoTimeout(Wire.PATIENCE_MILLIS);
+    channel.write(UTF_8.encode(UPGRADE.formatted(path, port)));
+    StringBuilder response = new StringBuilder();
+    while (response.indexOf("\r\n\r\n") < 0) {
+      if (!unread.hasRemaining()) {
+        awaitBytes();
+      }
+      response.append((char) unread.get());
+    }
+    if (response.indexOf("HTTP/1.1 101") != 0) {
+      throw new IOException("the upgrade got " + response);
+    }
+  }
+
+  /** The body must be under 126 bytes. */
+  void send(int opcode, byte[] body) throws IOException {
+    ByteBuffer frame = ByteBuffer.allocate(2 + MASK.length + body.length);
+    frame.put((byte) (0x80 | opcode)).put((byte) (0x80 | body.length)).put(MASK);
+    for (int i = 0; i < body.length; i++) {
+      frame.put((byte) (body[i] ^ MASK[i % MASK.length]));
+    }
+    channel.write(frame.flip());
+    if (frame.hasRemaining()) {
+      throw new IOException("the server has stopped reading");
+    }
+  }
+
+  /** Waits for a message. Only before {@link #register}. */
+  String await() throws IOException {
+    String message;
+    while ((message = poll()) == null) {
+      awaitBytes();
+    }
+    return message;
+  }
+
+  /** Through the socket's stream, since only that has a timeout. */
+  private void awaitBytes() throws IOException {
+    unread.compact();
+    int count =
+        channel
+            .socket()
+            .getInputStream()
+            .read(unread.array(), unread.position(), unread.remaining());
+    if (count < 0) {
+      throw new EOFException("the server closed a connection");
+    }
+    unread.position(unread.position() + count).flip();
+  }
+
+  void register(Selector selector, Object attachment) throws IOException {
+    channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, attachment);
+  }
+
+  /** Takes in what has arrived, for {@link #poll}. */
+  void read() throws IOException {
+    if (channel.read(unread.compact()) < 0) {
+      throw new EOFException("the server closed a connection");
+    }
+    unread.flip();
+  }
+
+  /** The next whole message, with a character for each byte. Pings are dropped. */
+  @Nullable String poll() throws IOException {
+    while (unread.remaining() >= 2) {
+      int start = unread.position();
+      int head = unread.get(start + 1) == LONGER ? 4 : 2;
+      if (unread.remaining() < head) {
+        break;
+      }
+      int length = head == 2 ? unread.get(start + 1) : unread.getChar(start + 2);
+      if (unread.remaining() < head + length) {
+        break;
+      }
+      unread.position(start + head + length);
+      int opcode = unread.get(start) & 0xf;
+      if (opcode == CLOSE) {
+        throw new EOFException("the server closed a WebSocket");
+      } else if (opcode < CLOSE) {
+        return new String(unread.array(), start + head, length, StandardCharsets.ISO_8859_1);
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}
