@@ -40,8 +40,9 @@ final class WebSocketRooms implements Benchmark {
     Path data = lab.newFolder();
     Server node = lab.node("data_dir=" + data);
     Server colyseus = lab.colyseus();
-    try (Side ours = new Side(node, RelayProtocol.TACTUS, webPort(node));
-        Side theirs = new Side(colyseus, RelayProtocol.COLYSEUS, colyseus.port())) {
+    // Colyseus fills first, since the node would drop players who sat idle meanwhile.
+    try (Side theirs = new Side(colyseus, RelayProtocol.COLYSEUS, colyseus.port());
+        Side ours = new Side(node, RelayProtocol.TACTUS, webPort(node))) {
       Map<String, Samples> cpu = ROUNDS.alternate(Map.of("ours", ours, "theirs", theirs));
       checkRecorded(data);
       Samples ourCpu = requireNonNull(cpu.get("ours"));
@@ -67,7 +68,7 @@ final class WebSocketRooms implements Benchmark {
 
   private static void checkRecorded(Path data) throws IOException {
     try (Stream<Path> files = Files.walk(data.resolve("records"))) {
-      long records = files.filter(file -> file.toString().endsWith(".rec")).count();
+      long records = files.filter(file -> file.getFileName().toString().startsWith("tmp_")).count();
       if (records != ROOMS) {
         throw new IOException(ROOMS + " rooms have " + records + " records in " + data);
       }

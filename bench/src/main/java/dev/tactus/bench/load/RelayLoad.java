@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 public final class RelayLoad implements AutoCloseable {
   private static final long MOVE_NANOS = 100_000_000;
   private static final long TICK_NANOS = 1_000_000_000 / Relay.HERTZ;
+  private static final int JOINS_AT_ONCE = 100;
   private static final int MOST_MOVES_BEHIND = 20;
 
   /** Jitter is how far the time between a player's broadcasts is from a tick's length. */
@@ -43,7 +44,22 @@ public final class RelayLoad implements AutoCloseable {
       Member member = new Member(protocol.join(port, i), new RelayView(i));
       members.add(member);
       member.line.register(selector, member);
-      selector.selectNow();
+      if (i >= JOINS_AT_ONCE) {
+        awaitSeat(members.get(i - JOINS_AT_ONCE));
+      }
+    }
+    for (Member member : members) {
+      awaitSeat(member);
+    }
+  }
+
+  private void awaitSeat(Member member) throws IOException {
+    long began = System.nanoTime();
+    while (!member.view.isSeated()) {
+      if (Duration.ofNanos(System.nanoTime() - began).toMillis() > Wire.PATIENCE_MILLIS) {
+        throw new IOException("a player never got a broadcast");
+      }
+      selector.select(1);
       hear(LongStream.builder());
     }
   }
@@ -87,6 +103,9 @@ public final class RelayLoad implements AutoCloseable {
       member.line.read();
       long now = System.nanoTime();
       for (String message = member.line.poll(); message != null; message = member.line.poll()) {
+        if (!member.view.isSeated() && RelayProtocol.isConsent(message)) {
+          continue;
+        }
         member.view.check(protocol.digitsOf(message));
         jitters.add(Math.abs(now - member.heardAt - TICK_NANOS));
         member.heardAt = now;

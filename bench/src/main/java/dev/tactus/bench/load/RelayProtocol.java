@@ -73,10 +73,15 @@ public enum RelayProtocol {
     this.ending = ending;
   }
 
-  /** Returns once the player has a seat. */
+  /** Asks for a seat. The first broadcast shows that the player has it. */
   abstract WebSocketLine join(int port, int player) throws IOException;
 
   abstract void move(WebSocketLine line, String move) throws IOException;
+
+  /** Whether this is Tactus's yes to a login or a join. */
+  static boolean isConsent(String message) {
+    return message.contains("\"code\":200");
+  }
 
   /** The digits of a broadcast. Throws on any other message. */
   String digitsOf(String message) throws IOException {
@@ -92,10 +97,6 @@ public enum RelayProtocol {
     String request =
         "{\"type\":%d,\"action\":%d,\"index\":1,\"data\":%s}".formatted(type, action, data);
     line.send(WebSocketLine.TEXT, request.getBytes(UTF_8));
-    String reply = line.await();
-    if (!reply.contains("\"code\":200")) {
-      throw new IOException(request + " got " + reply);
-    }
   }
 
   private static JsonNode reserveSeat(int port) throws IOException {

@@ -20,6 +20,10 @@ final class RelayView {
     name = String.valueOf(100_000_000 + player);
   }
 
+  boolean isSeated() {
+    return tick != 0;
+  }
+
   String nextMove() {
     return name + (FIRST_MOVE + ++sent);
   }
@@ -27,7 +31,7 @@ final class RelayView {
   void check(String digits) throws IOException {
     long next = Long.parseLong(digits, 0, Relay.TICK_DIGITS, 10);
     long move = ownMoveIn(digits);
-    if ((tick != 0 && next != tick + 1) || move < shown || move > sent) {
+    if ((isSeated() && next != tick + 1) || move < shown || move > sent) {
       throw new IOException(
           "after tick %d and move %d of %d, player %s got %s"
               .formatted(tick, shown, sent, name, digits));
