@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  * An author's terminals and editor, in a folder that has {@code ./tactus}. One node runs at most.
  */
 final class AuthorShell implements AutoCloseable {
-  static final String FREE_PORT = "listeners: {web: {transport: websocket, port: 0}}\n";
+  static final String FREE_PORT =
+      "listeners: {web: {transport: websocket, port: 0}}\nplugins: {console: {port: 0}}\n";
 
   private final Path folder;
   private Process node;

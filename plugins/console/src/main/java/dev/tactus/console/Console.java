@@ -1,13 +1,14 @@
 package dev.tactus.console;
 
-import java.net.BindException;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
 import dev.tactus.api.PluginContext;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
-import dev.tactus.api.TactusException;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.util.concurrent.CompletableFuture;
+
 /** A node's console: it has the port, and carries out what any node's console asks of this node. */
 final class Console implements Service {
   private final PluginContext plugin;
@@ -15,8 +16,19 @@ final class Console implements Service {
 
   Console(ServiceContext context, Settings settings) {
     plugin = context.plugin();
+    // Off the boot's path, so the node waits neither for the conf's JSON nor for the HTTP server.
+    new Thread(() -> start(context, settings), "console").start();
+  }
+
+  private void start(ServiceContext context, Settings settings) {
     int self = plugin.platform().conf().path("server").path("id").asInt();
     Audit audit = new Audit(plugin.log());
+    if (context.post(() -> takeOrders(context, self, audit))) {
+      open(settings, new Api(plugin, new Fleet(context, self), audit));
+    }
+  }
+
+  private static void takeOrders(ServiceContext context, int self, Audit audit) {
     LocalNode node = new LocalNode(context, self);
     context.register(Fleet.nameOf(self));
     context.on(
@@ -26,16 +38,16 @@ final class Console implements Service {
           Fleet.Order order = call.data();
           Operation operation =
               Operation.named(order.operation())
-                  .orElseThrow(() -> new TactusException(501, "older_node", "this node can't " + order.operation()));
+                  .orElseThrow(
+                      () ->
+                          new TactusException(
+                              501, "older_node", "this node can't " + order.operation()));
           Arguments arguments = new Arguments(order.arguments());
           if (order.from() != self) {
             audit.asked("The console of node " + order.from(), operation, arguments);
           }
           call.replyWith(node.perform(operation, arguments));
         });
-    Api api = new Api(plugin, new Fleet(context, self), audit);
-    // Off the boot's path, so the node doesn't wait for the HTTP server's classes.
-    new Thread(() -> open(settings, api), "console").start();
   }
 
   private void open(Settings settings, Api api) {
@@ -46,7 +58,11 @@ final class Console implements Service {
       Listener opened = new Listener(settings, new Site(plugin, guard, api));
       listener.complete(opened);
       files.publish(opened.address());
-      plugin.log().info("The console is at {}; `tactus admin url` prints a link that signs in", opened.address());
+      plugin
+          .log()
+          .info(
+              "The console is at {}; `tactus admin url` prints a link that signs in",
+              opened.address());
     } catch (IOException | UncheckedIOException failure) {
       plugin
           .log()
