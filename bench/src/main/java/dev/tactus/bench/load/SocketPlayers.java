@@ -29,6 +29,7 @@ public final class SocketPlayers implements AutoCloseable {
   private final List<byte[]> inputs;
   private final Thread thread = new Thread(this::play, "players");
   private final LongAdder pushes = new LongAdder();
+  private final LongAdder inputsSent = new LongAdder();
   private volatile @Nullable String failure;
   private volatile boolean sending;
   private int replies;
@@ -76,6 +77,19 @@ public final class SocketPlayers implements AutoCloseable {
     sending = on;
   }
 
+  /** The inputs so far. They lag if the machine is too busy for the players. */
+  public long inputsSent() {
+    return inputsSent.sum();
+  }
+
+  /** Has each give up their seat. A player whose connection merely closes keeps it for a while. */
+  public void logOut() throws IOException {
+    sending = false;
+    for (SocketChannel player : players) {
+      player.write(request(1001, 4, "{}"));
+    }
+  }
+
   private void play() {
     SplittableRandom random = new SplittableRandom(1);
     long began = System.nanoTime();
@@ -83,6 +97,7 @@ public final class SocketPlayers implements AutoCloseable {
       for (long slice = 0; !thread.isInterrupted(); slice++) {
         for (int i = (int) (slice % SLICES); sending && i < players.size(); i += SLICES) {
           players.get(i).write(ByteBuffer.wrap(inputs.get(random.nextInt(inputs.size()))));
+          inputsSent.increment();
         }
         selector.selectNow(this::read);
         TimeUnit.NANOSECONDS.sleep(began + (slice + 1) * SLICE_NANOS - System.nanoTime());

@@ -16,6 +16,7 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
     return List.of(
         RoomType.of(Herd.KIND, Herd::new).maxPlayers(Herd.PLAYERS).tickHertz(Herd.HERTZ),
         RoomType.of(Relay.KIND, Relay::new).maxPlayers(Relay.PLAYERS).tickHertz(Relay.HERTZ),
+        RoomType.of(Sprint.KIND, Sprint.Options.class, Sprint::new).tickHertz(Sprint.HERTZ),
         RoomType.of(Tally.BY_TURNS, Tally::new).reportTo(Bank.NAME),
         RoomType.of(Tally.TICKING, Tally::new).tickHertz(20).reportTo(Bank.NAME));
   }
@@ -28,6 +29,8 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
         ServiceType.atBoot("rally", Rally::new),
         ServiceType.onDemand(Rally.Pinger.NAME, Rally.Pinger::new),
         ServiceType.onDemand(Rally.Ponger.NAME, Rally.Ponger::new),
+        ServiceType.atBoot("probe", Probe::new),
+        ServiceType.atBoot("alarms", Alarms::new),
         ServiceType.atBoot(Bank.NAME, Bank::new),
         ServiceType.onEveryNode("ringer", Ringer::new),
         ServiceType.onDemand(Crowd.Member.NAME, Crowd.Member::new));

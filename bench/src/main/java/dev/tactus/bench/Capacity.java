@@ -1,0 +1,51 @@
+package dev.tactus.bench;
+
+import dev.tactus.bench.rig.Lab;
+import dev.tactus.bench.rig.Samples;
+import dev.tactus.bench.rig.Server;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** The most arena players on TCP that one node holds with 99% of its ticks on time. */
+record Capacity(SteppedSearch rooms, Duration warmUp, Duration window) implements Benchmark {
+  private static final double ON_TIME = 0.99;
+
+  /** With less, the players have not put the whole load on the node or had the whole game. */
+  private static final double TRAFFIC = 0.97;
+
+  Capacity() {
+    this(new SteppedSearch(150, 1500), Duration.ofSeconds(12), Duration.ofSeconds(5));
+  }
+
+  @Override
+  public String name() {
+    return "capacity";
+  }
+
+  @Override
+  public List<Figure> run(Lab lab) throws IOException, InterruptedException {
+    Server node = lab.node();
+    holds(node, rooms.first(), warmUp);
+    double players = (double) Arena.PLAYERS * rooms.greatest(size -> holds(node, size, window));
+    return List.of(
+        new Figure(
+            "Arena players with 99% of ticks on time", new Samples(List.of(players)), "%,.0f"));
+  }
+
+  private static boolean holds(Server node, int rooms, Duration time)
+      throws IOException, InterruptedException {
+    try (ArenaPlay play = new ArenaPlay(node, rooms)) {
+      ArenaPlay.Stretch stretch = play.watch(time);
+      play.end();
+      System.err.printf(
+          Locale.ROOT,
+          "  %,d players: %.1f%% of ticks on time, %.1f%% of the traffic%n",
+          rooms * Arena.PLAYERS,
+          100 * stretch.onTime(),
+          100 * stretch.traffic());
+      return stretch.onTime() >= ON_TIME && stretch.traffic() >= TRAFFIC;
+    }
+  }
+}

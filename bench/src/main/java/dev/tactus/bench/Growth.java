@@ -1,0 +1,53 @@
+package dev.tactus.bench;
+
+import dev.tactus.bench.rig.Results;
+import dev.tactus.bench.rig.Rounds;
+import dev.tactus.bench.rig.Samples;
+import java.io.IOException;
+import java.util.function.ToDoubleFunction;
+
+/** What some work costs at one size and at a tenth of it. */
+record Growth<T>(Results<Pair<T>> pairs) {
+  static final int FACTOR = 10;
+
+  /** A cost in exact proportion reads 10x, and noise would fail it every other run. */
+  private static final double BOUND = 12;
+
+  /** Does the work at this size. */
+  interface Work<T> {
+    T costAt(int size) throws IOException, InterruptedException;
+  }
+
+  record Pair<T>(T small, T large) {}
+
+  /** The sizes take turns to go first. */
+  static <T> Growth<T> upTo(int size, Rounds rounds, Work<T> work)
+      throws IOException, InterruptedException {
+    return new Growth<>(
+        Results.of(
+            rounds,
+            round -> {
+              if (round % 2 == 1) {
+                return new Pair<>(work.costAt(size / FACTOR), work.costAt(size));
+              }
+              T large = work.costAt(size);
+              return new Pair<>(work.costAt(size / FACTOR), large);
+            }));
+  }
+
+  Samples atFullSize(ToDoubleFunction<T> cost) {
+    return pairs.samples(pair -> cost.applyAsDouble(pair.large()));
+  }
+
+  /** A cost that was lost in the noise shows nothing, so it counts as a miss. */
+  Figure figure(String what, ToDoubleFunction<T> cost) {
+    Samples ratios =
+        pairs.samples(
+            pair -> {
+              double small = cost.applyAsDouble(pair.small());
+              double large = cost.applyAsDouble(pair.large());
+              return small > 0 && large > 0 ? large / small : Double.POSITIVE_INFINITY;
+            });
+    return new Figure(what, ratios, "%.1fx").under(BOUND);
+  }
+}
