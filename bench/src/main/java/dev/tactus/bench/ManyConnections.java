@@ -18,7 +18,7 @@ record ManyConnections(int count, Rounds rounds) implements Benchmark {
   private static final double MIB = 1 << 20;
 
   private record Cost(
-      double loginSeconds, double echoSeconds, long cpuNanos, long heap, long rss) {}
+      double loginSeconds, double echoSeconds, long cpuNanos, long rss) {}
 
   ManyConnections() {
     this(10_000, new Rounds(2, 5));
@@ -32,7 +32,8 @@ record ManyConnections(int count, Rounds rounds) implements Benchmark {
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     Server node = lab.node();
-    Growth<Cost> growth = Growth.upTo(count, rounds, size -> costOf(node, size));
+    Growth<Long> heap = Growth.ofHeap(node, count, size -> heapWith(node, size));
+Growth<Cost> growth = Growth.upTo(count, rounds, size -> costOf(node, size));
     return List.of(
         new Figure(
             String.format(Locale.ROOT, "Time for %,d to connect and log in", count),
@@ -44,19 +45,29 @@ record ManyConnections(int count, Rounds rounds) implements Benchmark {
             "%.2f s"),
         new Figure(
             "Heap that they hold",
-            growth.atFullSize(cost -> (double) cost.heap() / MIB),
+            heap.atFullSize(bytes -> bytes.doubleValue() / MIB),
             "%.1f MiB"),
         new Figure(
             "RSS of the process",
             growth.atFullSize(cost -> (double) cost.rss() / MIB),
             "%,.0f MiB"),
         growth.figure("CPU at ten times the connections", Cost::cpuNanos),
-        growth.figure("Heap at ten times the connections", Cost::heap));
+        heap.figure("Heap at ten times the connections", Long::doubleValue));
+}
+
+private static long heapWith(Server node, int size) throws IOException, InterruptedException {
+  try (Lobby lobby = new Lobby(node.port(), size)) {
+    lobby.logIn();
+    lobby.echo();
+    long heap = node.liveHeapBytes();
+    lobby.logOut();
+    return heap;
   }
+}
 
   private static Cost costOf(Server node, int size) throws IOException, InterruptedException {
     Observer observer = new Observer(node.port());
-    long heapBefore = node.liveHeapBytes();
+    
     try (Lobby lobby = new Lobby(node.port(), size)) {
       Duration cpuBefore = node.cpuTime();
       long began = System.nanoTime();
@@ -70,14 +81,13 @@ record ManyConnections(int count, Rounds rounds) implements Benchmark {
       if (full.players() != size) {
         throw new IOException(full.players() + " of " + size + " players are online");
       }
-      long heap = node.liveHeapBytes() - heapBefore;
+      
       lobby.logOut();
       observer.await("the players to leave", now -> now.players() == 0);
       return new Cost(
           (double) (loggedIn - began) / 1e9,
           (double) (echoed - loggedIn) / 1e9,
           cpu.toNanos(),
-          heap,
           full.residentBytes());
     }
   }

@@ -10,10 +10,10 @@ import java.util.List;
 /** Whether ten times the arena rooms take no more than ten times the CPU and the heap. */
 record RoomScaling(int rooms, Rounds rounds, Duration warmUp, Duration window)
     implements Benchmark {
-  private record Cost(double cpu, long heap) {}
+  
 
   RoomScaling() {
-    this(150, new Rounds(0, 3), Duration.ofSeconds(12), Duration.ofSeconds(2));
+    this(150, new Rounds(0, 3), Duration.ofSeconds(10), Duration.ofSeconds(2));
   }
 
   @Override
@@ -24,20 +24,26 @@ record RoomScaling(int rooms, Rounds rounds, Duration warmUp, Duration window)
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     Server node = lab.node();
-    costOf(node, rooms, warmUp);
-    Growth<Cost> growth = Growth.upTo(rooms, rounds, size -> costOf(node, size, window));
-    return List.of(
-        growth.figure("CPU at ten times the rooms", Cost::cpu),
-        growth.figure("Heap at ten times the rooms", Cost::heap));
-  }
+    Growth<Long> heap = Growth.ofHeap(node, rooms, size -> heapWith(node, size));
+cpuWith(node, rooms, warmUp);
+Growth<Double> cpu = Growth.upTo(rooms, rounds, size -> cpuWith(node, size, window));
+return List.of(cpu.figure("CPU at ten times the rooms", Double::doubleValue), heap.figure("Heap at ten times the rooms", Long::doubleValue));
+}
 
-  private static Cost costOf(Server node, int rooms, Duration time)
-      throws IOException, InterruptedException {
-    long heapBefore = node.liveHeapBytes();
-    try (ArenaPlay play = new ArenaPlay(node, rooms)) {
-      Cost cost = new Cost(play.watch(time).cpuOfACore(), node.liveHeapBytes() - heapBefore);
-      play.end();
-      return cost;
-    }
+private long heapWith(Server node, int size) throws IOException, InterruptedException {
+  try (ArenaPlay play = new ArenaPlay(node, size)) {
+    play.watch(window);
+    long heap = node.liveHeapBytes();
+    play.end();
+    return heap;
   }
+}
+
+private static double cpuWith(Server node, int size, Duration time) throws IOException, InterruptedException {
+  try (ArenaPlay play = new ArenaPlay(node, size)) {
+    double cpu = play.watch(time).cpuOfACore();
+    play.end();
+    return cpu;
+  }
+}
 }
