@@ -27,10 +27,12 @@ final class ArenaPlay implements AutoCloseable {
   private final int rooms;
   private final SocketPlayers players;
 
-  ArenaPlay(Server node, int rooms) throws IOException {
+  /** Fills any rooms that the last play left empty, since they take 5 s to close. */
+  ArenaPlay(Server node, int rooms) throws IOException, InterruptedException {
     this.node = node;
     this.observer = new Observer(node.port());
     this.rooms = rooms;
+    observer.await("spare rooms to close", now -> now.rooms() <= rooms);
     this.players =
         new SocketPlayers(
             node.port(), rooms * Arena.PLAYERS, Arena.KIND, Arena.STEER, Arena.STEERING);
@@ -73,10 +75,10 @@ final class ArenaPlay implements AutoCloseable {
         players.pushes());
   }
 
-  /** Leaves the node empty, for the next play. */
+  /** Frees the seats, for the next play. */
   void end() throws IOException, InterruptedException {
     players.logOut();
-    observer.await("the rooms to close", now -> now.rooms() == 0 && now.players() == 0);
+    observer.await("the players to leave", now -> now.players() == 0);
   }
 
   @Override
