@@ -44,7 +44,7 @@ public record PacedLoad(int connections, double perSecond) {
     List<EchoConnection> all = new ArrayList<>();
     try (Selector selector = Selector.open()) {
       for (int i = 0; i < connections; i++) {
-        all.add(new EchoConnection(port, i, IN_FLIGHT, selector));
+        all.add(new EchoConnection(port, i, IN_FLIGHT, EchoLoad.Dialect.ENVELOPES, selector));
       }
       int each = (int) Math.ceil(perSecond * (double) time.toNanos() / 1e9 / connections);
       return new Schedule(all, each).follow(selector);
