@@ -16,7 +16,9 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -30,6 +32,7 @@ final class Archivist {
   private static final Logger LOG = LoggerFactory.getLogger("records");
   private static final Duration INTERVAL = Duration.ofMillis(500);
   private static final int PARTS_A_RUN = 100;
+  private static final int FAILURES_A_RUN = 20;
   private static final int WRITE_BYTES = 1 << 20;
 
   private final Mesh mesh;
@@ -73,9 +76,20 @@ final class Archivist {
             .toList();
     boolean checks = mayRepeat;
     mayRepeat = true;
+    // A record that can't be copied holds up only the later parts of its own match.
+    Map<Long, Exception> stuck = new LinkedHashMap<>();
     for (SharedJournal.Part part : parts) {
-      copy(part, files, checks);
-      journal.remove(part);
+      try {
+        if (!stuck.containsKey(part.gameId()) && stuck.size() < FAILURES_A_RUN) {
+          copy(part, files, checks);
+          journal.remove(part);
+        }
+      } catch (IOException | RuntimeException failure) {
+        stuck.put(part.gameId(), failure);
+      }
+    }
+    if (!stuck.isEmpty()) {
+      throw new IOException("the records of these rooms stay in the journal: " + stuck);
     }
     mayRepeat = checks && !parts.isEmpty();
     return parts.isEmpty() ? INTERVAL : Duration.ZERO;

@@ -140,7 +140,7 @@ final class Audience {
   }
 
   private View updated(@Nullable View view, long tick, Json json) {
-    return view == null ? new View(room, values, tick, json) : view.update(tick, json);
+    return view == null ? new View(room, tick, json) : view.update(tick, json);
   }
 
   /** Brings every client up to its view. */

@@ -29,7 +29,7 @@ public final class FarRooms {
       Revival revival,
       Consumer<Build> fetchBuild) {
     Mesh mesh = parts.mesh();
-    Finder finder = new Finder(host, mesh, parts.journal());
+    Finder finder = new Finder(host, parts);
     Signpost signpost = new Signpost(host, mesh, parts.offers(), parts.placement());
     this.host = host;
     this.seats = new GateSeats(host, mesh, relay, finder, values);

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.api.TactusException;
+import dev.tactus.core.cluster.ClusterParts;
 import dev.tactus.core.cluster.Lines;
 import dev.tactus.core.cluster.Liveness;
 import dev.tactus.core.cluster.Mesh;
@@ -36,13 +37,15 @@ final class Finder {
   private final RoomHost host;
   private final Mesh mesh;
   private final SharedJournal journal;
+  private final Liveness liveness;
   private final Lines<String> lines;
   private final Map<String, Integer> lastSeen = new ConcurrentHashMap<>();
 
-  Finder(RoomHost host, Mesh mesh, SharedJournal journal) {
+  Finder(RoomHost host, ClusterParts parts) {
     this.host = host;
-    this.mesh = mesh;
-    this.journal = journal;
+    this.mesh = parts.mesh();
+    this.journal = parts.journal();
+    this.liveness = parts.liveness();
     this.lines = new Lines<>(host.blocking);
     mesh.answer(HAS_CODE, code -> completedFuture(host.directory.withCode(code).isPresent()));
     mesh.answer(HAS_PLAYBACK, id -> completedFuture(host.screenings.has(id)));
@@ -120,7 +123,7 @@ final class Finder {
         .thenApply(
             owner -> {
               int node = owner.map(Liveness::idOf).orElse(GameIds.makerOf(gameId));
-              if (!mesh.isLinked(node)) {
+              if (!owner.map(liveness::isLinked).orElse(mesh.isLinked(node))) {
                 throw owner.isPresent() ? Directory.isMoving() : Match.noRoom();
               }
               return node;

@@ -1,41 +1,33 @@
 package dev.tactus.core.room;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.util.RawValue;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tactus.core.session.Notice;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.value.Json;
-import dev.tactus.core.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One view of a room's state. Its pushes are made when first needed, once for all who see it. */
 final class View {
-  private record Whole(long tick, RawValue state) {}
-
-  private record Patch(long tick, JsonNode patch) {}
-
   /** The state at one tick. Clients' places are kept by identity. */
   static final class Version {
     private final long tick;
-    private final Json json;
-    private @Nullable JsonNode tree;
+    private final String json;
 
     private Version(long tick, Json json) {
       this.tick = tick;
-      this.json = json;
+      this.json = json.toString();
     }
   }
 
   private final String room;
-  private final Values values;
   private Version current;
   private @Nullable Version previous;
   private @Nullable Notice whole;
   private @Nullable Notice patch;
 
-  View(String room, Values values, long tick, Json json) {
+  View(String room, long tick, Json json) {
     this.room = room;
-    this.values = values;
     this.current = new Version(tick, json);
   }
 
@@ -60,26 +52,18 @@ final class View {
   Notice since(@Nullable Version seen) {
     if (seen != null && seen.equals(previous)) {
       if (patch == null) {
-        JsonNode operations = JsonPatch.between(treeOf(seen), treeOf(current));
-        patch = notice(Protocol.PATCH, new Patch(current.tick, operations));
+        patch = notice(Protocol.PATCH, "patch", JsonPatch.between(seen.json, current.json));
       }
       return patch;
     }
     if (whole == null) {
-      whole =
-          notice(Protocol.STATE, new Whole(current.tick, new RawValue(current.json.toString())));
+      whole = notice(Protocol.STATE, "state", current.json);
     }
     return whole;
   }
 
-  private JsonNode treeOf(Version version) {
-    if (version.tree == null) {
-      version.tree = values.tree(version.json.json());
-    }
-    return version.tree;
-  }
-
-  private Notice notice(int action, Object data) {
-    return new Notice(Protocol.ROOMS, action, room, values.encode(data));
+  private Notice notice(int action, String field, String json) {
+    String data = "{\"tick\":" + current.tick + ",\"" + field + "\":" + json + "}";
+    return new Notice(Protocol.ROOMS, action, room, new Json(data.getBytes(UTF_8)));
   }
 }

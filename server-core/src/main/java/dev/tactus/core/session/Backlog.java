@@ -1,10 +1,9 @@
 package dev.tactus.core.session;
 
 import dev.tactus.core.config.Conf;
-import dev.tactus.spi.wire.Outbound;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** A session's numbered pushes that its client may not have seen. Not thread-safe. */
 final class Backlog {
@@ -38,10 +37,10 @@ final class Backlog {
     }
   }
 
-  void replay(Consumer<Outbound> client) {
+  void replay(ObjLongConsumer<Notice> client) {
     long seq = last - kept.size();
     for (Notice notice : kept) {
-      client.accept(notice.numbered(++seq));
+      client.accept(notice, ++seq);
     }
   }
 

@@ -238,9 +238,9 @@ final class Peer implements Link.Handler, Requester {
   }
 
   /** Returns false for a push that this listener can't carry. Safe on any thread. */
-  boolean push(Outbound push) {
+  boolean push(Notice push, long seq) {
     try {
-      send(push);
+      send(push.frame(codec, seq), push.type(), push.action(), "Push");
       return true;
     } catch (RuntimeException unsendable) {
       if (gateway.pushWarnings.tryPass()) {
@@ -264,14 +264,21 @@ final class Peer implements Link.Handler, Requester {
     link.close();
   }
 
-  private void send(Outbound envelope) {
-    byte[] frame = codec.encode(envelope);
+  private void send(Outbound answer) {
+    send(
+        codec.encode(answer),
+        answer.type(),
+        answer.action(),
+        answer instanceof Outbound.Reply ? "Reply" : "Failure");
+  }
+
+  private void send(byte[] frame, int type, int action, String kind) {
     if (frame.length > link.maxFrameBytes()) {
       throw new IllegalArgumentException(
           "a message of " + frame.length + " bytes is too long for the listener's framing");
     }
     if (TRAFFIC.isDebugEnabled()) {
-      trace("out", envelope.type(), envelope.action(), envelope.getClass().getSimpleName(), frame);
+      trace("out", type, action, kind, frame);
     }
     link.send(frame);
   }

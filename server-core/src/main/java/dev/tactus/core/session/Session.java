@@ -44,16 +44,13 @@ public final class Session implements Reach {
   public synchronized void push(Notice notice) {
     long seq = backlog.add(notice);
     if (peer != null) {
-      peer.push(notice.numbered(seq));
+      peer.push(notice, seq);
     }
   }
 
   @Override
   public synchronized boolean pushTransient(Notice notice, long only) {
-    return peer != null
-        && attachment == only
-        && !peer.isCongested()
-        && peer.push(notice.numbered(0));
+    return peer != null && attachment == only && !peer.isCongested() && peer.push(notice, 0);
   }
 
   /**

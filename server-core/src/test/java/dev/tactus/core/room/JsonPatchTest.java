@@ -1,11 +1,14 @@
 package dev.tactus.core.room;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -14,17 +17,19 @@ import org.junit.jupiter.api.Test;
 
 class JsonPatchTest {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-  private static final List<String> NAMES = List.of("a", "b", "", "~", "/", "~a", "0", "-", "名");
+  private static final List<String> NAMES =
+      List.of("a", "b", "", "~", "/", "~a", "0", "-", "名", "\"},", "\\", "\n", "😀");
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Random random = new Random(1);
 
   /** The patches are applied by another implementation than ours. */
   @Test
-  void patchesAlwaysRebuildTheState() {
+  void patchesAlwaysRebuildTheState() throws IOException {
     JsonNode state = value(4);
     for (int step = 0; step < 20_000; step++) {
       JsonNode next = step % 20 == 0 ? value(4) : mutate(state.deepCopy());
-      ArrayNode patch = JsonPatch.between(state, next);
+      JsonNode patch = JSON.readTree(JsonPatch.between(write(state, step), write(next, step)));
 
       assertThat(io.fabric8.zjsonpatch.JsonPatch.apply(patch, state))
           .as("%s on %s", patch, state)
@@ -37,7 +42,7 @@ class JsonPatchTest {
   @Test
   void oneElementTakenOutOfAListIsOneOperation() {
     ArrayNode before = NODES.arrayNode().add(1).add(2).add(3).add(4);
-    assertThat(JsonPatch.between(before, NODES.arrayNode().add(1).add(3).add(4)))
+    assertThat(JsonPatch.between(before.toString(), "[1,3,4]"))
         .hasToString("[{\"op\":\"remove\",\"path\":\"/1\"}]");
   }
 
@@ -46,8 +51,15 @@ class JsonPatchTest {
    */
   @Test
   void aNameThatLooksEscapedIsEscapedToo() {
-    assertThat(JsonPatch.between(NODES.objectNode().put("~1", 0), NODES.objectNode()))
+    assertThat(JsonPatch.between("{\"~1\":0}", "{}"))
         .hasToString("[{\"op\":\"remove\",\"path\":\"/~01\"}]");
+  }
+
+  /** A game's raw JSON may have spaces, and escapes that Jackson wouldn't write. */
+  private static String write(JsonNode value, int step) throws IOException {
+    return step % 3 == 0
+        ? value.toPrettyString().replace("/", "\\/")
+        : new String(JSON.writeValueAsBytes(value), UTF_8);
   }
 
   private JsonNode value(int depth) {
