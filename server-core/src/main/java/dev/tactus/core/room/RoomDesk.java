@@ -105,13 +105,16 @@ public final class RoomDesk implements RoomControl {
   }
 
   /** It runs none of the game's code, which a replay would not. */
-  private static Details detailsOf(LiveRoom room) {
+  private Details detailsOf(LiveRoom room) {
     Audience audience = room.release.audience;
     List<Player> players =
         audience.everyone().stream().filter(player -> audience.has(player, true)).toList();
     Map<String, JsonNode> views = new LinkedHashMap<>();
     players.forEach(
-        player -> audience.ownView(player).ifPresent(view -> views.put(player.id(), view.tree())));
+        player ->
+            audience
+                .ownView(player)
+                .ifPresent(view -> views.put(player.id(), view.tree(host.values))));
     JsonNode none = NullNode.getInstance();
     return new Details(
         entryOf(room),
@@ -119,7 +122,7 @@ public final class RoomDesk implements RoomControl {
         players,
         audience.spectators(),
         requireNonNullElse(room.kind.tree(room.opening.getOptionsBytes()), none),
-        audience.sharedView().map(View::tree).orElse(none),
+        audience.sharedView().map(view -> view.tree(host.values)).orElse(none),
         views);
   }
 

@@ -2,9 +2,11 @@ package dev.tactus.core.room;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.core.session.Notice;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.value.Json;
+import dev.tactus.core.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One view of a room's state. Its pushes are made when first needed, once for all who see it. */
@@ -44,8 +46,8 @@ final class View {
   }
 
   /** The current state, as a tree of the caller's own. */
-  JsonNode tree() {
-    return values.tree(current.json.json());
+  JsonNode tree(Values values) {
+    return values.tree(current.json.getBytes(UTF_8));
   }
 
   /** What brings a client from {@code seen} to the current version. */

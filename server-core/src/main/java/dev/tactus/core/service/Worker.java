@@ -2,6 +2,7 @@ package dev.tactus.core.service;
 
 import dev.tactus.core.log.Labelled;
 import dev.tactus.core.timer.Scheduler;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,7 +11,11 @@ import java.util.concurrent.locks.LockSupport;
 import org.jctools.queues.atomic.SpmcAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
-/** One thread of the pool. It prefers the mailboxes that it woke itself, whose data is in cache. */
+/**
+ * One thread of the pool. It prefers the mailboxes that it woke itself, whose data is in cache. The
+ * last of those is its heir, and runs next: so a call and its reply stay on one thread, and wake no
+ * other.
+ */
 final class Worker extends Thread implements Labelled {
   private static final int OWN_QUEUE_LENGTH = 1024;
 
@@ -22,9 +27,19 @@ final class Worker extends Thread implements Labelled {
   /** Every so many turns the other queues come first, so none waits on a blocked worker. */
   private static final int STEALING_TURNS = 16;
 
+  /** After so many heirs in a row, the next waits in the queue. */
+  private static final int LONGEST_DYNASTY = 32;
+
+  /**
+   * How long an heir may wait behind a slow callback, before a worker with nothing to do takes it.
+   */
+  private static final long NAP_NANOS = 200_000;
+
   private final WorkerPool pool;
   private final Scheduler clock;
   private final Queue<Mailbox> own = new SpmcAtomicArrayQueue<>(OWN_QUEUE_LENGTH);
+  private final AtomicReference<@Nullable Mailbox> heir = new AtomicReference<>();
+  private final AtomicLong heirs = new AtomicLong();
   private final AtomicBoolean asleep = new AtomicBoolean();
   private final AtomicLong callbacks = new AtomicLong();
   private final AtomicReference<@Nullable Mailbox> current = new AtomicReference<>();
@@ -33,7 +48,12 @@ final class Worker extends Thread implements Labelled {
   private volatile long busyMark;
 
   private int turns;
+  private int queueTurns;
   private int victim;
+  private int dynasty;
+
+  /** How many heirs it had had when the worker that keeps watch last looked. */
+  private long heirsSeen;
 
   Worker(WorkerPool pool, int number, Scheduler clock) {
     super(null, null, "worker-" + number, STACK_BYTES);
@@ -79,24 +99,41 @@ final class Worker extends Thread implements Labelled {
     Mailbox mailbox = null;
     if (++turns % 2 != 0) {
       mailbox = pool.shared.poll();
-    } else if (turns % STEALING_TURNS == 0) {
-      mailbox = steal();
     }
     if (mailbox == null) {
-      mailbox = own.poll();
+      mailbox = takeHeir();
+    }
+    if (mailbox == null) {
+      mailbox = ++queueTurns % STEALING_TURNS == 0 ? steal(true) : own.poll();
     }
     if (mailbox == null) {
       mailbox = pool.shared.poll();
     }
-    return mailbox != null ? mailbox : steal();
+    return mailbox != null ? mailbox : steal(false);
+  }
+
+  private @Nullable Mailbox takeHeir() {
+    Mailbox mailbox = heir.get() == null ? null : heir.getAndSet(null);
+    if (mailbox != null && ++dynasty < LONGEST_DYNASTY) {
+      return mailbox;
+    }
+    dynasty = 0;
+    if (mailbox != null) {
+      requeue(mailbox);
+    }
+    return null;
   }
 
   /** Goes round the workers' queues. */
-  private @Nullable Mailbox steal() {
+  private @Nullable Mailbox steal(boolean heirsToo) {
     int places = pool.workers.size();
     for (int tried = 0; tried < places; tried++) {
       victim = (victim + 1) % places;
-      Mailbox taken = pool.workers.get(victim).own.poll();
+      Worker other = pool.workers.get(victim);
+      Mailbox taken = other.own.poll();
+      if (taken == null && heirsToo) {
+        taken = other.heir.getAndSet(null);
+      }
       if (taken != null) {
         return taken;
       }
@@ -112,8 +149,39 @@ final class Worker extends Thread implements Labelled {
     }
     while (asleep.get()) {
       Thread.interrupted(); // A callback's leftover interrupt would make park spin.
-      LockSupport.park(pool);
+      if (anyHasHeir() && pool.isWatched.compareAndSet(false, true)) {
+        keepWatch();
+      } else if (asleep.get()) {
+        LockSupport.park(pool);
+      }
     }
+  }
+
+  /** Naps for as long as heirs come and go, and takes one that has waited through a whole nap. */
+  private void keepWatch() {
+    for (boolean isBusy = true; isBusy && asleep.get(); ) {
+      pool.workers.forEach(worker -> worker.heirsSeen = worker.heirs.get());
+      LockSupport.parkNanos(pool, NAP_NANOS);
+      isBusy = false;
+      for (Worker worker : pool.workers) {
+        if (worker.heirs.get() != worker.heirsSeen) {
+          isBusy = true;
+        } else {
+          Optional.ofNullable(worker.heir.getAndSet(null)).ifPresent(this::requeue);
+        }
+      }
+      if (hasWork()) {
+        stopSleeping();
+      }
+    }
+    pool.isWatched.set(false);
+    if (!asleep.get() && anyHasHeir()) {
+      pool.wakeOne();
+    }
+  }
+
+  private boolean anyHasHeir() {
+    return pool.workers.stream().anyMatch(worker -> worker.heir.get() != null);
   }
 
   private boolean hasWork() {
@@ -141,8 +209,18 @@ final class Worker extends Thread implements Labelled {
     return wasAsleep;
   }
 
-  boolean keep(WorkerPool owner, Mailbox ready) {
-    return owner.equals(pool) && own.offer(ready);
+  boolean isOf(WorkerPool owner) {
+    return owner.equals(pool);
+  }
+
+  /** Makes a mailbox the heir, and returns whether that has left one for other workers to take. */
+  boolean keep(Mailbox ready) {
+    heirs.setRelease(heirs.getPlain() + 1);
+    Mailbox displaced = heir.getAndSet(ready);
+    if (displaced != null && !own.offer(displaced)) {
+      pool.shared.add(displaced);
+    }
+    return displaced != null;
   }
 
   long busyNanos() {

@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
@@ -23,6 +24,10 @@ import java.util.stream.IntStream;
 public final class WorkerPool extends Workers implements AutoCloseable {
   final Queue<Mailbox> shared = new ConcurrentLinkedQueue<>();
   final AtomicInteger sleepers = new AtomicInteger();
+
+  /** Whether a worker with nothing to do keeps watch over the others' heirs. */
+  final AtomicBoolean isWatched = new AtomicBoolean();
+
   final List<Worker> workers;
   volatile boolean closed;
 
@@ -35,17 +40,20 @@ public final class WorkerPool extends Workers implements AutoCloseable {
 
   @Override
   void schedule(Mailbox ready) {
-    if (!(Thread.currentThread() instanceof Worker worker && worker.keep(this, ready))) {
+    boolean isForAnyone = true;
+    if (Thread.currentThread() instanceof Worker worker && worker.isOf(this)) {
+      isForAnyone = worker.keep(ready);
+    } else {
       shared.add(ready);
     }
     // Pairs with a worker counting itself as a sleeper and then looking at the queues once more.
     VarHandle.fullFence();
-    if (sleepers.get() > 0) {
+    if (sleepers.get() > 0 && (isForAnyone || !isWatched.get())) {
       wakeOne();
     }
   }
 
-  private void wakeOne() {
+  void wakeOne() {
     for (Worker worker : workers) {
       if (worker.wake()) {
         return;
