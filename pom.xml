@@ -181,6 +181,10 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <!-- A test's nodes live for seconds, in which the full compiler only costs time. -->
+            <environmentVariables>
+              <JAVA_OPTS>-XX:TieredStopAtLevel=1</JAVA_OPTS>
+            </environmentVariables>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <tactus.home>${tactus.home}</tactus.home>

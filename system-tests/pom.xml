@@ -154,6 +154,9 @@
                 <configuration>
                   <executable>npm</executable>
                   <commandlineArgs>run verify</commandlineArgs>
+                  <environmentVariables>
+                    <JAVA_OPTS>-XX:TieredStopAtLevel=1</JAVA_OPTS>
+                  </environmentVariables>
                   <workingDirectory>${tactus.home}/clients/js</workingDirectory>
                 </configuration>
               </execution>
