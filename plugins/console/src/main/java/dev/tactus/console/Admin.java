@@ -1,19 +1,20 @@
 package dev.tactus.console;
 
-import java.util.ArrayList;
-import dev.tactus.spi.Command;
-import org.pf4j.Extension;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.TactusException;
+import dev.tactus.spi.Command;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tactus.api.PluginContext;
-import java.io.PrintStream;
-import dev.tactus.api.TactusException;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URLEncoder;
+import org.pf4j.Extension;
 
 /** {@code tactus admin}, which finds the console of the node that the conf describes. */
 @Extension
@@ -49,7 +50,10 @@ public final class Admin implements Command {
 
   @Override
   public int run(List<String> arguments, Shell shell) throws IOException {
-    if (arguments.isEmpty() || arguments.get(0).equals("help") || arguments.contains("--help") || arguments.contains("-h")) {
+    if (arguments.isEmpty()
+        || arguments.get(0).equals("help")
+        || arguments.contains("--help")
+        || arguments.contains("-h")) {
       help(shell.out());
       return arguments.isEmpty() ? 2 : 0;
     }
@@ -91,13 +95,18 @@ public final class Admin implements Command {
   }
 
   /** A word that is no command is most often a misspelt built-in one. */
-  private static TactusException explain(TactusException notFound, AdminLine line, AdminClient client) throws IOException {
+  private static TactusException explain(
+      TactusException notFound, AdminLine line, AdminClient client) throws IOException {
     String command = line.arguments().text("command");
     if (line.operation() != Operation.RUN
-        || client.ask(Operation.COMMANDS, new Arguments(Json.object())).findValuesAsText("name").contains(command)) {
+        || client
+            .ask(Operation.COMMANDS, new Arguments(Json.object()))
+            .findValuesAsText("name")
+            .contains(command)) {
       return notFound;
     }
-    return Arguments.mistake("unknown command " + command + "; see `tactus admin --help` and `tactus admin commands`");
+    return Arguments.mistake(
+        "unknown command " + command + "; see `tactus admin --help` and `tactus admin commands`");
   }
 
   private AdminClient connect(Optional<URI> url, Optional<Path> tokenFile) throws IOException {
@@ -105,16 +114,23 @@ public final class Admin implements Command {
     URI address =
         url.isPresent()
             ? url.get()
-            : files.address().orElseThrow(() -> new IOException(
-                "no running node has its console in " + files.folder()
-                    + "; give the node's own --conf and --set, and see whether its log says that the console is open"));
+            : files
+                .address()
+                .orElseThrow(
+                    () ->
+                        new IOException(
+                            "no running node has its console in "
+                                + files.folder()
+                                + "; give the node's own --conf and --set, and see whether its log says that the console is open"));
     return new AdminClient(address, ConsoleFiles.readToken(tokenFile.orElse(files.tokenFile())));
   }
 
   /** The node's own, or else those of the gate that {@code tactus cluster} runs on this conf. */
   private ConsoleFiles findFiles() throws IOException {
     ConsoleFiles own = new ConsoleFiles(plugin.dataDir());
-    ConsoleFiles gate = new ConsoleFiles(own.folder().resolve("../../cluster/gate/plugins").resolve(plugin.id()).normalize());
+    ConsoleFiles gate =
+        new ConsoleFiles(
+            own.folder().resolve("../../cluster/gate/plugins").resolve(plugin.id()).normalize());
     return own.address().isEmpty() && gate.address().isPresent() ? gate : own;
   }
 

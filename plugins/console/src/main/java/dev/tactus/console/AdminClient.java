@@ -1,20 +1,21 @@
 package dev.tactus.console;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.TactusException;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import dev.tactus.api.TactusException;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Collectors;
 
 /** Calls a console's API. Its refusal is a {@link TactusException}. */
 record AdminClient(URI address, String token) {
@@ -70,7 +71,8 @@ record AdminClient(URI address, String token) {
       }
       status = http.getResponseCode();
     } catch (IOException silent) {
-      throw new IOException("the console at " + address + " doesn't answer: " + silent.getMessage(), silent);
+      throw new IOException(
+          "the console at " + address + " doesn't answer: " + silent.getMessage(), silent);
     }
     if (status == 200) {
       return http.getInputStream();
@@ -82,7 +84,8 @@ record AdminClient(URI address, String token) {
       throw new IOException(address + " answers " + status + ", and not as a console does");
     }
     JsonNode failure = Json.MAPPER.readTree(http.getErrorStream());
-    throw new TactusException(status, failure.path("reason").asText(), failure.path("message").asText());
+    throw new TactusException(
+        status, failure.path("reason").asText(), failure.path("message").asText());
   }
 
   private static String query(Arguments arguments) {

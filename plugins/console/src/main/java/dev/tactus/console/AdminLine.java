@@ -1,13 +1,14 @@
 package dev.tactus.console;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.TactusException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.tactus.api.TactusException;
+
 /** What was typed after {@code tactus admin}. A mistake is a 400. */
 record AdminLine(Operation operation, Arguments arguments, Optional<Path> file) {
   private static final Pattern OPTION = Pattern.compile("--([a-z-]+)(?:=(.*))?", Pattern.DOTALL);
@@ -42,10 +43,14 @@ record AdminLine(Operation operation, Arguments arguments, Optional<Path> file) 
       }
     }
     boolean hasStrayOption = words.stream().anyMatch(OPTION.asMatchPredicate());
-    if ((hasStrayOption && operation != Operation.RUN) || (operation.givesFile() && words.isEmpty())) {
+    if ((hasStrayOption && operation != Operation.RUN)
+        || (operation.givesFile() && words.isEmpty())) {
       throw misuse;
     }
-    Optional<Path> file = operation.givesFile() ? Optional.of(Path.of(words.remove(words.size() - 1))) : Optional.empty();
+    Optional<Path> file =
+        operation.givesFile()
+            ? Optional.of(Path.of(words.remove(words.size() - 1)))
+            : Optional.empty();
     for (Operation.Parameter parameter : operation.parameters()) {
       if (parameter.isList()) {
         words.forEach(values.putArray(parameter.name())::add);

@@ -1,18 +1,19 @@
 package dev.tactus.console;
 
-import java.util.Base64;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.OutputStream;
-import dev.tactus.api.PluginContext;
-import java.util.stream.Stream;
-import dev.tactus.api.TactusException;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.sun.net.httpserver.HttpExchange;
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.TactusException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
 import java.net.URLDecoder;
+import java.util.Base64;
+import java.util.stream.Stream;
 
 /** Serves {@code /api/WORD} to a caller who has shown the token. */
 final class Api {
@@ -30,13 +31,15 @@ final class Api {
 
   void serve(String word, HttpExchange exchange, Reply reply) throws IOException {
     Operation operation =
-        Operation.named(word).orElseThrow(() -> new TactusException(404, "not_found", "the API has no " + word));
+        Operation.named(word)
+            .orElseThrow(() -> new TactusException(404, "not_found", "the API has no " + word));
     String method = operation.kind.method;
     if (!exchange.getRequestMethod().equals(method)) {
       exchange.getResponseHeaders().set("Allow", method);
       throw new TactusException(405, "wrong_method", word + " takes a " + method);
     }
-    Arguments arguments = Arguments.check(operation, addQuery(exchange.getRequestURI(), body(exchange)));
+    Arguments arguments =
+        Arguments.check(operation, addQuery(exchange.getRequestURI(), body(exchange)));
     audit.asked(exchange.getRemoteAddress().getAddress().getHostAddress(), operation, arguments);
     try {
       switch (operation) {
@@ -90,7 +93,11 @@ final class Api {
       Stream.of(uri.getRawQuery().split("&"))
           .filter(pair -> !pair.isEmpty())
           .map(pair -> pair.split("=", 2))
-          .forEach(pair -> values.put(URLDecoder.decode(pair[0], UTF_8), pair.length == 1 ? "" : URLDecoder.decode(pair[1], UTF_8)));
+          .forEach(
+              pair ->
+                  values.put(
+                      URLDecoder.decode(pair[0], UTF_8),
+                      pair.length == 1 ? "" : URLDecoder.decode(pair[1], UTF_8)));
     }
     return body;
   }

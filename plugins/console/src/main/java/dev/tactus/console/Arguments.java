@@ -1,20 +1,20 @@
 package dev.tactus.console;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.tactus.api.Player;
-import dev.tactus.api.TactusException;
-import java.time.temporal.ChronoUnit;
 
 /** A request's arguments by name. A missing or malformed one is a 400 that names it. */
 record Arguments(JsonNode values) {
@@ -24,7 +24,15 @@ record Arguments(JsonNode values) {
   private static final int USUAL_LIMIT = 200;
   private static final Pattern LENGTH = Pattern.compile("([1-9]\\d{0,5})([smhd])");
   private static final Map<String, ChronoUnit> UNITS =
-      Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
+      Map.of(
+          "s",
+          ChronoUnit.SECONDS,
+          "m",
+          ChronoUnit.MINUTES,
+          "h",
+          ChronoUnit.HOURS,
+          "d",
+          ChronoUnit.DAYS);
 
   /** An unknown name is refused: a misspelt {@code node} would otherwise reach every node. */
   static Arguments check(Operation operation, JsonNode values) {
@@ -41,7 +49,9 @@ record Arguments(JsonNode values) {
       }
       JsonNode value = given.getValue();
       if (parameter.isList() ? !value.isArray() : !value.isTextual() && !value.isNumber()) {
-        throw mistake(given.getKey() + (parameter.isList() ? " must be a list" : " must be text or a number"));
+        throw mistake(
+            given.getKey()
+                + (parameter.isList() ? " must be a list" : " must be text or a number"));
       }
     }
     Arguments arguments = new Arguments(values);
@@ -68,7 +78,9 @@ record Arguments(JsonNode values) {
 
   List<String> list(String name) {
     List<String> items = new ArrayList<>();
-    values.path(name).forEach(item -> items.add(item.isValueNode() ? item.asText() : item.toString()));
+    values
+        .path(name)
+        .forEach(item -> items.add(item.isValueNode() ? item.asText() : item.toString()));
     return items;
   }
 
@@ -104,7 +116,8 @@ record Arguments(JsonNode values) {
     if (!parts.matches()) {
       throw mistake(name + " must be like 30m, 12h or 7d, not '" + text(name) + "'");
     }
-    return Duration.of(Long.parseLong(parts.group(1)), Objects.requireNonNull(UNITS.get(parts.group(2))));
+    return Duration.of(
+        Long.parseLong(parts.group(1)), Objects.requireNonNull(UNITS.get(parts.group(2))));
   }
 
   <E extends Enum<E>> E choice(String name, E usual) {
@@ -113,6 +126,7 @@ record Arguments(JsonNode values) {
     return all.stream()
         .filter(one -> one.name().equalsIgnoreCase(wanted))
         .findFirst()
-        .orElseThrow(() -> mistake(name + " must be one of " + all.toString().toLowerCase(Locale.ROOT)));
+        .orElseThrow(
+            () -> mistake(name + " must be one of " + all.toString().toLowerCase(Locale.ROOT)));
   }
 }

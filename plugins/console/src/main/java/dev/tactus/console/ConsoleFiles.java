@@ -1,17 +1,18 @@
 package dev.tactus.console;
 
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.security.SecureRandom;
-import java.nio.file.StandardCopyOption;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What a console leaves in its folder for {@code admin}: the token, and where it listens. */
 record ConsoleFiles(Path folder) {

@@ -1,10 +1,11 @@
 package dev.tactus.console;
 
-import org.pf4j.Extension;
-import java.util.List;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
+import java.util.List;
+import org.pf4j.Extension;
+
 /** Starts the console on each node, whatever its roles. */
 @Extension
 public final class ConsolePlugin implements ServiceProvider {

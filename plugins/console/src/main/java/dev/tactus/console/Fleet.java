@@ -1,23 +1,24 @@
 package dev.tactus.console;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.NodeInfo;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.ServiceContext;
 import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.util.Iterator;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.tactus.api.NodeInfo;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.OptionalInt;
-import dev.tactus.api.service.ServiceContext;
-import dev.tactus.api.TactusException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Takes an operation to the nodes that it concerns, by calling their consoles by name. */
 final class Fleet {
   static final String METHOD = "perform";
@@ -53,7 +54,8 @@ final class Fleet {
     } catch (ExecutionException failed) {
       throw refusal(failed);
     } catch (TimeoutException late) {
-      throw new TactusException(504, "timeout", "the node hasn't answered; its workers may be stuck");
+      throw new TactusException(
+          504, "timeout", "the node hasn't answered; its workers may be stuck");
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
       throw new TactusException(503, "stopping", "the node is stopping");
@@ -65,7 +67,8 @@ final class Fleet {
     OptionalInt named = arguments.count(Arguments.NODE);
     if (named.isPresent()) {
       if (!nodes.contains(named.getAsInt())) {
-        throw new TactusException(404, "no_node", "there is no node " + named.getAsInt() + " among " + nodes);
+        throw new TactusException(
+            404, "no_node", "there is no node " + named.getAsInt() + " among " + nodes);
       }
       nodes = List.of(named.getAsInt());
     }
@@ -73,17 +76,25 @@ final class Fleet {
     return switch (operation.reach) {
       case ONE -> call.apply(named.orElse(self));
       case EACH -> gather(nodes, call);
-      case HOLDER -> search(nodes.stream().sorted(Comparator.comparing(node -> node != self)).iterator(), call, null);
+      case HOLDER ->
+          search(
+              nodes.stream().sorted(Comparator.comparing(node -> node != self)).iterator(),
+              call,
+              null);
     };
   }
 
   private CompletableFuture<JsonNode> call(int node, Operation operation, Arguments arguments) {
     Order order = new Order(self, operation.word(), arguments.values());
-    return context.service(nameOf(node)).call(METHOD, order, JsonNode.class, operation.kind.deadline).toCompletableFuture();
+    return context
+        .service(nameOf(node))
+        .call(METHOD, order, JsonNode.class, operation.kind.deadline)
+        .toCompletableFuture();
   }
 
   /** Fails only if every node does. */
-  private static CompletionStage<JsonNode> gather(List<Integer> nodes, Function<Integer, CompletableFuture<JsonNode>> call) {
+  private static CompletionStage<JsonNode> gather(
+      List<Integer> nodes, Function<Integer, CompletableFuture<JsonNode>> call) {
     List<CompletableFuture<JsonNode>> answers = nodes.stream().map(call).toList();
     return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
         .handle(
@@ -116,7 +127,9 @@ final class Fleet {
 
   /** A node that can't answer may be the holder, so its failure outranks the others' 404. */
   private static CompletionStage<JsonNode> search(
-      Iterator<Integer> nodes, Function<Integer, CompletableFuture<JsonNode>> call, @Nullable TactusException soFar) {
+      Iterator<Integer> nodes,
+      Function<Integer, CompletableFuture<JsonNode>> call,
+      @Nullable TactusException soFar) {
     return call.apply(nodes.next())
         .exceptionallyCompose(
             failure -> {
@@ -124,8 +137,11 @@ final class Fleet {
               if (refusal.code() != 404 && refusal.code() != 503) {
                 throw refusal;
               }
-              TactusException worst = soFar == null || refusal.code() > soFar.code() ? refusal : soFar;
-              return nodes.hasNext() ? search(nodes, call, worst) : CompletableFuture.failedStage(worst);
+              TactusException worst =
+                  soFar == null || refusal.code() > soFar.code() ? refusal : soFar;
+              return nodes.hasNext()
+                  ? search(nodes, call, worst)
+                  : CompletableFuture.failedStage(worst);
             });
   }
 

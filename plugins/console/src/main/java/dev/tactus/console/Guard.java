@@ -1,13 +1,14 @@
 package dev.tactus.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.Headers;
+import dev.tactus.api.TactusException;
+import java.security.MessageDigest;
 import java.util.List;
 import java.util.Locale;
-import java.security.MessageDigest;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import dev.tactus.api.TactusException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.sun.net.httpserver.Headers;
 
 /** Decides who may use the console. A refusal is a {@link TactusException}. */
 final class Guard {
@@ -28,7 +29,9 @@ final class Guard {
     String name = host.replaceFirst(":\\d+$", "");
     if (!NO_ONES_NAME.matcher(name).matches() && !hosts.contains(name)) {
       throw new TactusException(
-          403, "foreign_host", "to reach the console by this name, add it to plugins.console.hosts");
+          403,
+          "foreign_host",
+          "to reach the console by this name, add it to plugins.console.hosts");
     }
     String origin = header(request, "Origin");
     if (!List.of("", "http://" + host, "https://" + host).contains(origin)) {

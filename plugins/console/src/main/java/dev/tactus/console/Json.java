@@ -1,15 +1,14 @@
 package dev.tactus.console;
 
-import java.time.Instant;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tactus.api.Player;
-import java.util.stream.Stream;
-import dev.tactus.api.TactusException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.tactus.api.TactusException;
+import java.time.Instant;
+import java.util.stream.Stream;
 
 /** The API's JSON, in which an instant is ISO 8601 . */
 final class Json {
@@ -18,8 +17,6 @@ final class Json {
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .registerModule(
               new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance));
-
-  
 
   private Json() {}
 

@@ -1,16 +1,16 @@
 package dev.tactus.console;
 
-import java.util.concurrent.ArrayBlockingQueue;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
-import java.net.URISyntaxException;
 
 /** The console's port, and its threads, which end when they have nothing to do. */
 final class Listener implements AutoCloseable {
@@ -57,7 +57,9 @@ final class Listener implements AutoCloseable {
   URI address() throws IOException {
     InetSocketAddress bound = server.getAddress();
     InetAddress host =
-        bound.getAddress().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound.getAddress();
+        bound.getAddress().isAnyLocalAddress()
+            ? InetAddress.getLoopbackAddress()
+            : bound.getAddress();
     try {
       return new URI("http", null, host.getHostAddress(), bound.getPort(), "/", null, null);
     } catch (URISyntaxException odd) {

@@ -1,20 +1,21 @@
 package dev.tactus.console;
 
-import java.util.Base64;
-import java.util.concurrent.CompletionStage;
-import java.io.IOException;
-import java.io.InputStream;
+import static java.util.concurrent.CompletableFuture.completedStage;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.ServiceContext;
 import dev.tactus.spi.admin.NodeControl;
 import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.admin.RecordControl;
 import dev.tactus.spi.admin.RoomControl;
-import dev.tactus.api.service.ServiceContext;
 import dev.tactus.spi.admin.ServiceControl;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
-import dev.tactus.api.TactusException;
-import static java.util.concurrent.CompletableFuture.completedStage;
 
 /** Carries out operations on this node, on the console's turn. */
 final class LocalNode {
@@ -39,38 +40,73 @@ final class LocalNode {
     String record = given.text("record");
     return switch (operation) {
       case NODES -> completedStage(Json.rows(Stream.of(Vitals.of(context, self))));
-      case DRAIN -> node.drain().thenApply(left -> Json.message("Node " + self + " is draining. Rooms left on it: " + left));
+      case DRAIN ->
+          node.drain()
+              .thenApply(
+                  left -> Json.message("Node " + self + " is draining. Rooms left on it: " + left));
       case UNDRAIN -> done(node::undrain, "Node " + self + " takes players and rooms again");
       case PLUGINS -> completedStage(Json.rows(plugins.list().stream()));
-      case RELOAD -> outcomes(given.optional("plugin").isEmpty() ? plugins.reload() : plugins.reload(plugin));
+      case RELOAD ->
+          outcomes(given.optional("plugin").isEmpty() ? plugins.reload() : plugins.reload(plugin));
       case ROLLBACK -> outcomes(plugins.rollBack(plugin));
       case ENABLE, DISABLE -> outcomes(plugins.setEnabled(plugin, operation == Operation.ENABLE));
-      case SERVICES -> node.services()
-          .list(given.text("filter"), given.choice("order", ServiceControl.Order.HANDLE), given.limit())
-          .thenApply(page -> Json.rows(page.services().stream().map(Json::withHandle), page.total()));
-      case SERVICE -> node.services().inspect(given.number("handle"))
-          .thenApply(details -> Json.of(details).set("service", Json.withHandle(details.service())));
-      case KILL -> node.services().kill(given.number("handle")).thenApply(gone -> Json.message("The service has ended"));
+      case SERVICES ->
+          node.services()
+              .list(
+                  given.text("filter"),
+                  given.choice("order", ServiceControl.Order.HANDLE),
+                  given.limit())
+              .thenApply(
+                  page -> Json.rows(page.services().stream().map(Json::withHandle), page.total()));
+      case SERVICE ->
+          node.services()
+              .inspect(given.number("handle"))
+              .thenApply(
+                  details -> Json.of(details).set("service", Json.withHandle(details.service())));
+      case KILL ->
+          node.services()
+              .kill(given.number("handle"))
+              .thenApply(gone -> Json.message("The service has ended"));
       case ROOMS -> {
-        RoomControl.Page page = node.rooms().list(given.text("kind"), given.text("after"), given.limit());
+        RoomControl.Page page =
+            node.rooms().list(given.text("kind"), given.text("after"), given.limit());
         yield completedStage(Json.rows(page.rooms().stream().map(Json::withHandle), page.total()));
       }
-      case ROOM -> node.rooms().inspect(room).thenApply(details -> Json.of(details).set("room", Json.withHandle(details.room())));
-      case CLOSE -> node.rooms().close(room).thenApply(closed -> Json.message("Room " + room + " is closed"));
-      case MOVE -> node.rooms().move(room, given.count("to")).thenApply(moved -> Json.message("Room " + room + " has moved"));
-      case PLAYERS, FIND, KICK, BAN, UNBAN, EXPORT, ERASE, ANNOUNCE -> new PlayerDesk(node.players()).perform(operation, given);
-      case RECORDS -> context.blocking(
-          () -> Json.rows(node.records().list(given.text("filter"), given.count("skip").orElse(0), given.limit()).stream()));
+      case ROOM ->
+          node.rooms()
+              .inspect(room)
+              .thenApply(details -> Json.of(details).set("room", Json.withHandle(details.room())));
+      case CLOSE ->
+          node.rooms().close(room).thenApply(closed -> Json.message("Room " + room + " is closed"));
+      case MOVE ->
+          node.rooms()
+              .move(room, given.count("to"))
+              .thenApply(moved -> Json.message("Room " + room + " has moved"));
+      case PLAYERS, FIND, KICK, BAN, UNBAN, EXPORT, ERASE, ANNOUNCE ->
+          new PlayerDesk(node.players()).perform(operation, given);
+      case RECORDS ->
+          context.blocking(
+              () ->
+                  Json.rows(
+                      node
+                          .records()
+                          .list(given.text("filter"), given.count("skip").orElse(0), given.limit())
+                          .stream()));
       case DOWNLOAD -> context.blocking(() -> part(node.records(), record, given.number("offset")));
       case VERIFY -> node.records().verify(record).thenApply(Json::of);
-      case WATCH -> node.records().watch(record, given.optional("as").map(id -> given.player("as"))).thenApply(Json::of);
+      case WATCH ->
+          node.records()
+              .watch(record, given.optional("as").map(id -> given.player("as")))
+              .thenApply(Json::of);
       case LOG_LEVELS -> completedStage(levels(node));
       case LOG_LEVEL -> {
         node.setLogLevel(given.text("logger"), given.text("level"));
         yield completedStage(levels(node));
       }
       case COMMANDS -> completedStage(Json.rows(node.commands().stream()));
-      case RUN -> node.run(given.text("command"), given.list("arguments")).thenApply(result -> Json.object().set("result", result));
+      case RUN ->
+          node.run(given.text("command"), given.list("arguments"))
+              .thenApply(result -> Json.object().set("result", result));
       case BACKUP -> throw Arguments.mistake("a backup is of the node whose console is asked");
     };
   }
@@ -80,7 +116,8 @@ final class LocalNode {
     return completedStage(Json.message(message));
   }
 
-  private static CompletionStage<JsonNode> outcomes(CompletionStage<List<PluginControl.Outcome>> change) {
+  private static CompletionStage<JsonNode> outcomes(
+      CompletionStage<List<PluginControl.Outcome>> change) {
     return change.thenApply(outcomes -> Json.rows(outcomes.stream()));
   }
 

@@ -1,20 +1,28 @@
 package dev.tactus.console;
 
-import java.util.concurrent.CompletionStage;
-import dev.tactus.api.Connection;
-import java.util.function.Function;
+import static java.util.concurrent.CompletableFuture.completedStage;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.Connection;
 import dev.tactus.api.Player;
 import dev.tactus.spi.admin.PlayerControl;
-import static java.util.concurrent.CompletableFuture.completedStage;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 
 /** Carries out the operations on players. */
 record PlayerDesk(PlayerControl players) {
   CompletionStage<JsonNode> perform(Operation operation, Arguments given) {
     return switch (operation) {
-      case PLAYERS -> completedStage(Json.rows(players.online(given.text("after"), given.limit()).stream().map(PlayerDesk::session)));
-      case FIND -> players.find(given.text("query")).thenApply(found -> Json.rows(found.stream().map(PlayerDesk::profile)));
+      case PLAYERS ->
+          completedStage(
+              Json.rows(
+                  players.online(given.text("after"), given.limit()).stream()
+                      .map(PlayerDesk::session)));
+      case FIND ->
+          players
+              .find(given.text("query"))
+              .thenApply(found -> Json.rows(found.stream().map(PlayerDesk::profile)));
       case ANNOUNCE -> {
         players.announce(given.text("text"));
         yield completedStage(Json.message("Announced to everyone who is online"));
@@ -27,11 +35,26 @@ record PlayerDesk(PlayerControl players) {
     Function<String, JsonNode> news = text -> Json.message(player.id() + " " + text);
     String reason = given.optional("reason").orElse("operator");
     return switch (operation) {
-      case KICK -> players.kick(player, reason).thenApply(was -> news.apply(was ? "is kicked" : "wasn't online"));
-      case BAN -> players.ban(player, reason, given.optional("for").map(text -> given.length("for")))
-          .thenApply(ban -> news.apply("is banned " + (ban.until() == null ? "for good" : "until " + ban.until())));
-      case UNBAN -> players.unban(player).thenApply(was -> news.apply(was ? "may log in again" : "wasn't banned"));
-      case EXPORT -> players.export(player).thenApply(data -> Json.object().put("player", player.id()).set("data", data));
+      case KICK ->
+          players
+              .kick(player, reason)
+              .thenApply(was -> news.apply(was ? "is kicked" : "wasn't online"));
+      case BAN ->
+          players
+              .ban(player, reason, given.optional("for").map(text -> given.length("for")))
+              .thenApply(
+                  ban ->
+                      news.apply(
+                          "is banned "
+                              + (ban.until() == null ? "for good" : "until " + ban.until())));
+      case UNBAN ->
+          players
+              .unban(player)
+              .thenApply(was -> news.apply(was ? "may log in again" : "wasn't banned"));
+      case EXPORT ->
+          players
+              .export(player)
+              .thenApply(data -> Json.object().put("player", player.id()).set("data", data));
       case ERASE -> players.erase(player).thenApply(erased -> news.apply("is erased"));
       default -> throw new IllegalArgumentException(operation + " isn't about one player");
     };

@@ -1,7 +1,8 @@
 package dev.tactus.console;
 
-import java.util.stream.Collectors;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** Makes players' text safe for a terminal or a log. */
 final class Printable {
   /** Escape sequences, line breaks, and the marks that reorder text. */
@@ -15,6 +16,10 @@ final class Printable {
         .matcher(text)
         .replaceAll(
             found ->
-                found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(Collectors.joining()));
+                found
+                    .group()
+                    .chars()
+                    .mapToObj("\\\\u%04x"::formatted)
+                    .collect(Collectors.joining()));
   }
 }

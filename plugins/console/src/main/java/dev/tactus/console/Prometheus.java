@@ -1,13 +1,14 @@
 package dev.tactus.console;
 
-import java.util.stream.Collectors;
+import dev.tactus.api.Metrics;
 import java.util.List;
 import java.util.Map;
-import dev.tactus.api.Metrics;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** Writes readings in Prometheus's text format. */
 final class Prometheus {
   static final String CONTENT_TYPE = "text/plain; version=0.0.4";

@@ -1,11 +1,12 @@
 package dev.tactus.console;
 
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
+import java.io.IOException;
+import java.io.OutputStream;
 
 /** Writes an HTTP response, with the headers that keep other sites away from it. */
 final class Reply {
@@ -46,7 +47,8 @@ final class Reply {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
-        (hasBegun() ? exchange.getResponseBody() : begin(200, type, 0)).write(bytes, offset, length);
+        (hasBegun() ? exchange.getResponseBody() : begin(200, type, 0))
+            .write(bytes, offset, length);
       }
     };
   }

@@ -1,11 +1,12 @@
 package dev.tactus.console;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintStream;
+import java.util.List;
 import java.util.Set;
+
 /** Prints an answer for people: rows as a table, a message as it is, and the rest as JSON. */
 final class Report {
   private static final Set<String> FAULTS = Set.of("FAILED", "NEEDS_RESTART");
@@ -22,29 +23,51 @@ final class Report {
   static void print(Operation operation, JsonNode answer, PrintStream out, PrintStream err) {
     JsonNode rows = answer.path("rows");
     if (!rows.isEmpty()) {
-      Table.print(operation == Operation.PLUGINS ? byGeneration(rows) : rows, columns(operation), out);
+      Table.print(
+          operation == Operation.PLUGINS ? byGeneration(rows) : rows, columns(operation), out);
     } else if (rows.isArray()) {
       out.println(operation.kind == Operation.Kind.READ ? "None" : "Nothing has changed");
     } else if (operation.givesFile()) {
       out.println("Saved " + answer.path("bytes") + " bytes in " + answer.path("file").asText());
     } else {
-      JsonNode value = answer.has("result") ? answer.path("result") : answer.has("message") ? answer.path("message") : answer;
-      String text = value.isNull() ? "Done" : value.isTextual() ? value.asText() : value.toPrettyString();
+      JsonNode value =
+          answer.has("result")
+              ? answer.path("result")
+              : answer.has("message") ? answer.path("message") : answer;
+      String text =
+          value.isNull() ? "Done" : value.isTextual() ? value.asText() : value.toPrettyString();
       text.lines().map(Printable::of).forEach(out::println);
     }
     if (answer.path("total").asInt() > rows.size()) {
       err.println(rows.size() + " of " + answer.path("total") + "; --limit shows more");
     }
     for (JsonNode failure : answer.path("failures")) {
-      err.println("tactus: node " + failure.path("node") + ": " + Printable.of(failure.path("message").asText()));
+      err.println(
+          "tactus: node "
+              + failure.path("node")
+              + ": "
+              + Printable.of(failure.path("message").asText()));
     }
   }
 
   private static List<String> columns(Operation operation) {
     return switch (operation) {
-      case NODES -> List.of("node", "tag", "roles", "state", "load", "players", "rooms", "connections", "services");
-      case PLUGINS -> List.of("node", "id", "state", "version", "build", "phase", "services", "rooms", "problem");
-      case ROOMS -> List.of("node", "room", "kind", "plugin", "players", "maxPlayers", "recorded", "started");
+      case NODES ->
+          List.of(
+              "node",
+              "tag",
+              "roles",
+              "state",
+              "load",
+              "players",
+              "rooms",
+              "connections",
+              "services");
+      case PLUGINS ->
+          List.of(
+              "node", "id", "state", "version", "build", "phase", "services", "rooms", "problem");
+      case ROOMS ->
+          List.of("node", "room", "kind", "plugin", "players", "maxPlayers", "recorded", "started");
       case FIND -> List.of("player", "logins", "online", "ban");
       default -> List.of();
     };
@@ -58,7 +81,8 @@ final class Report {
       }
       for (JsonNode generation : plugin.path("generations")) {
         String hash = generation.path("hash").asText();
-        ObjectNode row = rows.addObject().put("build", hash.substring(0, Math.min(8, hash.length())));
+        ObjectNode row =
+            rows.addObject().put("build", hash.substring(0, Math.min(8, hash.length())));
         row.setAll((ObjectNode) plugin);
         row.setAll((ObjectNode) generation);
       }

@@ -2,6 +2,7 @@ package dev.tactus.console;
 
 import java.util.List;
 import java.util.Locale;
+
 /** The conf's section {@code plugins.console}. */
 record Settings(String bind, int port, List<String> hosts) {
   Settings {

@@ -1,25 +1,28 @@
 package dev.tactus.console;
 
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import dev.tactus.api.PluginContext;
+import dev.tactus.api.TactusException;
+import dev.tactus.spi.admin.NodeControl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.tactus.spi.admin.NodeControl;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import dev.tactus.api.PluginContext;
 import java.util.concurrent.Semaphore;
-import dev.tactus.api.TactusException;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Routes a request: the probes are open, the page needs its own site, and the rest the token too. */
+/**
+ * Routes a request: the probes are open, the page needs its own site, and the rest the token too.
+ */
 final class Site implements HttpHandler {
   private static final String API = "/api/";
   private static final Pattern PAGE_FILE = Pattern.compile("/[a-z-]+\\.(html|css|js|svg)");
   private static final Map<String, String> TYPES =
-      Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+      Map.of(
+          "html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
   private final PluginContext plugin;
   private final Guard guard;
@@ -34,7 +37,9 @@ final class Site implements HttpHandler {
     this.api = api;
   }
 
-  /** An exception leaves the exchange open, so the server cuts it and no part passes for a whole. */
+  /**
+   * An exception leaves the exchange open, so the server cuts it and no part passes for a whole.
+   */
   @Override
   public void handle(HttpExchange exchange) throws IOException {
     Reply reply = new Reply(exchange);
@@ -57,7 +62,10 @@ final class Site implements HttpHandler {
     }
     if (path.equals("/readyz")) {
       NodeControl.State state = plugin.platform().node().state();
-      reply.text(state == NodeControl.State.READY ? 200 : 503, "text/plain", state.name().toLowerCase(Locale.ROOT) + "\n");
+      reply.text(
+          state == NodeControl.State.READY ? 200 : 503,
+          "text/plain",
+          state.name().toLowerCase(Locale.ROOT) + "\n");
       return;
     }
     guard.requireOwnSite(exchange.getRequestHeaders());
@@ -85,7 +93,8 @@ final class Site implements HttpHandler {
 
   private static void servePage(String path, Reply reply) throws IOException {
     Matcher name = PAGE_FILE.matcher(path);
-    try (InputStream file = name.matches() ? Site.class.getResourceAsStream("/page" + path) : null) {
+    try (InputStream file =
+        name.matches() ? Site.class.getResourceAsStream("/page" + path) : null) {
       if (file == null) {
         throw new TactusException(404, "not_found", "the console has no such page");
       }

@@ -1,12 +1,13 @@
 package dev.tactus.console;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
-import java.io.PrintStream;
 import java.util.StringJoiner;
+
 /** Prints rows of JSON as columns of text. */
 final class Table {
   private static final int WIDEST = 100;
@@ -31,7 +32,8 @@ final class Table {
     for (List<String> line : lines) {
       StringBuilder text = new StringBuilder();
       for (int i = 0; i < widths.length; i++) {
-        text.append(line.get(i)).append(" ".repeat(2 + Math.max(0, widths[i] - line.get(i).length())));
+        text.append(line.get(i))
+            .append(" ".repeat(2 + Math.max(0, widths[i] - line.get(i).length())));
       }
       out.println(text.toString().stripTrailing());
     }

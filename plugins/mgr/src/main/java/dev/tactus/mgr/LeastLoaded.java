@@ -1,13 +1,13 @@
 package dev.tactus.mgr;
 
-import org.pf4j.Extension;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.tactus.api.NodeInfo;
 import dev.tactus.spi.cluster.Placer;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.pf4j.Extension;
 
 /**
  * Picks the node with the least load, and of those about equal, the one with the fewest rooms. What

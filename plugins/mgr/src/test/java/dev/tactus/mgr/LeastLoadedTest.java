@@ -1,11 +1,12 @@
 package dev.tactus.mgr;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tactus.api.NodeInfo;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.tactus.api.NodeInfo;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class LeastLoadedTest {
   private final LeastLoaded placer = new LeastLoaded();
@@ -15,7 +16,9 @@ class LeastLoadedTest {
   }
 
   private List<Integer> place(int rooms, NodeInfo... nodes) {
-    return IntStream.range(0, rooms).mapToObj(i -> placer.place("duel", List.of(nodes)).id()).toList();
+    return IntStream.range(0, rooms)
+        .mapToObj(i -> placer.place("duel", List.of(nodes)).id())
+        .toList();
   }
 
   @Test

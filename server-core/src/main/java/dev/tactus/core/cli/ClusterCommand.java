@@ -1,27 +1,28 @@
 package dev.tactus.core.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.io.Closeable;
-import picocli.CommandLine.Command;
 import dev.tactus.core.boot.DataDirLock;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
 import dev.tactus.core.config.ListenerConf;
+import java.io.Closeable;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
-import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 @Command(
     name = "cluster",
     description = "Starts a cluster on this machine, with a Redis of its own. Ctrl-C ends it.")
@@ -46,7 +47,8 @@ final class ClusterCommand implements Callable<Integer> {
   public Integer call() throws IOException, ReflectiveOperationException {
     Conf conf = terminal.configure(options);
     if (conf.cluster() != null) {
-      throw new ConfException("this command makes its own section cluster, so give it a conf without one");
+      throw new ConfException(
+          "this command makes its own section cluster, so give it a conf without one");
     }
     Path folder = conf.dataDir().resolve("cluster");
     Closeable lock = DataDirLock.acquire(folder);
@@ -58,22 +60,32 @@ final class ClusterCommand implements Callable<Integer> {
       List<List<Daemon>> stopOrder =
           List.of(
               List.of(gate),
-              List.of(node(folder.resolve("game-1"), 3, "game"), node(folder.resolve("game-2"), 4, "game")),
-              List.of(node(folder.resolve("record"), 5, "record"), node(folder.resolve("mgr"), 1, "mgr")),
+              List.of(
+                  node(folder.resolve("game-1"), 3, "game"),
+                  node(folder.resolve("game-2"), 4, "game")),
+              List.of(
+                  node(folder.resolve("record"), 5, "record"),
+                  node(folder.resolve("mgr"), 1, "mgr")),
               List.of(Daemon.redis(folder.resolve("redis"), LOOPBACK, redisPort)));
-      new LocalCluster(stopOrder, gate, conf.stopTimeout(), terminal.out()).run(Signals.termination());
+      new LocalCluster(stopOrder, gate, conf.stopTimeout(), terminal.out())
+          .run(Signals.termination());
     }
     return 0;
   }
 
   private void requireFreePorts(Conf conf) throws IOException {
-    if (Math.min(redisPort, mgrPort) < 1 || Math.max(redisPort, mgrPort) > 65_535 || redisPort == mgrPort) {
+    if (Math.min(redisPort, mgrPort) < 1
+        || Math.max(redisPort, mgrPort) > 65_535
+        || redisPort == mgrPort) {
       throw new ConfException("--redis-port and --mgr-port must be two ports from 1 to 65535");
     }
     requireFree(LOOPBACK, redisPort, "--redis-port");
     requireFree(LOOPBACK, mgrPort, "--mgr-port");
     for (Map.Entry<String, ListenerConf> listener : conf.listeners().entrySet()) {
-      requireFree(listener.getValue().bind(), listener.getValue().port(), "--set listeners." + listener.getKey() + ".port");
+      requireFree(
+          listener.getValue().bind(),
+          listener.getValue().port(),
+          "--set listeners." + listener.getKey() + ".port");
     }
   }
 
@@ -102,7 +114,8 @@ final class ClusterCommand implements Callable<Integer> {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "run"));
+    command.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "run"));
     if (options.file != null) {
       command.add("--conf=" + options.file);
     }
@@ -118,7 +131,8 @@ final class ClusterCommand implements Callable<Integer> {
             "plugins.redis.enabled=true",
             "plugins.redis.mode=standalone",
             "plugins.redis.addresses=" + listOf(redisPort));
-    Stream.concat(options.overrides.stream(), place.stream()).forEach(setting -> command.add("--set=" + setting));
+    Stream.concat(options.overrides.stream(), place.stream())
+        .forEach(setting -> command.add("--set=" + setting));
     if (!roles.contains("gate")) {
       command.add("--set=plugins.console.port=0"); // The gate's console sees the whole cluster.
     }

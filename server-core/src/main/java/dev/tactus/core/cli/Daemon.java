@@ -1,20 +1,22 @@
 package dev.tactus.core.cli;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One process of a local cluster. Its folder has the script that starts it, its pid and its log.
  *
- * <p>It runs in the background, where Ctrl-C doesn't reach it, so a cluster can stop in order. It is
- * known by its pid file, so one that the user starts again is followed like the first.
+ * <p>It runs in the background, where Ctrl-C doesn't reach it, so a cluster can stop in order. It
+ * is known by its pid file, so one that the user starts again is followed like the first.
  */
 final class Daemon {
   private static final int NOT_FOUND = 127;
@@ -81,7 +83,8 @@ final class Daemon {
     Files.deleteIfExists(folder.resolve("pid"));
     Files.deleteIfExists(folder.resolve("banner"));
     Path start = Files.writeString(folder.resolve("start"), script);
-    int status = new ProcessBuilder("sh", start.toString()).inheritIO().start().onExit().join().exitValue();
+    int status =
+        new ProcessBuilder("sh", start.toString()).inheritIO().start().onExit().join().exitValue();
     if (status == NOT_FOUND) {
       throw new IOException(
           "there is no redis-server on the PATH; install it with `apt install redis-server` or `brew install redis`");
@@ -130,7 +133,11 @@ final class Daemon {
     List<String> lines = read("log").lines().toList();
     return new IOException(
         "%s didn't start. Its log, %s, ends:%n%s"
-            .formatted(name(), log(), String.join("\n", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size()))));
+            .formatted(
+                name(),
+                log(),
+                String.join(
+                    "\n", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size()))));
   }
 
   private String read(String file) {

@@ -1,16 +1,17 @@
 package dev.tactus.core.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.Future;
 import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
 /** Starts a cluster's processes, tells of those that end or come back, and stops them in order. */
 final class LocalCluster {
   private static final Duration GLANCE = Duration.ofMillis(100);
@@ -21,7 +22,8 @@ final class LocalCluster {
   private static final Duration GRACE = Duration.ofSeconds(5);
 
   /** The sections of a banner that say where clients go. */
-  private static final Pattern ENTRANCES = Pattern.compile("(?m)^  (?:listeners|pages) .*\\n(?:   .*\\n)*");
+  private static final Pattern ENTRANCES =
+      Pattern.compile("(?m)^  (?:listeners|pages) .*\\n(?:   .*\\n)*");
 
   private final List<List<Daemon>> stopOrder;
   private final List<Daemon> all;
@@ -41,10 +43,13 @@ final class LocalCluster {
   void run(CompletableFuture<Void> stopAsked) throws IOException {
     // For a terminal that is closed, which would leave Redis behind.
     CompletableFuture<Void> stopped = new CompletableFuture<>();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-      stopAsked.complete(null);
-      stopped.join();
-    }));
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  stopAsked.complete(null);
+                  stopped.join();
+                }));
     List<Daemon> started = new ArrayList<>();
     try {
       start(started, stopAsked);
@@ -77,9 +82,15 @@ final class LocalCluster {
       node.start();
       started.add(node);
     }
-    await(nodes, node -> isReady(node) || stopAsked.isDone() || all.stream().anyMatch(Daemon::hasEnded), NODE_PATIENCE);
+    await(
+        nodes,
+        node -> isReady(node) || stopAsked.isDone() || all.stream().anyMatch(Daemon::hasEnded),
+        NODE_PATIENCE);
     Optional<Daemon> failed =
-        all.stream().filter(Daemon::hasEnded).findFirst().or(() -> nodes.stream().filter(node -> !isReady(node)).findFirst());
+        all.stream()
+            .filter(Daemon::hasEnded)
+            .findFirst()
+            .or(() -> nodes.stream().filter(node -> !isReady(node)).findFirst());
     if (failed.isPresent() && !stopAsked.isDone()) {
       throw failed.get().failure();
     }
@@ -91,7 +102,9 @@ final class LocalCluster {
 
   private void announce() {
     for (Daemon one : all) {
-      one.process().ifPresent(process -> out.printf("  %-10s pid %-8d %s%n", one.name(), process.pid(), one.log()));
+      one.process()
+          .ifPresent(
+              process -> out.printf("  %-10s pid %-8d %s%n", one.name(), process.pid(), one.log()));
     }
     ENTRANCES.matcher(gate.banner()).results().forEach(section -> out.print(section.group()));
     out.println("Cluster ready. Try `kill -9` on a game node; Ctrl-C ends them all.");
