@@ -10,5 +10,5 @@ function skynet.sleep()
 	sleep(warmup * 100)
 end
 
-SERVICE_NAME = "pingpong"
+SERVICE_NAME = "pingpong" -- luacheck: ignore
 assert(loadfile(os.getenv "BENCH_DIR" .. "/pingpong.lua"))(select(2, ...))

@@ -8,7 +8,7 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.pf4j.Extension;
 
-/** Route 7/8 reloads the named plugin, and 7/9 says what the process holds after a collection. */
+/** Route 7/8 reloads a plugin, 7/9 says what the process holds, and 7/10 asks a service by name. */
 @Extension
 public final class Reloads implements ServiceProvider {
   record Held(int classes, int threads, long descriptors, long generations) {}
@@ -26,6 +26,13 @@ public final class Reloads implements ServiceProvider {
                   request -> request.replyWith(plugin.platform().plugins().reload(request.data())));
               context.publicRoute(
                   7, 9, String.class, request -> request.reply(measure(plugin, request.data())));
+              context.publicRoute(
+                  7,
+                  10,
+                  String.class,
+                  request ->
+                      request.replyWith(
+                          context.service(request.data()).call("count", null, Long.class)));
               return new Service() {};
             }));
   }

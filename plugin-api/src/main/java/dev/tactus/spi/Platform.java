@@ -17,7 +17,10 @@ public interface Platform {
    */
   JsonNode conf();
 
-  /** All plugins' extensions of this point. Ask once the plugins have loaded, as from a service. */
+  /**
+   * All plugins' extensions of this point. Ask once the plugins have loaded, as from a service.
+   * When one of those plugins is reloaded, this one is too, so that it can ask again.
+   */
   <T> List<T> extensions(Class<T> point);
 
   /**

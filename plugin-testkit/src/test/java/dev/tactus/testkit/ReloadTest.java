@@ -297,6 +297,48 @@ class ReloadTest {
   }
 
   @Test
+  void aNewBuildCanOpenARoomOfItsNewKindAsItStarts() {
+    start(game("old"));
+
+    node.reload(
+        "game",
+        game(
+            "new",
+            context ->
+                context
+                    .rooms()
+                    .getOrCreate("world", "the one", null)
+                    .thenRun(() -> events.add("opened")),
+            world("new")));
+
+    assertThat(events).containsExactly("opened");
+  }
+
+  @Test
+  void aLaunchedServiceThatFailsCallsTheSwapOff() {
+    TestClient ann = start(game("old"));
+    ServiceProvider broken =
+        plugin ->
+            List.of(
+                ServiceType.atBoot(
+                    "desk",
+                    context -> {
+                      context.launch("clerk");
+                      return new Service() {};
+                    }),
+                ServiceType.onDemand(
+                    "clerk",
+                    context -> {
+                      throw new IllegalStateException("no desk");
+                    }));
+
+    assertThatThrownBy(() -> node.reload("game", broken))
+        .hasMessageContaining("clerk failed: no desk");
+
+    assertThat(ann.ask(7, 1, null, String.class)).isEqualTo("old");
+  }
+
+  @Test
   void aPluginThatTheNodeHoldsSaysThatItNeedsARestart() {
     TestClient ann = start(game("old"));
 

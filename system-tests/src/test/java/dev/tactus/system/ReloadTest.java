@@ -49,6 +49,8 @@ class ReloadTest {
         """
         local tactus = require "tactus"
         local count = 0
+        tactus.register "counter"
+        tactus.on("count", function() return count end)
         tactus.hand_over("count", function() return { count = count } end, function(old) count = old.count end)
         tactus.public_route(7, 20, function()
           count = count + 1
@@ -84,6 +86,9 @@ class ReloadTest {
             assertThat(answer.path("count").asLong()).isEqualTo(asked.incrementAndGet());
             return answer.path("build").asText().equals("second");
           });
+
+      server.awaitLog("Plugin lua 0.1.0 is unloaded");
+      assertThat(ask(client, 7, 10, "counter").asLong()).isEqualTo(asked.get());
 
       Files.writeString(scripts.resolve("framework/loader.lua"), "\nlocal = 1");
       assertThat(server.awaitLog("so the running build of lua goes on")).contains("loader.lua:2");

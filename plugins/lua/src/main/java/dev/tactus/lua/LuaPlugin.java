@@ -57,6 +57,9 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
               plugin.log(),
               settings.env(),
               settings.secrets());
+      for (LuaPlugin older : plugin.platform().extensions(LuaPlugin.class)) {
+        realm.residents.succeed(older.realm().residents);
+      }
     }
     return realm;
   }

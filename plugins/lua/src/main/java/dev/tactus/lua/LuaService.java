@@ -72,7 +72,8 @@ final class LuaService implements Inspectable, Vm.Owner {
     resident.stop = () -> context.post(context::exit);
     mail.deliverTo(this::ifAlive);
     context.on(START, Start.class, call -> call.replyWith(start(call.data())));
-    context.on(REGISTER, String.class, call -> context.register(call.data()));
+    context.on(
+        REGISTER, String.class, call -> ServiceFunctions.registerUnlessTaken(context, call.data()));
   }
 
   static Launched launch(Realm realm, ServiceContext parent, int build, Start start) {

@@ -70,7 +70,7 @@ record Mail(Realm realm, ServiceContext context) {
   }
 
   void send(long to, Packet packet) {
-    if (realm.residents.has(to)) {
+    if (realm.residents.speaksLua(to)) {
       context.service(to).send(Packet.METHOD, packet);
     } else if (packet.protocol() == Packet.LUA && context.service(to).isAlive()) {
       List<JsonNode> values = methodAndData(packet);
@@ -80,7 +80,7 @@ record Mail(Realm realm, ServiceContext context) {
 
   CompletionStage<ByteString> call(long to, Packet packet) {
     ServiceRef callee = context.service(to);
-    if (realm.residents.has(to)) {
+    if (realm.residents.speaksLua(to)) {
       return call(callee, Packet.METHOD, packet, Packet.Answer.class)
           .thenApply(Packet.Answer::bytes);
     } else if (packet.protocol() != Packet.LUA || !callee.isAlive()) {

@@ -28,9 +28,24 @@ final class Residents {
   private final Map<String, Long> byName = new ConcurrentHashMap<>();
   private final Map<String, Long> systemServices = new ConcurrentHashMap<>();
 
+  /** Of every build of the scripts, since an old one's services call the new one's. */
+  private Map<Long, Resident> ofAllBuilds = new ConcurrentHashMap<>();
+
+  /** Call before any service is added. */
+  void succeed(Residents older) {
+    ofAllBuilds = older.ofAllBuilds;
+  }
+
+  /** Whether it is a Lua service of this node, of whichever build. */
+  boolean speaksLua(long handle) {
+    Resident resident = ofAllBuilds.get(handle);
+    return resident != null && !resident.isKilled;
+  }
+
   /** Has no effect on one that is there, since its launcher and its constructor race to add it. */
   Resident add(long handle) {
-    return byHandle.computeIfAbsent(handle, same -> new Resident());
+    return byHandle.computeIfAbsent(
+        handle, same -> ofAllBuilds.computeIfAbsent(handle, still -> new Resident()));
   }
 
   /** It is gone for scripts, though its service has yet to stop. */
@@ -53,6 +68,7 @@ final class Residents {
   void forget(long handle) {
     remove(handle);
     byHandle.remove(handle);
+    ofAllBuilds.remove(handle);
   }
 
   boolean has(long handle) {

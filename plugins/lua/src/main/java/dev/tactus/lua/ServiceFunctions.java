@@ -65,16 +65,28 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
    * Lua has the name at once. Java has it too, less skynet's leading dot, unless it is taken there.
    */
   private boolean name(String name, long handle) {
-    long holder = context.service(withoutDot(name)).handle();
+
     if (!realm.residents.name(name, handle)) {
       return false;
     }
-    if (holder == 0 && handle == context.handle()) {
-      context.register(withoutDot(name));
-    } else if (holder == 0) {
+    if (handle == context.handle()) {
+      registerUnlessTaken(context, withoutDot(name));
+    } else {
       context.service(handle).send(LuaService.REGISTER, withoutDot(name));
     }
     return true;
+  }
+
+  /** Makes a name known beyond Lua. One that a Java service has stays that service's for Java. */
+  static void registerUnlessTaken(ServiceContext context, String name) {
+    try {
+      context.register(name);
+    } catch (IllegalStateException taken) {
+      context
+          .plugin()
+          .log()
+          .debug("Only Lua knows this service by its name: {}", taken.getMessage());
+    }
   }
 
   private static String withoutDot(String name) {

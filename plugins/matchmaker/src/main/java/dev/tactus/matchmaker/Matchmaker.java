@@ -35,6 +35,12 @@ final class Matchmaker implements Service {
     context.timers().every(settings.interval(), new Pass(context, settings, entries)::run);
   }
 
+  /** Tickets are only in memory, so their players must be told to queue again. */
+  @Override
+  public void onStop() {
+    entries.all().forEach(entry -> entries.end(entry, "restarted"));
+  }
+
   private void queue(Request<Wish> request) {
     Entry first = firstAttempt(request);
     if (first != null) {

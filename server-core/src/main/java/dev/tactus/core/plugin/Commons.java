@@ -52,7 +52,11 @@ public final class Commons {
 
       @Override
       public <T> List<T> extensions(Class<T> point) {
-        return plugins.extensions(point);
+        List<Generation> all = plugins.all();
+        all.stream()
+            .filter(other -> !other.id().equals(plugin.id()) && !other.extensions(point).isEmpty())
+            .forEach(plugin.borrowed::add);
+        return all.stream().flatMap(one -> one.extensions(point).stream()).toList();
       }
 
       @Override

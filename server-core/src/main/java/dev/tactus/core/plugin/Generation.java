@@ -31,7 +31,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -56,6 +59,13 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
 
   final Map<String, Handover<?>> handovers = new ConcurrentHashMap<>();
   final Instant loaded = Instant.now();
+  final CompletableFuture<Void> debut = new CompletableFuture<>();
+
+  /** The other plugins whose extensions it has been given. */
+  final Set<Generation> borrowed = ConcurrentHashMap.newKeySet();
+
+  /** Why a service that it launched while staged didn't start. */
+  volatile @Nullable String launchFailure;
 
   /** Its web files, from when they are read until they are served. */
   Map<String, byte[]> pages = Map.of();
@@ -273,6 +283,11 @@ public final class Generation implements Owner, PluginContext, AutoCloseable {
   @Override
   public Standing standing() {
     return standing;
+  }
+
+  @Override
+  public CompletionStage<?> debut() {
+    return debut;
   }
 
   @Override

@@ -188,7 +188,12 @@ public record Host(
                     + Spelling.hint("", typeName, plugin.serviceTypes().keySet()));
           }
           Object typed = plugin.values().dataType(type.argumentType()).read(payload);
-          return type.create(new CellContext(this, plugin, cell), typed);
+          try {
+            return type.create(new CellContext(this, plugin, cell), typed);
+          } catch (RuntimeException | LinkageError failure) {
+            plugin.launchFailure = "its service " + typeName + " failed: " + failure.getMessage();
+            throw failure;
+          }
         });
   }
 

@@ -43,6 +43,7 @@ public final class Plugins implements AutoCloseable {
   volatile Map<String, PluginSource> sources = Map.of();
   volatile Map<String, Generation> serving = Map.of();
   volatile Set<String> disabled = Set.of();
+  volatile boolean isSwapping;
 
   private final Commons commons = new Commons(this);
   private final List<String> faults = new ArrayList<>();

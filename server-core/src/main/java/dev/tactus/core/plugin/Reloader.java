@@ -7,6 +7,7 @@ import dev.tactus.api.TactusException;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
+import dev.tactus.core.service.Owner;
 import dev.tactus.spi.admin.PluginControl.Outcome;
 import dev.tactus.spi.admin.PluginControl.Result;
 import dev.tactus.spi.record.Journal;
@@ -243,6 +244,7 @@ public final class Reloader implements AutoCloseable {
     due.addAll(tried.keySet());
     due.removeIf(which.negate());
     List<Outcome> outcomes = new ArrayList<>();
+    Set<String> followers = new HashSet<>();
     while (!due.isEmpty() && !closed) {
       String id = due.iterator().next();
       due.remove(id);
@@ -253,8 +255,16 @@ public final class Reloader implements AutoCloseable {
         note(outcome);
         outcomes.add(outcome);
       }
+      plugins.all().stream()
+          .filter(plugin -> hasStaleExtensions(plugin) && followers.add(plugin.id()))
+          .forEach(plugin -> due.add(plugin.id()));
     }
     return outcomes;
+  }
+
+  private static boolean hasStaleExtensions(Generation plugin) {
+    return !Swap.isFixed(plugin)
+        && plugin.borrowed.stream().anyMatch(lender -> lender.standing == Owner.Standing.REPLACED);
   }
 
   private void note(Outcome outcome) {

@@ -49,6 +49,8 @@ final class Retirement {
           Handover<?> taker = successor == null ? null : successor.handovers.get(key);
           if (taker != null) {
             handovers.add(handOver(giver, taker, switched));
+          } else if (successor != null) {
+            Plugins.LOG.warn("No service of the new {} takes over the state '{}'", old.id(), key);
           }
         });
     Stages.all(handovers)
@@ -91,6 +93,10 @@ final class Retirement {
 
   private boolean isNeeded(Generation old) {
     return host.rooms().countOn(old) > 0
+        || plugins.draining.stream()
+            .anyMatch(other -> other.borrowed.contains(old) && !old.borrowed.contains(other))
+        || plugins.all().stream()
+            .anyMatch(other -> other.borrowed.contains(old) && !Swap.isFixed(other))
         || plugins.draining.stream().flatMap(Generation::ancestors).anyMatch(old::equals);
   }
 
@@ -129,7 +135,8 @@ final class Retirement {
             });
   }
 
-  private static CompletableFuture<Boolean> isQuiet(ServiceCell cell) {
+  /** Completes on the service's turn, after all that it already has. */
+  static CompletableFuture<Boolean> isQuiet(ServiceCell cell) {
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
     cell.post(
         new Message() {

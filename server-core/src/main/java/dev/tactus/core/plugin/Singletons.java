@@ -6,12 +6,16 @@ import dev.tactus.core.cluster.ClusterParts;
 import dev.tactus.core.cluster.Liveness;
 import dev.tactus.core.cluster.Mesh;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Owner;
 import dev.tactus.spi.cluster.ClusterDirectory;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Runs each plugin's {@code atBoot} services on one game node of a cluster: whichever has the
@@ -26,6 +30,7 @@ public final class Singletons {
   private final Plugins plugins;
   private final Host host;
   private final Chore chore;
+  private final Set<String> claimed = ConcurrentHashMap.newKeySet();
   private final Set<Generation> running =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
@@ -45,6 +50,9 @@ public final class Singletons {
     try {
       return hasAny(plugin) && claim(plugin).equals(liveness.self) && running.add(plugin);
     } catch (IOException away) {
+      if (plugin.standing() == Owner.Standing.STAGED) {
+        throw new UncheckedIOException(away);
+      }
       return false; // The chore will see to them.
     }
   }
@@ -56,6 +64,7 @@ public final class Singletons {
 
   /** Returns who then has the plugin's name. */
   private String claim(Generation plugin) throws IOException {
+    claimed.add(plugin.id());
     String name = "boot:" + plugin.id();
     String holder = directory.get(name);
     boolean isFree = holder.isEmpty() || liveness.isDead(holder);
@@ -69,6 +78,7 @@ public final class Singletons {
   }
 
   private Duration tend() throws IOException {
+    releaseGone();
     Duration pause = ROUTINE;
     for (Generation plugin : plugins.all().stream().filter(Singletons::hasAny).toList()) {
       String holder = claim(plugin);
@@ -84,6 +94,17 @@ public final class Singletons {
       }
     }
     return pause;
+  }
+
+  /** Leaves to other nodes a plugin that this one no longer has, or could not start. */
+  private void releaseGone() throws IOException {
+    for (String id : List.copyOf(claimed)) {
+      if (!plugins.isSwapping
+          && plugins.all().stream().noneMatch(plugin -> plugin.id().equals(id) && hasAny(plugin))) {
+        directory.swap("boot:" + id, liveness.self, "");
+        claimed.remove(id);
+      }
+    }
   }
 
   private void start(Generation plugin) throws IOException {

@@ -6,6 +6,7 @@ import dev.tactus.api.RequestFilter;
 import dev.tactus.api.service.Event;
 import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Stages;
 import dev.tactus.spi.admin.PluginControl.Outcome;
 import dev.tactus.spi.admin.PluginControl.Result;
 import dev.tactus.spi.record.Recorder;
@@ -15,6 +16,7 @@ import dev.tactus.spi.wire.Framing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +32,8 @@ import java.util.stream.Stream;
 final class Swap {
   private static final List<Class<?>> HELD_BY_THE_NODE =
       List.of(StoreBackend.class, Recorder.class, Codec.class, Framing.class);
+
+  private static final int DEEPEST_LAUNCH = 10;
 
   private final Plugins plugins;
   private final Reloader.Surroundings node;
@@ -61,6 +65,15 @@ final class Swap {
   }
 
   List<Outcome> run() {
+    plugins.isSwapping = true;
+    try {
+      return attempt();
+    } finally {
+      plugins.isSwapping = false;
+    }
+  }
+
+  private List<Outcome> attempt() {
     Map<String, Generation> kept = new LinkedHashMap<>(plugins.serving);
     kept.keySet().removeAll(affected);
     List<Generation> old =
@@ -105,8 +118,31 @@ final class Swap {
 
   private void finishBoot(Generation generation) throws IOException {
     plugins.commons().awaitHolds(node.host().workers());
+    awaitLaunches(generation);
     generation.lastOfBoot = node.host().services().lastHandle();
     node.beforeServing().accept(generation);
+  }
+
+  /** What the boot services have launched may claim routes and state too, and launch more. */
+  private void awaitLaunches(Generation generation) {
+    Host host = node.host();
+    List<ServiceCell> awaited = List.of();
+    for (int depth = 0;
+        depth < DEEPEST_LAUNCH
+            && !new HashSet<>(awaited).containsAll(host.services().of(generation));
+        depth++) {
+      awaited = host.services().of(generation);
+      if (!host.workers()
+          .await(
+              Stages.all(awaited.stream().map(Retirement::isQuiet).toList()), Host.START_LIMIT)) {
+        throw new PluginFault(
+            "a service that it launched didn't start in " + Host.START_LIMIT.toSeconds() + " s");
+      }
+    }
+    String failure = generation.launchFailure;
+    if (failure != null) {
+      throw new PluginFault(failure);
+    }
   }
 
   /**
@@ -119,7 +155,7 @@ final class Swap {
         .findFirst();
   }
 
-  private static boolean isFixed(Generation plugin) {
+  static boolean isFixed(Generation plugin) {
     return plugin.source().reload() == PluginSource.Reload.RESTART
         || HELD_BY_THE_NODE.stream().anyMatch(point -> !plugin.extensions(point).isEmpty());
   }
@@ -202,6 +238,7 @@ final class Swap {
     Stream.concat(fresh.stream(), old.stream())
         .flatMap(generation -> host.services().of(generation).stream())
         .forEach(ServiceCell::onStandingChanged);
+    fresh.forEach(generation -> generation.debut.complete(null));
     return outcomes;
   }
 }

@@ -124,6 +124,9 @@ final class LiveRoom implements Service {
     pacer.start(0);
     keep(Door.Batch.EMPTY, outputs);
     awaitTimers();
+    if (!lobby.isCurrent()) {
+      offerNewBuild();
+    }
   }
 
   /** The first turn of a match that a replay has brought back. */
@@ -151,7 +154,7 @@ final class LiveRoom implements Service {
   void offerNewBuild() {
     cell.post(
         () -> {
-          mayFollow = !lobby.isCurrent();
+          mayFollow = true;
           follow();
         });
   }
@@ -167,16 +170,17 @@ final class LiveRoom implements Service {
 
   private void refit(Refit refit) {
     match.dispose();
-    lobby.onGone(this);
     match = refit.match();
+    List<Output> standing = refit.standing();
+    Lobby old = lobby;
+    refit.lobby().takeIn(this, (Output.Occupancy) standing.get(0));
     lobby = refit.lobby();
+    old.onGone(this);
     kind = lobby.kind;
     cell.passTo(kind.owner());
     route = host.routes.door(cell, kind.name(), door::offer, doorman::hear);
     match.goLive(cell::explain);
-    lobby.takeIn(this);
     long tick = match.tick();
-    List<Output> standing = refit.standing();
     if (scribe == null) {
       letOut(tick, standing, List.of());
     } else {

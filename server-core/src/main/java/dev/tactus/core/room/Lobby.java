@@ -79,8 +79,12 @@ final class Lobby implements Service {
   }
 
   /** Lists a room that has come from an older build. */
-  void takeIn(LiveRoom room) {
-    cell.post(() -> register.add(room, usher.terms(room.opening.getOptionsBytes())));
+  void takeIn(LiveRoom room, Output.Occupancy occupancy) {
+    cell.post(
+        () -> {
+          register.add(room, usher.terms(room.opening.getOptionsBytes()));
+          register.update(room, occupancy);
+        });
   }
 
   void onGone(LiveRoom room) {

@@ -15,6 +15,8 @@ import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.value.RawData;
 import java.security.MessageDigest;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The service that answers the routes of type 1002, by handing each to its lobby or screening. */
@@ -91,8 +93,18 @@ final class Reception implements Service {
                 code.getBytes(UTF_8), room.opening.getCodeBytes().toByteArray());
     Lobby.Guest guest = guest(request, named.join(), false);
     request.failWith(
-        room.lobby.ask(
-            request.key(), () -> room.lobby.join(guest, room, hasCode, named.spectate())));
+        join(request, room, lobby -> lobby.join(guest, room, hasCode, named.spectate())));
+  }
+
+  /**
+   * A room that goes on in a new build changes its lobby, perhaps while the guest is on the way.
+   */
+  private static CompletionStage<Void> join(
+      ClientRequest<?> request, LiveRoom room, Function<Lobby, CompletionStage<Void>> entry) {
+    Lobby lobby = room.lobby;
+    return lobby.ask(
+        request.key(),
+        () -> lobby.equals(room.lobby) ? entry.apply(lobby) : join(request, room, entry));
   }
 
   private static Lobby.Guest guest(ClientRequest<?> request, RawData join, boolean getsCode) {

@@ -47,7 +47,7 @@ record Refit(Lobby lobby, Match match, Snapshot snapshot) {
     }
   }
 
-  /** What players must now be shown. */
+  /** The match's occupancy, and then what players must now be shown. */
   List<Output> standing() {
     return match.standing().stream().filter(output -> !(output instanceof Output.Errand)).toList();
   }

@@ -10,11 +10,14 @@ import dev.tactus.api.room.RoomRef;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.match.Inputs;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Owner;
 import dev.tactus.core.service.ServiceCell;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One service's view of the rooms. Every failure comes through the stage. */
@@ -86,7 +89,20 @@ record ServiceRooms(RoomHost host, ServiceCell cell) implements Rooms {
 
   private <T> CompletionStage<T> ask(Function<Venue, CompletionStage<T>> work) {
     cell.requireOwnTurn();
-    return cell.adopt(host.directory.afterRecovery(() -> work.apply(host.venue)));
+    Owner owner = cell.owner();
+    Supplier<CompletionStage<T>> attempt =
+        () -> host.directory.afterRecovery(() -> work.apply(host.venue));
+    // A build that is starting may mean a kind of its own, which comes into force with it.
+    return cell.adopt(
+        owner.standing() != Owner.Standing.STAGED
+            ? attempt.get()
+            : attempt
+                .get()
+                .exceptionallyCompose(
+                    failure ->
+                        Failures.isOneOf(failure, "no_kind")
+                            ? owner.debut().thenCompose(serving -> attempt.get())
+                            : failedFuture(failure)));
   }
 
   private String json(@Nullable Object value) {

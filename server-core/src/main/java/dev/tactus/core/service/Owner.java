@@ -1,6 +1,9 @@
 package dev.tactus.core.service;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.tactus.core.value.Values;
+import java.util.concurrent.CompletionStage;
 
 /** The plugin generation that a service belongs to. Compared by identity. */
 public interface Owner {
@@ -21,6 +24,11 @@ public interface Owner {
 
   default Standing standing() {
     return Standing.SERVING;
+  }
+
+  /** Completes when it is no longer staged, unless it is dropped first. */
+  default CompletionStage<?> debut() {
+    return completedFuture(this);
   }
 
   /**
