@@ -19,5 +19,5 @@ records:
   max_match_bytes: 268435456   # a room with snapshots rolls over to a new record; any other closes
 
 plugins:         # a section for each plugin id; a jar is on unless `enabled: false`
-  console: {port: 15880}   # `./tactus admin url` prints a link to it
+  # console: {port: 15880}   # `./tactus admin url` prints a link to it
   # example-guess: {highest: 1000}
