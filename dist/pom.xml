@@ -91,4 +91,34 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- In CI no source changes during the build, so the launcher needn't build it all again. -->
+    <profile>
+      <id>ci</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>touch</executable>
+                  <arguments>
+                    <argument>${tactus.home}/server-core/target/launcher.stamp</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -40,6 +40,22 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <configuration>
+            <!-- Netty's BOM gives its natives the scope runtime, even when only the test kit brings them. -->
+            <artifactSet>
+              <excludes>
+                <exclude>io.netty:*</exclude>
+                <exclude>org.jspecify:*</exclude>
+              </excludes>
+            </artifactSet>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
