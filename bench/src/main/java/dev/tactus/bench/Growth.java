@@ -1,9 +1,9 @@
 package dev.tactus.bench;
 
-import dev.tactus.bench.rig.Server;
 import dev.tactus.bench.rig.Results;
 import dev.tactus.bench.rig.Rounds;
 import dev.tactus.bench.rig.Samples;
+import dev.tactus.bench.rig.Server;
 import java.io.IOException;
 import java.util.function.ToDoubleFunction;
 
@@ -22,16 +22,17 @@ record Growth<T>(Results<Pair<T>> pairs) {
   record Pair<T>(T small, T large) {}
 
   /**
- * The live heap that work holds on a new node, whose whole heap {@code work} reads. It is one round,
- * smallest first, since what a large round leaves behind can outweigh a small one.
- */
-static Growth<Long> ofHeap(Server node, int size, Work<Long> work) throws IOException, InterruptedException {
-  work.costAt(Math.max(1, size / FACTOR / FACTOR)); // Loads the classes.
-  long empty = node.liveHeapBytes();
-  return upTo(size, new Rounds(0, 1), each -> work.costAt(each) - empty);
-}
+   * The live heap that work holds on a new node, whose whole heap {@code work} reads. It is one
+   * round, smallest first, since what a large round leaves behind can outweigh a small one.
+   */
+  static Growth<Long> ofHeap(Server node, int size, Work<Long> work)
+      throws IOException, InterruptedException {
+    work.costAt(Math.max(1, size / FACTOR / FACTOR)); // Loads the classes.
+    long empty = node.liveHeapBytes();
+    return upTo(size, new Rounds(0, 1), each -> work.costAt(each) - empty);
+  }
 
-/** The sizes take turns to go first, beginning with the small one. */
+  /** The sizes take turns to go first, beginning with the small one. */
   static <T> Growth<T> upTo(int size, Rounds rounds, Work<T> work)
       throws IOException, InterruptedException {
     return new Growth<>(

@@ -17,8 +17,7 @@ import java.util.Locale;
 record ManyConnections(int count, Rounds rounds) implements Benchmark {
   private static final double MIB = 1 << 20;
 
-  private record Cost(
-      double loginSeconds, double echoSeconds, long cpuNanos, long rss) {}
+  private record Cost(double loginSeconds, double echoSeconds, long cpuNanos, long rss) {}
 
   ManyConnections() {
     this(10_000, new Rounds(2, 5));
@@ -33,7 +32,7 @@ record ManyConnections(int count, Rounds rounds) implements Benchmark {
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     Server node = lab.node();
     Growth<Long> heap = Growth.ofHeap(node, count, size -> heapWith(node, size));
-Growth<Cost> growth = Growth.upTo(count, rounds, size -> costOf(node, size));
+    Growth<Cost> growth = Growth.upTo(count, rounds, size -> costOf(node, size));
     return List.of(
         new Figure(
             String.format(Locale.ROOT, "Time for %,d to connect and log in", count),
@@ -44,30 +43,28 @@ Growth<Cost> growth = Growth.upTo(count, rounds, size -> costOf(node, size));
             growth.atFullSize(Cost::echoSeconds),
             "%.2f s"),
         new Figure(
-            "Heap that they hold",
-            heap.atFullSize(bytes -> bytes.doubleValue() / MIB),
-            "%.1f MiB"),
+            "Heap that they hold", heap.atFullSize(bytes -> bytes.doubleValue() / MIB), "%.1f MiB"),
         new Figure(
             "RSS of the process",
             growth.atFullSize(cost -> (double) cost.rss() / MIB),
             "%,.0f MiB"),
         growth.figure("CPU at ten times the connections", Cost::cpuNanos),
         heap.figure("Heap at ten times the connections", Long::doubleValue));
-}
-
-private static long heapWith(Server node, int size) throws IOException, InterruptedException {
-  try (Lobby lobby = new Lobby(node.port(), size)) {
-    lobby.logIn();
-    lobby.echo();
-    long heap = node.liveHeapBytes();
-    lobby.logOut();
-    return heap;
   }
-}
+
+  private static long heapWith(Server node, int size) throws IOException, InterruptedException {
+    try (Lobby lobby = new Lobby(node.port(), size)) {
+      lobby.logIn();
+      lobby.echo();
+      long heap = node.liveHeapBytes();
+      lobby.logOut();
+      return heap;
+    }
+  }
 
   private static Cost costOf(Server node, int size) throws IOException, InterruptedException {
     Observer observer = new Observer(node.port());
-    
+
     try (Lobby lobby = new Lobby(node.port(), size)) {
       Duration cpuBefore = node.cpuTime();
       long began = System.nanoTime();
@@ -81,7 +78,7 @@ private static long heapWith(Server node, int size) throws IOException, Interrup
       if (full.players() != size) {
         throw new IOException(full.players() + " of " + size + " players are online");
       }
-      
+
       lobby.logOut();
       observer.await("the players to leave", now -> now.players() == 0);
       return new Cost(
