@@ -56,8 +56,9 @@ test("two tabs play through a reload and a killed server, and the winner is rank
   await bob.locator("#discs i").nth(9).waitFor();
 
   await server.kill();
-  await ann.locator("body.offline").waitFor();
+  await Promise.all([ann, bob].map((tab) => tab.locator("body.offline").waitFor()));
   await server.start();
+  await bob.locator("body:not(.offline)").waitFor(); // Or the match may be over before he is back.
   await drop(ann, 5);
 
   await ann.locator("#news", { hasText: "You win!" }).waitFor();
