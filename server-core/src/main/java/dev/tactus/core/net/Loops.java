@@ -20,9 +20,9 @@ import io.netty.channel.kqueue.KQueueSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The network threads, which start with the first socket. Safe on any thread. */
@@ -82,15 +82,9 @@ public final class Loops implements AutoCloseable {
             NioSocketChannel.class);
   }
 
-  /** A thread would otherwise keep the class loader of the plugin that happened to start it. */
   private EventLoopGroup groupOf(IoHandlerFactory io) {
-    ThreadFactory named = new DefaultThreadFactory("net", true);
-    ThreadFactory factory =
-        task -> {
-          Thread thread = named.newThread(task);
-          thread.setContextClassLoader(Loops.class.getClassLoader());
-          return thread;
-        };
+    AtomicInteger made = new AtomicInteger();
+    ThreadFactory factory = loop -> new LoopThread(loop, "net-" + made.incrementAndGet());
     return new MultiThreadIoEventLoopGroup(threads, factory, io);
   }
 

@@ -16,6 +16,7 @@ import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Offer;
 import dev.tactus.core.service.Stages;
+import dev.tactus.core.timer.Scheduler;
 import dev.tactus.spi.cluster.SharedJournal;
 import java.io.IOException;
 import java.time.Duration;
@@ -46,6 +47,9 @@ public final class Adoptions {
 
   /** A room stands still for its whole move, so a few at a time keep each pause short. */
   private static final int MOVES_AT_ONCE = 2;
+
+  /** How long rooms that are ready wait for the replays of the others. */
+  private static final Duration LONGEST_HOLD = Duration.ofMillis(1500);
 
   private record Transfer(long gameId, String from) {}
 
@@ -81,7 +85,10 @@ public final class Adoptions {
   /** Completes after the first look. */
   CompletableFuture<Void> start() {
     mesh.answer(ADOPT, this::onTransfer);
-    return chore.start();
+    return chore
+        .start()
+        .thenRun(
+            () -> host.blocking.execute(new Rehearsal(journal, revival.kinds, mesh.clock)::run));
   }
 
   private void lookAgain() {
@@ -120,17 +127,25 @@ public final class Adoptions {
       }
     }
     Queue<Runnable> orphans = new ConcurrentLinkedQueue<>();
+    // A room that plays again would take its share of the CPU from the replays of the rest.
+    CompletableFuture<Void> cue = new CompletableFuture<>();
     for (Map.Entry<Long, String> room : owners.entrySet()) {
       long id = room.getKey();
       String owner = room.getValue();
       boolean isHeir =
           dead.contains(owner) && !heirs.isEmpty() && Mesh.spread(heirs, id) == mesh.self;
       if ((isHeir || owner.equals(liveness.self)) && !directory.held.containsKey(id)) {
-        orphans.add(() -> adopt(id, owner));
+        orphans.add(() -> adopt(id, owner, cue));
       }
     }
     boolean isSettled = dead.isEmpty() && orphans.isEmpty();
-    BlockingPool.drain(host.blocking, orphans, 2 * host.conf.workerThreads()).join();
+    Scheduler.Alarm impatience = mesh.clock.after(LONGEST_HOLD, () -> cue.complete(null));
+    try {
+      BlockingPool.drain(host.blocking, orphans, 2 * host.conf.workerThreads()).join();
+    } finally {
+      impatience.cancel();
+      cue.complete(null);
+    }
     return isSettled;
   }
 
@@ -140,13 +155,14 @@ public final class Adoptions {
 
   private CompletionStage<Boolean> onTransfer(Transfer transfer) {
     return CompletableFuture.supplyAsync(
-            () -> adopt(transfer.gameId(), transfer.from()), host.blocking)
+            () -> adopt(transfer.gameId(), transfer.from(), completedFuture(transfer)),
+            host.blocking)
         .thenCompose(done -> done)
         .thenApply(done -> true);
   }
 
   /** It blocks for the replay. The stage completes when the room is open, or written off. */
-  private CompletableFuture<?> adopt(long id, String from) {
+  private CompletableFuture<?> adopt(long id, String from, CompletableFuture<?> cue) {
     String room = Long.toUnsignedString(id);
     if (directory.stopping || directory.held.containsKey(id) || !directory.moving.add(room)) {
       return failedFuture(Directory.isMoving());
@@ -166,7 +182,7 @@ public final class Adoptions {
                         () -> journal.readLatest(id),
                         Suspects.Mark.NONE,
                         epoch.getAsLong(),
-                        done))
+                        cue))
                 .done();
       }
     } catch (IOException | RuntimeException | OutOfMemoryError failure) {

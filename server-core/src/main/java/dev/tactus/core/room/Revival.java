@@ -36,7 +36,7 @@ public final class Revival {
       long id, Programme.Source source, Suspects.Mark mark, long epoch, CompletableFuture<?> cue) {}
 
   private final RoomHost host;
-  private final Kinds kinds;
+  final Kinds kinds;
   private final Function<ServiceCell, ServiceContext> contexts;
   private final IdentityHashMap<Kind, Lobby> oldLobbies = new IdentityHashMap<>();
 

@@ -19,7 +19,10 @@ abstract class Mailbox {
   private final Queue<Message> messages = new MpscLinkedAtomicUnpaddedQueue<>();
   private final Workers workers;
   private volatile int size;
-  private @Nullable Thread runner;
+
+  /** The id of the thread whose turn it is, or 0. A number costs the collector nothing. */
+  private long runner;
+
   private volatile @Nullable Message interjection;
 
   private volatile long sampledNanos;
@@ -67,13 +70,13 @@ abstract class Mailbox {
   }
 
   public final boolean isOwnTurn() {
-    return Thread.currentThread().equals(runner);
+    return Thread.currentThread().getId() == runner;
   }
 
   /** Handles a bounded batch, and returns whether the caller must see to another turn. */
   final boolean runTurn() {
     int batch = Math.min(size, MESSAGES_PER_TURN);
-    runner = Thread.currentThread();
+    runner = Thread.currentThread().getId();
     for (int i = 0; i < batch; i++) {
       Message first = interjection;
       if (first != null) {
@@ -82,7 +85,7 @@ abstract class Mailbox {
       }
       receive(messages.remove());
     }
-    runner = null;
+    runner = 0;
     return SIZE.addAndGet(this, -batch) > 0;
   }
 }

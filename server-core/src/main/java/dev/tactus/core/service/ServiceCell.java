@@ -341,7 +341,7 @@ public final class ServiceCell extends Mailbox {
       held.add(message);
       return;
     }
-    Thread.currentThread().setContextClassLoader(owner.classLoader());
+    Worker.useClassLoader(owner.classLoader());
     guard(message);
     cause = null;
     if (exitAsked && service != null) {

@@ -5,8 +5,8 @@ import dev.tactus.core.timer.Scheduler;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import org.jctools.queues.atomic.SpmcAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +35,25 @@ final class Worker extends Thread implements Labelled {
    */
   private static final long NAP_NANOS = 200_000;
 
+  private static final AtomicReferenceFieldUpdater<Worker, Mailbox> HEIR =
+      AtomicReferenceFieldUpdater.newUpdater(Worker.class, Mailbox.class, "heir");
+  private static final AtomicReferenceFieldUpdater<Worker, Mailbox> CURRENT =
+      AtomicReferenceFieldUpdater.newUpdater(Worker.class, Mailbox.class, "current");
+  private static final AtomicLongFieldUpdater<Worker> HEIRS =
+      AtomicLongFieldUpdater.newUpdater(Worker.class, "heirs");
+  private static final AtomicLongFieldUpdater<Worker> CALLBACKS =
+      AtomicLongFieldUpdater.newUpdater(Worker.class, "callbacks");
+
   private final WorkerPool pool;
   private final Scheduler clock;
   private final Queue<Mailbox> own = new SpmcAtomicArrayQueue<>(OWN_QUEUE_LENGTH);
-  private final AtomicReference<@Nullable Mailbox> heir = new AtomicReference<>();
-  private final AtomicLong heirs = new AtomicLong();
   private final AtomicBoolean asleep = new AtomicBoolean();
-  private final AtomicLong callbacks = new AtomicLong();
-  private final AtomicReference<@Nullable Mailbox> current = new AtomicReference<>();
+
+  // Written at each message. As objects of their own, two workers' could share a cache line.
+  private volatile @Nullable Mailbox heir;
+  private volatile @Nullable Mailbox current;
+  private volatile long heirs;
+  private volatile long callbacks;
 
   /** Asleep, the time spent awake so far; awake, that less the time of waking, less one. */
   private volatile long busyMark;
@@ -65,7 +76,15 @@ final class Worker extends Thread implements Labelled {
   /** Tells the monitor that the calling thread has moved on to another callback. */
   static void noteCallback() {
     if (Thread.currentThread() instanceof Worker worker) {
-      worker.callbacks.setRelease(worker.callbacks.getPlain() + 1);
+      CALLBACKS.lazySet(worker, worker.callbacks + 1);
+    }
+  }
+
+  /** Reading is cheaper than the collector's bookkeeping for a write. */
+  static void useClassLoader(ClassLoader loader) {
+    Thread thread = Thread.currentThread();
+    if (!loader.equals(thread.getContextClassLoader())) {
+      thread.setContextClassLoader(loader);
     }
   }
 
@@ -75,12 +94,12 @@ final class Worker extends Thread implements Labelled {
     while (!pool.closed) {
       busyMark = busyMark - clock.nanos() - 1;
       for (Mailbox mailbox = next(); mailbox != null && !pool.closed; mailbox = next()) {
-        current.setRelease(mailbox);
+        CURRENT.lazySet(this, mailbox);
         if (mailbox.runTurn()) {
           requeue(mailbox);
         }
       }
-      current.setRelease(null);
+      CURRENT.lazySet(this, null);
       setContextClassLoader(host);
       busyMark = busyNanos();
       sleepUntilNeeded();
@@ -113,7 +132,7 @@ final class Worker extends Thread implements Labelled {
   }
 
   private @Nullable Mailbox takeHeir() {
-    Mailbox mailbox = heir.get() == null ? null : heir.getAndSet(null);
+    Mailbox mailbox = heir == null ? null : HEIR.getAndSet(this, null);
     if (mailbox != null && ++dynasty < LONGEST_DYNASTY) {
       return mailbox;
     }
@@ -132,7 +151,7 @@ final class Worker extends Thread implements Labelled {
       Worker other = pool.workers.get(victim);
       Mailbox taken = other.own.poll();
       if (taken == null && heirsToo) {
-        taken = other.heir.getAndSet(null);
+        taken = HEIR.getAndSet(other, null);
       }
       if (taken != null) {
         return taken;
@@ -160,14 +179,14 @@ final class Worker extends Thread implements Labelled {
   /** Naps for as long as heirs come and go, and takes one that has waited through a whole nap. */
   private void keepWatch() {
     for (boolean isBusy = true; isBusy && asleep.get(); ) {
-      pool.workers.forEach(worker -> worker.heirsSeen = worker.heirs.get());
+      pool.workers.forEach(worker -> worker.heirsSeen = worker.heirs);
       LockSupport.parkNanos(pool, NAP_NANOS);
       isBusy = false;
       for (Worker worker : pool.workers) {
-        if (worker.heirs.get() != worker.heirsSeen) {
+        if (worker.heirs != worker.heirsSeen) {
           isBusy = true;
         } else {
-          Optional.ofNullable(worker.heir.getAndSet(null)).ifPresent(this::requeue);
+          Optional.ofNullable(HEIR.getAndSet(worker, null)).ifPresent(this::requeue);
         }
       }
       if (hasWork()) {
@@ -181,7 +200,12 @@ final class Worker extends Thread implements Labelled {
   }
 
   private boolean anyHasHeir() {
-    return pool.workers.stream().anyMatch(worker -> worker.heir.get() != null);
+    for (Worker worker : pool.workers) {
+      if (worker.heir != null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean hasWork() {
@@ -215,8 +239,8 @@ final class Worker extends Thread implements Labelled {
 
   /** Makes a mailbox the heir, and returns whether that has left one for other workers to take. */
   boolean keep(Mailbox ready) {
-    heirs.setRelease(heirs.getPlain() + 1);
-    Mailbox displaced = heir.getAndSet(ready);
+    HEIRS.lazySet(this, heirs + 1);
+    Mailbox displaced = HEIR.getAndSet(this, ready);
     if (displaced != null && !own.offer(displaced)) {
       pool.shared.add(displaced);
     }
@@ -229,16 +253,16 @@ final class Worker extends Thread implements Labelled {
   }
 
   @Nullable Mailbox current() {
-    return current.get();
+    return current;
   }
 
   long callbacks() {
-    return callbacks.get();
+    return callbacks;
   }
 
   @Override
   public @Nullable String currentLabel() {
-    Mailbox mailbox = current.get();
+    Mailbox mailbox = current;
     return mailbox == null ? null : mailbox.label();
   }
 }

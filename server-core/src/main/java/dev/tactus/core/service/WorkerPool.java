@@ -3,6 +3,7 @@ package dev.tactus.core.service;
 import dev.tactus.core.timer.Scheduler;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.SplittableRandom;
@@ -30,6 +31,7 @@ public final class WorkerPool extends Workers implements AutoCloseable {
 
   final List<Worker> workers;
   volatile boolean closed;
+  private final Runnable wakeForShared = this::wakeForShared;
 
   public WorkerPool(int threads, Scheduler clock) {
     workers = IntStream.range(0, threads).mapToObj(i -> new Worker(this, i, clock)).toList();
@@ -40,15 +42,36 @@ public final class WorkerPool extends Workers implements AutoCloseable {
 
   @Override
   void schedule(Mailbox ready) {
-    boolean isForAnyone = true;
-    if (Thread.currentThread() instanceof Worker worker && worker.isOf(this)) {
-      isForAnyone = worker.keep(ready);
-    } else {
-      shared.add(ready);
+    Thread sender = Thread.currentThread();
+    if (sender instanceof Worker worker && worker.isOf(this)) {
+      if (worker.keep(ready)) {
+        wakeIfAsleep();
+      } else if (sleepers.get() > 0 && !isWatched.get()) {
+        wakeOne();
+      }
+      return;
     }
+    shared.add(ready);
+    if (sender instanceof Courteous burst) {
+      burst.afterBurst(wakeForShared);
+    } else {
+      wakeIfAsleep();
+    }
+  }
+
+  private void wakeIfAsleep() {
     // Pairs with a worker counting itself as a sleeper and then looking at the queues once more.
     VarHandle.fullFence();
-    if (sleepers.get() > 0 && (isForAnyone || !isWatched.get())) {
+    if (sleepers.get() > 0) {
+      wakeOne();
+    }
+  }
+
+  /** One worker for each mailbox that waits, as far as there are any. */
+  private void wakeForShared() {
+    for (Iterator<Mailbox> waiting = shared.iterator();
+        waiting.hasNext() && sleepers.get() > 0;
+        waiting.next()) {
       wakeOne();
     }
   }
