@@ -26,9 +26,8 @@ final class WebSocketRooms implements Benchmark {
   private static final int PLAYERS = ROOMS * Relay.PLAYERS;
   private static final Duration SETTLE = Duration.ofMillis(500);
   private static final Duration WINDOW = Duration.ofSeconds(2);
-  private static final Rounds ROUNDS = new Rounds(6, 5);
-  private static final Pattern WEB_ADDRESS =
-      Pattern.compile("(?:ws|http)://127\\.0\\.0\\.1:(\\d+)");
+  private static final Rounds ROUNDS = new Rounds(10, 5);
+  private static final Pattern WEB_ADDRESS = Pattern.compile("ws://127\\.0\\.0\\.1:(\\d+)");
 
   @Override
   public String name() {

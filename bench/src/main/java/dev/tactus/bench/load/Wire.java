@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
 /** What the clients agree on. */
 final class Wire {
   static final int HEAD_BYTES = 4;
-  static final int PATIENCE_MILLIS = 10_000;
+  static final int PATIENCE_MILLIS = 60_000;
 
   private Wire() {}
 

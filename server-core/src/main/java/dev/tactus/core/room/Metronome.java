@@ -15,7 +15,7 @@ import java.util.function.LongConsumer;
  * the interval, so the timer thread wakes seldom and the workers get no burst. Safe on any thread.
  */
 final class Metronome {
-  private static final int GROUP_SIZE = 32;
+  private static final int GROUP_SIZE = 8;
 
   /** Its multiples fall evenly between 0 and 1, however many are taken. */
   private static final double GOLDEN_RATIO = 0.6180339887498949;

@@ -28,7 +28,7 @@ final class Worker extends Thread implements Labelled {
   private static final int STEALING_TURNS = 16;
 
   /** After so many heirs in a row, the next waits in the queue. */
-  private static final int LONGEST_DYNASTY = 32;
+  private static final int LONGEST_DYNASTY = 64;
 
   /**
    * How long an heir may wait behind a slow callback, before a worker with nothing to do takes it.
