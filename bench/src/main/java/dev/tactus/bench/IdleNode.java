@@ -24,7 +24,7 @@ final class IdleNode implements Benchmark {
     Server node = lab.node();
     // Threads start on demand, and one that never ran can't show that it goes back to sleep.
     new EchoLoad(8, 1).repliesPerSecond(node.port(), Duration.ofMillis(200));
-    Samples share = new Rounds(1, 3).repeat(() -> percentOfACore(node));
+    Samples share = new Rounds(5, 5).repeat(() -> percentOfACore(node));
     return List.of(new Figure("CPU of an idle node, of one core", share, "%.2f%%").under(1));
   }
 

@@ -7,7 +7,11 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 
 /** The entry point. Exit status: 0 done, 1 the job found a fault, 2 bad usage or conf. */
@@ -44,21 +48,28 @@ public final class Main {
   }
 
   private static int run(Terminal terminal, List<String> arguments) throws Exception {
-    CommandLine commands =
-        new CommandLine(new Main())
-            .addSubcommand(new RunCommand(terminal))
-            .addSubcommand(new ClusterCommand(terminal))
-            .addSubcommand(new CheckCommand(terminal))
-            .addSubcommand(new CallCommand(terminal))
-            .addSubcommand(new NewPluginCommand(terminal))
-            .addSubcommand(new DevCommand(terminal))
-            .addSubcommand(new ClasspathCommand(terminal))
-            .addSubcommand(RecordCommand.withTools(terminal))
-            .addSubcommand(new StoreCommand(terminal))
-            .setExpandAtFiles(false)
-            .setExecutionExceptionHandler((failure, command, parsed) -> terminal.report(failure));
-    setVersion(commands);
+    Map<String, Supplier<Object>> builtIn = new LinkedHashMap<>();
+    builtIn.put("run", () -> new RunCommand(terminal));
+    builtIn.put("cluster", () -> new ClusterCommand(terminal));
+    builtIn.put("check", () -> new CheckCommand(terminal));
+    builtIn.put("call", () -> new CallCommand(terminal));
+    builtIn.put("new-plugin", () -> new NewPluginCommand(terminal));
+    builtIn.put("dev", () -> new DevCommand(terminal));
+    builtIn.put("classpath", () -> new ClasspathCommand(terminal));
+    builtIn.put("record", () -> RecordCommand.withTools(terminal));
+    builtIn.put("store", () -> new StoreCommand(terminal));
     String first = arguments.isEmpty() ? "--help" : arguments.get(0);
+    if (builtIn.containsKey(first)) {
+      builtIn
+          .keySet()
+          .retainAll(Set.of(first)); // Reading the others' options would slow the start.
+    }
+    CommandLine commands = new CommandLine(new Main());
+    builtIn.values().forEach(command -> commands.addSubcommand(command.get()));
+    commands
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler((failure, command, parsed) -> terminal.report(failure));
+    setVersion(commands);
     if (List.of("--help", "-h", "help").contains(first)) {
       commands.usage(terminal.out());
       new PluginCommands(terminal, arguments).list();

@@ -14,6 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "run", description = "Starts a node. SIGTERM or Ctrl-C stops it gracefully.")
 final class RunCommand implements Callable<Integer> {
@@ -23,6 +24,11 @@ final class RunCommand implements Callable<Integer> {
   private static final Duration GRACE = Duration.ofSeconds(3);
 
   @Mixin private ConfOptions options = new ConfOptions();
+
+  /** The launcher learns from such a run which classes a start needs. */
+  @Option(names = "--stop-when-ready", hidden = true)
+  private boolean stopsWhenReady;
+
   private final Terminal terminal;
 
   RunCommand(Terminal terminal) {
@@ -60,6 +66,9 @@ final class RunCommand implements Callable<Integer> {
       terminal.flushLog();
       terminal.out().print(banner);
       terminal.out().println("Tactus ready");
+      if (stopsWhenReady) {
+        stopAsked.complete(0);
+      }
       stopAsked.join();
       LOG.info("Stopping");
     } catch (CancellationException beforeReady) {

@@ -7,11 +7,11 @@ import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 
 /**
- * Looks at the plugins' folders each second, and has a change applied once it has stopped changing.
- * It polls, since network and container mounts often give no events.
+ * Looks at the plugins' folders every other second, and has a change applied once it has stopped
+ * changing. It polls, since network and container mounts often give no events.
  */
 public final class FolderWatch implements AutoCloseable {
-  private static final Duration INTERVAL = Duration.ofSeconds(1);
+  private static final Duration INTERVAL = Duration.ofSeconds(2);
   private static final Duration SECOND_LOOK = Duration.ofMillis(250);
 
   /** A build tool may delete a jar some time before it writes the next. */

@@ -12,7 +12,7 @@ import java.util.SplittableRandom;
  */
 final class Sampler {
   private static final long BUSY_GAP = Duration.ofMillis(5).toNanos();
-  private static final long IDLE_GAP = Duration.ofMillis(100).toNanos();
+  private static final long IDLE_GAP = Duration.ofSeconds(1).toNanos();
 
   /** Workers that are awake for less than one part in so many count as idle. */
   private static final int IDLE_SHARE = 100;
