@@ -17,13 +17,16 @@
   <modules>
     <module>plugin-api</module>
     <module>clients/java</module>
-    <module>server-core</module>
-    <module>plugin-testkit</module>
-    <module>store-contract</module>
+    <module>server-core/cli</module>
+    <module>testing/plugin-testkit</module>
+    <module>testing/store-contract</module>
     <module>plugins</module>
+    <module>examples/arena</module>
+    <module>examples/cards</module>
+    <module>examples/guess</module>
     <module>clients/js</module>
     <module>dist</module>
-    <module>system-tests</module>
+    <module>testing/system-tests</module>
   </modules>
 
   <properties>
@@ -335,7 +338,7 @@
     <profile>
       <id>fuzz</id>
       <modules>
-        <module>fuzz</module>
+        <module>testing/fuzz</module>
       </modules>
     </profile>
   </profiles>

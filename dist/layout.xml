@@ -60,7 +60,7 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>${tactus.home}/server-core/target</directory>
+      <directory>${tactus.home}/server-core/cli/target</directory>
       <outputDirectory>core</outputDirectory>
       <includes>
         <include>server-core.jar</include>
@@ -72,7 +72,7 @@
       <outputDirectory>plugins-dist</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>${tactus.home}/plugin-testkit/target</directory>
+      <directory>${tactus.home}/testing/plugin-testkit/target</directory>
       <outputDirectory>sdk</outputDirectory>
       <includes>
         <include>plugin-testkit.jar</include>

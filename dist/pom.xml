@@ -187,7 +187,7 @@
                 <configuration>
                   <executable>touch</executable>
                   <arguments>
-                    <argument>${tactus.home}/server-core/target/launcher.stamp</argument>
+                    <argument>${tactus.home}/server-core/cli/target/launcher.stamp</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -16,11 +16,8 @@
     <module>codec-protobuf</module>
     <module>store-sqlite</module>
     <module>recorder</module>
-    <module>example-arena</module>
-    <module>example-guess</module>
     <module>matchmaker</module>
     <module>mgr</module>
-    <module>example-cards</module>
     <module>lua</module>
     <module>redis</module>
     <module>console</module>

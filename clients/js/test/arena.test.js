@@ -12,7 +12,7 @@ import { until } from "./support/until.js";
 /** @import { TestContext } from "node:test" */
 /** @import { Page } from "playwright-core" */
 /** @import { Room } from "../src/tactus.js" */
-/** @import { Ship, View } from "../../../plugins/example-arena/src/main/resources/web/view.js" */
+/** @import { Ship, View } from "../../../examples/arena/src/main/resources/web/view.js" */
 
 const { server, openWindow } = serverAndBrowser();
 

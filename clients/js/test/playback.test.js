@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Playback } from "../../../plugins/example-arena/src/main/resources/web/playback.js";
+import { Playback } from "../../../examples/arena/src/main/resources/web/playback.js";
 
 test("the arena's ships move evenly on screen, though their states come unevenly", () => {
   const playback = new Playback();

@@ -11,11 +11,11 @@ const PROBE_SOURCE = fileURLToPath(new URL("Probe.java", import.meta.url));
 const TACTUS = [
   "-XX:TieredStopAtLevel=1",
   // The Java tests leave this archive, which shortens a start. Java does without if it is missing.
-  `-XX:SharedArchiveFile=${join(HOME, "system-tests/target/node.jsa")}`,
+  `-XX:SharedArchiveFile=${join(HOME, "testing/system-tests/target/node.jsa")}`,
   "-Xlog:cds*=off",
   `-Dtactus.home=${HOME}`,
   "-jar",
-  join(HOME, "server-core/target/server-core.jar"),
+  join(HOME, "server-core/cli/target/server-core.jar"),
 ];
 
 /** The built server as a real process, on a free loopback port and with data of its own. */

@@ -26,7 +26,7 @@ class ChaosTest {
           "-XX:+UseSerialGC",
           "-Dtactus.home=" + HOME,
           "-jar",
-          HOME.resolve("server-core/target/server-core.jar").toString());
+          HOME.resolve("server-core/cli/target/server-core.jar").toString());
 
   @Test
   void nothingSeenIsLostNoRewardIsPaidTwiceAndEveryRecordVerifies()

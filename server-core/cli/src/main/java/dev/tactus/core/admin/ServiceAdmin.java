@@ -1,0 +1,152 @@
+package dev.tactus.core.admin;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.ServiceGroup;
+import dev.tactus.core.service.ServiceTask;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.value.Paging;
+import dev.tactus.spi.admin.Inspectable;
+import dev.tactus.spi.admin.ServiceControl;
+import dev.tactus.spi.store.Entry;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.ToLongFunction;
+
+/** What operators see of this node's services, and do to them. */
+final class ServiceAdmin implements ServiceControl {
+  private static final Duration GLANCE = Duration.ofMillis(250);
+  private static final Duration LOOK = Duration.ofSeconds(1);
+  private static final Duration KILL_WAIT = Duration.ofSeconds(5);
+  private static final long UNKNOWN = -1;
+
+  /** A service's figures at one moment, so that they hold still while they are sorted. */
+  private record Sighting(ServiceCell cell, int mailbox, long cpuMillis) {
+    Sighting(ServiceCell cell) {
+      this(cell, cell.size(), cell.busyTime().toMillis());
+    }
+
+    Entry unasked() {
+      return new Entry(cell.handle(), cell.name(), mailbox, cpuMillis, UNKNOWN);
+    }
+
+    /** Call on the service's turn. */
+    Entry asked() {
+      return cell.service() instanceof Inspectable service
+          ? new Entry(
+              cell.handle(),
+              (cell.name() + " " + service.title()).strip(),
+              mailbox,
+              cpuMillis,
+              service.memoryBytes())
+          : unasked();
+    }
+  }
+
+  private final Services services;
+  private final Executor blocking;
+
+  ServiceAdmin(Services services, Executor blocking) {
+    this.services = services;
+    this.blocking = blocking;
+  }
+
+  /** Off the workers, since there may be millions to look through. */
+  @Override
+  public CompletionStage<Page> list(String filter, Order order, int limit) {
+    return BlockingPool.submit(
+            blocking, ServiceAdmin.class.getClassLoader(), () -> survey(filter, order, limit))
+        .thenCompose(page -> page);
+  }
+
+  private CompletionStage<Page> survey(String filter, Order order, int limit) {
+    List<ServiceCell> alike =
+        services.all().stream()
+            .filter(cell -> filter.isEmpty() || cell.name().contains(filter))
+            .toList();
+    List<Sighting> page =
+        Paging.first(limit, alike.stream().map(Sighting::new), comparatorOf(order));
+    return Stages.gather(page.stream().map(ServiceAdmin::glanceAt).toList())
+        .thenApply(entries -> new Page(entries, alike.size()));
+  }
+
+  private static Comparator<Sighting> comparatorOf(Order order) {
+    ToLongFunction<Sighting> weight =
+        switch (order) {
+          case HANDLE -> any -> 0;
+          case MAILBOX -> Sighting::mailbox;
+          case CPU -> Sighting::cpuMillis;
+        };
+    return Comparator.comparingLong(weight)
+        .reversed()
+        .thenComparingLong(seen -> seen.cell().handle());
+  }
+
+  private static CompletionStage<Entry> glanceAt(Sighting seen) {
+    return ServiceTask.send(seen.cell(), GLANCE, () -> completedFuture(seen.asked()))
+        .exceptionally(silent -> seen.unasked());
+  }
+
+  @Override
+  public CompletionStage<Details> inspect(long handle) {
+    return Stages.attempt(
+        () -> {
+          Sighting seen = new Sighting(find(handle));
+          return ServiceTask.send(seen.cell(), LOOK, () -> completedFuture(detailsOf(seen)))
+              .exceptionallyCompose(
+                  failure ->
+                      Failures.isOneOf(failure, "timeout", "overloaded")
+                          ? completedFuture(
+                              new Details(seen.unasked(), false, NullNode.getInstance()))
+                          : failedFuture(failure));
+        });
+  }
+
+  private static Details detailsOf(Sighting seen) {
+    Object description =
+        seen.cell().service() instanceof Inspectable service ? service.describe() : null;
+    return new Details(seen.asked(), true, seen.cell().plugin().values().toTree(description));
+  }
+
+  @Override
+  public CompletionStage<Void> kill(long handle) {
+    return Stages.attempt(
+        () -> {
+          ServiceCell cell = find(handle);
+          if (cell.group().equals(ServiceGroup.CORE)) {
+            throw new TactusException(
+                409,
+                "not_killable",
+                cell.name() + " is run by the node. Close the room, or disable the plugin.");
+          }
+          cell.interject(cell::exit);
+          CompletableFuture<Void> ended = cell.stop();
+          String stuck = cell.name() + " is still in one callback, and will end when that returns.";
+          services
+              .clock()
+              .after(
+                  KILL_WAIT,
+                  () -> ended.completeExceptionally(new TactusException(504, "timeout", stuck)));
+          return ended;
+        });
+  }
+
+  private ServiceCell find(long handle) {
+    ServiceCell cell = services.find(handle);
+    if (cell == null) {
+      throw new TactusException(404, "no_service", "This node has no service " + handle + ".");
+    }
+    return cell;
+  }
+}

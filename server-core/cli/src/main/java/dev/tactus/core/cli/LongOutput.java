@@ -1,0 +1,36 @@
+package dev.tactus.core.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+
+/** Long output. A {@code PrintStream} would hide that the reader has gone or the disk is full. */
+final class LongOutput {
+  interface Job {
+    /** Returns the exit status. */
+    int writeTo(Writer out) throws IOException;
+  }
+
+  private LongOutput() {}
+
+  /** Runs the job on the standard output, and ends it quietly if its reader has had enough. */
+  static int print(Job job) throws IOException {
+    Writer out =
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
+    try {
+      int status = job.writeTo(out);
+      out.flush();
+      return status;
+    } catch (IOException failure) {
+      if ("Broken pipe".equals(failure.getMessage())) {
+        return 0;
+      }
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.tactus.core.cli;
+
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.boot.Node;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.plugin.Archive;
+import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.replay.PlaybackSource;
+import dev.tactus.core.room.Playbacks;
+import dev.tactus.spi.record.RecordFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.pf4j.util.FileUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "play",
+    description = "Shows a record to clients on the conf's listeners, and leaves data_dir alone.",
+    footer = "%nBeside a running node, give other ports, as in --set listeners.web.port=0.")
+final class PlayCommand implements Callable<Integer> {
+  private static final int PLAYERS_NAMED = 20;
+
+  @Parameters(paramLabel = "FILE", description = "A match's record.")
+  private Path file = Path.of("");
+
+  @Option(
+      names = "--as",
+      paramLabel = "PLAYER",
+      description = "Shows what the player with this id saw. Default: what a spectator would.")
+  private @Nullable String as;
+
+  @Option(names = "--speed", paramLabel = "N", description = "From 0.1 to 100. Default: 1.")
+  private double speed = 1;
+
+  @Mixin private ConfOptions options = new ConfOptions();
+  private final Terminal terminal;
+
+  PlayCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException, ReflectiveOperationException {
+    try {
+      Playbacks.requireSpeed(speed);
+    } catch (IllegalArgumentException outOfRange) {
+      throw new ConfException("--" + outOfRange.getMessage());
+    }
+    if (!Files.isRegularFile(file)) {
+      throw new ConfException(file + " is not a file");
+    }
+    try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options));
+        Archive builds = new Archive(plugins)) {
+      return show(survey(builds));
+    }
+  }
+
+  private PlaybackSource survey(Archive builds) throws IOException {
+    PlaybackSource.Source source = () -> new RecordFile(file);
+    try {
+      return PlaybackSource.of(source, builds, as == null ? null : new Player(as));
+    } catch (TactusException noSeat) {
+      List<String> players =
+          PlaybackSource.of(source, builds, null).remains().closing().getPlayersList();
+      throw new ConfException(
+          "%s has no seat in %s; its players are %s"
+              .formatted(as, file, players.subList(0, Math.min(players.size(), PLAYERS_NAMED))));
+    } catch (IOException unplayable) {
+      throw new IOException(file + " can't be played: " + unplayable.getMessage(), unplayable);
+    }
+  }
+
+  /** The node gets a data_dir of its own, for the viewers' logins. */
+  private int show(PlaybackSource programme) throws IOException, ReflectiveOperationException {
+    Path scratch = Files.createTempDirectory("tactus-play-");
+    try {
+      List<String> overrides = new ArrayList<>(options.overrides);
+      overrides.add("data_dir=" + scratch);
+      overrides.add("plugins.console.port=0");
+      Conf conf =
+          new ConfReader(terminal.home(), System.getenv()).read(options.file, overrides).alone();
+      return new RunCommand(terminal)
+          .serve(
+              conf,
+              node -> {
+                node.startShowing(programme, speed);
+                return banner(programme, node);
+              });
+    } finally {
+      FileUtils.delete(scratch);
+    }
+  }
+
+  private String banner(PlaybackSource programme, Node node) {
+    String page = "/" + programme.kind().plugin().id() + "/";
+    return "Playing %s: %d s of %s, as %s saw it%s%n"
+            .formatted(
+                file,
+                TimeUnit.NANOSECONDS.toSeconds(programme.end() - programme.start()),
+                programme.kind().name(),
+                as == null ? "a spectator" : "player " + as,
+                programme.isWhole() ? "" : "; the record stops before the match's end")
+        + Banner.listeners(node.addresses())
+        + Banner.section("room", List.of(Playbacks.FEATURE))
+        + Banner.section(
+            "page",
+            node.pages().stream()
+                .filter(address -> address.endsWith(page))
+                .map(address -> address + "?" + Playbacks.FEATURE)
+                .toList());
+  }
+}

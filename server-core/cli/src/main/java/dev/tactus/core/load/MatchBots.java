@@ -1,0 +1,161 @@
+package dev.tactus.core.load;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.client.Client;
+import dev.tactus.client.Data;
+import dev.tactus.client.Join;
+import dev.tactus.client.Room;
+import dev.tactus.core.journal.Opening;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Guests who play a Tactus match again, in a new room each time. */
+final class MatchBots implements BotGroup {
+  private static final class Bot {
+    final Client client;
+
+    /** Each cue chains itself here, so that a bot's messages wait for its join, in order. */
+    CompletableFuture<Optional<Room>> seat = completedFuture(Optional.empty());
+
+    Bot(Client client) {
+      this.client = client;
+    }
+  }
+
+  private final Opening opening;
+  private final List<Bot> bots;
+  private final LoadCounters tally;
+
+  /** The room of this round, once a bot has made it. */
+  private CompletableFuture<Optional<Room>> founded = completedFuture(Optional.empty());
+
+  MatchBots(Opening opening, int size, Target target, LoadCounters tally) {
+    this.opening = opening;
+    this.tally = tally;
+    this.bots =
+        Stream.generate(() -> new Bot(new Client(target.address().toString(), target.options())))
+            .limit(size)
+            .toList();
+  }
+
+  @Override
+  public int size() {
+    return bots.size();
+  }
+
+  @Override
+  public CompletableFuture<?> connect(int part) {
+    return bots.get(part).client.login();
+  }
+
+  @Override
+  public void perform(BotAction cue, long due) {
+    Bot bot = bots.get(cue.part());
+    switch (cue.act()) {
+      case JOIN -> join(bot, cue.data());
+      case LEAVE -> leave(bot);
+      default -> say(bot, cue, due);
+    }
+  }
+
+  /** A bot makes the room if none before it has. */
+  private void join(Bot bot, ByteString seatData) {
+    if (!tally.begin()) {
+      return;
+    }
+    CompletableFuture<Optional<Room>> before = founded;
+    CompletableFuture<Optional<Room>> joined =
+        bot.seat
+            .thenCompose(ready -> before)
+            .thenCompose(room -> enter(bot.client, room, seatData))
+            .handle(
+                (room, failure) -> {
+                  tally.joined(failure);
+                  return Optional.ofNullable(room);
+                });
+    bot.seat = joined;
+    founded = before.thenCompose(room -> room.isPresent() ? completedFuture(room) : joined);
+  }
+
+  private CompletableFuture<Room> enter(Client client, Optional<Room> made, ByteString seatData) {
+    Join how = new Join();
+    if (!seatData.isEmpty()) {
+      how.joinData(Data.json(seatData.toByteArray()));
+    }
+    if (made.isPresent()) {
+      String code = made.get().code();
+      return client.join(made.get().id(), code == null ? how : how.code(code));
+    }
+    if (!opening.getOptions().isEmpty()) {
+      how.options(Data.json(opening.getOptionsBytes().toByteArray()));
+    }
+    return client.create(opening.getKind(), opening.getCode().isEmpty() ? how : how.privately());
+  }
+
+  private void say(Bot bot, BotAction cue, long due) {
+    if (!tally.begin()) {
+      return;
+    }
+    bot.seat =
+        bot.seat.thenApply(
+            seat -> {
+              seat.filter(room -> holds(bot, room))
+                  .ifPresentOrElse(room -> tally.await(request(room, cue), due), tally::unseated);
+              return seat;
+            });
+  }
+
+  private static CompletableFuture<Data> request(Room room, BotAction cue) {
+    byte[] bytes = cue.data().toByteArray();
+    Data data = cue.act() == BotAction.Act.SAY_PROTOBUF ? Data.protobuf(bytes) : Data.json(bytes);
+    try {
+      return room.request(cue.action(), data, cue.key().isEmpty() ? null : cue.key());
+    } catch (IllegalArgumentException unencodable) {
+      return failedFuture(unencodable);
+    }
+  }
+
+  /** A leave fails if the match has just ended, which is as good. */
+  private void leave(Bot bot) {
+    if (!tally.begin()) {
+      return;
+    }
+    bot.seat =
+        bot.seat
+            .thenCompose(
+                seat ->
+                    seat.filter(room -> holds(bot, room))
+                        .map(Room::leave)
+                        .orElseGet(() -> completedFuture(null)))
+            .handle(
+                (left, failure) -> {
+                  tally.end();
+                  return Optional.empty();
+                });
+  }
+
+  private static boolean holds(Bot bot, Room room) {
+    return bot.client.rooms().containsKey(room.id());
+  }
+
+  @Override
+  public void rewind() {
+    bots.forEach(this::leave);
+    founded = completedFuture(Optional.empty());
+  }
+
+  @Override
+  public CompletableFuture<?> disband() {
+    return CompletableFuture.allOf(
+        bots.stream()
+            .map(bot -> bot.client)
+            .filter(client -> client.player() != null)
+            .map(client -> client.logout().whenComplete((done, failure) -> client.close()))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+}

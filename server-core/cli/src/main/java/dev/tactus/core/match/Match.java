@@ -1,0 +1,373 @@
+package dev.tactus.core.match;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.room.Room;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Snapshot;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.timer.Cadence;
+import dev.tactus.core.timer.TimerQueue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.SubstituteLogger;
+
+/**
+ * One match. A step runs its inputs, then its due timers, then the tick, and captures the state.
+ */
+public final class Match {
+  public static final int SEED_BYTES = 32;
+
+  private static final int FAILED_TICKS_TO_CLOSE = 10;
+
+  private record Ending(String reason, ByteString outcome) {}
+
+  final String id;
+  final Outbox outbox = new Outbox();
+  final SubstituteLogger log = new SubstituteLogger("room", null, true);
+  final SeatTable table;
+  final Seating seating;
+  final Handlers handlers;
+  final Views views;
+  final RoomCalls errands;
+  final MatchTimers timers;
+  final MatchRandom random;
+  final Map<Player, String> kicks = new LinkedHashMap<>();
+
+  @Nullable SavedState<?> saved;
+  String recordName = "";
+
+  private final Kind kind;
+  final Opening opening;
+  private final MatchContext context;
+  Function<Throwable, TactusException> explain = Failures::explainQuietly;
+  private final List<Output> answers = new ArrayList<>();
+  Room game = new Room() {};
+  private @Nullable Ending ending;
+  boolean closing;
+  private boolean closed;
+  private long tick;
+  private long nanos;
+  private int failedTicks;
+  private boolean viewsAreCurrent;
+
+  public Match(Kind kind, Opening opening) {
+    this.id = Long.toUnsignedString(opening.getGameId());
+    this.kind = kind;
+    this.opening = opening;
+
+    this.table = new SeatTable(kind.rules(), opening.getKeepSeatNanos());
+    this.seating = new Seating(this);
+    this.handlers = new Handlers(kind);
+    this.views = new Views(kind.values(), outbox);
+    this.errands = new RoomCalls(id, kind, outbox, handlers);
+    this.timers = new MatchTimers(outbox, handlers, this::nanos);
+    this.random = new MatchRandom(opening.getSeed());
+    this.context = new MatchContext(this, kind);
+  }
+
+  /**
+   * From now on the game's log is heard, and what it throws is explained. A replay needs neither.
+   */
+  public void goLive(Function<Throwable, TactusException> live) {
+    explain = live;
+    log.setDelegate(LoggerFactory.getLogger(kind.plugin().id()));
+  }
+
+  public static TactusException noSeat() {
+    return new TactusException(403, "no_seat", "You have no seat in that room.");
+  }
+
+  public static TactusException noRoom() {
+    return new TactusException(404, "no_room", "There is no such room.");
+  }
+
+  /** Step 0: runs the game's constructor, and throws what that throws. */
+  public List<Output> open() {
+    outbox.open();
+    game =
+        requireNonNull(
+            kind.create(context, opening.getOptionsBytes()), "the factory returned null");
+    timers.onConstructed();
+    settle();
+    return seal(true);
+  }
+
+  /** Runs the next step. {@code time} is its match time, unless the room ticks. */
+  public List<Output> step(long time, List<Input> inputs) {
+    outbox.open();
+    tick++;
+    nanos = kind.ticks() ? Cadence.timeOf(tick, kind.rules().tickHertz()) : time;
+    for (int i = 0; i < inputs.size(); i++) {
+      try {
+        take(i, inputs.get(i));
+      } catch (Throwable failure) {
+        answers.add(new Output.Answer(i, null, explain.apply(failure)));
+      }
+      settle();
+    }
+    runTimers();
+    return seal(closing || !kind.ticks() || run(game::onTick));
+  }
+
+  private void take(int number, Input input) {
+    Seat seat = table.seats.get(input.getPlayer());
+    switch (input.getWhatCase()) {
+      case SAY -> say(number, seat, input.getSay());
+      case JOIN -> seating.join(number, new Player(input.getPlayer()), input.getJoin());
+      case LEAVE -> seating.unseat(seat, input.getLeave().getReason());
+      case CONNECTED -> seating.setConnected(seat, input.getConnected());
+      case ROUND_TRIP_MILLIS -> {
+        if (seat != null) {
+          seat.roundTripMillis = input.getRoundTripMillis();
+        }
+      }
+      case RESERVE -> {
+        requireOpen();
+        table.reserve(new Player(input.getPlayer()), input.getReserve(), nanos);
+      }
+      case LETTER -> {
+        requireOpen();
+        handlers.hear(input.getLetter());
+      }
+      case RESULT -> errands.onResult(input.getResult());
+      case CLOSE -> end(input.getClose(), ByteString.EMPTY);
+      case RECOVERED -> {
+        table.players().forEach(player -> seating.setConnected(seating.seatOf(player), false));
+        table.extend(nanos + input.getRecovered());
+      }
+      case WHAT_NOT_SET -> throw new IllegalArgumentException("an input of an unknown kind");
+    }
+  }
+
+  void requireOpen() {
+    if (closing) {
+      throw noRoom();
+    }
+  }
+
+  private void say(int number, @Nullable Seat seat, Input.Say say) {
+    if (seat == null) {
+      throw noSeat();
+    }
+    Output.Answer answer = seat.answers.get(say.getKey());
+    if (answer == null) {
+      requireOpen();
+      try {
+        answer = new Output.Answer(number, handlers.answer(seat.player, say), null);
+      } catch (Throwable failure) {
+        answer = new Output.Answer(number, null, explain.apply(failure));
+      }
+      if (!say.getKey().isEmpty()) {
+        seat.remember(say.getKey(), answer);
+      }
+    }
+    if (answer.data() != null || answer.failure() != null) {
+      answers.add(new Output.Answer(number, answer.data(), answer.failure()));
+    }
+  }
+
+  private void runTimers() {
+    for (Seat seat : closing ? List.<Seat>of() : table.expire(nanos)) {
+      run(() -> seating.unseat(seat, "away"));
+    }
+    while (!closing && timers.nextDeadline() <= nanos) {
+      run(timers.takeDue());
+    }
+    if (table.emptyUntil <= nanos) {
+      end("empty", ByteString.EMPTY);
+      settle();
+    }
+  }
+
+  void end(String reason, ByteString outcome) {
+    if (ending == null) {
+      ending = new Ending(reason, outcome);
+    }
+  }
+
+  /** Runs one of the game's callbacks, and returns whether it returned. */
+  boolean run(Runnable callback) {
+    boolean returned = attempt(callback);
+    settle();
+    return returned;
+  }
+
+  boolean attempt(Runnable callback) {
+    try {
+      callback.run();
+      return true;
+    } catch (Throwable failure) {
+      TactusException unused = explain.apply(failure);
+      return false;
+    }
+  }
+
+  /** Does what waits for the end of a callback. */
+  private void settle() {
+    while (!kicks.isEmpty()) {
+      Player kicked = kicks.keySet().iterator().next();
+      seating.unseat(table.seats.get(kicked.id()), requireNonNull(kicks.remove(kicked)));
+    }
+    Ending end = ending;
+    if (end != null && !closing) {
+      closing = true;
+      table.changed = true;
+      run(() -> game.onClose(end.reason()));
+    }
+  }
+
+  private List<Output> seal(boolean tickReturned) {
+    boolean syncs = !kind.ticks() || table.changed || tick % kind.rules().syncEvery() == 0;
+    boolean captured = !syncs || run(() -> views.capture(table.players()));
+    viewsAreCurrent = syncs && captured;
+    if (!tickReturned || !captured) {
+      failedTicks++;
+    } else if (syncs) {
+      failedTicks = 0;
+    }
+    if (failedTicks == FAILED_TICKS_TO_CLOSE) {
+      end("tick_failed", ByteString.EMPTY);
+      settle();
+    }
+    if (table.changed) {
+      table.changed = false;
+      outbox.insert(0, table.occupancy(closing));
+    }
+    answers.forEach(outbox::add);
+    answers.clear();
+    if (ending != null && errands.isIdle()) {
+      outbox.add(new Output.Closed(ending.reason(), ending.outcome(), everyone()));
+      closed = true;
+    }
+    return outbox.seal();
+  }
+
+  /** How often the game wants a snapshot, if it offers them. */
+  public Optional<Duration> snapshotInterval() {
+    return Optional.ofNullable(saved).map(SavedState::every);
+  }
+
+  /** A restore captures the views anew, so they must be what the last step captured. */
+  public boolean canSnapshot() {
+    return saved != null
+        && viewsAreCurrent
+        && ending == null
+        && timers.canSave()
+        && errands.canSave();
+  }
+
+  /** Throws what the game throws. */
+  public Snapshot snapshot() {
+    Snapshot.Builder snapshot =
+        Snapshot.newBuilder()
+            .setTick(tick)
+            .setNanos(nanos)
+            .setRandomWords(random.drawn)
+            .setFailedTicks(failedTicks)
+            .setRecordName(recordName);
+    table.save(snapshot);
+    timers.save(snapshot);
+    errands.save(snapshot);
+    outbox.unheard(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
+    return snapshot.build();
+  }
+
+  /** A snapshot for another build, of which {@code next} is a match that has just been opened. */
+  public Snapshot snapshotFor(Match next) {
+    return snapshot().toBuilder().clearTimers().addAllTimers(timers.savedFor(next.timers)).build();
+  }
+
+  /** Instead of {@link #open}. Throws what the game throws. */
+  public void restore(Snapshot snapshot) {
+    open();
+    tick = snapshot.getTick();
+    nanos = snapshot.getNanos();
+    random.drawn = snapshot.getRandomWords();
+    failedTicks = snapshot.getFailedTicks();
+    recordName = snapshot.getRecordName();
+    table.restore(snapshot);
+    timers.restore(snapshot);
+    errands.restore(snapshot);
+    context.store.forgetUpdates();
+    outbox.unheard(
+        () -> {
+          requireNonNull(saved, "the room offers no snapshots").restore(kind, snapshot.getGame());
+          views.capture(table.players());
+        });
+  }
+
+  /** Who has a seat. */
+  public List<Player> players() {
+    return table.players();
+  }
+
+  /** Who ever had one. */
+  public List<Player> everyone() {
+    return List.copyOf(table.everyone);
+  }
+
+  /** The outputs that still hold, for a room that goes on from here with none of the past ones. */
+  public List<Output> standing() {
+    List<Output> outputs = new ArrayList<>(List.of(table.occupancy(closing)));
+    outputs.addAll(views.current());
+    outputs.addAll(errands.outstanding());
+    if (closed && ending != null) {
+      outputs.add(new Output.Closed(ending.reason(), ending.outcome(), everyone()));
+    }
+    return outputs;
+  }
+
+  /** What the game has named its record; empty if nothing. */
+  public String recordName() {
+    return recordName;
+  }
+
+  /** The number of the last step. */
+  public long tick() {
+    return tick;
+  }
+
+  /** The match time of the last step. */
+  public long nanos() {
+    return nanos;
+  }
+
+  /** When a room that doesn't tick needs its next step, even with no input. */
+  public long nextDeadline() {
+    return closing ? TimerQueue.NEVER : Math.min(timers.nextDeadline(), table.nextDeadline());
+  }
+
+  /** How long until each timer that is now set has fired. */
+  public Duration timeToLastTimer() {
+    return Duration.ofNanos(Math.max(0, timers.lastDeadline() - nanos));
+  }
+
+  /** Lets a game that holds something, such as a native VM, free it. No step may follow. */
+  public void dispose() {
+    if (game instanceof AutoCloseable holder) {
+      game = new Room() {};
+      try {
+        holder.close();
+      } catch (Throwable failure) {
+        TactusException unused = explain.apply(failure);
+      }
+    }
+  }
+
+  /** Whether its last step has run. */
+  public boolean isClosed() {
+    return closed;
+  }
+}

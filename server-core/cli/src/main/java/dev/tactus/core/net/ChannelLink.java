@@ -1,0 +1,189 @@
+package dev.tactus.core.net;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tactus.core.config.Limits;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufOutputStream;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.util.AttributeKey;
+import io.netty.util.ReferenceCountUtil;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Queue;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jctools.queues.atomic.unpadded.MpscLinkedAtomicUnpaddedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link over a socket. Senders fill an outbox, and the network thread writes all that has gathered
+ * there as one pooled buffer with one system call.
+ */
+abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link {
+  /** The client's own address, which behind a proxy is not the socket's. */
+  static final AttributeKey<InetAddress> CLIENT = AttributeKey.valueOf("client");
+
+  private static final int BATCH_BYTES = 64 * 1024;
+
+  protected final Channel channel;
+  private final int maxUnreadBytes;
+  private final Queue<byte[]> outbox = new MpscLinkedAtomicUnpaddedQueue<>();
+  private final AtomicBoolean flushDue = new AtomicBoolean();
+  private final Runnable flush = this::flush;
+  private @Nullable Handler handler;
+  private boolean closing;
+  private boolean hasReportedClose;
+
+  ChannelLink(Channel channel, Limits limits) {
+    this.channel = channel;
+    this.maxUnreadBytes = limits.maxUnreadBytes();
+  }
+
+  protected abstract void write(byte[] frame, DataOutput output) throws IOException;
+
+  /** What is written last. */
+  protected Object farewell() {
+    return Unpooled.EMPTY_BUFFER;
+  }
+
+  final void open(Endpoint endpoint, Ingress ingress) {
+    channel.pipeline().addLast(this);
+    handler = ingress.accept(this, endpoint.codec, endpoint.name, addressOf(channel));
+  }
+
+  static String addressOf(Channel channel) {
+    InetAddress client = channel.attr(CLIENT).get();
+    if (client != null) {
+      return client.getHostAddress();
+    }
+    return channel.remoteAddress() instanceof InetSocketAddress remote
+        ? remote.getAddress().getHostAddress()
+        : "unknown";
+  }
+
+  protected final void receive(byte[] frame) {
+    if (!closing) {
+      requireNonNull(handler).onFrame(frame);
+    }
+  }
+
+  @Override
+  public final void send(byte[] frame) {
+    outbox.offer(frame);
+    if (!flushDue.get() && flushDue.compareAndSet(false, true)) {
+      execute(flush);
+    }
+  }
+
+  private void flush() {
+    flushDue.set(false);
+    while (!outbox.isEmpty()) {
+      if (closing || !channel.isActive() || dropIfNotReading()) {
+        outbox.clear();
+      } else {
+        channel.writeAndFlush(nextBatch(), channel.voidPromise());
+      }
+    }
+  }
+
+  private ByteBuf nextBatch() {
+    ByteBuf batch = channel.alloc().ioBuffer(2048);
+    try {
+      DataOutput output = new ByteBufOutputStream(batch);
+      while (batch.writerIndex() < BATCH_BYTES && !outbox.isEmpty()) {
+        write(outbox.remove(), output);
+      }
+      // A client that doesn't read must hold no more memory than is counted against it.
+      return channel.isWritable() ? batch : batch.capacity(batch.writerIndex());
+    } catch (IOException | RuntimeException broken) {
+      Network.LOG.error("A framing failed, so its connection is closed", broken);
+      batch.release();
+      channel.close();
+      return Unpooled.EMPTY_BUFFER;
+    }
+  }
+
+  protected final boolean dropIfNotReading() {
+    boolean tooMuch = channel.bytesBeforeWritable() > maxUnreadBytes;
+    if (tooMuch) {
+      Network.LOG.info(
+          "Dropped {}: it left over {} bytes unread", addressOf(channel), maxUnreadBytes);
+      closing = true;
+      channel.pipeline().firstContext().close(); // Past TLS, which would wait to say goodbye.
+    }
+    return tooMuch;
+  }
+
+  @Override
+  public final boolean isCongested() {
+    return !channel.isWritable();
+  }
+
+  @Override
+  public final void setReading(boolean reading) {
+    channel.config().setAutoRead(reading);
+  }
+
+  @Override
+  public final void execute(Runnable task) {
+    Network.execute(channel, task);
+  }
+
+  @Override
+  public final void close() {
+    execute(() -> closeWith(farewell()));
+  }
+
+  protected final void closeWith(Object lastMessage) {
+    flush();
+    if (!closing) {
+      closing = true;
+      Future<?> deadline = Network.closeAfter(channel, LingeringClose.WAIT);
+      ChannelFuture written = channel.writeAndFlush(lastMessage);
+      written.addListener(
+          done -> {
+            deadline.cancel(false);
+            LingeringClose.after(written);
+            execute(this::reportClose); // Later, since the handler may be amid a frame.
+          });
+    } else {
+      ReferenceCountUtil.release(lastMessage);
+    }
+  }
+
+  @Override
+  public final void userEventTriggered(ChannelHandlerContext context, Object event) {
+    // TLS has an end of its own, which needn't come with that of TCP.
+    if (event instanceof ChannelInputShutdownEvent
+        || (event instanceof SslCloseCompletionEvent notified && notified.isSuccess())) {
+      requireNonNull(handler).onEndOfInput();
+    }
+  }
+
+  @Override
+  public final void channelInactive(ChannelHandlerContext context) {
+    reportClose();
+  }
+
+  private void reportClose() {
+    if (!hasReportedClose) {
+      hasReportedClose = true;
+      requireNonNull(handler).onClosed();
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+    Network.logFault(channel, failure);
+    closeWith(farewell());
+  }
+}

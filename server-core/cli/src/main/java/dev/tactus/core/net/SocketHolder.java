@@ -1,0 +1,75 @@
+package dev.tactus.core.net;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.service.Message;
+import dev.tactus.core.service.ServiceCell;
+import io.netty.channel.Channel;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Ties a socket to the service that last claimed it. */
+final class SocketHolder {
+  private final AtomicReference<@Nullable Claim> current = new AtomicReference<>();
+  private final Channel channel;
+  private final Runnable onOrphaned;
+
+  SocketHolder(Channel channel, Runnable onOrphaned) {
+    this.channel = channel;
+    this.onOrphaned = onOrphaned;
+    channel.closeFuture().addListener(closed -> replace(null));
+  }
+
+  /** Call it on that service's turn. */
+  void passTo(ServiceCell owner) {
+    Claim claim = new Claim(owner);
+    owner.own(claim);
+    replace(claim);
+    if (!channel.isOpen()) {
+      replace(null);
+    }
+  }
+
+  /** From any thread: passes the socket and then runs {@code next}, or closes it if it can't. */
+  void offerTo(ServiceCell owner, Runnable next) {
+    owner.post(
+        new Message() {
+          @Override
+          public void deliver() {
+            passTo(owner);
+            next.run();
+          }
+
+          @Override
+          public void reject(TactusException why) {
+            channel.close();
+          }
+        });
+  }
+
+  boolean isOrphaned() {
+    return current.get() == null;
+  }
+
+  private void replace(@Nullable Claim next) {
+    Claim previous = current.getAndSet(next);
+    if (previous != null) {
+      previous.owner.post(() -> previous.owner.disown(previous));
+    }
+  }
+
+  /** Runs when its service ends. */
+  private final class Claim implements Runnable {
+    final ServiceCell owner;
+
+    Claim(ServiceCell owner) {
+      this.owner = owner;
+    }
+
+    @Override
+    public void run() {
+      if (current.compareAndSet(this, null)) {
+        onOrphaned.run();
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.tactus.core.plugin;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The jars in the conf's folders, as they were last whole. One thread uses it at a time. */
+final class JarFolders {
+  private static final Pattern JAR = Pattern.compile("(?i)[^.].*\\.jar");
+
+  /** How long a jar that isn't whole is taken to be on its way. */
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  /**
+   * {@code jar} is the last whole one at this path; {@code fault} is empty if that is what is
+   * there.
+   */
+  private record Seen(long stamp, @Nullable PluginSource jar, String fault) {}
+
+  private final Installation installation;
+  private final BuildFolder builds;
+  private final Rollbacks rollbacks;
+  private Map<Path, Seen> seen = Map.of();
+
+  JarFolders(Installation installation, Rollbacks rollbacks) {
+    this.installation = installation;
+    this.builds = new BuildFolder(installation);
+    this.rollbacks = rollbacks;
+  }
+
+  /** The jars' paths, in the order that counts. {@code unreadable} hears of each folder that is. */
+  List<Path> list(Consumer<Path> unreadable) {
+    List<Path> jars = new ArrayList<>();
+    for (Path folder : new LinkedHashSet<>(installation.conf().pluginsDir())) {
+      try (Stream<Path> files = Files.list(folder)) {
+        files
+            .filter(file -> JAR.matcher(file.getFileName().toString()).matches())
+            .sorted()
+            .forEach(jars::add);
+      } catch (IOException | UncheckedIOException failure) {
+        unreadable.accept(folder);
+      }
+    }
+    return jars;
+  }
+
+  /** Reads what has changed, and tells {@code onFault} of each such jar that is no plugin. */
+  void scan(List<Path> jars, BiConsumer<Path, String> onFault) {
+    Map<Path, Seen> now = new LinkedHashMap<>();
+    for (Path file : jars) {
+      long stamp = FileStamp.of(file);
+      Seen before = seen.get(file);
+      try {
+        now.put(
+            file,
+            before != null && before.stamp() == stamp
+                ? before
+                : new Seen(stamp, new PluginJar(file, builds), ""));
+      } catch (IOException | RuntimeException unusable) {
+        String fault =
+            unusable instanceof PluginFault
+                ? String.valueOf(unusable.getMessage())
+                : unusable.toString();
+        now.put(file, new Seen(stamp, before == null ? null : before.jar(), fault));
+        onFault.accept(file, fault);
+      }
+    }
+    seen = now;
+  }
+
+  /** Whether a jar is being written, which may turn out to be a plugin that seems to be missing. */
+  boolean isFilling() {
+    long since = System.currentTimeMillis() - PATIENCE.toMillis();
+    return seen.entrySet().stream()
+        .anyMatch(
+            jar ->
+                !jar.getValue().fault().isEmpty() && jar.getKey().toFile().lastModified() > since);
+  }
+
+  /**
+   * The plugins by id. Of two with one id the first is kept, and {@code onFault} hears of the
+   * other.
+   */
+  Map<String, PluginSource> jars(BiConsumer<Path, String> onFault) {
+    Map<String, PluginSource> jars = new LinkedHashMap<>();
+    seen.forEach(
+        (file, found) -> {
+          PluginSource jar = found.jar();
+          PluginSource first =
+              jar == null ? null : jars.putIfAbsent(jar.descriptor().getPluginId(), jar);
+          if (first != null) {
+            onFault.accept(
+                file,
+                "it repeats the id " + first.descriptor().getPluginId() + " of " + first.origin());
+          }
+        });
+    return jars;
+  }
+
+  /** As {@link #jars}, with an older build in place of each that has been rolled back. */
+  Map<String, PluginSource> sources(BiConsumer<Path, String> onFault) {
+    Map<String, PluginSource> sources = jars(onFault);
+    sources.replaceAll((id, jar) -> rollbacks.standInFor(jar));
+    return sources;
+  }
+}

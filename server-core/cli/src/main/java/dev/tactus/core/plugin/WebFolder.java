@@ -1,0 +1,59 @@
+package dev.tactus.core.plugin;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads the {@code web} folder of a plugin's jar or classes folder. */
+final class WebFolder {
+  private static final long LIMIT_BYTES = 256 << 20;
+
+  private WebFolder() {}
+
+  /** The files by their paths within the folder, without hidden files and editors' backups. */
+  static Map<String, byte[]> read(URLClassLoader plugin) throws IOException, URISyntaxException {
+    Map<String, byte[]> files = new HashMap<>();
+    for (URL location : plugin.getURLs()) {
+      Path root = Path.of(location.toURI());
+      if (Files.isDirectory(root)) {
+        read(root.resolve("web"), files);
+      } else {
+        try (FileSystem jar = FileSystems.newFileSystem(root)) {
+          read(jar.getPath("web"), files);
+        }
+      }
+    }
+    return files;
+  }
+
+  static void read(Path folder, Map<String, byte[]> files) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return;
+    }
+    List<Path> found;
+    try (Stream<Path> tree = Files.walk(folder)) {
+      found =
+          tree.filter(Files::isRegularFile).filter(one -> !EditorFiles.is(folder, one)).toList();
+    }
+    // Before any is read, or a small heap would run out short of the refusal.
+    long bytes = 0;
+    for (Path file : found) {
+      bytes += Files.size(file);
+    }
+    if (bytes > LIMIT_BYTES) {
+      throw new PluginFault("its web folder is over 256 MiB");
+    }
+    for (Path file : found) {
+      files.put(folder.relativize(file).toString().replace('\\', '/'), Files.readAllBytes(file));
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.tactus.core.replay;
+
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Snapshot;
+import dev.tactus.core.journal.Step;
+import dev.tactus.core.match.Digest;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The replay engine: it feeds a match its recorded inputs, and compares the outputs. */
+public final class Replayer {
+  private final Kind kind;
+  private final Match match;
+  private boolean begun;
+
+  /** A run from the start, whose first step is step 0. */
+  public Replayer(Kind kind, Opening opening) {
+    this.kind = kind;
+    this.match = new Match(kind, opening);
+  }
+
+  /** A match whose constructor has run unheard, and nothing else. The caller disposes of it. */
+  public static Match constructed(Kind kind, Opening opening) throws Divergence {
+    Replayer replayer = new Replayer(kind, opening);
+    replayer.enter(0, "the constructor", replayer.match::open);
+    return replayer.match;
+  }
+
+  /** A run that goes on from a snapshot. */
+  public static Replayer from(Snapshot snapshot, Kind kind, Opening opening) throws Divergence {
+    Replayer replayer = new Replayer(kind, opening);
+    replayer.begun = true;
+    replayer.enter(
+        snapshot.getTick(),
+        "restoring its snapshot",
+        () -> {
+          replayer.match.restore(snapshot);
+          return List.of();
+        });
+    return replayer;
+  }
+
+  /** Runs the silent ticks up to this step, and then the step. Returns its outputs. */
+  public List<Output> follow(Step step) throws Divergence {
+    List<Output> outputs = begun ? advanceTo(step) : enter(0, "the constructor", match::open);
+    begun = true;
+    if (match.tick() != step.getTick() || Digest.of(outputs) != step.getDigest()) {
+      throw new Divergence(
+          match.tick(), step.getInputsList(), "its outputs are not the recorded ones", null);
+    }
+    return outputs;
+  }
+
+  private List<Output> advanceTo(Step step) throws Divergence {
+    if (match.isClosed()) {
+      throw new Divergence(match.tick(), List.of(), "it has closed, and the record goes on", null);
+    }
+    while (kind.ticks() && match.tick() + 1 < step.getTick()) {
+      if (!run(0, List.of()).isEmpty()) {
+        throw new Divergence(
+            match.tick(), List.of(), "it has outputs, and the record has none", null);
+      }
+    }
+    return run(step.getNanos(), step.getInputsList());
+  }
+
+  private List<Output> run(long nanos, List<Input> inputs) throws Divergence {
+    return enter(match.tick() + 1, "the step", () -> match.step(nanos, inputs));
+  }
+
+  private List<Output> enter(long tick, String what, Supplier<List<Output>> work)
+      throws Divergence {
+    ClassLoader host = Thread.currentThread().getContextClassLoader();
+    Thread.currentThread().setContextClassLoader(kind.plugin().classLoader());
+    try {
+      return work.get();
+    } catch (Throwable failure) {
+      match.dispose();
+      throw new Divergence(tick, List.of(), what + " threw " + failure, failure);
+    } finally {
+      Thread.currentThread().setContextClassLoader(host);
+    }
+  }
+
+  /** Disposes of a run, if there is one. */
+  static void drop(@Nullable Replayer replayer) {
+    if (replayer != null) {
+      replayer.match.dispose();
+    }
+  }
+
+  public Match match() {
+    return match;
+  }
+}

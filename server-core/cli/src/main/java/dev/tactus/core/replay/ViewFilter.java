@@ -1,0 +1,79 @@
+package dev.tactus.core.replay;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
+import dev.tactus.core.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks from a match's outputs what one player, or else a spectator, was sent. A player sees
+ * nothing while they have no seat: a spectator's view may hold more than theirs.
+ */
+final class ViewFilter {
+  private final @Nullable Player player;
+  private boolean isPresent;
+  private @Nullable Json shared;
+  private @Nullable Json own;
+  private ByteString outcome = ByteString.EMPTY;
+  private String closedFor = "";
+
+  ViewFilter(@Nullable Player player, List<Player> seated) {
+    this.player = player;
+    this.isPresent = player == null || seated.contains(player);
+  }
+
+  /** Takes each step's outputs, in order. */
+  VisibleStep see(Match match, List<Output> outputs) {
+    Json before = state();
+    List<Output.Push> pushes = new ArrayList<>(0);
+    for (Output output : outputs) {
+      if (output instanceof Output.Push push && reaches(push)) {
+        pushes.add(
+            new Output.Push(null, List.of(), push.action(), push.data(), push.isTransient()));
+      } else if (output instanceof Output.State view && view.of() == null) {
+        shared = view.json();
+      } else if (output instanceof Output.State view && Objects.equals(view.of(), player)) {
+        own = view.json();
+      } else if (output instanceof Output.Seated seated && seated.player().equals(player)) {
+        isPresent = true;
+      } else if (output instanceof Output.Unseated gone && gone.player().equals(player)) {
+        isPresent = false;
+        own = null;
+      } else if (output instanceof Output.Closed closed) {
+        closedFor = closed.reason();
+        outcome = isPresent ? closed.outcome() : ByteString.EMPTY;
+      }
+    }
+    Json after = state();
+    return new VisibleStep(
+        match.tick(), match.nanos(), pushes, Objects.equals(before, after) ? null : after);
+  }
+
+  private boolean reaches(Output.Push push) {
+    if (player == null) {
+      return push.to() == null;
+    }
+    return isPresent
+        && (push.to() == null ? !push.except().contains(player) : player.equals(push.to()));
+  }
+
+  @Nullable Json state() {
+    if (!isPresent) {
+      return null;
+    }
+    return own != null ? own : shared;
+  }
+
+  /** How the match has closed itself, if it has. */
+  Optional<PlaybackCursor.Ending> ending() {
+    return closedFor.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new PlaybackCursor.Ending(closedFor, outcome));
+  }
+}

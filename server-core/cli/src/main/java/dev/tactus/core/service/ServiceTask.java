@@ -1,0 +1,68 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.timer.Scheduler;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Work for a service's turn, asked for from any thread. It ends by the node's call deadline. */
+public final class ServiceTask<T> extends RequestMessage {
+  private final CompletableFuture<T> outcome = new CompletableFuture<>();
+  private final Optional<String> key;
+  private final Supplier<CompletionStage<T>> work;
+
+  private ServiceTask(
+      ServiceCell callee, long deadline, Optional<String> key, Supplier<CompletionStage<T>> work) {
+    super(callee, deadline);
+    this.key = key;
+    this.work = work;
+  }
+
+  /** The work's own writes and calls derive their keys from {@code key}. */
+  public static <T> CompletionStage<T> send(
+      Services services, ServiceCell to, Optional<String> key, Supplier<CompletionStage<T>> work) {
+    return send(to, services.callTimeout(), key, work);
+  }
+
+  /** With no key, and a deadline of its own. */
+  public static <T> CompletionStage<T> send(
+      ServiceCell to, Duration limit, Supplier<CompletionStage<T>> work) {
+    return send(to, limit, Optional.empty(), work);
+  }
+
+  private static <T> CompletionStage<T> send(
+      ServiceCell to, Duration limit, Optional<String> key, Supplier<CompletionStage<T>> work) {
+    Services services = to.services;
+    long deadline = services.clock().nanos() + limit.toNanos();
+    ServiceTask<T> task = new ServiceTask<>(to, deadline, key, work);
+    Scheduler.Alarm alarm = services.clock().at(deadline, () -> task.reject(Failures.timeout()));
+    task.outcome.whenComplete((value, failure) -> alarm.cancel());
+    to.offer(task);
+    return task.outcome;
+  }
+
+  @Override
+  public Optional<String> key() {
+    return key;
+  }
+
+  @Override
+  protected void handle() {
+    asCall(key).replyWith(work.get());
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Only the work's own stage replies.
+  protected void sendReply(@Nullable Object value) {
+    outcome.complete((T) value);
+  }
+
+  @Override
+  protected void sendFailure(TactusException failure) {
+    outcome.completeExceptionally(failure);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.tactus.core.service;
+
+import dev.tactus.core.timer.Scheduler;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/**
+ * A work-stealing pool for mailboxes.
+ *
+ * <p>It isn't a {@code ForkJoinPool} because that runs a worker's own queue dry before it looks at
+ * any other, so services that keep each other busy would starve requests from the network.
+ */
+public final class WorkerPool extends Workers implements AutoCloseable {
+  final Queue<Mailbox> shared = new ConcurrentLinkedQueue<>();
+  final AtomicInteger sleepers = new AtomicInteger();
+
+  /** Whether a worker with nothing to do keeps watch over the others' heirs. */
+  final AtomicBoolean isWatched = new AtomicBoolean();
+
+  final List<Worker> workers;
+  volatile boolean wantsWatch;
+  volatile boolean closed;
+  private final Runnable wakeForShared = this::wakeForShared;
+
+  public WorkerPool(int threads, Scheduler clock) {
+    workers =
+        IntStream.range(0, threads)
+            .<Worker>mapToObj(i -> new Worker.Padded(this, i, clock))
+            .toList();
+    workers.forEach(Thread::start);
+    clock.repeat(StuckCallbackMonitor.INTERVAL, new StuckCallbackMonitor(workers, clock)::check);
+    new Sampler(workers, clock, new SplittableRandom(0)).start();
+  }
+
+  @Override
+  void schedule(Mailbox ready) {
+    Thread sender = Thread.currentThread();
+    if (sender instanceof Worker worker && worker.isOf(this)) {
+      if (worker.keep(ready)) {
+        wakeIfAsleep();
+      } else if (sleepers.get() > 0 && !isWatched.get()) {
+        wakeToWatch();
+      }
+      return;
+    }
+    shared.add(ready);
+    if (sender instanceof BatchingThread burst) {
+      burst.afterBurst(wakeForShared);
+    } else {
+      wakeIfAsleep();
+    }
+  }
+
+  @Override
+  void hurry() {
+    wakeForShared();
+  }
+
+  private void wakeIfAsleep() {
+    // Pairs with a worker counting itself as a sleeper and then looking at the queues once more.
+    VarHandle.fullFence();
+    if (sleepers.get() > 0) {
+      wakeOne();
+    }
+  }
+
+  /** One worker for each mailbox that waits, as far as there are any. */
+  private void wakeForShared() {
+    for (Iterator<Mailbox> waiting = shared.iterator();
+        waiting.hasNext() && sleepers.get() > 0;
+        waiting.next()) {
+      wakeOne();
+    }
+  }
+
+  /**
+   * The heir is seldom still there when the sleeper looks, so the reason is left for it to find.
+   */
+  void wakeToWatch() {
+    wantsWatch = true;
+    wakeOne();
+  }
+
+  private void wakeOne() {
+    for (Worker worker : workers) {
+      if (worker.wake()) {
+        return;
+      }
+    }
+  }
+
+  @Override
+  public long meanBusyNanos() {
+    return workers.stream().mapToLong(worker -> worker.busyNanos() / workers.size()).sum();
+  }
+
+  @Override
+  public boolean await(Future<?> outcome, Duration limit) {
+    try {
+      outcome.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException ignored) {
+      // The caller reads the outcome itself.
+    }
+    return outcome.isDone();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    workers.forEach(Worker::wake);
+  }
+}
