@@ -28,8 +28,14 @@ public interface SharedJournal extends Journal {
    */
   record Part(long gameId, int number, String name) {}
 
-  /** Gives this run of the node its name as an owner. Called once, after {@link #open}. */
+  /**
+   * Names this node as the owner of the matches that it begins. Called after {@link #open}, and
+   * again whenever the node joins afresh.
+   */
   void join(String node);
+
+  /** The owners of the running matches, and of all other keys. */
+  OwnerTable ownerTable();
 
   /** The cluster's directory. */
   ClusterDirectory directory();
