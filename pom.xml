@@ -17,6 +17,9 @@
   <modules>
     <module>plugin-api</module>
     <module>clients/java</module>
+    <module>server-core/runtime</module>
+    <module>server-core/rooms</module>
+    <module>server-core/cluster</module>
     <module>server-core/cli</module>
     <module>testing/plugin-testkit</module>
     <module>testing/store-contract</module>

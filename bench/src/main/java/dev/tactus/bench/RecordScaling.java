@@ -71,7 +71,7 @@ record RecordScaling(int ticks, Rounds rounds) implements Benchmark {
     long began = System.nanoTime();
     try (MatchRecord record = new MatchRecord(new RecordFile(file))) {
       Verifier.Checked checked =
-          new Verifier(record, node.archive().kindOf(record.opening())).run(bytes -> {});
+          new Verifier(record, node.kinds().kindOf(record.opening())).run(bytes -> {});
       if (checked.ticks() < ticks || checked.closing() == null) {
         throw new IOException(file + " is not a whole match of " + ticks + " ticks: " + checked);
       }

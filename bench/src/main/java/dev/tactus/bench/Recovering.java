@@ -56,7 +56,7 @@ final class Recovering implements Benchmark {
     for (int i = 0; i < REPLAYS_A_ROUND; i++) {
       try (MatchRecord record = new MatchRecord(new RecordFile(files.next()))) {
         matchNanos +=
-            new Verifier(record, node.archive().kindOf(record.opening()))
+            new Verifier(record, node.kinds().kindOf(record.opening()))
                 .run(bytes -> {})
                 .matchTime()
                 .toNanos();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tactus.api.Metrics;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
+import dev.tactus.core.cli.LocalCluster;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.log.NodeLog;
@@ -74,7 +75,7 @@ public final class Lab implements AutoCloseable {
     NodeLog.install(
         conf.log(), new PrintStream(folder.resolve("node-" + nodes + ".log").toFile(), UTF_8));
     Node node = new Node(home, conf, Machine.real(conf));
-    node.start();
+    node.start(() -> conf);
     return node;
   }
 

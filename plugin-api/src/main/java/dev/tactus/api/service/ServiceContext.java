@@ -93,6 +93,15 @@ public interface ServiceContext {
   /** The service with this handle. */
   ServiceRef service(long handle);
 
+  /**
+   * The {@linkplain ServiceType#keyed keyed service} with this key, which a message starts if need
+   * be. The reference outlives any one instance, so its handle is 0 and it can't be watched.
+   *
+   * @param type one of this plugin's, or else {@code <plugin id>/<name>}
+   * @param key from 1 to 512 characters
+   */
+  ServiceRef keyed(String type, String key);
+
   /** Runs {@code onExit} once {@code service} has ended, or soon if it already has. */
   void watch(ServiceRef service, Runnable onExit);
 

@@ -17,7 +17,9 @@ public final class ServiceType {
     /** See {@link ServiceType#onEachGameNode}. */
     ON_EACH_GAME_NODE,
     /** See {@link ServiceType#onEveryNode}. */
-    ON_EVERY_NODE
+    ON_EVERY_NODE,
+    /** See {@link ServiceType#keyed}. */
+    BY_KEY
   }
 
   private final String name;
@@ -80,6 +82,24 @@ public final class ServiceType {
         Start.ON_DEMAND,
         argumentType,
         (context, argument) -> factory.apply(context, argumentType.cast(argument)));
+  }
+
+  /**
+   * One service for each key in the whole cluster, such as a guild or an auction. It starts at its
+   * first message, on some game node: see {@link ServiceContext#keyed}. It stops after a minute
+   * with no message, unless it has a call open or a one-shot timer set.
+   *
+   * <p>It may also be stopped by a reload, or lost with its node. The next message starts it
+   * afresh, so keep what matters in the store. No write of the old one lands after the new one has
+   * started.
+   */
+  public static ServiceType keyed(
+      String name, BiFunction<ServiceContext, String, Service> factory) {
+    return new ServiceType(
+        name,
+        Start.BY_KEY,
+        String.class,
+        (context, key) -> factory.apply(context, String.class.cast(key)));
   }
 
   /** The name, unique within its plugin. */

@@ -1,7 +1,7 @@
 package dev.tactus.testkit;
 
 import dev.tactus.core.boot.Node;
-import dev.tactus.core.plugin.Archive;
+import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.Kinds;
@@ -31,8 +31,8 @@ final class Replays {
   }
 
   static void verifyOn(List<PluginSource> plugins, Node node, Path file) {
-    try (Archive changed = new Archive(node.plugins())) {
-      plugins.forEach(changed::standIn);
+    try (KindCatalog changed = new KindCatalog(node.plugins(), node.kinds().declared())) {
+      plugins.forEach(changed.archived()::standIn);
       verify(changed, file);
     } catch (IOException unclosable) {
       throw new UncheckedIOException(unclosable);

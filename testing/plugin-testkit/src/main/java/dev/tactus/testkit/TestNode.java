@@ -245,7 +245,7 @@ public final class TestNode implements AutoCloseable {
     try {
       if (verifiesMatches) {
         settle();
-        records().forEach(record -> Replays.verify(node.archive(), record));
+        records().forEach(record -> Replays.verify(node.kinds(), record));
       }
     } finally {
       node.close();

@@ -89,6 +89,6 @@ class CommandLineTest {
         .allSatisfy(jar -> assertThat(jar).isAbsolute().isRegularFile())
         .map(jar -> jar.getFileName().toString())
         .anyMatch(name -> name.startsWith("plugin-api"))
-        .noneMatch(name -> name.matches("(netty|server-core).*"));
+        .noneMatch(name -> name.matches("(netty|server-).*"));
   }
 }

@@ -2,13 +2,13 @@ package dev.tactus.system;
 
 import dev.tactus.api.NodeInfo;
 import dev.tactus.core.boot.Machine;
-import dev.tactus.core.cluster.LocalStatus;
-import dev.tactus.core.cluster.Membership;
-import dev.tactus.core.cluster.Mesh;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.link.LocalStatus;
+import dev.tactus.core.link.Membership;
+import dev.tactus.core.link.Mesh;
+import dev.tactus.core.link.TcpNetwork;
 import dev.tactus.core.net.EventLoops;
-import dev.tactus.core.net.NodeNetwork;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ final class LinkedNode implements AutoCloseable {
             events.add("down " + node.id());
           }
         });
-    NodeNetwork trunks = new NodeNetwork(conf.cluster(), loops, machine.disk());
+    TcpNetwork trunks = new TcpNetwork(conf.cluster(), loops, machine.disk());
     membership = new Membership(conf.cluster(), mesh, pulse, trunks, machine.entropy(), gone -> {});
     registered = membership.start();
   }

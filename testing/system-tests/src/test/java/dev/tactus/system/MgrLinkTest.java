@@ -10,7 +10,7 @@ import ch.qos.logback.core.AppenderBase;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import dev.tactus.api.NodeInfo;
-import dev.tactus.core.cluster.RpcMethod;
+import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.packet.Greeting;
 import dev.tactus.core.packet.Packet;
 import java.io.DataInputStream;

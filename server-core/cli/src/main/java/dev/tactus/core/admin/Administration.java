@@ -1,16 +1,13 @@
 package dev.tactus.core.admin;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.plugin.CommandService;
-import dev.tactus.core.plugin.Host;
 import dev.tactus.core.plugin.Plugins;
-import dev.tactus.core.replay.Kinds;
-import dev.tactus.core.room.RoomAdmin;
 import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.service.Services;
 import dev.tactus.core.session.PlayerAdmin;
 import dev.tactus.spi.admin.AdminCommand;
 import dev.tactus.spi.admin.NodeControl;
@@ -18,47 +15,45 @@ import dev.tactus.spi.admin.PlayerControl;
 import dev.tactus.spi.admin.RecordControl;
 import dev.tactus.spi.admin.RoomControl;
 import dev.tactus.spi.admin.ServiceControl;
-import dev.tactus.spi.auth.Authenticator;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Supplier;
 
 /** The node's {@link NodeControl}: it keeps the node's state, and leads to the other parts. */
 public final class Administration implements NodeControl {
-  private final Host host;
   private final Plugins plugins;
+  private final Services running;
   private final PluginScope core;
-  private final Supplier<Optional<? extends Peers>> peers;
+  private final Drain drain;
   private final ServiceAdmin services;
   private final RoomAdmin rooms;
   private final PlayerAdmin players;
   private final RecordAdmin records;
   private final Backup backup;
   private volatile State life = State.STARTING;
-  private volatile boolean draining;
 
   public Administration(
-      Host host,
       Plugins plugins,
-      Kinds kinds,
+      Services running,
       PluginScope core,
-      Supplier<Optional<? extends Peers>> peers) {
-    this.host = host;
+      Drain drain,
+      ServiceAdmin services,
+      RoomAdmin rooms,
+      PlayerAdmin players,
+      RecordAdmin records,
+      Backup backup) {
     this.plugins = plugins;
+    this.running = running;
     this.core = core;
-    this.peers = peers;
-    this.services = new ServiceAdmin(host.services(), host.blocking());
-    this.rooms = new RoomAdmin(host.rooms(), () -> peers.get().map(Peers::adoptions));
-    this.players =
-        new PlayerAdmin(
-            host.gateway(), host.stores(), () -> plugins.extensions(Authenticator.class));
-    this.records = new RecordAdmin(host, rooms, kinds);
-    this.backup = new Backup(host.conf().dataDir(), host.stores()::backend, rooms::journal);
+    this.drain = drain;
+    this.services = services;
+    this.rooms = rooms;
+    this.players = players;
+    this.records = records;
+    this.backup = backup;
   }
 
   /** The node has become ready, or has begun to stop. */
@@ -69,7 +64,7 @@ public final class Administration implements NodeControl {
   @Override
   public State state() {
     State now = life;
-    return now == State.READY && draining ? State.DRAINING : now;
+    return now == State.READY && drain.isOn() ? State.DRAINING : now;
   }
 
   @Override
@@ -78,29 +73,13 @@ public final class Administration implements NodeControl {
       return failedFuture(
           new TactusException(409, "not_ready", "The node is starting or stopping."));
     }
-    draining = true;
-    // Players who drop out of a match on a node that runs alone have no other way back in.
-    host.gateway().setAdmitting(host.conf().cluster() == null);
-    return peers
-        .get()
-        .map(Peers::drain)
-        .orElse(completedFuture(null))
-        .thenApply(moved -> closeToRooms());
-  }
-
-  /** Only once the other nodes have heard, or a room that they had placed here would be refused. */
-  private synchronized int closeToRooms() {
-    rooms.setDraining(draining);
-    return rooms.count();
+    return drain.begin();
   }
 
   @Override
   public synchronized void undrain() {
     if (state() == State.DRAINING) {
-      draining = false;
-      rooms.setDraining(false);
-      host.gateway().setAdmitting(true);
-      peers.get().ifPresent(others -> others.setDraining(false));
+      drain.end();
     }
   }
 
@@ -150,7 +129,7 @@ public final class Administration implements NodeControl {
 
   @Override
   public CompletionStage<JsonNode> run(String command, List<String> arguments) {
-    return CommandService.run(host.services(), core, command, arguments);
+    return CommandService.run(running, core, command, arguments);
   }
 
   @Override

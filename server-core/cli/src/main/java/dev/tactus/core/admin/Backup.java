@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * recovery. The journal is cut while the store makes no write: no match then remembers a write that
  * the store lacks, and the store has none from a step that the match lacks.
  */
-final class Backup {
+public final class Backup {
   private static final Copyable NOTHING =
       meanwhile -> {
         meanwhile.run();
@@ -42,7 +42,7 @@ final class Backup {
   private final Supplier<Optional<?>> journal;
   private final AtomicBoolean running = new AtomicBoolean();
 
-  Backup(Path dataDir, Supplier<Optional<?>> store, Supplier<Optional<?>> journal) {
+  public Backup(Path dataDir, Supplier<Optional<?>> store, Supplier<Optional<?>> journal) {
     this.dataDir = dataDir;
     this.store = store;
     this.journal = journal;

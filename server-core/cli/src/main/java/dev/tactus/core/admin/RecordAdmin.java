@@ -7,14 +7,15 @@ import dev.tactus.api.TactusException;
 import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Kind;
-import dev.tactus.core.plugin.Host;
+import dev.tactus.core.playback.Playback;
+import dev.tactus.core.playback.Playbacks;
+import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.PlaybackSource;
 import dev.tactus.core.replay.Verifier;
-import dev.tactus.core.room.Playbacks;
-import dev.tactus.core.room.RoomAdmin;
+import dev.tactus.core.session.Pages;
 import dev.tactus.core.value.Paging;
 import dev.tactus.spi.admin.RecordControl;
 import dev.tactus.spi.record.Journal;
@@ -32,26 +33,32 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 
 /**
  * What operators see of this node's finished records. A name is only ever looked up, never made a
  * path.
  */
-final class RecordAdmin implements RecordControl {
+public final class RecordAdmin implements RecordControl {
   /** Each takes a core from the matches that are running. */
   private static final int VERIFYING_AT_ONCE = 2;
 
   private record Kept(Path file, long bytes, Instant finished) {}
 
-  private final Host host;
-  private final RoomAdmin rooms;
+  private final Recorders recorders;
+  private final Playbacks playbacks;
+  private final Pages pages;
+  private final Executor blocking;
   private final Kinds kinds;
   private final Semaphore verifying = new Semaphore(VERIFYING_AT_ONCE);
 
-  RecordAdmin(Host host, RoomAdmin rooms, Kinds kinds) {
-    this.host = host;
-    this.rooms = rooms;
+  public RecordAdmin(
+      Recorders recorders, Playbacks playbacks, Kinds kinds, Pages pages, Executor blocking) {
+    this.recorders = recorders;
+    this.playbacks = playbacks;
+    this.pages = pages;
+    this.blocking = blocking;
     this.kinds = kinds;
   }
 
@@ -129,9 +136,9 @@ final class RecordAdmin implements RecordControl {
     return offWorkers(
         () -> {
           PlaybackSource programme = programmeOf(find(name), eyes);
-          String room = rooms.show(programme);
+          String room = playbacks.show(programme);
           String front = "/" + programme.kind().plugin().id() + "/";
-          boolean hasPage = host.httpRoutes().pages().fronts().contains(front);
+          boolean hasPage = pages.fronts().contains(front);
           return new Playback(room, hasPage ? front + "?" + Playbacks.FEATURE + "=" + room : "");
         });
   }
@@ -146,7 +153,7 @@ final class RecordAdmin implements RecordControl {
   }
 
   private <T> CompletionStage<T> offWorkers(Callable<T> work) {
-    return BlockingPool.submit(host.blocking(), RecordAdmin.class.getClassLoader(), work);
+    return BlockingPool.submit(blocking, RecordAdmin.class.getClassLoader(), work);
   }
 
   private Path find(String name) throws IOException {
@@ -158,7 +165,7 @@ final class RecordAdmin implements RecordControl {
   }
 
   private List<Path> files() throws IOException {
-    Optional<Journal> journal = rooms.files();
+    Optional<Journal> journal = recorders.files();
     return journal.isPresent() ? journal.get().finishedFiles() : List.of();
   }
 

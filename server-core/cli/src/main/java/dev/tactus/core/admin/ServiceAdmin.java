@@ -15,7 +15,6 @@ import dev.tactus.core.service.Stages;
 import dev.tactus.core.value.Paging;
 import dev.tactus.spi.admin.Inspectable;
 import dev.tactus.spi.admin.ServiceControl;
-import dev.tactus.spi.store.Entry;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +24,7 @@ import java.util.concurrent.Executor;
 import java.util.function.ToLongFunction;
 
 /** What operators see of this node's services, and do to them. */
-final class ServiceAdmin implements ServiceControl {
+public final class ServiceAdmin implements ServiceControl {
   private static final Duration GLANCE = Duration.ofMillis(250);
   private static final Duration LOOK = Duration.ofSeconds(1);
   private static final Duration KILL_WAIT = Duration.ofSeconds(5);
@@ -57,7 +56,7 @@ final class ServiceAdmin implements ServiceControl {
   private final Services services;
   private final Executor blocking;
 
-  ServiceAdmin(Services services, Executor blocking) {
+  public ServiceAdmin(Services services, Executor blocking) {
     this.services = services;
     this.blocking = blocking;
   }

@@ -1,12 +1,10 @@
 package dev.tactus.core.boot;
 
-import dev.tactus.core.config.Conf;
 import dev.tactus.core.plugin.FolderWatch;
+import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.plugin.Reloader;
-import dev.tactus.spi.record.Journal;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,34 +16,25 @@ final class Upkeep implements AutoCloseable {
   private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
 
   final Reloader reloader;
-  private final Node node;
+  private final Plugins plugins;
   private final Machine machine;
   private @Nullable FolderWatch watch;
 
-  Upkeep(Node node, Machine machine, Supplier<Conf> readConf) {
-    this.node = node;
+  Upkeep(Plugins plugins, Reloader reloader, Machine machine) {
+    this.plugins = plugins;
+    this.reloader = reloader;
     this.machine = machine;
-    this.reloader =
-        new Reloader(
-            node.plugins(),
-            new Reloader.Surroundings(
-                node.host(),
-                node.archive(),
-                plugin ->
-                    node.cluster().map(cluster -> cluster.runsSingletons(plugin)).orElse(true),
-                plugin -> node.cluster().ifPresent(cluster -> cluster.share(plugin)),
-                readConf));
   }
 
   void watchFolders() {
-    watch = new FolderWatch(node.plugins(), reloader, machine.clock(), machine.blocking());
+    watch = new FolderWatch(plugins, reloader, machine.clock(), machine.blocking());
   }
 
-  void sweepBuilds(Journal records) {
+  void sweepBuilds(Reloader.BuildUsers records) {
     sweepAfter(FIRST_SWEEP, records);
   }
 
-  private void sweepAfter(Duration delay, Journal records) {
+  private void sweepAfter(Duration delay, Reloader.BuildUsers records) {
     machine
         .clock()
         .after(
@@ -56,7 +45,7 @@ final class Upkeep implements AutoCloseable {
             });
   }
 
-  private void sweep(Journal records) {
+  private void sweep(Reloader.BuildUsers records) {
     try {
       reloader.sweepBuilds(records);
     } catch (IOException failure) {

@@ -17,30 +17,31 @@ final class Banner {
   private Banner() {}
 
   static String of(Conf conf, Node node) {
+    Node.Summary summary = node.summary();
     Map<String, List<String>> routesByOwner =
-        node.host().routes().all().stream()
+        summary.routes().stream()
             .collect(
                 Collectors.groupingBy(
-                    route -> route.owner().name(),
+                    route -> route.service().name(),
                     LinkedHashMap::new,
                     Collectors.mapping(Route::toString, Collectors.toList())));
     List<String> routes = new ArrayList<>();
     routesByOwner.forEach((owner, own) -> routes.add(String.join(" ", own) + " (" + owner + ")"));
-    routes.addAll(node.host().httpRoutes().all());
+    routes.addAll(summary.httpRoutes());
     return "Tactus %s, server %d (%s)%n"
             .formatted(ApiVersion.CURRENT, conf.server().id(), conf.server().tag())
         + plugins(node.plugins())
         + section("routes", routes)
-        + section("rooms", node.kinds())
-        + (conf.does(Conf.Role.GATE) ? listeners(node.addresses()) : "")
+        + section("rooms", summary.kinds())
+        + (conf.does(Conf.Role.GATE) ? listeners(summary.addresses()) : "")
         + (conf.cluster() == null
             ? ""
             : section(
                 "cluster",
-                node.host().mesh().nodes().stream()
+                summary.nodes().stream()
                     .map(one -> one.id() + " " + one.address() + " " + one.roles())
                     .toList()))
-        + section("pages", node.pages());
+        + section("pages", summary.pages());
   }
 
   static String plugins(Plugins plugins) {

@@ -3,8 +3,10 @@ package dev.tactus.core.cli;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.plugin.Plugins;
-import dev.tactus.core.room.Recorders;
+import dev.tactus.core.recording.Recorders;
+import dev.tactus.core.store.Stores;
 import dev.tactus.spi.record.Recorder;
+import dev.tactus.spi.store.StoreBackend;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Framing;
 import java.util.List;
@@ -31,6 +33,7 @@ final class CheckCommand implements Callable<Integer> {
               .map(endpoint -> endpoint.describe(endpoint.conf().port()))
               .toList();
       Recorders.choose(conf, plugins.extensions(Recorder.class));
+      Stores.check(conf, plugins.extensions(StoreBackend.class));
       terminal.flushLog();
       terminal.out().print(Banner.plugins(plugins) + Banner.listeners(addresses));
       if (!plugins.faults().isEmpty()) {

@@ -94,8 +94,7 @@ final class DevCommand implements Callable<Integer> {
         .serve(
             conf,
             node -> {
-              node.rereadBy(this::readConf);
-              node.start();
+              node.start(this::readConf);
               onStarted.accept(node);
               String admin =
                   terminal.command("admin", "url", "--set", "data_dir=" + conf.dataDir());

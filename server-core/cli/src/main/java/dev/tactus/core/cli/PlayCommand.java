@@ -6,10 +6,9 @@ import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.ConfReader;
-import dev.tactus.core.plugin.Archive;
-import dev.tactus.core.plugin.Plugins;
+import dev.tactus.core.playback.Playbacks;
+import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.PlaybackSource;
-import dev.tactus.core.room.Playbacks;
 import dev.tactus.spi.record.RecordFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,13 +60,12 @@ final class PlayCommand implements Callable<Integer> {
     if (!Files.isRegularFile(file)) {
       throw new ConfException(file + " is not a file");
     }
-    try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options));
-        Archive builds = new Archive(plugins)) {
-      return show(survey(builds));
+    try (Terminal.Loaded loaded = terminal.inspectKinds(terminal.configure(options))) {
+      return show(survey(loaded.kinds()));
     }
   }
 
-  private PlaybackSource survey(Archive builds) throws IOException {
+  private PlaybackSource survey(Kinds builds) throws IOException {
     PlaybackSource.Source source = () -> new RecordFile(file);
     try {
       return PlaybackSource.of(source, builds, as == null ? null : new Player(as));
@@ -112,11 +110,11 @@ final class PlayCommand implements Callable<Integer> {
                 programme.kind().name(),
                 as == null ? "a spectator" : "player " + as,
                 programme.isWhole() ? "" : "; the record stops before the match's end")
-        + Banner.listeners(node.addresses())
+        + Banner.listeners(node.summary().addresses())
         + Banner.section("room", List.of(Playbacks.FEATURE))
         + Banner.section(
             "page",
-            node.pages().stream()
+            node.summary().pages().stream()
                 .filter(address -> address.endsWith(page))
                 .map(address -> address + "?" + Playbacks.FEATURE)
                 .toList());

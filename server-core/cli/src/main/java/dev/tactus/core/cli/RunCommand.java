@@ -46,11 +46,11 @@ final class RunCommand implements Callable<Integer> {
     return serve(
         conf,
         node -> {
-          node.rereadBy(
+          node.start(
               () ->
                   new ConfReader(terminal.home(), System.getenv())
                       .read(options.file, options.overrides));
-          node.start();
+
           return Banner.of(conf, node);
         });
   }
@@ -60,8 +60,8 @@ final class RunCommand implements Callable<Integer> {
     CompletableFuture<Integer> stopAsked = Signals.termination().thenApply(signal -> 0);
     stopAsked.thenRun(() -> haltAfter(conf.stopTimeout().plus(GRACE)));
     try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
-      node.plugins().commons().stopAsked().thenAccept(stopAsked::complete);
-      stopAsked.thenAccept(node.plugins().commons().stopAsked()::complete);
+      node.plugins().shared().stopAsked().thenAccept(stopAsked::complete);
+      stopAsked.thenAccept(node.plugins().shared().stopAsked()::complete);
       String banner = boot.start(node);
       terminal.flushLog();
       terminal.out().print(banner);

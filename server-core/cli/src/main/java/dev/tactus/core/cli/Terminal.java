@@ -2,6 +2,8 @@ package dev.tactus.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.core.build.DeclaredKinds;
+import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.ConfReader;
@@ -75,19 +77,36 @@ final class Terminal {
 
   /** Loads the plugins without starting them or touching {@code data_dir}. */
   Plugins inspectPlugins(Conf conf) {
-    return load(new Installation(home, conf, new SimpleMeterRegistry(), false));
+    return load(conf, false).plugins();
   }
 
   /** The same for a command that holds the lock of {@code data_dir}, and may write there. */
   Plugins loadPlugins(Conf conf) {
-    return load(new Installation(home, conf, new SimpleMeterRegistry(), true));
+    return load(conf, true).plugins();
   }
 
-  private static Plugins load(Installation installation) {
-    Plugins plugins = new Plugins(installation);
+  /** Loaded plugins, and the kinds that records name. */
+  record Loaded(Plugins plugins, KindCatalog kinds) implements AutoCloseable {
+    @Override
+    public void close() throws IOException {
+      try (plugins) {
+        kinds.close();
+      }
+    }
+  }
+
+  /** As {@link #inspectPlugins}, for a command that replays records. */
+  Loaded inspectKinds(Conf conf) {
+    return load(conf, false);
+  }
+
+  private Loaded load(Conf conf, boolean mayWrite) {
+    Installation installation = new Installation(home, conf, new SimpleMeterRegistry(), mayWrite);
+    DeclaredKinds kinds = new DeclaredKinds(installation);
+    Plugins plugins = new Plugins(installation, kinds, Plugins.Controls.NONE);
     plugins.scan();
     plugins.load();
-    return plugins;
+    return new Loaded(plugins, new KindCatalog(plugins, kinds));
   }
 
   /** A command line for the user to paste. Every common shell takes double quotes. */

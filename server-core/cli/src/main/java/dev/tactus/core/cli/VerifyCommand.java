@@ -1,8 +1,7 @@
 package dev.tactus.core.cli;
 
+import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.ConfException;
-import dev.tactus.core.plugin.Archive;
-import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.Verifier;
@@ -55,12 +54,12 @@ final class VerifyCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Path> files = RecordPaths.someAt(path);
     List<Verdict> verdicts = new ArrayList<>();
-    try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options));
-        Archive archive = new Archive(plugins)) {
-      builds.forEach(jar -> standIn(archive, jar));
+    try (Terminal.Loaded loaded = terminal.inspectKinds(terminal.configure(options))) {
+      KindCatalog kinds = loaded.kinds();
+      builds.forEach(jar -> standIn(kinds, jar));
       Progress progress = Progress.through(files, "Verifying", terminal.err());
       for (Path file : files) {
-        verdicts.add(verify(file, archive, progress));
+        verdicts.add(verify(file, kinds, progress));
         progress.pass(file);
       }
     }
@@ -80,17 +79,17 @@ final class VerifyCommand implements Callable<Integer> {
     return same > 0 && different + unusable == 0 ? 0 : Main.FAULT;
   }
 
-  private static void standIn(Archive archive, Path jar) {
+  private static void standIn(KindCatalog kinds, Path jar) {
     try {
-      archive.standIn(RecordPaths.file(jar));
+      kinds.archived().standIn(RecordPaths.file(jar));
     } catch (IOException unusable) {
       throw new ConfException(String.valueOf(unusable.getMessage()));
     }
   }
 
-  private Verdict verify(Path file, Archive archive, Progress progress) {
+  private Verdict verify(Path file, KindCatalog kinds, Progress progress) {
     try (RecordScan reading = new RecordScan(file, progress)) {
-      return verify(file, reading, archive);
+      return verify(file, reading, kinds);
     } catch (Divergence divergence) {
       report(file, divergence);
       return Verdict.DIFFERENT;
@@ -101,7 +100,7 @@ final class VerifyCommand implements Callable<Integer> {
     }
   }
 
-  private Verdict verify(Path file, RecordScan reading, Archive archive)
+  private Verdict verify(Path file, RecordScan reading, KindCatalog kinds)
       throws IOException, Divergence {
     boolean isRunning = RecordPaths.isRunning(file);
     Frame first = reading.first();
@@ -116,11 +115,11 @@ final class VerifyCommand implements Callable<Integer> {
           "it doesn't begin as a Tactus match does; record show lists its frames");
     }
     MatchRecord record = new MatchRecord(reading);
-    if (!builds.isEmpty() && !archive.changes(record.opening().getBuild())) {
+    if (!builds.isEmpty() && !kinds.changes(record.opening().getBuild())) {
       return tell(Verdict.SKIPPED, file, "skipped: it doesn't run on the plugin of --build");
     }
     Verifier.Checked checked =
-        new Verifier(record, archive.kindOf(record.opening())).run(bytes -> {});
+        new Verifier(record, kinds.kindOf(record.opening())).run(bytes -> {});
     String extent =
         checked.closing() != null
             ? ""

@@ -1,0 +1,123 @@
+package dev.tactus.core.admin;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.failover.RoomMover;
+import dev.tactus.core.match.Inputs;
+import dev.tactus.core.room.LiveRoom;
+import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.ServiceTask;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.state.Viewers;
+import dev.tactus.core.value.Paging;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.admin.RoomControl;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** What operators see of this node's rooms, and do to them. Safe on any thread. */
+public final class RoomAdmin implements RoomControl {
+  private final RoomRegistry registry;
+  private final Services services;
+  private final RoomMover mover;
+  private final Values values = new Values();
+
+  public RoomAdmin(RoomRegistry registry, Services services, RoomMover mover) {
+    this.registry = registry;
+    this.services = services;
+    this.mover = mover;
+  }
+
+  @Override
+  public Page list(String kind, String after, int limit) {
+    if (!after.matches("[0-9]{0,18}")) {
+      throw new TactusException(400, "bad_data", "A page of rooms begins after a room's id.");
+    }
+    long last = after.isEmpty() ? 0 : Long.parseLong(after);
+    List<LiveRoom> alike =
+        registry.all().stream()
+            .filter(room -> kind.isEmpty() || room.kind().name().equals(kind))
+            .toList();
+    List<LiveRoom> page =
+        Paging.first(
+            limit,
+            alike.stream().filter(room -> room.opening.getGameId() > last),
+            Comparator.comparingLong(room -> room.opening.getGameId()));
+    return new Page(page.stream().map(RoomAdmin::entryOf).toList(), alike.size());
+  }
+
+  private static Entry entryOf(LiveRoom room) {
+    return new Entry(
+        room.id(),
+        room.kind().name(),
+        room.kind().plugin().id(),
+        room.cell.handle(),
+        Instant.ofEpochMilli(room.opening.getStartedMillis()),
+        room.viewers().seated(),
+        room.kind().rules().maxPlayers(),
+        room.code().isPresent(),
+        room.isRecorded());
+  }
+
+  @Override
+  public CompletionStage<Details> inspect(String id) {
+    return Stages.attempt(
+        () -> {
+          LiveRoom room = registry.require(id);
+          return ServiceTask.send(
+              room.cell, services.callTimeout(), () -> completedFuture(detailsOf(room)));
+        });
+  }
+
+  /** It runs none of the game's code, which a replay would not. */
+  private Details detailsOf(LiveRoom room) {
+    Viewers viewers = room.viewers();
+    List<Player> players =
+        viewers.everyone().stream().filter(player -> viewers.has(player, true)).toList();
+    Map<String, JsonNode> views = new LinkedHashMap<>();
+    players.forEach(
+        player ->
+            viewers.ownView(player).ifPresent(view -> views.put(player.id(), view.tree(values))));
+    JsonNode none = NullNode.getInstance();
+    return new Details(
+        entryOf(room),
+        room.tick(),
+        players,
+        viewers.spectators(),
+        requireNonNullElse(room.kind().tree(room.opening.getOptionsBytes()), none),
+        viewers.sharedView().map(view -> view.tree(values)).orElse(none),
+        views);
+  }
+
+  @Override
+  public CompletionStage<Void> close(String id) {
+    return Stages.attempt(
+        () -> {
+          CompletableFuture<Void> closed =
+              registry.require(id).submit(Inputs.close("operator"), () -> {});
+          services
+              .clock()
+              .after(
+                  services.callTimeout(), () -> closed.completeExceptionally(Failures.timeout()));
+          return closed;
+        });
+  }
+
+  @Override
+  public CompletionStage<Void> move(String id, OptionalInt node) {
+    return Stages.attempt(() -> mover.move(registry.require(id), node));
+  }
+}

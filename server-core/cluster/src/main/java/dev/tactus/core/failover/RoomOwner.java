@@ -1,0 +1,271 @@
+package dev.tactus.core.failover;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tactus.core.link.LocalStatus;
+import dev.tactus.core.link.Mesh;
+import dev.tactus.core.link.Nodes;
+import dev.tactus.core.link.RpcMethod;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.ownership.Keys;
+import dev.tactus.core.ownership.Ownership;
+import dev.tactus.core.playback.Playbacks;
+import dev.tactus.core.recovery.MatchReplay;
+import dev.tactus.core.recovery.RoomRestorer;
+import dev.tactus.core.room.LiveRoom;
+import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.routing.RoomRoutes;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.timer.Backoff;
+import dev.tactus.spi.cluster.OwnerTable;
+import dev.tactus.spi.cluster.OwnerTable.Owner;
+import dev.tactus.spi.cluster.SharedJournal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Holds a claim for each of this node's matches, from its restore to its end or its next owner. */
+public final class RoomOwner {
+  /** Has a node claim a match. The answer says whether it has, and comes before the replay. */
+  static final RpcMethod<Transfer, Boolean> TAKE = RpcMethod.of("take room", Transfer.class);
+
+  /** A node that takes longer to claim a match is passed over. */
+  static final Duration TAKE_WAIT = Duration.ofSeconds(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger("rooms");
+  private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(30));
+
+  /** {@code failures} counts the tries in a row to restore the match, on any node. */
+  record Transfer(long gameId, Owner from, int failures) {}
+
+  /** A room that runs here, and the nodes that have a route to it. */
+  record Hosted(LiveRoom room, Ownership.Claim claim, Set<Integer> senders) {}
+
+  private final Mesh mesh;
+  private final Ownership ownership;
+  private final RoomRegistry registry;
+  private final Playbacks playbacks;
+  private final RoomRestorer restorer;
+  private final Optional<SharedJournal> journal;
+  private final Map<String, Hosted> hosted = new ConcurrentHashMap<>();
+  private volatile boolean takesRooms;
+
+  public RoomOwner(
+      Mesh mesh,
+      Ownership ownership,
+      RoomRegistry registry,
+      Playbacks playbacks,
+      RoomRestorer restorer,
+      Optional<SharedJournal> journal) {
+    this.mesh = mesh;
+    this.ownership = ownership;
+    this.registry = registry;
+    this.playbacks = playbacks;
+    this.restorer = restorer;
+    this.journal = journal;
+    registry.listen(this::onStarted);
+    mesh.serve(RoomRoutes.FIND, (from, lookup, answer) -> answer.complete(epochOf(lookup, from)));
+    mesh.answer(TAKE, transfer -> take(transfer, null).claimed());
+  }
+
+  /** The node takes rooms from the start of its plugins until it begins to stop. */
+  void setTakingRooms(boolean takes) {
+    takesRooms = takes;
+  }
+
+  boolean isTakingRooms() {
+    return takesRooms;
+  }
+
+  Hosted require(LiveRoom room) {
+    return Optional.ofNullable(hosted.get(room.id())).orElseThrow(Failures::moving);
+  }
+
+  private long epochOf(RoomRoutes.Lookup lookup, int sender) {
+    String id = lookup.room();
+    Hosted own = hosted.get(id);
+    if (own == null) {
+      if (playbacks.has(id)) {
+        return 1;
+      }
+      boolean isGone = lookup.isLastResort() && ownership.find(OwnerTable.MATCH + id).isEmpty();
+      throw isGone ? Match.noRoom() : Failures.moving();
+    }
+    // The sender is noted first, so a move that begins now either tells it or is seen here.
+    own.senders().add(sender);
+    boolean isOpen = registry.find(id).isPresent();
+    if (own.room().isLeaving()
+        || own.claim().state() == Ownership.State.LEAVING
+        || (own.room().isRecorded() && !own.claim().isHeld())) {
+      throw Failures.moving();
+    }
+    if (!isOpen) {
+      throw Match.noRoom();
+    }
+    return own.room().epoch();
+  }
+
+  /** The two steps of taking a match: whether this node has claimed it, and then its restore. */
+  record Takeover(CompletionStage<Boolean> claimed, CompletionStage<Void> restored) {}
+
+  /** Throws a 503 if this node can't take the match now. */
+  Takeover take(Transfer transfer, @Nullable MatchReplay prepared) {
+    if (!takesRooms) {
+      throw Failures.stopping();
+    }
+    return acquire(
+        ownership.begin(Keys.match(transfer.gameId())).orElseThrow(Failures::moving),
+        transfer,
+        prepared);
+  }
+
+  private Takeover acquire(
+      Ownership.Claim claim, Transfer transfer, @Nullable MatchReplay prepared) {
+    CompletableFuture<Void> restored = new CompletableFuture<>();
+    return new Takeover(
+        claim
+            .acquire(transfer.from())
+            .thenApply(
+                isOwn -> {
+                  if (isOwn) {
+                    Stages.forward(restore(claim, transfer, prepared), restored);
+                  } else {
+                    Optional.ofNullable(prepared).ifPresent(MatchReplay::dispose);
+                    forget(claim);
+                    restored.completeExceptionally(Failures.moving());
+                  }
+                  return isOwn;
+                }),
+        restored);
+  }
+
+  private CompletionStage<Void> restore(
+      Ownership.Claim claim, Transfer transfer, @Nullable MatchReplay prepared) {
+    String room = Long.toUnsignedString(transfer.gameId());
+    int from = LocalStatus.serverIdOf(transfer.from().node());
+    if (from != mesh.self && transfer.failures() == 0) {
+      LOG.info("Room {} comes from node {}", room, from);
+    }
+    return restorer
+        .restore(
+            transfer.gameId(),
+            claim.owner().epoch(),
+            prepared,
+            () -> claim.state() == Ownership.State.RESTORING)
+        .whenComplete(
+            (goesOn, failure) -> {
+              if (failure != null) {
+                int failures = transfer.failures() + 1;
+                if (Integer.bitCount(failures) == 1) {
+                  LOG.error(
+                      "Room {} can't be restored for now, and its record is left as it is: {}",
+                      room,
+                      Failures.unwrap(failure).toString());
+                }
+                suspend(claim, failures);
+              } else if (!goesOn) {
+                onFinished(claim);
+              }
+            })
+        .thenRun(() -> {});
+  }
+
+  private void onStarted(LiveRoom room) {
+    String key = Keys.match(room.opening.getGameId());
+    Ownership.Claim claim = ownership.find(key).or(() -> ownership.begin(key)).orElseThrow();
+    Hosted own = new Hosted(room, claim, new ConcurrentSkipListSet<>());
+    claim.grant(room.epoch());
+    hosted.put(room.id(), own);
+    if (!claim.moveTo(Ownership.State.LIVE)) {
+      room.evict();
+    }
+    room.whenStopped().thenAccept(stop -> onStopped(own, stop));
+  }
+
+  private void onStopped(Hosted own, LiveRoom.Stop stop) {
+    hosted.remove(own.room().id(), own);
+    if (stop == LiveRoom.Stop.FINISHED) {
+      onFinished(own.claim());
+    } else if (stop == LiveRoom.Stop.TAKEN) {
+      forget(own.claim());
+    } else if (own.claim().state() == Ownership.State.LEAVING) {
+      return; // The move goes on from here.
+    } else {
+      suspend(own.claim(), 1);
+    }
+    announce(own, null);
+  }
+
+  /** Tells the nodes that send to a room that it has left, and for which node if that is known. */
+  void announce(Hosted own, @Nullable Integer next) {
+    own.senders()
+        .forEach(
+            node -> mesh.tell(node, RoomRoutes.MOVED, new RoomRoutes.Moved(own.room().id(), next)));
+  }
+
+  /** A shared journal has deleted the key with the record's end. */
+  private void onFinished(Ownership.Claim claim) {
+    if (journal.isPresent()) {
+      forget(claim);
+    } else {
+      claim.release();
+    }
+  }
+
+  /** Ends the claim on a match that is no longer this node's. */
+  void forget(Ownership.Claim claim) {
+    journal.ifPresent(shared -> shared.release(Keys.gameIdOf(claim.key)));
+    claim.end();
+  }
+
+  /**
+   * Tries a match again after a pause: here the first time, and then at another node if there is
+   * one.
+   */
+  void suspend(Ownership.Claim claim, int failures) {
+    if (!claim.moveTo(Ownership.State.SUSPENDED)) {
+      forget(claim);
+      return;
+    }
+    Transfer transfer = new Transfer(Keys.gameIdOf(claim.key), claim.owner(), failures);
+    mesh.clock.after(
+        BACKOFF.pauseAfter(failures),
+        () ->
+            offerElsewhere(transfer)
+                .thenAccept(
+                    isTaken -> {
+                      if (isTaken) {
+                        forget(claim);
+                      } else if (takesRooms) {
+                        acquire(claim, transfer, null);
+                      }
+                    }));
+  }
+
+  private CompletionStage<Boolean> offerElsewhere(Transfer transfer) {
+    List<Integer> others = mesh.nodes.otherGameNodes();
+    return transfer.failures() == 1 || others.isEmpty()
+        ? completedFuture(false)
+        : mesh.askQuickly(
+                Nodes.pick(others, transfer.gameId() + transfer.failures()),
+                TAKE,
+                transfer,
+                TAKE_WAIT)
+            .exceptionally(unknown -> false);
+  }
+
+  /** Stops all rooms, since their claims have gone with the lease. */
+  CompletionStage<?> evictAll() {
+    return Stages.all(hosted.values().stream().map(own -> own.room().evict()).toList());
+  }
+}

@@ -1,0 +1,174 @@
+package dev.tactus.core.link;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.core.packet.Greeting;
+import dev.tactus.core.packet.Packet;
+import dev.tactus.core.packet.Status;
+import java.io.IOException;
+
+/**
+ * A channel's first phase. The dialler speaks first and the listener answers, three times: a
+ * greeting with a challenge, a proof of the secret, and the node's status. Either may refuse
+ * instead.
+ */
+final class Handshake implements NodeChannel.Listener {
+  /**
+   * Nodes link only if this is equal, so it rises with any change that an older node can't ignore.
+   */
+  static final int VERSION = 2;
+
+  static final int CHALLENGE_BYTES = 32;
+  private static final String GREETING = "greeting";
+  private static final String PROOF = "proof";
+  private static final String STATUS = "status";
+  private static final String REFUSAL = "refusal";
+
+  /** How a handshake has failed. */
+  enum Failure {
+    /** The connection has ended. */
+    BROKEN,
+    /** One side has refused the other, which hadn't proved the secret. */
+    STRANGER,
+    /** Both know the secret, and one has refused the other's server id. */
+    RIVAL
+  }
+
+  /** What a handshake needs of this node, and tells it. */
+  interface Host {
+    Status status();
+
+    /**
+     * Decides on a node that has proved itself, and takes the channel or closes it.
+     *
+     * @param greet answers the other node, unless it is refused
+     * @return why it is refused; empty if it isn't
+     */
+    String admit(Status other, NodeChannel channel, Runnable greet);
+
+    void onFailure(String cause, Failure failure);
+  }
+
+  private final NodeChannel channel;
+  private final boolean isDialler;
+  private final Signer secret;
+  private final ByteString ownChallenge;
+  private final Host host;
+  private ByteString challenges = ByteString.EMPTY;
+  private String awaited = GREETING;
+  private boolean isOver;
+
+  Handshake(
+      NodeChannel channel, boolean isDialler, Signer secret, ByteString challenge, Host host) {
+    this.channel = channel;
+    this.isDialler = isDialler;
+    this.secret = secret;
+    this.ownChallenge = challenge;
+    this.host = host;
+    if (isDialler) {
+      greet();
+    }
+  }
+
+  @Override
+  public void onFrame(ByteString frame) throws IOException {
+    if (isOver) {
+      return;
+    }
+    Packet packet = Packet.parseFrom(frame);
+    if (packet.getMethod().equals(REFUSAL)) {
+      end("it refuses this node: " + packet.getBody().toStringUtf8());
+    } else if (!packet.getMethod().equals(awaited)) {
+      refuse("a " + awaited + " must come next");
+    } else if (awaited.equals(GREETING)) {
+      onGreeting(Greeting.parseFrom(packet.getBody()));
+    } else if (awaited.equals(PROOF)) {
+      onProof(packet.getBody());
+    } else {
+      onStatus(Status.parseFrom(packet.getBody()));
+    }
+  }
+
+  private void onGreeting(Greeting greeting) {
+    ByteString challenge = greeting.getChallenge();
+    if (greeting.getVersion() != VERSION || challenge.size() != CHALLENGE_BYTES) {
+      refuse(
+          "the link versions %d and %d are incompatible".formatted(VERSION, greeting.getVersion()));
+      return;
+    }
+    challenges = isDialler ? ownChallenge.concat(challenge) : challenge.concat(ownChallenge);
+    awaited = PROOF;
+    if (isDialler) {
+      prove();
+    } else {
+      greet();
+    }
+  }
+
+  private void onProof(ByteString proof) {
+    if (!secret.hasSigned(purposeOf(!isDialler), challenges, proof)) {
+      refuse("the cluster.secret of the two nodes is not the same");
+      return;
+    }
+    channel.trust();
+    awaited = STATUS;
+    if (isDialler) {
+      introduce();
+    } else {
+      prove();
+    }
+  }
+
+  private void onStatus(Status other) {
+    isOver = true;
+    String objection = host.admit(other, channel, isDialler ? () -> {} : this::introduce);
+    if (!objection.isEmpty()) {
+      refuse(objection);
+    }
+  }
+
+  private void greet() {
+    send(
+        GREETING,
+        Greeting.newBuilder()
+            .setVersion(VERSION)
+            .setChallenge(ownChallenge)
+            .build()
+            .toByteString());
+  }
+
+  private void prove() {
+    send(PROOF, secret.sign(purposeOf(isDialler), challenges));
+  }
+
+  /** Each side's proof is its own, so that neither can be played back as the other's. */
+  private static String purposeOf(boolean dialer) {
+    return dialer ? "dialler" : "listener";
+  }
+
+  private void introduce() {
+    send(STATUS, host.status().toByteString());
+  }
+
+  private void refuse(String why) {
+    send(REFUSAL, ByteString.copyFromUtf8(why));
+    end("this node refuses it: " + why);
+  }
+
+  private void end(String why) {
+    isOver = true;
+    channel.close();
+    host.onFailure(why, awaited.equals(STATUS) ? Failure.RIVAL : Failure.STRANGER);
+  }
+
+  private void send(String method, ByteString body) {
+    channel.send(Packet.newBuilder().setMethod(method).setBody(body).build());
+  }
+
+  @Override
+  public void onClosed(String cause) {
+    if (!isOver) {
+      host.onFailure(
+          cause.isEmpty() ? "it closed the connection, or never answered" : cause, Failure.BROKEN);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tactus.core.link;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.tactus.core.packet.Value;
+import dev.tactus.api.Connection;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.packet.Client;
+import dev.tactus.core.packet.Fault;
+import dev.tactus.core.packet.Push;
+import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.value.Encoded;
+import dev.tactus.core.value.Json;
+import dev.tactus.core.value.Payload;
+import dev.tactus.core.value.PreEncoded;
+import dev.tactus.spi.wire.Data;
+import org.jspecify.annotations.Nullable;
+
+/** Data as it crosses a link. */
+public final class WireValues {
+  private WireValues() {}
+
+  public static Value of(Payload payload) {
+    Payload flat =
+        payload instanceof Payload.Shared shared ? shared.sender().copy(shared.value()) : payload;
+    return flat instanceof Payload.Copied copied
+        ? Value.newBuilder()
+            .setJson(UnsafeByteOperations.unsafeWrap(copied.json().json()))
+            .addAllBytesAt(copied.bytesAt().stream().map(JsonPointer::toString).toList())
+            .build()
+        : Value.getDefaultInstance();
+  }
+
+  public static Payload payloadOf(Value value) {
+    return value.hasJson()
+        ? new Payload.Copied(
+            new Json(value.getJson().toByteArray()),
+            value.getBytesAtList().stream().map(JsonPointer::compile).toList())
+        : Payload.NONE;
+  }
+
+  /** What goes to clients, in both its forms, since they may use either codec. */
+  public static Value of(@Nullable Data data) {
+    if (data == null) {
+      return Value.getDefaultInstance();
+    }
+    Value.Builder value = Value.newBuilder().setJson(UnsafeByteOperations.unsafeWrap(data.json()));
+    byte[] protobuf = data.protobuf();
+    return (protobuf == null ? value : value.setProtobuf(UnsafeByteOperations.unsafeWrap(protobuf)))
+        .build();
+  }
+
+  public static @Nullable Encoded dataOf(Value value) {
+    return value.hasJson()
+        ? new PreEncoded(
+            value.getJson().toByteArray(),
+            value.hasProtobuf() ? value.getProtobuf().toByteArray() : null)
+        : null;
+  }
+
+  public static Fault of(TactusException failure) {
+    return Fault.newBuilder()
+        .setCode(failure.code())
+        .setReason(failure.reason())
+        .setMessage(failure.getMessage())
+        .build();
+  }
+
+  public static TactusException exceptionOf(Fault fault) {
+    return new TactusException(fault.getCode(), fault.getReason(), fault.getMessage());
+  }
+
+  public static Client of(Connection connection) {
+    return Client.newBuilder()
+        .setId(connection.id())
+        .setListener(connection.listener())
+        .setAddress(connection.address())
+        .build();
+  }
+
+  public static Connection connectionOf(Client client) {
+    return new Connection(client.getId(), client.getListener(), client.getAddress());
+  }
+
+  public static Push.Builder of(PushMessage push) {
+    return Push.newBuilder().setType(push.type()).setAction(push.action()).setData(of(push.data()));
+  }
+
+  public static PushMessage messageOf(Push push) {
+    return new PushMessage(
+        push.getType(),
+        push.getAction(),
+        push.getRoom().isEmpty() ? null : push.getRoom(),
+        dataOf(push.getData()));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tactus.core.presence;
+
+import dev.tactus.api.Player;
+import dev.tactus.core.packet.Push;
+import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.Session;
+
+/** One player's place in one room, as their gate knows it. */
+final class GateMember {
+  final Player player;
+  final String room;
+  volatile boolean isSeat;
+
+  /** False while the room denies a place that the table has, which a join may be about to fill. */
+  volatile boolean isListed = true;
+
+  /** The epoch at which the room has last confirmed the place. */
+  volatile long epoch = 1;
+
+  /** How often the room has confirmed it. */
+  volatile long changes;
+
+  private boolean isJustConfirmed;
+
+  // The state that the client has. Version 0 is none.
+  private long stateEpoch;
+  private long stateVersion;
+  private long stateAttachment;
+
+  GateMember(Player player, String room) {
+    this.player = player;
+    this.room = room;
+  }
+
+  synchronized void onConfirmed(long at) {
+    epoch = at;
+    changes++;
+    isListed = true;
+    isJustConfirmed = true;
+  }
+
+  /** Whether the room has confirmed the place at this epoch since its route was last found. */
+  synchronized boolean takeConfirmation(long at) {
+    boolean was = isJustConfirmed && epoch == at;
+    isJustConfirmed = false;
+    return was;
+  }
+
+  /**
+   * Sends a whole state, or a patch whose baseline the client has. Returns whether the room must
+   * now be asked for its whole state.
+   */
+  synchronized boolean showState(Session session, PushMessage message, Push push, long attachment) {
+    if (push.getEpoch() < stateEpoch && stateVersion != 0) {
+      return false;
+    }
+    boolean isPatch = push.getBaseline() != 0;
+    boolean wasBehind = stateVersion == 0 && push.getEpoch() == stateEpoch;
+    boolean fits =
+        !isPatch
+            || (push.getBaseline() == stateVersion
+                && push.getEpoch() == stateEpoch
+                && attachment == stateAttachment);
+    boolean isSent = fits && session.pushTransient(message, attachment);
+    stateEpoch = push.getEpoch();
+    stateVersion = isSent ? push.getVersion() : 0;
+    stateAttachment = attachment;
+    return !isSent && !(isPatch && wasBehind) && attachment == session.attachment();
+  }
+}

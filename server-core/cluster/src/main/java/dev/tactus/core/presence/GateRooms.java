@@ -1,0 +1,349 @@
+package dev.tactus.core.presence;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.core.link.Mesh;
+import dev.tactus.core.link.RpcMethod;
+import dev.tactus.core.link.WireValues;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.ownership.Keys;
+import dev.tactus.core.ownership.Ownership;
+import dev.tactus.core.packet.Places;
+import dev.tactus.core.packet.Push;
+import dev.tactus.core.packet.SeatChange;
+import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.routing.KeyRoute;
+import dev.tactus.core.routing.RequestRelay;
+import dev.tactus.core.routing.RoomRequestRouter;
+import dev.tactus.core.routing.RoomRoutes;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.session.Protocol;
+import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.RoomRouter;
+import dev.tactus.core.session.Route;
+import dev.tactus.core.session.Session;
+import dev.tactus.core.state.Viewers;
+import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.core.value.Lists;
+import dev.tactus.core.value.RawData;
+import dev.tactus.spi.cluster.OwnerTable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rooms a gate's players are in. It sends their inputs along the rooms' routes, and hands
+ * them the rooms' pushes. A route's lock may be held when this one is taken, and never the other
+ * way.
+ */
+public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, RoomRoutes.Listener {
+  static final RpcMethod<SeatChange, Boolean> SEAT = RpcMethod.reliable("seat", SeatChange.class);
+  static final RpcMethod<Push, Boolean> RELIABLE = RpcMethod.reliable("room push", Push.class);
+  static final RpcMethod<Push, Boolean> TRANSIENT = RpcMethod.of("room frame", Push.class);
+  static final RpcMethod<SeatChange, Boolean> RESEND =
+      RpcMethod.of("resend state", SeatChange.class);
+  static final RpcMethod<Places, Places> VERIFY =
+      RpcMethod.of("verify places", Places.class, Places.class);
+
+  /**
+   * How long a login waits to learn which of the player's places still hold. The rest are listed.
+   */
+  private static final Duration VERIFY_WAIT = Duration.ofMillis(500);
+
+  /**
+   * A client that has missed a state is given this long to catch up, before it gets a whole one.
+   */
+  private static final Duration RESEND_DELAY = Duration.ofMillis(100);
+
+  private static final class Room {
+    final Map<Player, GateMember> members = new ConcurrentHashMap<>(4);
+    volatile long epoch;
+  }
+
+  private final Mesh mesh;
+  private final Ownership ownership;
+  private final RoomRoutes routes;
+
+  private final GateSessions local;
+  private final Route<RawData> intoRoom;
+  private final Map<String, Room> rooms = new ConcurrentHashMap<>();
+  private final Map<Player, List<GateMember>> byPlayer = new ConcurrentHashMap<>();
+
+  public GateRooms(
+      Mesh mesh, Ownership ownership, RoomRoutes routes, RequestRelay relay, GateSessions local) {
+    this.mesh = mesh;
+    this.ownership = ownership;
+    this.routes = routes;
+    this.local = local;
+    // Only the room's own node can tell "no seat" from "no such room".
+    this.intoRoom =
+        relay.route(
+            Protocol.IN_ROOM,
+            0,
+            true,
+            request ->
+                relay.forwardToRoom(
+                    request.room() != null ? request.room() : onlySeatOf(request.player()),
+                    request));
+    mesh.on(SEAT, this::onSeatChange);
+    mesh.on(RELIABLE, this::deliver);
+    mesh.on(TRANSIENT, this::deliver);
+
+    routes.listen(this);
+  }
+
+  private List<GateMember> placesOf(Player player) {
+    return byPlayer.getOrDefault(player, List.of());
+  }
+
+  @Override
+  public List<String> roomsOf(Player player) {
+    return placesOf(player).stream()
+        .filter(place -> place.isListed)
+        .map(place -> place.room)
+        .toList();
+  }
+
+  @Override
+  public Route<RawData> routeInto(Player player, @Nullable String room) {
+    return intoRoom;
+  }
+
+  @Override
+  public String onlySeatOf(Player player) {
+    String found = null;
+    for (GateMember place : placesOf(player)) {
+      if (place.isSeat && place.isListed) {
+        if (found != null) {
+          throw RoomRegistry.whichRoom();
+        }
+        found = place.room;
+      }
+    }
+    if (found == null) {
+      throw Match.noSeat();
+    }
+    return found;
+  }
+
+  @Override
+  public CompletionStage<Set<Integer>> nodesOf(Player player) {
+    List<GateMember> seats = placesOf(player).stream().filter(place -> place.isSeat).toList();
+    return awaitBriefly(
+            seats.stream()
+                .filter(seat -> routes.targetOf(seat.room).isEmpty())
+                .<CompletionStage<?>>map(seat -> verify(seat, true))
+                .toList())
+        .thenApply(
+            found ->
+                seats.stream()
+                    .flatMap(seat -> routes.targetOf(seat.room).stream())
+                    .map(KeyRoute.Target::node)
+                    .collect(Collectors.toCollection(TreeSet::new)));
+  }
+
+  private CompletionStage<Void> awaitBriefly(List<CompletionStage<?>> checks) {
+    return Stages.doneOrAfter(Stages.all(checks), mesh.clock, VERIFY_WAIT);
+  }
+
+  /** Takes the places that the table has for a player who is logging in, and asks their rooms. */
+  CompletionStage<?> expect(Player player, List<Subscribers.Place> places) {
+    places.forEach(place -> add(player, place.room(), place.isSeat()));
+    return awaitBriefly(
+        placesOf(player).stream().<CompletionStage<?>>map(place -> verify(place, false)).toList());
+  }
+
+  /** Asks again once the rooms know of this gate, since until then they have told the last one. */
+  void confirm(Player player) {
+    placesOf(player).forEach(place -> verify(place, true));
+  }
+
+  private CompletionStage<?> verify(GateMember place, boolean isFinal) {
+    CompletableFuture<Void> over = new CompletableFuture<>();
+    routes.send(
+        place.room,
+        new KeyRoute.Delivery(
+            mesh.clock.nanos() + VERIFY_WAIT.toNanos(),
+            false,
+            to ->
+                verify(place.room, List.of(place), to.node(), isFinal)
+                    .thenRun(() -> over.complete(null)),
+            failure -> over.complete(null)));
+    return over;
+  }
+
+  private CompletionStage<?> verify(
+      String room, List<GateMember> places, int node, boolean mayBeFinal) {
+    Places.Builder asked = Places.newBuilder().setRoom(room);
+    List<Boolean> isFinal = new ArrayList<>();
+    for (GateMember place : places) {
+      local.addFollower(place.player, node);
+      isFinal.add(mayBeFinal && local.sessions.find(place.player) != null);
+      asked.addPlaces(
+          SeatChange.newBuilder()
+              .setPlayer(place.player.id())
+              .setIsSeat(place.isSeat)
+              .setEpoch(place.epoch));
+    }
+    List<Long> changes = places.stream().map(place -> place.changes).toList();
+    CompletableFuture<Places> answer = new CompletableFuture<>();
+    CompletionStage<?> done =
+        answer.thenAccept(
+            answered -> {
+              for (int i = 0; i < places.size(); i++) {
+                // What the room has said by itself since the question is newer than this answer.
+                if (places.get(i).changes == changes.get(i)) {
+                  onVerified(places.get(i), answered.getPlaces(i), isFinal.get(i));
+                }
+              }
+            });
+    mesh.ask(node, VERIFY, asked.build(), answer, TimerQueue.NEVER);
+    return done;
+  }
+
+  private void onVerified(GateMember place, SeatChange truth, boolean isFinal) {
+    if (truth.getHasEnded() && isFinal) {
+      lose(place);
+    } else {
+      place.isListed = !truth.getHasEnded();
+      place.isSeat = truth.getIsSeat();
+    }
+  }
+
+  /** The place is gone, and nobody has told the player. */
+  private void lose(GateMember place) {
+    Session session = local.sessions.find(place.player);
+    if (remove(place) && place.isListed && session != null) {
+      session.push(Viewers.farewell(place.room, "lost", ByteString.EMPTY, false));
+    }
+  }
+
+  private void onSeatChange(int node, SeatChange change) {
+    Player player = new Player(change.getPlayer());
+    Room known = rooms.get(change.getRoom());
+    if (known != null && change.getEpoch() < known.epoch) {
+      return;
+    }
+    if (change.getHasEnded()) {
+      Optional.ofNullable(known).map(room -> room.members.get(player)).ifPresent(this::remove);
+    } else if (local.entries.containsKey(player)) {
+      add(player, change.getRoom(), change.getIsSeat()).onConfirmed(change.getEpoch());
+      noteEpoch(change.getRoom(), change.getEpoch());
+      routes.onSeen(change.getRoom(), node, change.getEpoch());
+    }
+  }
+
+  private void noteEpoch(String room, long epoch) {
+    Optional.ofNullable(rooms.get(room)).ifPresent(known -> known.epoch = epoch);
+  }
+
+  private synchronized GateMember add(Player player, String room, boolean isSeat) {
+    GateMember place =
+        rooms
+            .computeIfAbsent(room, first -> new Room())
+            .members
+            .computeIfAbsent(player, first -> new GateMember(player, room));
+    place.isSeat = isSeat;
+    byPlayer.merge(
+        player,
+        List.of(place),
+        (known, one) -> known.contains(place) ? known : Lists.concat(known, one));
+    return place;
+  }
+
+  private synchronized boolean remove(GateMember place) {
+    Room room = rooms.get(place.room);
+    if (room == null || !room.members.remove(place.player, place)) {
+      return false;
+    }
+    if (room.members.isEmpty()) {
+      rooms.remove(place.room);
+    }
+    byPlayer.computeIfPresent(
+        place.player, (same, known) -> Lists.withoutOrNull(known, place::equals));
+    return true;
+  }
+
+  void forget(Player player) {
+    placesOf(player).forEach(this::remove);
+  }
+
+  private List<GateMember> membersOf(String room) {
+    return Optional.ofNullable(rooms.get(room))
+        .map(known -> List.copyOf(known.members.values()))
+        .orElse(List.of());
+  }
+
+  @Override
+  public boolean isWanted(String room) {
+    return rooms.containsKey(room);
+  }
+
+  /**
+   * The room may have moved, or its link may have been down, so all that was missed is made up for.
+   */
+  @Override
+  public void onFound(String room, KeyRoute.Target target) {
+    noteEpoch(room, target.instance());
+    List<GateMember> unsure =
+        membersOf(room).stream()
+            .filter(place -> !place.takeConfirmation(target.instance()))
+            .toList();
+    if (!unsure.isEmpty()) {
+      verify(room, unsure, target.node(), true);
+      unsure.forEach(place -> askForState(target.node(), place));
+    }
+  }
+
+  @Override
+  public void onGone(String room) {
+    for (GateMember place : membersOf(room)) {
+      lose(place);
+      ownership.persist(
+          () ->
+              ownership.table.unsubscribe(
+                  Keys.player(place.player),
+                  Subscribers.place(room, place.isSeat),
+                  OwnerTable.LATEST));
+    }
+  }
+
+  private void askForState(int node, GateMember place) {
+    mesh.tell(
+        node,
+        RESEND,
+        SeatChange.newBuilder().setPlayer(place.player.id()).setRoom(place.room).build());
+  }
+
+  private void deliver(int node, Push push) {
+    Room room = rooms.get(push.getRoom());
+    if (room != null && push.getEpoch() < room.epoch) {
+      return;
+    }
+    PushMessage message = WireValues.messageOf(push);
+    for (int i = 0; i < push.getPlayersCount(); i++) {
+      Player player = new Player(push.getPlayers(i));
+      Session session = local.sessions.find(player);
+      GateMember place = room == null ? null : room.members.get(player);
+      if (session == null) {
+        continue;
+      }
+      if (push.getAttachmentsCount() == 0) {
+        session.push(message);
+      } else if (push.getVersion() == 0) {
+        session.pushTransient(message, push.getAttachments(i));
+      } else if (place != null && place.showState(session, message, push, push.getAttachments(i))) {
+        mesh.clock.after(RESEND_DELAY, () -> askForState(node, place));
+      }
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.tactus.core.routing;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.tactus.api.room.RoomType;
+import dev.tactus.api.room.Rooms;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.link.Mesh;
+import dev.tactus.core.lobby.Lobbies;
+import dev.tactus.core.lobby.Lobby;
+import dev.tactus.core.lobby.RoomRequests;
+import dev.tactus.core.packet.Submission;
+import dev.tactus.core.playback.Playbacks;
+import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.value.RawData;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/** Answers what a {@link RoomClient} asks, of this node's own kinds and rooms. */
+public final class RoomEndpoint {
+  private RoomEndpoint() {}
+
+  /** {@code archived} completes once the finished records that are due here have become files. */
+  public static void serve(
+      Mesh mesh,
+      Lobbies lobbies,
+      RoomRegistry registry,
+      Playbacks playbacks,
+      Supplier<CompletionStage<?>> archived) {
+    mesh.answer(
+        RoomClient.OPEN,
+        order -> {
+          Lobby lobby = lobbies.require(order.kind());
+          return lobby.ask(
+              Optional.empty(),
+              () ->
+                  lobby.getOrCreate(
+                      order.key(), RawData.ofJson(order.options()), order.isPrivate()));
+        });
+    mesh.answer(
+        RoomClient.ADMIT,
+        asked -> {
+          Lobby lobby = lobbies.require(asked.kind());
+          return lobby.ask(
+              Optional.ofNullable(asked.key()),
+              () ->
+                  lobby
+                      .admit(
+                          RawData.ofJson(asked.options()),
+                          asked.player(),
+                          RawData.ofJson(asked.join()))
+                      .thenApply(ByteString::toStringUtf8));
+        });
+    mesh.answer(
+        RoomClient.LIST,
+        kind -> {
+          Lobby lobby = lobbies.require(kind);
+          return lobby.ask(
+              Optional.empty(), () -> completedFuture(new RoomRequests.Listed(lobby.list())));
+        });
+    mesh.answer(
+        RoomClient.HOLDS,
+        wish -> {
+          Lobby lobby = lobbies.require(wish.kind());
+          return lobby.ask(
+              Optional.empty(),
+              () -> completedFuture(lobby.holds(wish.player(), RawData.ofJson(wish.options()))));
+        });
+    mesh.answer(
+        RoomClient.KIND,
+        kind -> {
+          RoomType.Definition rules = lobbies.require(kind).kind().rules();
+          return completedFuture(new Rooms.Kind(kind, rules.maxPlayers(), rules.serverOnly()));
+        });
+    mesh.answer(
+        RoomClient.SUBMIT,
+        sent ->
+            registry
+                .find(sent.getRoom())
+                .filter(room -> !room.isLeaving())
+                .orElseThrow(Failures::moving)
+                .submit(inputOf(sent), () -> {})
+                .thenApply(done -> true));
+    mesh.answer(
+        RoomClient.PLAYBACK,
+        viewing ->
+            archived
+                .get()
+                .thenCompose(
+                    done ->
+                        playbacks.offer(
+                            Long.parseUnsignedLong(viewing.room()),
+                            viewing.viewer(),
+                            viewing.as())));
+  }
+
+  private static Input inputOf(Submission sent) {
+    try {
+      return Input.parseFrom(sent.getInput());
+    } catch (InvalidProtocolBufferException garbled) {
+      throw new UncheckedIOException(garbled);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.tactus.core.routing;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.tactus.api.Player;
+import dev.tactus.core.link.Mesh;
+import dev.tactus.core.link.Nodes;
+import dev.tactus.core.lobby.Lobbies;
+import dev.tactus.core.lobby.RoomRequests;
+import dev.tactus.core.playback.Playback;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.session.ClientRequest;
+import dev.tactus.core.session.Protocol;
+import dev.tactus.core.session.Route;
+import dev.tactus.core.value.RawData;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * At a gate, sends each request of type 1002 to the node whose {@link RoomRequests} should answer
+ * it.
+ */
+public final class RoomRequestRouter {
+  /** A balancer that takes longer is passed over until it is heard from again. */
+  private static final Duration BALANCER_WAIT = Duration.ofSeconds(1);
+
+  private final Mesh mesh;
+  private final RequestRelay relay;
+  private final RoomClient client;
+  private final Placement placement;
+  private final Seating seating;
+  private final Map<Integer, Route<RawData>> routes;
+
+  /** What the gate knows of its players' seats. */
+  public interface Seating {
+    /** The id of the player's only room. Throws if they have no seat, or several. */
+    String onlySeatOf(Player player);
+
+    /** The nodes that have the player's rooms. It waits a little for a room that is moving. */
+    CompletionStage<Set<Integer>> nodesOf(Player player);
+  }
+
+  public RoomRequestRouter(
+      Mesh mesh, RequestRelay relay, RoomClient client, Placement placement, Seating seating) {
+    this.mesh = mesh;
+    this.relay = relay;
+    this.client = client;
+    this.placement = placement;
+    this.seating = seating;
+    this.routes =
+        Map.ofEntries(
+            route(Protocol.JOIN_OR_CREATE, this::joinOrCreate),
+            route(Protocol.CREATE, this::create),
+            route(
+                Protocol.JOIN,
+                request ->
+                    relay.forwardToRoom(
+                        relay.read(request, RoomRequests.Named.class).roomToJoin(), request)),
+            route(
+                Protocol.LEAVE,
+                request ->
+                    relay.forwardToRoom(
+                        Optional.ofNullable(relay.read(request, RoomRequests.Named.class).room())
+                            .orElseGet(() -> seating.onlySeatOf(request.player())),
+                        request)),
+            route(
+                Protocol.CONTROL,
+                request ->
+                    relay.forwardToRoom(
+                        Optional.ofNullable(relay.read(request, Playback.Control.class).room())
+                            .orElseThrow(RoomRequests::roomIsMissing),
+                        request)));
+  }
+
+  private Map.Entry<Integer, Route<RawData>> route(
+      int action, Consumer<ClientRequest<RawData>> steer) {
+    return Map.entry(action, relay.route(Protocol.ROOMS, action, true, steer));
+  }
+
+  @Nullable Route<RawData> routeFor(int action) {
+    return routes.get(action);
+  }
+
+  /**
+   * A player who has a seat on these terms goes back to it, wherever the balancer would send them.
+   */
+  private void joinOrCreate(ClientRequest<RawData> request) {
+    RoomRequests.Wanted wanted = relay.read(request, RoomRequests.Wanted.class);
+    JoinBalancer.Wish wish =
+        new JoinBalancer.Wish(
+            Lobbies.requireNamed(wanted.kind()),
+            wanted.options().bytes().toStringUtf8(),
+            request.player());
+    send(
+        request,
+        () ->
+            seating
+                .nodesOf(request.player())
+                .thenCompose(nodes -> mesh.survey(nodes, RoomClient.HOLDS, wish))
+                .thenCompose(
+                    answers ->
+                        answers.entrySet().stream()
+                            .filter(Map.Entry::getValue)
+                            .findFirst()
+                            .<CompletionStage<Integer>>map(
+                                holder -> completedFuture(holder.getKey()))
+                            .orElseGet(() -> balance(wish))));
+  }
+
+  private CompletionStage<Integer> balance(JoinBalancer.Wish wish) {
+    List<Integer> nodes = placement.nodesWith(wish.kind());
+    if (nodes.size() == 1) {
+      return completedFuture(nodes.get(0));
+    }
+    return mesh.askQuickly(
+            Nodes.pick(mesh.nodes.preferQuick(nodes), wish.kind().hashCode()),
+            JoinBalancer.DIRECT,
+            wish,
+            BALANCER_WAIT)
+        .exceptionallyCompose(
+            failure ->
+                Failures.explainQuietly(failure).code() > 500
+                    ? failedFuture(Failures.moving())
+                    : failedFuture(failure));
+  }
+
+  private void create(ClientRequest<RawData> request) {
+    String kind = Lobbies.requireNamed(relay.read(request, RoomRequests.Wanted.class).kind());
+    send(request, () -> client.nodeFor(kind, RoomRequests.roomKeyOf(request.key())));
+  }
+
+  private void send(ClientRequest<RawData> request, Supplier<CompletionStage<Integer>> choice) {
+    request.failWith(
+        client.untilSeen(
+            () ->
+                choice
+                    .get()
+                    .thenCompose(
+                        node ->
+                            request.isAnswered()
+                                ? completedFuture(null)
+                                : requireNonNull(relay.forward(node, "", request)))));
+  }
+}

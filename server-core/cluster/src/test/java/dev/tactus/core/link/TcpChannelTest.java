@@ -1,0 +1,91 @@
+package dev.tactus.core.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.BytesValue;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TcpChannelTest {
+  private static final class Heard implements TcpChannel.Listener {
+    final List<Object> events = new ArrayList<>();
+
+    @Override
+    public void onFrame(ByteString frame) {
+      events.add(frame.size());
+    }
+
+    @Override
+    public void onClosed(String cause) {
+      events.add("closed: " + cause);
+    }
+  }
+
+  private final EmbeddedChannel channel = new EmbeddedChannel();
+  private final TcpChannel trunk = new TcpChannel(channel);
+  private final Heard heard = new Heard();
+
+  @BeforeEach
+  void open() {
+    channel.freezeTime();
+    trunk.open(Duration.ofSeconds(5), same -> heard);
+    channel.pipeline().fireChannelActive();
+  }
+
+  private void receiveHead(int length) {
+    channel.writeInbound(Unpooled.copyInt(length));
+  }
+
+  @Test
+  void aStrangerSendsOnlyShortMessages() {
+    receiveHead(1024);
+    channel.writeInbound(Unpooled.wrappedBuffer(new byte[1024]));
+    receiveHead(1025);
+
+    assertThat(heard.events).startsWith(1024);
+    assertThat(channel.isOpen()).isFalse();
+  }
+
+  @Test
+  void aStrangerHasOnlySoLongToProveItself() {
+    channel.advanceTimeBy(4, TimeUnit.SECONDS);
+    channel.runPendingTasks();
+    assertThat(channel.isOpen()).isTrue();
+
+    channel.advanceTimeBy(1, TimeUnit.SECONDS);
+    channel.runPendingTasks();
+    assertThat(channel.isOpen()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, true", "1, false"})
+  void aNodesMessageIsJudgedByItsHead(int bytesOver, boolean staysOpen) {
+    trunk.trust();
+    receiveHead((96 << 20) + bytesOver);
+
+    assertThat(channel.isOpen()).isEqualTo(staysOpen);
+  }
+
+  @Test
+  void aNodeThatDoesNotReadIsCongestedAndThenCutOff() {
+    channel.unsafe().outboundBuffer().setUserDefinedWritability(1, false);
+    BytesValue mebibyte = BytesValue.of(ByteString.copyFrom(new byte[(1 << 20) - 4]));
+
+    for (int unsent = 1; unsent <= 257; unsent++) {
+      assertThat(channel.isOpen()).isTrue();
+      trunk.send(mebibyte);
+      channel.runPendingTasks();
+      assertThat(trunk.isCongested()).isEqualTo(unsent > 32);
+    }
+    assertThat(heard.events).containsExactly("closed: it has left 256 MiB unread");
+  }
+}

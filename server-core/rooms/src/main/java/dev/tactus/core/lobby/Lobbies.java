@@ -1,0 +1,139 @@
+package dev.tactus.core.lobby;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.build.DeclaredKinds;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.plugin.Generation;
+import dev.tactus.core.plugin.PluginListener;
+import dev.tactus.core.plugin.ServiceContexts;
+import dev.tactus.core.plugin.ServiceLauncher;
+import dev.tactus.core.room.LiveRoom;
+import dev.tactus.core.service.Capability;
+import dev.tactus.core.service.Registrations;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.service.Stages;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The node's lobbies: one for each kind, and one for each older build that still has rooms. Safe on
+ * any thread.
+ */
+public final class Lobbies implements PluginListener {
+  private final boolean isGameNode;
+  private final DeclaredKinds kinds;
+  private final ServiceLauncher launcher;
+  private final ServiceContexts contexts;
+  private final Services services;
+  private final RoomOpener opener;
+  private final VacancyListener vacancies;
+  private final Registrations<String, Lobby> byName = new Registrations<>();
+  private final Map<Kind, Lobby> byKind = Collections.synchronizedMap(new IdentityHashMap<>());
+
+  public Lobbies(
+      DeclaredKinds kinds,
+      Services services,
+      ServiceLauncher launcher,
+      ServiceContexts contexts,
+      RoomOpener opener,
+      VacancyListener vacancies) {
+    this.isGameNode = opener.conf().does(Conf.Role.GAME);
+    this.kinds = kinds;
+    this.services = services;
+    this.launcher = launcher;
+    this.contexts = contexts;
+    this.opener = opener;
+    this.vacancies = vacancies;
+  }
+
+  @Override
+  public CompletionStage<?> onStarting(Generation plugin) {
+    return Stages.inTurn(
+        isGameNode ? kinds.of(plugin) : List.<Kind>of(),
+        kind ->
+            launcher.start(
+                plugin,
+                "lobby:" + kind.name(),
+                (cell, context) -> {
+                  Lobby lobby = new Lobby(kind, cell, context, opener, this, vacancies);
+                  ServiceCell holder = byName.add(kind.name(), cell, lobby);
+                  if (holder != null) {
+                    throw cell.conflict("the kind '" + kind.name() + "'", holder);
+                  }
+                  cell.advertise(Capability.KIND, kind.name());
+                  cell.own(() -> byKind.remove(kind));
+                  byKind.put(kind, lobby);
+                  return lobby;
+                }));
+  }
+
+  /** Moves to the new build the rooms that it wants. */
+  @Override
+  public void onServing(Generation plugin) {
+    for (LiveRoom room : opener.registry().all()) {
+      successorOf(room.kind())
+          .filter(lobby -> lobby.kind().plugin().equals(plugin))
+          .ifPresent(room::switchTo);
+    }
+  }
+
+  @Override
+  public int usersOf(Generation plugin) {
+    return opener.registry().countOn(plugin);
+  }
+
+  /** The lobby of the current build, if that is another and wants this kind's rooms. */
+  public Optional<Lobby> successorOf(Kind old) {
+    return find(old.name())
+        .filter(
+            lobby ->
+                !lobby.equals(byKind.get(old))
+                    && lobby.kind().rules().followsReloads()
+                    && lobby.kind().plugin().id().equals(old.plugin().id()));
+  }
+
+  /** The lobby of this very build. One that is no longer current is found by no new player. */
+  public Lobby of(Kind kind) {
+    return byKind.computeIfAbsent(
+        kind,
+        old ->
+            services.launch(
+                old.plugin(),
+                "lobby:" + old.name(),
+                cell -> new Lobby(old, cell, contexts.of(cell), opener, this, VacancyListener.NONE),
+                lobby -> lobby.cell.own(() -> byKind.remove(old))));
+  }
+
+  /** The lobbies of the current builds, by name. */
+  public List<Lobby> current() {
+    return new TreeMap<>(byName.all()).values().stream().filter(Lobby::isCurrent).toList();
+  }
+
+  private Optional<Lobby> find(String kind) {
+    return Optional.ofNullable(byName.get(kind)).filter(Lobby::isCurrent);
+  }
+
+  public Lobby require(@Nullable String kind) {
+    String name = requireNamed(kind);
+    return find(name).orElseThrow(() -> noKind(name));
+  }
+
+  public static String requireNamed(@Nullable String kind) {
+    if (kind == null) {
+      throw new TactusException(400, "bad_data", "data.kind is missing.");
+    }
+    return kind;
+  }
+
+  public static TactusException noKind(String kind) {
+    return new TactusException(404, "no_kind", "There is no kind of room '" + kind + "'.");
+  }
+}

@@ -1,0 +1,341 @@
+package dev.tactus.core.lobby;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.room.Rooms;
+import dev.tactus.api.service.Service;
+import dev.tactus.api.service.ServiceContext;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Inputs;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
+import dev.tactus.core.replay.MatchRestorer;
+import dev.tactus.core.room.LiveRoom;
+import dev.tactus.core.room.RoomKeys;
+import dev.tactus.core.room.RoomListing;
+import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.room.StepWatcher;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.ServiceTask;
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.value.RawData;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One kind's service: it makes the kind's rooms, and leads players into them. */
+public final class Lobby implements Service, RoomListing {
+  /** The most rooms that a list has. */
+  public static final int LISTED = 200;
+
+  private static final int JOIN_ATTEMPTS = 8;
+
+  /**
+   * A client who wants in.
+   *
+   * @param welcome runs on the room's turn, before its first push
+   */
+  record Joiner(Player player, RawData join, Consumer<LiveRoom> welcome) {}
+
+  public final ServiceCell cell;
+
+  private final Kind kind;
+  private final AdmissionCheck admission;
+  private final RoomOpener opener;
+  private final RoomRegistry registry;
+  private final Lobbies lobbies;
+  private final VacancyListener vacancies;
+  private final RoomIndex index = new RoomIndex(terms -> tellVacancies(terms, null));
+
+  Lobby(
+      Kind kind,
+      ServiceCell cell,
+      ServiceContext context,
+      RoomOpener opener,
+      Lobbies lobbies,
+      VacancyListener vacancies) {
+    this.kind = kind;
+    this.cell = cell;
+    this.admission = new AdmissionCheck(kind, cell, context);
+    this.opener = opener;
+    this.registry = opener.registry();
+    this.lobbies = lobbies;
+    this.vacancies = vacancies;
+  }
+
+  /** Runs {@code work} on this lobby's turn. Safe on any thread, as are the next six. */
+  public <T> CompletionStage<T> ask(Optional<String> key, Supplier<CompletionStage<T>> work) {
+    return ServiceTask.send(cell.services(), cell, key, work);
+  }
+
+  /** As {@link #ask}, for the node's own work, which has no deadline. */
+  public <T> CompletionStage<T> run(Supplier<CompletionStage<T>> work) {
+    return ServiceTask.send(cell, Durations.FOREVER, work);
+  }
+
+  @Override
+  public Kind kind() {
+    return kind;
+  }
+
+  boolean isCurrent() {
+    return kind.plugin().phase() == PluginScope.Phase.SERVING;
+  }
+
+  @Override
+  public void onAdopted(LiveRoom room) {
+    cell.post(() -> index.add(room, admission.terms(room.opening.getOptionsBytes())));
+  }
+
+  @Override
+  public void onOccupancy(LiveRoom room, Output.Occupancy occupancy) {
+    cell.post(() -> index.update(room, occupancy));
+  }
+
+  @Override
+  public void onGone(LiveRoom room) {
+    cell.post(() -> index.remove(room));
+  }
+
+  public List<Rooms.Listing> list() {
+    return index.list(kind);
+  }
+
+  /** The part of these options that "join or create" compares. */
+  public ByteString termsOf(RawData options) {
+    return admission.terms(admission.options(options));
+  }
+
+  /** Whether "join or create" would lead the player back to a seat of theirs. */
+  public boolean holds(Player player, RawData options) {
+    return holding(player, termsOf(options)).isPresent();
+  }
+
+  /** Runs the kind's admission alone, and gives the seat's data. */
+  public CompletionStage<ByteString> admit(RawData options, Player player, RawData join) {
+    return admission.admit(admission.options(options), player, join, false);
+  }
+
+  private void tellVacancies(ByteString terms, @Nullable Player arrived) {
+    if (!vacancies.equals(VacancyListener.NONE) && isCurrent()) {
+      vacancies.onVacancies(kind.name(), terms, index.vacancies(terms), arrived);
+    }
+  }
+
+  /**
+   * The room with this key, which may be on another node; or else a new one. An empty key finds
+   * none.
+   */
+  public CompletionStage<RoomKeys.Named> getOrCreate(
+      String key, RawData options, boolean isPrivate) {
+    return findOrOpen(key, () -> admission.options(options), isPrivate)
+        .thenCompose(
+            named ->
+                localRoom(named)
+                    .map(LiveRoom::whenOpen)
+                    .orElse(completedFuture(null))
+                    .thenApply(open -> named));
+  }
+
+  private CompletionStage<RoomKeys.Named> findOrOpen(
+      String key, Supplier<ByteString> options, boolean isPrivate) {
+    Optional<LiveRoom> known = registry.withKey(kind.name(), key);
+    if (known.isPresent()) {
+      return completedFuture(RoomKeys.Named.of(known.get().opening));
+    }
+    Opening opening = opener.openingOf(kind, options.get(), key, isPrivate);
+    ByteString terms = admission.terms(opening.getOptionsBytes());
+    RoomKeys.Named own = RoomKeys.Named.of(opening);
+    return (key.isEmpty() ? completedFuture(own) : cell.adopt(opener.keys().claim(opening)))
+        .thenApply(
+            holder -> {
+              if (holder.equals(own)) {
+                open(opening, terms);
+              }
+              return holder;
+            });
+  }
+
+  private Optional<LiveRoom> localRoom(RoomKeys.Named named) {
+    return index.withId(named.id()).map(entry -> entry.room).or(() -> registry.find(named.id()));
+  }
+
+  private RoomIndex.Entry open(Opening opening, ByteString terms) {
+    LiveRoom room;
+    try {
+      room = opener.launcher().open(this, opening);
+    } catch (RuntimeException refused) {
+      opener.keys().release(opening);
+      throw refused;
+    }
+    if (!isCurrent()) {
+      lobbies.successorOf(kind).ifPresent(room::switchTo);
+    }
+    return index.add(room, terms);
+  }
+
+  CompletionStage<Void> joinOrCreate(Joiner joiner, RawData given) {
+    requireClientsMayCreate();
+    ByteString options = admission.options(given);
+    ByteString terms = admission.terms(options);
+    Supplier<CompletionStage<Void>> asNewcomer =
+        () ->
+            admit(joiner, options, false)
+                .whenComplete(
+                    (seat, refusal) -> {
+                      if (refusal != null) {
+                        tellVacancies(terms, joiner.player());
+                      }
+                    })
+                .thenCompose(seat -> place(joiner, seat, options, terms, 1));
+    return holding(joiner.player(), terms)
+        .map(held -> reenter(held, joiner, asNewcomer))
+        .orElseGet(asNewcomer);
+  }
+
+  /** The seat or the room may be gone by the step that takes this join. */
+  private CompletionStage<Void> reenter(
+      RoomIndex.Entry entry, Joiner joiner, Supplier<CompletionStage<Void>> asNewcomer) {
+    return enter(entry, joiner, Input.Join.Pass.EXPECTED, ByteString.EMPTY)
+        .exceptionallyCompose(
+            failure ->
+                Failures.isOneOf(failure, "reservation_over", "no_room")
+                    ? asNewcomer.get()
+                    : failedFuture(failure));
+  }
+
+  private Optional<RoomIndex.Entry> holding(Player player, ByteString terms) {
+    return index.holding(player, registry.roomsOf(player), terms);
+  }
+
+  /** The index lags the rooms by up to a step, so a room may turn out full, locked or closed. */
+  private CompletionStage<Void> place(
+      Joiner joiner, ByteString seat, ByteString options, ByteString terms, int attempt) {
+    Optional<RoomIndex.Entry> found =
+        attempt > JOIN_ATTEMPTS
+            ? Optional.empty()
+            : holding(joiner.player(), terms).or(() -> index.withSpace(terms));
+    CompletionStage<Void> entered =
+        found.isEmpty()
+            ? enter(
+                open(opener.openingOf(kind, options, "", false), terms),
+                joiner,
+                Input.Join.Pass.FOUNDER,
+                seat)
+            : enter(found.get(), joiner, Input.Join.Pass.ADMITTED, seat)
+                .exceptionallyCompose(
+                    failure ->
+                        Failures.isOneOf(failure, "room_full", "room_locked", "no_room")
+                            ? place(joiner, seat, options, terms, attempt + 1)
+                            : failedFuture(failure));
+    tellVacancies(terms, joiner.player());
+    return entered;
+  }
+
+  /** A request that is sent again under its key finds the room that it made. */
+  CompletionStage<Void> createAndJoin(Joiner joiner, RawData given, boolean isPrivate, String key) {
+    requireClientsMayCreate();
+    ByteString options = admission.options(given);
+    return admit(joiner, options, false)
+        .thenCompose(
+            seat ->
+                findOrOpen(key, () -> options, isPrivate)
+                    .thenCompose(
+                        named ->
+                            enter(
+                                index.withId(named.id()).orElseThrow(Failures::moving),
+                                joiner,
+                                Input.Join.Pass.FOUNDER,
+                                seat)));
+  }
+
+  CompletionStage<Void> join(Joiner joiner, LiveRoom room, boolean hasCode, boolean spectate) {
+    RoomIndex.Entry entry =
+        index.withId(room.id()).orElseThrow(room.isLeaving() ? Failures::moving : Match::noRoom);
+    return entry.expects(joiner.player()) && !spectate
+        ? reenter(entry, joiner, () -> joinAsNewcomer(entry, joiner, hasCode, false))
+        : joinAsNewcomer(entry, joiner, hasCode, spectate);
+  }
+
+  private CompletionStage<Void> joinAsNewcomer(
+      RoomIndex.Entry entry, Joiner joiner, boolean hasCode, boolean spectate) {
+    LiveRoom room = entry.room;
+    if (room.code().isPresent() && !hasCode) {
+      throw new TactusException(
+          403, "room_private", "The room admits only its code or a reservation.");
+    }
+    if (spectate && kind.rules().maxSpectators() == 0) {
+      throw new TactusException(403, "no_spectators", "Nobody may watch this kind of room.");
+    }
+    return admit(joiner, room.opening.getOptionsBytes(), spectate)
+        .thenCompose(
+            seat ->
+                spectate
+                    ? registry.expecting(
+                        joiner.player(),
+                        room,
+                        false,
+                        () -> room.spectate(joiner.player(), () -> joiner.welcome().accept(room)))
+                    : enter(entry, joiner, Input.Join.Pass.ADMITTED, seat));
+  }
+
+  private void requireClientsMayCreate() {
+    if (kind.rules().serverOnly()) {
+      throw new TactusException(403, "server_only", "Only the server makes this kind of room.");
+    }
+  }
+
+  private CompletionStage<ByteString> admit(
+      Joiner joiner, ByteString options, boolean isSpectator) {
+    requireUnderRoomLimit(joiner.player());
+    return admission
+        .admit(options, joiner.player(), joiner.join(), isSpectator)
+        .thenApply(
+            seat -> {
+              // Several of the player's joins may have been admitted at once.
+              requireUnderRoomLimit(joiner.player());
+              return seat;
+            });
+  }
+
+  private void requireUnderRoomLimit(Player player) {
+    int limit = opener.conf().limits().roomsPerPlayer();
+    if (registry.placesOf(player).size() + index.arrivalsOf(player) >= limit) {
+      throw new TactusException(409, "too_many_rooms", "You are in " + limit + " rooms already.");
+    }
+  }
+
+  private CompletionStage<Void> enter(
+      RoomIndex.Entry entry, Joiner joiner, Input.Join.Pass pass, ByteString seat) {
+    LiveRoom room = entry.room;
+    Runnable letGo = index.hold(entry, joiner.player());
+    return cell.adopt(
+            registry.expecting(
+                joiner.player(),
+                room,
+                true,
+                () ->
+                    room.submit(
+                        Inputs.join(joiner.player(), pass, seat),
+                        () -> joiner.welcome().accept(room))))
+        .whenComplete((done, failure) -> letGo.run());
+  }
+
+  /** Has a match of this kind go on. */
+  public LiveRoom resume(
+      MatchRestorer.Restored restored, long epoch, StepWatcher watcher, boolean isMove) {
+    ByteString terms = admission.terms(restored.opening().getOptionsBytes());
+    return index.add(opener.launcher().resume(this, restored, epoch, watcher, isMove), terms).room;
+  }
+}

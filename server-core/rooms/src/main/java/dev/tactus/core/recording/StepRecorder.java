@@ -1,0 +1,199 @@
+package dev.tactus.core.recording;
+
+import com.google.protobuf.MessageLite;
+import dev.tactus.core.journal.Build;
+import dev.tactus.core.journal.Closing;
+import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Snapshot;
+import dev.tactus.core.journal.Step;
+import dev.tactus.core.match.Digest;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
+import dev.tactus.core.replay.MatchRecord;
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.spi.record.Frame;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes down one match: its steps, a snapshot when one is due, and a new record when one is full.
+ */
+public final class StepRecorder {
+  private static final Logger LOG = LoggerFactory.getLogger("records");
+  private static final Duration LONG_DELAY = Duration.ofMinutes(1);
+
+  /** Even a silent room writes this often, which bounds the match time that a crash takes back. */
+  private static final long LONGEST_SILENCE = Duration.ofSeconds(30).toNanos();
+
+  public final JournalWriteQueue queue;
+
+  private final long cap;
+  private Match match;
+  private Opening opening;
+  private long size;
+  private long rollAt;
+  private long writtenTick;
+  private long writtenNanos;
+  private long snapshotNanos;
+  private boolean snapshotFailed;
+  private long delayedSince = TimerQueue.NEVER;
+  private boolean toldDelay;
+  private boolean toldFull;
+
+  /** {@code size} is that of the record so far: 0 for a new match. */
+  public StepRecorder(Match match, Opening opening, long size, long cap, JournalWriteQueue queue) {
+    this.match = match;
+    this.opening = opening;
+    this.size = size;
+    this.cap = cap;
+    this.queue = queue;
+    // It rolls early, since the room may not be able to give a snapshot at once.
+    this.rollAt = cap / 4 * 3;
+    this.writtenTick = match.tick();
+    this.writtenNanos = match.nanos();
+    this.snapshotNanos = match.nanos();
+  }
+
+  /** Whether the step that has just run needs no frame. */
+  public boolean isSilent(List<Input> inputs, List<Output> outputs) {
+    return opening.getTickHertz() > 0
+        && size > 0
+        && inputs.isEmpty()
+        && outputs.isEmpty()
+        && match.nanos() - writtenNanos < LONGEST_SILENCE;
+  }
+
+  /** Writes the step that has just run. The game's frames go first, so a whole step has them. */
+  public void write(List<Input> inputs, List<Output> outputs, Runnable onAccepted) {
+    List<Frame> frames = new ArrayList<>(2);
+    if (size == 0) {
+      frames.add(frame(Frame.START, opening));
+    }
+    Step.Builder step = stepOf(inputs, outputs);
+    boolean sync = false;
+    for (Output output : outputs) {
+      if (output instanceof Output.Note note) {
+        frames.add(new Frame(note.cmd(), MatchRecord.secondsOf(match.nanos()), note.data()));
+      } else if (output instanceof Output.Seated seated) {
+        step.addSeated(seated.player().id());
+      }
+      sync |=
+          output instanceof Output.Closed
+              || (output instanceof Output.RoomCall errand && errand.hasEffect());
+    }
+    frames.add(frame(MatchRecord.STEP, step.build()));
+    append(frames, sync, onAccepted);
+  }
+
+  /** Follows {@link #write}. {@code onAccepted} runs if it has written anything. */
+  public void snapshotIfDue(Runnable onAccepted) {
+    boolean rolls = size >= rollAt && !snapshotFailed;
+    Duration every = match.snapshotInterval().orElse(Durations.FOREVER);
+    if (!rolls && match.nanos() - snapshotNanos < Durations.nanos(every)) {
+      return;
+    }
+    if (!match.canSnapshot()) {
+      noteDelay();
+      return;
+    }
+    delayedSince = TimerQueue.NEVER;
+    snapshotNanos = match.nanos();
+    Frame snapshot;
+    try {
+      snapshot = frame(MatchRecord.SNAPSHOT, match.snapshot());
+      snapshotFailed = false;
+    } catch (Throwable failure) {
+      if (!snapshotFailed) {
+        LOG.error("The snapshot of room {} failed", opening.getGameId(), failure);
+      }
+      snapshotFailed = true;
+      return;
+    }
+    if (size >= rollAt) {
+      roll(opening.getBuild(), snapshot, onAccepted);
+    } else {
+      append(List.of(snapshot), false, onAccepted);
+    }
+  }
+
+  /** A room that never gets its snapshot would else go unnoticed until its record is full. */
+  private void noteDelay() {
+    delayedSince = Math.min(delayedSince, match.nanos());
+    if (!toldDelay
+        && match.snapshotInterval().isPresent()
+        && match.nanos() - delayedSince >= LONG_DELAY.toNanos()) {
+      toldDelay = true;
+      LOG.warn(
+          "Room {} of {} has waited a minute for a snapshot, since a timer, call or store operation"
+              + " with a callback is always open. Use room.schedule and room.callThen instead",
+          opening.getGameId(),
+          opening.getKind());
+    }
+  }
+
+  /** Ends the record, and begins one that names the build which goes on from this snapshot. */
+  public void rollInto(Match successor, Build build, Snapshot snapshot, Runnable onAccepted) {
+    match = successor;
+    writtenTick = match.tick();
+    roll(build, frame(MatchRecord.SNAPSHOT, snapshot), onAccepted);
+  }
+
+  private void roll(Build build, Frame snapshot, Runnable onAccepted) {
+    Closing closing = ClosingFrames.of(match, opening, MatchRecord.ROLLED).build();
+    opening = opening.toBuilder().setBuild(build).setPart(opening.getPart() + 1).build();
+    Frame start = frame(Frame.START, opening);
+    size = (long) start.size() + snapshot.size();
+    rollAt = Math.max(cap / 4 * 3, 2 * size);
+    queue.roll(
+        ClosingFrames.nameOf(closing) + "-part" + opening.getPart(),
+        ClosingFrames.frameOf(closing),
+        List.of(start, snapshot),
+        onAccepted);
+  }
+
+  /** Writes the silent ticks too, and syncs. */
+  public void flush(Runnable onAccepted) {
+    append(
+        match.tick() == writtenTick
+            ? List.of()
+            : List.of(frame(MatchRecord.STEP, stepOf(List.of(), List.of()).build())),
+        true,
+        onAccepted);
+  }
+
+  /** Whether the record has reached its limit. It says so only once. */
+  public boolean hasJustFilled() {
+    boolean isNews = size >= cap && !toldFull;
+    toldFull |= isNews;
+    return isNews;
+  }
+
+  /** The first frame of the record that is being written. */
+  public Opening opening() {
+    return opening;
+  }
+
+  private void append(List<Frame> frames, boolean sync, Runnable onAccepted) {
+    frames.forEach(frame -> size += frame.size());
+    writtenTick = match.tick();
+    writtenNanos = match.nanos();
+    queue.append(frames, sync, onAccepted);
+  }
+
+  private Step.Builder stepOf(List<Input> inputs, List<Output> outputs) {
+    return Step.newBuilder()
+        .setTick(match.tick())
+        .setNanos(opening.getTickHertz() > 0 ? 0 : match.nanos())
+        .addAllInputs(inputs)
+        .setDigest(Digest.of(outputs));
+  }
+
+  private Frame frame(int cmd, MessageLite data) {
+    return new Frame(cmd, MatchRecord.secondsOf(match.nanos()), data.toByteString());
+  }
+}

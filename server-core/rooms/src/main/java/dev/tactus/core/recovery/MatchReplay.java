@@ -1,0 +1,103 @@
+package dev.tactus.core.recovery;
+
+import dev.tactus.api.Player;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.replay.Divergence;
+import dev.tactus.core.replay.Kinds;
+import dev.tactus.core.replay.MatchRecord;
+import dev.tactus.core.replay.MatchRestorer;
+import dev.tactus.core.room.SeatDirectory;
+import dev.tactus.core.service.Stages;
+import dev.tactus.spi.cluster.SharedJournal;
+import dev.tactus.spi.record.DamagedRecordException;
+import dev.tactus.spi.record.Journal;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One match on its way back from its record. It can be replayed before this node owns it, and then
+ * again for what has been added since. One thread uses it at a time.
+ */
+public final class MatchReplay {
+  final long gameId;
+
+  private final Kinds kinds;
+  private final SeatDirectory seats;
+  private final Map<Player, CompletionStage<?>> expected = new LinkedHashMap<>();
+  private @Nullable MatchRestorer restorer;
+
+  MatchReplay(long gameId, Kinds kinds, SeatDirectory seats) {
+    this.gameId = gameId;
+    this.kinds = kinds;
+    this.seats = seats;
+  }
+
+  /** The record's build can't be loaded. */
+  static final class NoBuildException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    NoBuildException(IOException cause) {
+      super(cause.getMessage(), cause);
+    }
+  }
+
+  /** Replays to the record's end. It blocks. */
+  MatchRestorer.Result catchUp(Journal journal) throws IOException, Divergence {
+    try (MatchRecord record =
+        new MatchRecord(
+            journal instanceof SharedJournal shared
+                ? shared.readLatest(gameId)
+                : journal.read(gameId))) {
+      if (record.opening().getGameId() != gameId) {
+        throw new DamagedRecordException(0, "it is the record of another room", false);
+      }
+      if (restorer == null || !restorer.isOf(record)) {
+        disposeMatch();
+        restorer = new MatchRestorer(record.opening(), kindOf(record.opening()));
+      }
+      return restorer.follow(record);
+    }
+  }
+
+  private Kind kindOf(Opening opening) throws NoBuildException {
+    try {
+      return kinds.kindOf(opening);
+    } catch (IOException missing) {
+      throw new NoBuildException(missing);
+    }
+  }
+
+  /** Completes once the node knows where the match's players are. */
+  CompletionStage<?> findPlayers(Match match) {
+    match
+        .players()
+        .forEach(
+            player ->
+                expected.computeIfAbsent(
+                    player, first -> seats.expect(player, Long.toUnsignedString(gameId), true)));
+    return Stages.all(expected.values());
+  }
+
+  /** A room has the match now. */
+  void onLaunched() {
+    restorer = null;
+  }
+
+  public void dispose() {
+    disposeMatch();
+    expected
+        .keySet()
+        .forEach(player -> seats.release(player, Long.toUnsignedString(gameId), true, true));
+    expected.clear();
+  }
+
+  private void disposeMatch() {
+    Optional.ofNullable(restorer).ifPresent(MatchRestorer::dispose);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.tactus.core.replay;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.UnknownFieldSet;
+import dev.tactus.core.journal.Closing;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
+import dev.tactus.spi.record.DamagedRecordException;
+import dev.tactus.spi.record.Frame;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a match to where its record ends, replaying only what follows the last snapshot. */
+public final class MatchRestorer {
+  /** Steps are put off in the hope of a later snapshot, up to this many bytes of them. */
+  private static final long PUT_OFF_BYTES = 8 << 20;
+
+  /** How a record ends. */
+  public sealed interface Result {}
+
+  /** The match, and where in its record the next frame goes. */
+  public record Restored(Kind kind, Opening opening, Match match, long position)
+      implements Result {}
+
+  /** It is whole, and lacks only its name. */
+  public record Ended(Closing closing) implements Result {}
+
+  private final Opening opening;
+  private final Kind kind;
+  private final List<MatchRecord.Entry> putOff = new ArrayList<>();
+  private @Nullable Replayer replayer;
+  private long position;
+
+  public MatchRestorer(Opening opening, Kind kind) {
+    this.opening = opening;
+    this.kind = kind;
+  }
+
+  /** Whether this is the record that it has been replaying, and not a later part. */
+  public boolean isOf(MatchRecord record) {
+    return record.opening().equals(opening);
+  }
+
+  /** Replays what it has not seen yet, so it can be given a record again once that has grown. */
+  public Result follow(MatchRecord record) throws IOException, Divergence {
+    MatchRecord.Entry entry = record.nextUnlessTorn();
+    while (entry != null) {
+      MatchRecord.Entry next = record.nextUnlessTorn();
+      if (next == null && isUnfilled(entry)) {
+        break;
+      }
+      if (entry.cmd() == Frame.END) {
+        return new Ended(entry.closing());
+      }
+      if (entry.end() > position) {
+        take(entry, record);
+      }
+      entry = next;
+    }
+    catchUp(record);
+    if (replayer == null) {
+      throw new DamagedRecordException(record.position(), "it has no step", true);
+    }
+    return new Restored(kind, opening, replayer.match(), position);
+  }
+
+  /** After a power cut, the last frame may have its length but zeros for its last blocks. */
+  private boolean isUnfilled(MatchRecord.Entry last) {
+    try {
+      UnknownFieldSet unused = UnknownFieldSet.parseFrom(last.frame().data());
+      return false;
+    } catch (InvalidProtocolBufferException garbled) {
+      return last.frame().data().endsWith(ByteString.copyFrom(new byte[1]));
+    }
+  }
+
+  private void take(MatchRecord.Entry entry, MatchRecord record) throws IOException, Divergence {
+    if (entry.cmd() == MatchRecord.SNAPSHOT) {
+      putOff.clear();
+    }
+    putOff.add(entry);
+    position = entry.end();
+    if (position - putOff.get(0).end() > PUT_OFF_BYTES) {
+      catchUp(record);
+    }
+  }
+
+  private void catchUp(MatchRecord record) throws IOException, Divergence {
+    for (MatchRecord.Entry entry : putOff) {
+      if (entry.cmd() == MatchRecord.SNAPSHOT) {
+        Replayer.drop(replayer);
+        replayer = Replayer.from(entry.snapshot(), kind, record.opening());
+      } else {
+        replayer = replayer == null ? new Replayer(kind, record.opening()) : replayer;
+        replayer.follow(record.step(entry));
+      }
+    }
+    putOff.clear();
+  }
+
+  /** Lets go of the match, unless a room has taken it over. */
+  public void dispose() {
+    Replayer.drop(replayer);
+    replayer = null;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.tactus.core.room;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tactus.core.journal.Snapshot;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
+import dev.tactus.core.replay.Divergence;
+import dev.tactus.core.replay.Replayer;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A match, restored on another build from a snapshot that it has just given. */
+record BuildSwitch(Match match, Snapshot snapshot) {
+  private static final Logger LOG = LoggerFactory.getLogger("rooms");
+
+  /** Empty if the match must stay on its build. The old match is untouched either way. */
+  static Optional<BuildSwitch> of(LiveRoom room, Match old, Kind kind) {
+    try {
+      if (kind.rules().tickHertz() != room.opening.getTickHertz()) {
+        throw new IllegalStateException("the new one has another tick rate");
+      }
+      Snapshot snapshot = snapshotFor(Replayer.constructed(kind, room.opening), old);
+      return Optional.of(
+          new BuildSwitch(Replayer.from(snapshot, kind, room.opening).match(), snapshot));
+    } catch (Divergence | RuntimeException | LinkageError unfit) {
+      LOG.error(
+          "Room {} of {} stays on its old build: {}",
+          room.id(),
+          kind.name(),
+          requireNonNullElse(unfit.getCause(), unfit).toString());
+      return Optional.empty();
+    }
+  }
+
+  private static Snapshot snapshotFor(Match sample, Match old) {
+    try {
+      return old.snapshotFor(sample);
+    } finally {
+      sample.dispose();
+    }
+  }
+
+  /** The match's occupancy, and then what players must now be shown. */
+  List<Output> standing() {
+    return match.standing().stream()
+        .filter(output -> !(output instanceof Output.RoomCall))
+        .toList();
+  }
+}

@@ -1,0 +1,155 @@
+package dev.tactus.core.room;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.api.room.RoomClosed;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.journal.Closing;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.recording.ClosingFrames;
+import dev.tactus.core.recording.Recorders;
+import dev.tactus.core.replay.Divergence;
+import dev.tactus.core.replay.MatchRecord;
+import dev.tactus.core.replay.Verifier;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.timer.Backoff;
+import dev.tactus.spi.cluster.NotOwnerException;
+import dev.tactus.spi.record.Frame;
+import dev.tactus.spi.record.Journal;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Does what follows a match's close, on the turn of the service that it is given. The record is
+ * finished last: until then the match's next owner finds it, and does all this again.
+ */
+public record MatchFinalizer(Conf conf, Recorders recorders, RoomKeys keys, Executor blocking) {
+  private static final Logger LOG = LoggerFactory.getLogger("records");
+  private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(1));
+
+  /** The stage fails if the close could not be reported, or the record not finished. */
+  public CompletionStage<?> finish(
+      Kind kind, ServiceCell cell, Closing closing, CompletionStage<Boolean> hasRecord) {
+    CompletionStage<?> released = discard(cell, closing.getOpening());
+    return report(kind, cell, closing)
+        .thenCompose(heard -> released)
+        .thenCompose(free -> hasRecord)
+        .thenCompose(
+            exists ->
+                exists
+                    ? file(cell, closing).thenCompose(filed -> verify(kind, cell, closing))
+                    : completedFuture(null));
+  }
+
+  /** Frees a room's key. */
+  public CompletionStage<?> discard(ServiceCell cell, Opening opening) {
+    return opening.getKey().isEmpty() ? completedFuture(null) : cell.adopt(keys.release(opening));
+  }
+
+  /** Tells the kind's service, and fails if that could not be reached. */
+  public CompletionStage<?> report(Kind kind, ServiceCell cell, Closing closing) {
+    String service = kind.rules().reportTo();
+    if (service == null) {
+      return completedFuture(null);
+    }
+    RoomClosed report =
+        new RoomClosed(
+            roomOf(closing),
+            closing.getOpening().getKind(),
+            closing.getReason(),
+            closing.getPlayersList().stream().map(Player::new).toList(),
+            kind.tree(closing.getOpening().getOptionsBytes()),
+            kind.tree(closing.getOutcomeBytes()));
+    return RoomCallRunner.call(
+            roomOf(closing), cell, service, RoomClosed.METHOD, kind.write(report), "closed")
+        .exceptionallyCompose(
+            failure ->
+                RoomCallRunner.mayPass(Failures.explainQuietly(failure))
+                    ? failedFuture(failure)
+                    : completedFuture(ByteString.EMPTY));
+  }
+
+  /** Ends the record and names it. One whose end can't be written is named all the same. */
+  private CompletionStage<Void> file(ServiceCell cell, Closing closing) {
+    long gameId = closing.getOpening().getGameId();
+    List<Frame> end = List.of(ClosingFrames.frameOf(closing));
+    // Until it has its name, a match that didn't end by itself would come back at a restart.
+    long deadline =
+        cell.services().clock().nanos() + (closing.getIsOwnEnd() ? recorders.hold().toNanos() : 0);
+    return persist(cell, closing, deadline, () -> recorders.append(gameId, end, false))
+        .exceptionally(unwritten -> null)
+        .thenCompose(
+            ended ->
+                persist(
+                    cell,
+                    closing,
+                    deadline + RoomCallRunner.PATIENCE.toNanos(),
+                    () -> recorders.finish(gameId, ClosingFrames.nameOf(closing))));
+  }
+
+  private static CompletionStage<Void> persist(
+      ServiceCell cell, Closing closing, long deadline, Supplier<CompletionStage<Void>> write) {
+    return BACKOFF.retry(
+        cell.timers()::after,
+        () -> cell.adopt(write.get()),
+        failure -> {
+          boolean retries =
+              cell.services().clock().nanos() < deadline
+                  && !(Failures.unwrap(failure) instanceof NotOwnerException);
+          if (!retries) {
+            LOG.error(
+                "The record of room {} can't be ended: {}",
+                roomOf(closing),
+                Failures.unwrap(failure).toString());
+          }
+          return retries;
+        });
+  }
+
+  /**
+   * If the conf asks for it, replays the finished record off the workers, and logs a difference.
+   */
+  private CompletionStage<Void> verify(Kind kind, ServiceCell cell, Closing closing) {
+    boolean isWanted =
+        requireNonNullElse(conf.records().verify(), conf.debug()) && closing.getIsOwnEnd();
+    return isWanted
+        ? cell.adopt(CompletableFuture.runAsync(() -> replay(kind, closing), blocking))
+        : completedFuture(null);
+  }
+
+  private void replay(Kind kind, Closing closing) {
+    Journal journal = recorders.journal().orElseThrow();
+    try (MatchRecord record = new MatchRecord(journal.read(closing.getOpening().getGameId()))) {
+      new Verifier(record, kind).run(bytes -> {});
+    } catch (Divergence divergence) {
+      LOG.error(
+          "Room {} of {} would not survive a crash: {}",
+          roomOf(closing),
+          kind.name(),
+          String.join(" | ", divergence.report()));
+    } catch (NoSuchFileException filed) {
+      LOG.debug(
+          "Room {} isn't verified, since a record node has taken its record", roomOf(closing));
+    } catch (IOException unreadable) {
+      LOG.warn("Room {} can't be verified: {}", roomOf(closing), unreadable.toString());
+    }
+  }
+
+  private static String roomOf(Closing closing) {
+    return Long.toUnsignedString(closing.getOpening().getGameId());
+  }
+}

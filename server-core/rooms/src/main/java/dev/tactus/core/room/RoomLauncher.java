@@ -1,0 +1,71 @@
+package dev.tactus.core.room;
+
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.recording.Recorders;
+import dev.tactus.core.replay.MatchRestorer;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.session.RouteTable;
+import java.util.function.Consumer;
+
+/** Starts the services that run matches. Safe on any thread. */
+public final class RoomLauncher {
+  private final Conf conf;
+  private final Services services;
+  private final RouteTable routes;
+  private final RoomRegistry registry;
+  private final Recorders recorders;
+  private final RoomTicker ticker;
+  private final RoomCallRunner calls;
+  private final MatchFinalizer finalizer;
+
+  public RoomLauncher(
+      Conf conf,
+      Services services,
+      RouteTable routes,
+      RoomRegistry registry,
+      Recorders recorders,
+      RoomTicker ticker,
+      RoomCallRunner calls,
+      MatchFinalizer finalizer) {
+    this.conf = conf;
+    this.services = services;
+    this.routes = routes;
+    this.registry = registry;
+    this.recorders = recorders;
+    this.ticker = ticker;
+    this.calls = calls;
+    this.finalizer = finalizer;
+  }
+
+  public LiveRoom open(RoomListing lobby, Opening opening) {
+    return launch(
+        new LiveRoom.Origin(lobby, opening, new Match(lobby.kind(), opening), 0, 1),
+        LiveRoom::start);
+  }
+
+  /** {@code isMove}: its players are waiting for it, so it steps at once. */
+  public LiveRoom resume(
+      RoomListing lobby,
+      MatchRestorer.Restored restored,
+      long epoch,
+      StepWatcher watcher,
+      boolean isMove) {
+    return launch(
+        new LiveRoom.Origin(
+            lobby, restored.opening(), restored.match(), restored.position(), epoch),
+        room -> room.resume(watcher, isMove));
+  }
+
+  private LiveRoom launch(LiveRoom.Origin origin, Consumer<LiveRoom> firstTurn) {
+    Kind kind = origin.lobby().kind();
+    return services.launch(
+        kind.plugin(),
+        kind.name() + "#" + origin.opening().getGameId(),
+        cell ->
+            new LiveRoom(origin, cell, conf, routes, registry, recorders, ticker, calls, finalizer),
+        firstTurn);
+  }
+}

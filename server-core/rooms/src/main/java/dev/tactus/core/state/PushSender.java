@@ -1,0 +1,39 @@
+package dev.tactus.core.state;
+
+import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.PushTarget;
+import dev.tactus.core.session.Session;
+
+/** Takes one room's pushes to its viewers. What is sent may wait for {@link #flush}. */
+public interface PushSender {
+  /** For sessions on this node, which can be written to at once. */
+  PushSender DIRECT =
+      new PushSender() {
+        @Override
+        public void push(PushTarget to, PushMessage push, boolean isTransient) {
+          Session session = (Session) to;
+          if (isTransient) {
+            session.pushTransient(push, session.attachment());
+          } else {
+            session.push(push);
+          }
+        }
+
+        @Override
+        public boolean pushState(
+            PushTarget to, long attachment, PushMessage push, long baseline, long version) {
+          return ((Session) to).pushTransient(push, attachment);
+        }
+      };
+
+  void push(PushTarget to, PushMessage push, boolean isTransient);
+
+  /**
+   * Sends a state on one attachment only, and returns false if the client is known to be behind.
+   *
+   * @param baseline the version that a patch applies to; 0 for a whole state
+   */
+  boolean pushState(PushTarget to, long attachment, PushMessage push, long baseline, long version);
+
+  default void flush() {}
+}

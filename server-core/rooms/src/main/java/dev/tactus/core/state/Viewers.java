@@ -1,0 +1,247 @@
+package dev.tactus.core.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
+import dev.tactus.core.match.Output;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.session.Presence;
+import dev.tactus.core.session.Protocol;
+import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.PushTarget;
+import dev.tactus.core.value.Json;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A room's players and spectators, as far as its outputs have been released, and what they see. */
+public final class Viewers {
+  private static final Duration RETRY = Duration.ofMillis(100);
+
+  private static final class Viewer {
+    final Player player;
+    final boolean hasSeat;
+    @Nullable View own;
+    View.@Nullable Version seen;
+    long seenOn = PushTarget.AWAY;
+
+    Viewer(Player player, boolean hasSeat) {
+      this.player = player;
+      this.hasSeat = hasSeat;
+    }
+  }
+
+  private final String room;
+  private final Presence presence;
+  private final PushSender sender;
+  private final ServiceCell cell;
+
+  private final Map<Player, Viewer> viewers = new LinkedHashMap<>();
+  private @Nullable View shared;
+  private long lastVersion;
+  private int spectators;
+  private volatile int seated;
+  private boolean behind;
+  private boolean retrying;
+
+  public Viewers(String room, Presence presence, PushSender sender, ServiceCell cell) {
+    this.room = room;
+    this.presence = presence;
+    this.sender = sender;
+    this.cell = cell;
+  }
+
+  /** Someone who is added again gets whole state again. */
+  public void add(Player player, boolean hasSeat) {
+    Viewer known = viewers.get(player);
+    if (known == null || known.hasSeat != hasSeat) {
+      remove(player);
+      viewers.put(player, new Viewer(player, hasSeat));
+      spectators += hasSeat ? 0 : 1;
+      seated = viewers.size() - spectators;
+    } else {
+      known.seen = null;
+    }
+    behind = true;
+  }
+
+  public void remove(Player player) {
+    Viewer gone = viewers.remove(player);
+    spectators -= gone != null && !gone.hasSeat ? 1 : 0;
+    seated = viewers.size() - spectators;
+  }
+
+  public boolean has(Player player, boolean hasSeat) {
+    Viewer viewer = viewers.get(player);
+    return viewer != null && viewer.hasSeat == hasSeat;
+  }
+
+  public int spectators() {
+    return spectators;
+  }
+
+  /** Alone among these methods, it is safe on any thread. */
+  public int seated() {
+    return seated;
+  }
+
+  public Optional<View> sharedView() {
+    return Optional.ofNullable(shared);
+  }
+
+  public Optional<View> ownView(Player player) {
+    return Optional.ofNullable(viewers.get(player)).map(viewer -> viewer.own);
+  }
+
+  public List<Player> everyone() {
+    return List.copyOf(viewers.keySet());
+  }
+
+  public void push(Output.Push output) {
+    PushMessage push = new PushMessage(Protocol.IN_ROOM, output.action(), room, output.data());
+    Player to = output.to();
+    if (to == null) {
+      for (Player player : viewers.keySet()) {
+        if (!output.except().contains(player)) {
+          send(player, push, output.isTransient());
+        }
+      }
+    } else if (has(to, true)) {
+      send(to, push, output.isTransient());
+    }
+    sender.flush();
+  }
+
+  public void push(List<Player> players, PushMessage push, boolean isTransient) {
+    players.forEach(player -> send(player, push, isTransient));
+    sender.flush();
+  }
+
+  private void send(Player player, PushMessage push, boolean isTransient) {
+    PushTarget session = presence.find(player);
+    if (session != null) {
+      sender.push(session, push, isTransient);
+    }
+  }
+
+  public void show(long tick, Output.State state) {
+    if (state.of() == null) {
+      shared = updated(shared, tick, state.json());
+    } else {
+      Viewer viewer = requireNonNull(viewers.get(state.of()));
+      viewer.own = updated(viewer.own, tick, state.json());
+    }
+    behind = true;
+  }
+
+  private View updated(@Nullable View view, long tick, Json json) {
+    return view == null
+        ? new View(room, ++lastVersion, tick, json)
+        : view.update(++lastVersion, tick, json);
+  }
+
+  /** Brings every client up to its view. */
+  public void sync() {
+    if (behind) {
+      behind = false;
+      viewers.values().forEach(this::sync);
+      sender.flush();
+    }
+  }
+
+  /** Sends a viewer the whole state again. */
+  public void resend(Player player) {
+    Optional.ofNullable(viewers.get(player)).ifPresent(viewer -> viewer.seen = null);
+    sync(player);
+  }
+
+  public void sync(Player player) {
+    Viewer viewer = viewers.get(player);
+    if (viewer != null) {
+      sync(viewer);
+      sender.flush();
+    }
+  }
+
+  private void sync(Viewer viewer) {
+    View view = viewer.own != null ? viewer.own : shared;
+    PushTarget session = presence.find(viewer.player);
+    long attachment = session == null ? PushTarget.AWAY : session.attachment();
+    if (view == null || session == null || attachment == PushTarget.AWAY) {
+      return;
+    }
+    View.Version seen = viewer.seenOn == attachment ? viewer.seen : null;
+    if (view.current().equals(seen)) {
+      return;
+    }
+    long baseline = seen != null && view.follows(seen) ? seen.number : 0;
+    if (sender.pushState(session, attachment, view.since(seen), baseline, view.current().number)) {
+      viewer.seen = view.current();
+      viewer.seenOn = attachment;
+    } else {
+      viewer.seen = null;
+      retrySoon();
+    }
+  }
+
+  /** A slow client must get the state even if it never changes again. */
+  private void retrySoon() {
+    if (!retrying) {
+      retrying = true;
+      cell.timers()
+          .after(
+              RETRY,
+              () -> {
+                retrying = false;
+                behind = true;
+                sync();
+              });
+    }
+  }
+
+  public void tellKicked(PushTarget session, String reason) {
+    sender.push(session, farewell(room, reason, ByteString.EMPTY, true), false);
+    sender.flush();
+  }
+
+  /** Runs {@code exit} for each viewer, then {@code beforeFarewell}, and then tells them all. */
+  public void tellClosed(
+      String reason, ByteString outcome, Consumer<Player> exit, Runnable beforeFarewell) {
+    // The sessions are looked up first, since the node may stop following a player who has left.
+    List<PushTarget> sessions =
+        viewers.keySet().stream().map(presence::find).filter(Objects::nonNull).toList();
+    viewers.keySet().forEach(exit);
+    viewers.clear();
+    beforeFarewell.run();
+    PushMessage push = farewell(room, reason, outcome, false);
+    sessions.forEach(session -> sender.push(session, push, false));
+    sender.flush();
+  }
+
+  /** The push that tells a player that they are no longer in a room. */
+  public static PushMessage farewell(
+      String room, String reason, ByteString outcome, boolean isKicked) {
+    ObjectNode data = JsonNodeFactory.instance.objectNode();
+    if (!reason.isEmpty()) {
+      data.put("reason", reason);
+    }
+    if (!outcome.isEmpty()) {
+      data.putRawValue("outcome", new RawValue(outcome.toStringUtf8()));
+    }
+    if (isKicked) {
+      data.put("kicked", true);
+    }
+    return new PushMessage(
+        Protocol.ROOMS, Protocol.CLOSED, room, new Json(data.toString().getBytes(UTF_8)));
+  }
+}

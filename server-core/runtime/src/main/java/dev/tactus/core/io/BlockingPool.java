@@ -1,0 +1,82 @@
+package dev.tactus.core.io;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.service.DeepStack;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A few threads for blocking work, which exist only while there is some. */
+public final class BlockingPool implements Executor, AutoCloseable {
+
+  private static final int QUEUE_LENGTH = 10_000;
+
+  private final ThreadPoolExecutor threads;
+
+  public BlockingPool(String name, int size) {
+    AtomicInteger made = new AtomicInteger();
+    threads =
+        new ThreadPoolExecutor(
+            size,
+            size,
+            30,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(QUEUE_LENGTH),
+            task -> daemon(task, name + "-" + made.incrementAndGet()));
+    threads.allowCoreThreadTimeOut(true);
+  }
+
+  /**
+   * A thread would otherwise keep alive the plugin whose code happened to start it, in two ways.
+   */
+  @SuppressWarnings("removal")
+  private static Thread daemon(Runnable task, String name) {
+    Thread thread =
+        AccessController.doPrivileged(
+            (PrivilegedAction<Thread>) () -> DeepStack.thread(task, name));
+    thread.setContextClassLoader(BlockingPool.class.getClassLoader());
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Runs a plugin's work on {@code pool}; a full queue fails the stage with 503. */
+  public static <T> CompletionStage<T> submit(Executor pool, ClassLoader plugin, Callable<T> work) {
+    CompletableFuture<T> outcome = new CompletableFuture<>();
+    try {
+      pool.execute(() -> run(work, plugin, outcome));
+    } catch (RejectedExecutionException full) {
+      outcome.completeExceptionally(
+          new TactusException(503, "overloaded", "Too much blocking work is waiting."));
+    }
+    return outcome;
+  }
+
+  private static <T> void run(Callable<T> work, ClassLoader plugin, CompletableFuture<T> outcome) {
+    Thread.currentThread().setContextClassLoader(plugin);
+    try {
+      outcome.complete(work.call());
+    } catch (Throwable failure) {
+      outcome.completeExceptionally(failure);
+    } finally {
+      Thread.currentThread().setContextClassLoader(BlockingPool.class.getClassLoader());
+    }
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    threads.execute(task);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.tactus.core.plugin;
+
+import dev.tactus.core.service.Failures;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Loads builds that the node no longer runs, for records that name them. Not thread-safe. */
+public final class ArchivedPlugins implements AutoCloseable {
+  private final Plugins plugins;
+  private final Installation installation;
+  private final BuildFolder folder;
+  private final Declarations declarations;
+  private final Map<String, PluginSource> standIns = new HashMap<>();
+  private final Map<List<PluginBuild>, Generation> generations = new HashMap<>();
+  private final List<URLClassLoader> opened = new ArrayList<>();
+
+  public ArchivedPlugins(Plugins plugins, Declarations declarations) {
+    Installation live = plugins.installation;
+    this.plugins = plugins;
+    // An old build's meters would take the place of the running one's.
+    this.installation =
+        new Installation(live.home(), live.conf(), new SimpleMeterRegistry(), false);
+    this.folder = new BuildFolder(installation);
+    this.declarations = declarations;
+  }
+
+  /** Has this code stand in for whichever build of its plugin a record names. */
+  public void standIn(PluginSource source) {
+    standIns.put(source.descriptor().getPluginId(), source);
+  }
+
+  public void standIn(Path jar) throws IOException {
+    try {
+      standIn(new PluginJar(jar, folder));
+    } catch (PluginFault | IOException unusable) {
+      throw new IOException(jar + " is no plugin: " + unusable.getMessage(), unusable);
+    }
+  }
+
+  /** The ids of the plugins that something stands in for. */
+  public Set<String> standIns() {
+    return standIns.keySet();
+  }
+
+  /**
+   * The last plugin of {@code lineage}, which it doesn't start. The others give only their classes.
+   */
+  public Generation load(List<PluginBuild> lineage) throws IOException {
+    Generation known = generations.get(lineage);
+    if (known != null) {
+      return known;
+    }
+    Map<String, ClassLoader> loaders = new HashMap<>();
+    PluginBuild own = lineage.get(lineage.size() - 1);
+    PluginSource source = sourceOf(own);
+    try {
+      for (PluginBuild dependency : lineage.subList(0, lineage.size() - 1)) {
+        loaders.put(dependency.id(), open(sourceOf(dependency), loaders).classes());
+      }
+      Generation plugin =
+          new Generation(
+              source,
+              open(source, loaders),
+              installation,
+              new SharedPlatform(plugins),
+              List.of(),
+              own.settings());
+      plugin.declare(declarations);
+      generations.put(lineage, plugin);
+      return plugin;
+    } catch (Exception | LinkageError failure) {
+      throw new IOException(
+          "its build of " + own.id() + " can't load: " + Failures.unwrap(failure).getMessage(),
+          failure);
+    }
+  }
+
+  private PluginSource.Code open(PluginSource source, Map<String, ClassLoader> loaders)
+      throws IOException, ClassNotFoundException {
+    PluginSource.Code code =
+        source.open(
+            source.descriptor().getDependencies().stream()
+                .flatMap(wanted -> Stream.ofNullable(loaders.get(wanted.getPluginId())))
+                .toList());
+    opened.add(code.files());
+    return code;
+  }
+
+  private PluginSource sourceOf(PluginBuild recorded) throws IOException {
+    PluginSource standIn = standIns.get(recorded.id());
+    if (standIn != null) {
+      return standIn;
+    }
+    Optional<Path> kept = folder.find(recorded.hash(), BuildFolder.JAR);
+    if (kept.isPresent()) {
+      return new PluginJar(kept.get(), folder);
+    }
+    return plugins.all().stream()
+        .filter(plugin -> plugin.id().equals(recorded.id()))
+        .map(Generation::source)
+        .filter(source -> source.hash().equals(recorded.hash()))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new IOException(
+                    "its build of %s, %s.jar, is not in %s"
+                        .formatted(recorded.id(), recorded.hash(), folder)));
+  }
+
+  public List<Generation> loaded() {
+    return List.copyOf(generations.values());
+  }
+
+  @Override
+  public void close() throws IOException {
+    generations.values().forEach(Generation::close);
+    for (URLClassLoader files : opened) {
+      files.close();
+    }
+  }
+}

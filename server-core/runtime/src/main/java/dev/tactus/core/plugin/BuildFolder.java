@@ -1,0 +1,82 @@
+package dev.tactus.core.plugin;
+
+import dev.tactus.core.io.DurableFiles;
+import dev.tactus.core.value.Sha256;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** {@code <data_dir>/builds}: the jars and assets that matches run on, each named by its hash. */
+public final class BuildFolder {
+  public static final String JAR = ".jar";
+  public static final String ASSET = ".asset";
+
+  private static final Pattern KEPT = Pattern.compile("[0-9a-f]{64}\\.(jar|asset)");
+
+  private final Path folder;
+  private final boolean mayWrite;
+
+  public BuildFolder(Installation installation) {
+    this.folder = installation.conf().dataDir().resolve("builds");
+    this.mayWrite = installation.mayWrite();
+  }
+
+  /** Keeps a copy, unless {@code data_dir} must be left alone. Returns the hash. */
+  public String keep(byte[] bytes, String suffix) throws IOException {
+    String hash = Sha256.hex(bytes);
+    Path copy = folder.resolve(hash + suffix);
+    if (mayWrite && (!Files.isReadable(copy) || !Arrays.equals(Files.readAllBytes(copy), bytes))) {
+      DurableFiles.replace(copy, bytes);
+    }
+    return hash;
+  }
+
+  /** Where {@link #keep} has put it, or {@code original} if it kept nothing. */
+  Path copyOr(Path original, String hash, String suffix) {
+    return mayWrite ? folder.resolve(hash + suffix) : original;
+  }
+
+  public boolean has(String hash, String suffix) {
+    return KEPT.matcher(hash + suffix).matches() && Files.exists(folder.resolve(hash + suffix));
+  }
+
+  /** Its size without reading it, or 0 if it isn't here. */
+  public long sizeOf(String hash, String suffix) throws IOException {
+    return has(hash, suffix) ? Files.size(folder.resolve(hash + suffix)) : 0;
+  }
+
+  /** The file with this hash, if it is here and whole. The hash may be any text from a record. */
+  public Optional<Path> find(String hash, String suffix) throws IOException {
+    if (!KEPT.matcher(hash + suffix).matches()) {
+      return Optional.empty();
+    }
+    Path file = folder.resolve(hash + suffix);
+    return Files.exists(file) && Sha256.hex(Files.readAllBytes(file)).equals(hash)
+        ? Optional.of(file)
+        : Optional.empty();
+  }
+
+  /** The files that are here, by their hashes. */
+  Map<String, Path> list() throws IOException {
+    Map<String, Path> kept = new HashMap<>();
+    if (Files.isDirectory(folder)) {
+      try (Stream<Path> files = Files.list(folder)) {
+        files
+            .filter(file -> KEPT.matcher(file.getFileName().toString()).matches())
+            .forEach(file -> kept.put(file.getFileName().toString().split("\\.", 2)[0], file));
+      }
+    }
+    return kept;
+  }
+
+  @Override
+  public String toString() {
+    return folder.toString();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.tactus.core.plugin;
+
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Services;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.value.Payload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees replaced generations out. Their boot services finish what they have begun and stop; when the
+ * last room has ended, so do the other services, and the generation is unloaded. Nothing here
+ * blocks.
+ */
+final class GenerationDrainer {
+  /** For what had found its route just before the switch, here or on another node, to arrive. */
+  private static final Duration GRACE = Duration.ofMillis(250);
+
+  private static final Duration USER_CHECK = Duration.ofSeconds(1);
+
+  private final Plugins plugins;
+  private final PluginRunner runner;
+  private final Services services;
+  private final Executor blocking;
+  private final Scheduler clock;
+  private final UnloadTracker unloads;
+
+  GenerationDrainer(
+      Plugins plugins,
+      PluginRunner runner,
+      Services services,
+      Executor blocking,
+      UnloadTracker unloads) {
+    this.plugins = plugins;
+    this.runner = runner;
+    this.services = services;
+    this.blocking = blocking;
+    this.clock = services.clock();
+    this.unloads = unloads;
+  }
+
+  /** Call just before the switch, so that a successor gets nothing before its state. */
+  void begin(Generation old, @Nullable Generation successor) {
+    plugins.draining.add(old);
+    CompletableFuture<Void> switched = Stages.after(clock, GRACE);
+    List<CompletionStage<?>> handovers = new ArrayList<>();
+    old.handovers.forEach(
+        (key, giver) -> {
+          Handover<?> taker = successor == null ? null : successor.handovers.get(key);
+          if (taker != null) {
+            handovers.add(handOver(giver, taker, switched));
+          } else if (successor != null) {
+            Plugins.LOG.warn("No service of the new {} takes over the state '{}'", old.id(), key);
+          }
+        });
+    Stages.all(handovers)
+        .thenCompose(handed -> switched)
+        .thenCompose(arrived -> drain(old, old::isOfBoot))
+        .thenCompose(
+            drained -> services.stop(cell -> cell.plugin().equals(old) && old.isOfBoot(cell)))
+        .thenRun(() -> awaitLastUser(old));
+  }
+
+  /** The predecessor gets half the time that a request may wait, and the held requests the rest. */
+  private CompletionStage<?> handOver(
+      Handover<?> giver, Handover<?> taker, CompletionStage<Void> switched) {
+    Duration limit = services.callTimeout();
+    taker.cell().hold();
+    CompletableFuture<Optional<Payload>> state = new CompletableFuture<>();
+    Scheduler.Alarm stuck = clock.after(limit, () -> state.complete(Optional.empty()));
+    Stages.forward(
+        switched
+            .thenCompose(arrived -> services.whenQuiet(List.of(giver.cell()), limit.dividedBy(2)))
+            .thenCompose(quiet -> giver.giveUp()),
+        state);
+    return state.thenAccept(taker::take).thenRun(stuck::cancel);
+  }
+
+  private void awaitLastUser(Generation old) {
+    if (isNeeded(old)) {
+      clock.after(USER_CHECK, () -> awaitLastUser(old));
+      return;
+    }
+    drain(old, cell -> true)
+        .thenRun(
+            () -> {
+              if (isNeeded(old)) {
+                awaitLastUser(old); // A join that was under way has made a room.
+              } else {
+                services
+                    .stop(cell -> cell.plugin().equals(old))
+                    .thenRunAsync(() -> unload(old), blocking);
+              }
+            });
+  }
+
+  private boolean isNeeded(Generation old) {
+    return runner.usersOf(old) > 0
+        || plugins.draining.stream()
+            .anyMatch(other -> other.borrowed.contains(old) && !old.borrowed.contains(other))
+        || plugins.all().stream()
+            .anyMatch(other -> other.borrowed.contains(old) && !other.needsRestart())
+        || plugins.draining.stream().flatMap(Generation::ancestors).anyMatch(old::equals);
+  }
+
+  private void unload(Generation old) {
+    if (plugins.draining.remove(old)) {
+      plugins.shared().unload(old);
+      unloads.bury(old);
+    }
+  }
+
+  private CompletionStage<Void> drain(Generation old, Predicate<ServiceCell> which) {
+    return services.whenQuiet(
+        services.of(old).stream().filter(which).toList(), services.callTimeout());
+  }
+}

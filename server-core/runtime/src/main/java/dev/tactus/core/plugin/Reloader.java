@@ -1,0 +1,310 @@
+package dev.tactus.core.plugin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.config.Spelling;
+import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.service.Services;
+import dev.tactus.spi.admin.PluginControl;
+import dev.tactus.spi.admin.PluginControl.Outcome;
+import dev.tactus.spi.admin.PluginControl.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+
+/**
+ * Keeps the running plugins as the folders and the conf want them. Its methods block, and run one
+ * at a time.
+ */
+public final class Reloader implements AutoCloseable {
+
+  /**
+   * All that a plugin is started from. One that has failed isn't tried again until this changes.
+   */
+  private record Recipe(Object code, JsonNode settings, long stamp) {}
+
+  final UnloadTracker unloads;
+  private final Plugins plugins;
+  private final PluginRunner runner;
+  private final Supplier<Conf> readConf;
+  private final PluginControl control;
+  private final GenerationDrainer drainer;
+  private final Map<String, Recipe> tried = new HashMap<>();
+  private final Map<String, PluginSource> lastRun = new HashMap<>();
+  private final Map<String, String> hashBefore = new HashMap<>();
+  private final Set<String> repeats = new HashSet<>();
+  private boolean closed;
+
+  /** Call once the boot's plugins have started. {@code readConf} gives the conf as it is now. */
+  public Reloader(
+      Plugins plugins,
+      PluginRunner runner,
+      Services services,
+      Executor blocking,
+      Supplier<Conf> readConf) {
+    this.plugins = plugins;
+    this.runner = runner;
+    this.readConf = readConf;
+    this.unloads = new UnloadTracker(services.clock(), blocking);
+    this.drainer = new GenerationDrainer(plugins, runner, services, blocking, unloads);
+    this.control = new PluginAdmin(plugins, this, runner, services, blocking);
+    for (Generation plugin : plugins.all()) {
+      plugin.lastOfBoot = services.lastHandle();
+      lastRun.put(plugin.id(), plugin.source());
+    }
+    plugins.sources.keySet().forEach(this::noteTried);
+  }
+
+  /**
+   * Applies what has changed in the folders. Returns false if a plugin that has gone may yet be
+   * back.
+   */
+  synchronized boolean follow(boolean mayRemove) {
+    scan();
+    boolean removes = mayRemove && !plugins.folders.isFilling();
+    Predicate<String> isGone = id -> !plugins.sources.containsKey(id);
+    apply(id -> hasChanged(id) && (removes || !isGone.test(id)));
+    return removes || tried.keySet().stream().noneMatch(isGone);
+  }
+
+  /** Applies what has changed in the folders now, for a caller that knows it is whole. */
+  public void catchUp() {
+    follow(false);
+  }
+
+  /** Reads the conf too, and tries again what has failed. */
+  synchronized List<Outcome> reload(Set<String> anyway) {
+    scan();
+    anyway.forEach(this::requireKnown);
+    setSections(readSections());
+    return apply(id -> hasChanged(id) || plugins.problems.containsKey(id) || anyway.contains(id));
+  }
+
+  private ObjectNode readSections() {
+    try {
+      return readConf.get().plugins();
+    } catch (ConfException mistake) {
+      throw badConf(mistake);
+    }
+  }
+
+  private static TactusException badConf(ConfException mistake) {
+    return new TactusException(400, "bad_conf", String.valueOf(mistake.getMessage()));
+  }
+
+  synchronized List<Outcome> setEnabled(String id, boolean enabled) {
+    scan();
+    requireKnown(id);
+    ObjectNode sections = plugins.installation.conf().plugins().deepCopy();
+    (sections.get(id) instanceof ObjectNode section ? section : sections.putObject(id))
+        .put("enabled", enabled);
+    setSections(sections);
+    return apply(one -> one.equals(id) && (hasChanged(id) || plugins.problems.containsKey(id)));
+  }
+
+  /** A test's plugin takes the place of the one with its id. */
+  public synchronized List<Outcome> replace(PluginSource source) {
+    String id = source.descriptor().getPluginId();
+    plugins.given.put(id, source);
+    plugins.sources = plugins.sourcesNow((jar, fault) -> {});
+    return apply(id::equals);
+  }
+
+  synchronized List<Outcome> rollBack(String id) throws IOException {
+    scan();
+    requireKnown(id);
+    PluginSource jar = plugins.folders.jars((file, fault) -> {}).get(id);
+    Generation running = plugins.serving.get(id);
+    if (jar == null || running == null) {
+      throw new TactusException(409, "not_running", "Only a running jar can be rolled back.");
+    }
+    String now = running.source().hash();
+    String before = hashBefore.getOrDefault(id, jar.pin());
+    if (before.equals(now)) {
+      throw new TactusException(
+          409,
+          "no_earlier_build",
+          "This node has run no other jar of " + id + " since it started.");
+    }
+    plugins.rollbacks.set(jar, before);
+    scan();
+    List<Outcome> outcomes = apply(id::equals);
+    if (running.equals(plugins.serving.get(id))) {
+      plugins.rollbacks.set(jar, now);
+      scan();
+      noteTried(id);
+    }
+    return outcomes;
+  }
+
+  private void requireKnown(String id) {
+    if (!plugins.sources.containsKey(id)) {
+      throw new TactusException(
+          404,
+          "no_plugin",
+          "There is no plugin " + id + Spelling.hint("", id, plugins.sources.keySet()));
+    }
+  }
+
+  private void setSections(ObjectNode sections) {
+    Installation was = plugins.installation;
+    Installation now =
+        new Installation(
+            was.home(), was.conf().withPlugins(sections), was.meters(), was.mayWrite());
+    try {
+      plugins.disabled = plugins.disabledBy(now);
+    } catch (ConfException mistake) {
+      throw badConf(mistake);
+    }
+    plugins.installation = now;
+  }
+
+  private void scan() {
+    plugins.folders.scan(
+        plugins.folders.list(folder -> {}),
+        (jar, fault) -> Plugins.LOG.warn("Plugin {} is left as it is for now: {}", jar, fault));
+    Map<String, PluginSource> sources =
+        plugins.sourcesNow(
+            (jar, fault) -> {
+              if (repeats.add(jar + fault)) {
+                Plugins.LOG.error("Plugin {} is left out: {}", jar, fault);
+              }
+            });
+    sources.replaceAll(
+        (id, found) ->
+            lastRun.containsKey(id) && codeOf(lastRun.get(id)).equals(codeOf(found))
+                ? lastRun.get(id)
+                : found);
+    plugins.sources = sources;
+    plugins.disabled = plugins.disabledBy(plugins.installation);
+  }
+
+  private static Object codeOf(PluginSource source) {
+    try {
+      return source.pin().isEmpty() ? source : source.hash();
+    } catch (IOException unreadable) {
+      return source; // Loading it will say why.
+    }
+  }
+
+  private Optional<Recipe> recipeOf(String id, ToLongFunction<Generation> stamp) {
+    PluginSource source = plugins.sources.get(id);
+    Generation running = plugins.serving.get(id);
+    ObjectNode settings =
+        plugins.installation.conf().plugins().get(id) instanceof ObjectNode section
+            ? section.deepCopy()
+            : JsonNodeFactory.instance.objectNode();
+    return source == null || plugins.disabled.contains(id)
+        ? Optional.empty()
+        : Optional.of(
+            new Recipe(
+                codeOf(source),
+                settings.without("enabled"),
+                running == null ? 0 : stamp.applyAsLong(running)));
+  }
+
+  private static long stampNow(Generation plugin) {
+    return FileStamp.of(plugin.watched.keySet());
+  }
+
+  private boolean hasChanged(String id) {
+    return !recipeOf(id, Reloader::stampNow).equals(Optional.ofNullable(tried.get(id)));
+  }
+
+  private void noteTried(String id) {
+    noteTried(
+        id,
+        recipeOf(id, plugin -> plugin.watched.values().stream().mapToLong(Long::longValue).sum()));
+  }
+
+  private void noteTried(String id, Optional<Recipe> recipe) {
+    recipe.ifPresentOrElse(known -> tried.put(id, known), () -> tried.remove(id));
+  }
+
+  private List<Outcome> apply(Predicate<String> which) {
+    Set<String> due = new LinkedHashSet<>(plugins.serving.keySet());
+    due.addAll(plugins.sources.keySet());
+    due.addAll(tried.keySet());
+    due.removeIf(which.negate());
+    List<Outcome> outcomes = new ArrayList<>();
+    Set<String> followers = new HashSet<>();
+    while (!due.isEmpty() && !closed) {
+      String id = due.iterator().next();
+      due.remove(id);
+      noteTried(id, recipeOf(id, Reloader::stampNow));
+      plugins.problems.remove(id);
+      for (Outcome outcome : new PluginSwap(plugins, runner, drainer, id).run()) {
+        due.remove(outcome.id());
+        note(outcome);
+        outcomes.add(outcome);
+      }
+      plugins.all().stream()
+          .filter(plugin -> hasStaleExtensions(plugin) && followers.add(plugin.id()))
+          .forEach(plugin -> due.add(plugin.id()));
+    }
+    return outcomes;
+  }
+
+  private static boolean hasStaleExtensions(Generation plugin) {
+    return !plugin.needsRestart()
+        && plugin.borrowed.stream().anyMatch(lender -> lender.phase == PluginScope.Phase.REPLACED);
+  }
+
+  private void note(Outcome outcome) {
+    String id = outcome.id();
+    if (outcome.result() == Result.FAILED || outcome.result() == Result.NEEDS_RESTART) {
+      plugins.problems.put(id, outcome.message());
+      return;
+    }
+    plugins.problems.remove(id);
+    noteTried(id);
+    Generation running = plugins.serving.get(id);
+    PluginSource before = running == null ? null : lastRun.put(id, running.source());
+    if (running != null && before != null && !before.hash().equals(running.source().hash())) {
+      hashBefore.put(id, before.hash());
+    }
+  }
+
+  /** Takes the hashes that are still needed out of a set. */
+  public interface BuildUsers {
+    void spare(Set<String> hashes) throws IOException;
+  }
+
+  /** Deletes the jars and assets that nothing needs. A reload waits, as its jar seems unneeded. */
+  public synchronized void sweepBuilds(BuildUsers records) throws IOException {
+    Map<String, Path> unneeded = closed ? new HashMap<>() : plugins.buildFolder().list();
+    hashBefore.values().forEach(unneeded::remove);
+    plugins.sources.values().forEach(source -> unneeded.remove(source.hash()));
+    plugins.inStopOrder().forEach(plugin -> unneeded.remove(plugin.source().hash()));
+    records.spare(unneeded.keySet());
+    for (Path file : unneeded.values()) {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  public PluginControl control() {
+    return control;
+  }
+
+  /** Waits for the swap that is under way, and begins no more. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.config.ConfException;
+import java.lang.reflect.InvocationTargetException;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.slf4j.Logger;
+
+/** Turns what plugin code throws into what its callers and the log are told. */
+public final class Failures {
+  private Failures() {}
+
+  public static TactusException gone() {
+    return new TactusException(503, "gone", "The service is gone.");
+  }
+
+  public static TactusException nodeLost() {
+    return new TactusException(503, "node_lost", "The node that serves this can't be reached.");
+  }
+
+  /** What it was sent to is on its way to another node, and has not seen it. */
+  public static TactusException moving() {
+    return new TactusException(503, "moving", "It is moving to another node.");
+  }
+
+  /**
+   * Whether a message has come back from a node that never acted on it, and so may go to another.
+   */
+  public static boolean isUnseen(Throwable failure) {
+    return explainQuietly(failure).code() == 503 && isOneOf(failure, "moving", "stopping");
+  }
+
+  public static TactusException timeout() {
+    return new TactusException(504, "timeout", "No reply in time; it may still have been applied.");
+  }
+
+  /** A reply that its caller can't read. It isn't the client's 400, should it be passed on. */
+  public static IllegalStateException misfit(RuntimeException cause) {
+    return new IllegalStateException("the reply doesn't fit: " + cause.getMessage(), cause);
+  }
+
+  /** At a room's door, the game's own refusal is a 403. */
+  public static TactusException asForbidden(TactusException failure) {
+    return failure.code() == 422
+        ? new TactusException(403, failure.reason(), failure.getMessage())
+        : failure;
+  }
+
+  /** A refusal as it is; anything else is a bug in {@code where}, logged and told as a 500. */
+  public static TactusException explain(Throwable failure, String where, boolean debug) {
+    Throwable cause = unwrap(failure);
+    if (cause instanceof TactusException refusal) {
+      return refusal;
+    }
+    ServiceCell.LOG.error("A handler of {} threw", where, cause);
+    return new TactusException(
+        500, "internal_error", debug ? cause.toString() : "The server failed.");
+  }
+
+  /** As {@link #explain}, for what was logged when it first happened. */
+  public static TactusException explainQuietly(Throwable failure) {
+    return unwrap(failure) instanceof TactusException refusal
+        ? refusal
+        : new TactusException(500, "internal_error", "The server failed.");
+  }
+
+  public static TactusException stopping() {
+    return new TactusException(503, "stopping", "The server is stopping.");
+  }
+
+  /** Logs a bug with its stack, but an operator's mistake as one line. */
+  public static void log(Logger log, String what, Throwable failure) {
+    if (failure instanceof ConfException || failure.getStackTrace().length == 0) {
+      log.error("{}: {}", what, failure.getMessage());
+    } else {
+      log.error("{}: {}", what, failure.toString(), failure);
+    }
+  }
+
+  /** Whether it is a refusal for one of these reasons. */
+  public static boolean isOneOf(Throwable failure, String... reasons) {
+    return unwrap(failure) instanceof TactusException refusal
+        && List.of(reasons).contains(refusal.reason());
+  }
+
+  /** The failure inside the wrappers of futures, reflection and class initialisers. */
+  public static Throwable unwrap(Throwable failure) {
+    boolean isWrapper =
+        failure instanceof CompletionException
+            || failure instanceof ExecutionException
+            || failure instanceof InvocationTargetException
+            || failure instanceof ExceptionInInitializerError;
+    Throwable cause = failure.getCause();
+    return isWrapper && cause != null ? unwrap(cause) : failure;
+  }
+}

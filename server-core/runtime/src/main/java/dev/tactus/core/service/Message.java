@@ -1,0 +1,26 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.TactusException;
+import java.util.function.Consumer;
+
+/** Something for a service to do on its turn. */
+public interface Message {
+  void deliver();
+
+  /** Called instead of {@link #deliver}, on any thread, if the service is gone or overloaded. */
+  default void reject(TactusException why) {}
+
+  static Message of(Runnable deliver, Consumer<TactusException> reject) {
+    return new Message() {
+      @Override
+      public void deliver() {
+        deliver.run();
+      }
+
+      @Override
+      public void reject(TactusException why) {
+        reject.accept(why);
+      }
+    };
+  }
+}

@@ -1,0 +1,442 @@
+package dev.tactus.core.service;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Call;
+import dev.tactus.api.service.Service;
+import dev.tactus.core.value.DataType;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running service: its mailbox, its life from launch to exit, and all that it owns. Collections
+ * are made on first use, to keep an idle service small.
+ */
+public final class ServiceCell extends Mailbox {
+  static final Logger LOG = LoggerFactory.getLogger("service");
+  private static final long BACKLOG_QUIET_NANOS = Duration.ofSeconds(10).toNanos();
+
+  final Services services;
+  private volatile PluginScope plugin;
+  private final String type;
+  private final long handle;
+  private final ServiceGroup group;
+  private @Nullable Service service;
+  private @Nullable ServiceTimers timers;
+  private @Nullable Methods methods;
+  private @Nullable PendingRequests deferred;
+  private @Nullable Set<Runnable> owned;
+  private @Nullable Set<Runnable> watchers;
+  private @Nullable Advertisements adverts;
+  private @Nullable Deque<Message> held;
+  private boolean awaitsRelease;
+  private boolean exitAsked;
+
+  /** How many of its calls and other stages have yet to complete. */
+  int awaited;
+
+  @Nullable IdempotencyScope cause;
+  private volatile @Nullable TactusException whyGone;
+  private volatile int heldCount;
+  private volatile int warnedLength;
+  private volatile long warnedAt;
+
+  ServiceCell(Services services, PluginScope plugin, String type, long handle, ServiceGroup group) {
+    super(services.workers);
+    this.services = services;
+    this.plugin = plugin;
+    this.type = type;
+    this.handle = handle;
+    this.group = group;
+  }
+
+  public Services services() {
+    return services;
+  }
+
+  public long handle() {
+    return handle;
+  }
+
+  /** For a room that goes on in another generation. */
+  public void passTo(PluginScope successor) {
+    plugin = successor;
+  }
+
+  public ServiceGroup group() {
+    return group;
+  }
+
+  /** Makes known to the other nodes something that this service has, for as long as it lives. */
+  public void advertise(Capability capability, String name) {
+    if (adverts == null) {
+      adverts = new Advertisements(this);
+    }
+    adverts.add(capability, name);
+  }
+
+  /** Its generation's phase has changed. Safe on any thread. */
+  public void onPhaseChanged() {
+    post((Urgent) () -> Optional.ofNullable(adverts).ifPresent(Advertisements::refresh));
+  }
+
+  /** Whether it has answered all that it was asked, and awaits nothing itself. */
+  public boolean isQuiet() {
+    return awaited == 0 && (deferred == null || deferred.isSettled(services.clock.nanos()));
+  }
+
+  /** As {@link #isQuiet}, after the messages that it already has. Safe on any thread. */
+  public CompletableFuture<Boolean> askIfQuiet() {
+    CompletableFuture<Boolean> answer = new CompletableFuture<>();
+    post(Message.of(() -> answer.complete(isQuiet()), gone -> answer.complete(true)));
+    return answer;
+  }
+
+  /** Whether it is quiet, and has no timer set but repeating ones. */
+  public boolean isIdle() {
+    return isQuiet() && (timers == null || !timers.hasOneShot());
+  }
+
+  /** A message that passes those which are held back. */
+  private interface Urgent extends Message {}
+
+  /** Holds back the messages that come from now on. Safe on any thread, as is {@link #release}. */
+  public void hold() {
+    post(
+        (Urgent)
+            () -> {
+              awaitsRelease = true;
+              held = requireNonNullElseGet(held, ArrayDeque::new);
+            });
+  }
+
+  /** Ends a {@link #hold}, if there is one: runs {@code first}, and then the messages held back. */
+  public void release(Runnable first) {
+    post(
+        (Urgent)
+            () -> {
+              if (awaitsRelease) {
+                awaitsRelease = false;
+                requireNonNull(held).addFirst(first::run);
+                receiveHeld();
+              }
+            });
+  }
+
+  private void holdBack(Message message) {
+    if (held == null) {
+      held = new ArrayDeque<>();
+      group.lease.whenHeld(() -> post((Urgent) this::receiveHeld));
+    }
+    held.add(message);
+    heldCount = held.size();
+  }
+
+  private void receiveHeld() {
+    Deque<Message> kept = held;
+    if (kept != null && (!awaitsRelease || whyGone != null)) {
+      held = null;
+      heldCount = 0;
+      kept.forEach(this::receive);
+    }
+  }
+
+  /** Null before its launch and after its end. Call on its turn. */
+  public @Nullable Service service() {
+    return service;
+  }
+
+  public PluginScope plugin() {
+    return plugin;
+  }
+
+  @Override
+  public String label() {
+    return String.format(":%08x %s", handle, name());
+  }
+
+  /** The plugin and the type, as in {@code shop/cart}. */
+  public String name() {
+    return plugin.id() + "/" + type;
+  }
+
+  /** Queues a message that the mailbox's limit applies to. If it can't, it rejects the message. */
+  public boolean offer(Message message) {
+    if (size() + heldCount >= services.mailboxLimit) {
+      if (services.dropWarnings.tryPass()) {
+        LOG.warn("The mailbox of {} is full, so it refuses messages", label());
+      }
+      message.reject(new TactusException(503, "overloaded", "The service is overloaded."));
+      return false;
+    }
+    return post(message);
+  }
+
+  /** Queues what must get in however full the mailbox is: a reply, a timer, an exit. */
+  public boolean post(Message message) {
+    TactusException why = whyGone;
+    if (why == null) {
+      enqueue(message);
+    } else {
+      message.reject(why);
+    }
+    return why == null;
+  }
+
+  /** Ends the service after the messages that it already has. Safe on any thread. */
+  public CompletableFuture<Void> stop() {
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    onExit(() -> ended.complete(null));
+    post(this::exit);
+    return ended;
+  }
+
+  /** Runs {@code action} when the service ends, or now if it has. Safe on any thread. */
+  public void onExit(Runnable action) {
+    post(
+        new Message() {
+          @Override
+          public void deliver() {
+            if (watchers == null) {
+              watchers = new LinkedHashSet<>(4);
+            }
+            watchers.add(action);
+          }
+
+          @Override
+          public void reject(TactusException why) {
+            action.run();
+          }
+        });
+  }
+
+  /** As {@link #onExit}, and returns what cancels that. */
+  public Runnable watch(Runnable action) {
+    onExit(action);
+    return () ->
+        post(
+            () -> {
+              if (watchers != null) {
+                watchers.remove(action);
+              }
+            });
+  }
+
+  /** Ends the service when the current callback returns. */
+  public void exit() {
+    exitAsked = true;
+  }
+
+  /** Has {@code release} run when the service ends. */
+  public void own(Runnable release) {
+    if (owned == null) {
+      owned = new LinkedHashSet<>(4);
+    }
+    owned.add(release);
+  }
+
+  public void disown(Runnable release) {
+    if (owned != null) {
+      owned.remove(release);
+    }
+  }
+
+  public ServiceTimers timers() {
+    if (timers == null) {
+      timers = new ServiceTimers(this, services.clock);
+    }
+    return timers;
+  }
+
+  public <T> void on(String method, Class<T> dataType, Consumer<Call<T>> handler) {
+    if (!methods().add(new Handler<>(method, plugin.values().dataType(dataType), handler))) {
+      throw new IllegalStateException(name() + " already has a handler for '" + method + "'");
+    }
+  }
+
+  public void onOther(BiConsumer<String, Call<JsonNode>> handler) {
+    DataType<JsonNode> any = plugin.values().dataType(JsonNode.class);
+    methods()
+        .fallBackOn(method -> new Handler<>(method, any, call -> handler.accept(method, call)));
+  }
+
+  Methods methods() {
+    if (methods == null) {
+      methods = new Methods();
+    }
+    return methods;
+  }
+
+  /** Remembers what a handler left unanswered, to fail it if the service ends first. */
+  void defer(RequestMessage inquiry) {
+    if (deferred == null) {
+      deferred = new PendingRequests();
+    }
+    deferred.add(inquiry, services.clock.nanos());
+  }
+
+  /** A stage that takes the outcome of {@code elsewhere}, but on this service's turn. */
+  public <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
+    if (exitAsked) {
+      services.awaitAtStop(this, elsewhere);
+    }
+    CompletableFuture<T> here = new CompletableFuture<>();
+    IdempotencyScope origin = cause;
+    awaited++;
+    elsewhere.whenComplete(
+        (value, failure) ->
+            post(
+                () -> {
+                  cause = origin;
+                  awaited--;
+                  if (failure == null) {
+                    here.complete(value);
+                  } else {
+                    here.completeExceptionally(Failures.unwrap(failure));
+                  }
+                }));
+    return here;
+  }
+
+  /** A key for a write or call, if the work in hand has one. */
+  public @Nullable String deriveKey(String what) {
+    return cause == null ? null : cause.derive(what);
+  }
+
+  /** Has the next {@link #deriveKey} for the same thing give this key again. */
+  public void giveBackKey(String what, String key) {
+    if (cause != null) {
+      cause.giveBack(what, key);
+    }
+  }
+
+  /** Whether the current callback is the service's last, but for {@code onStop}. */
+  public boolean isExiting() {
+    return exitAsked;
+  }
+
+  public void requireOwnTurn() {
+    if (!isOwnTurn()) {
+      throw new IllegalStateException(
+          name() + " was used outside its own turn, from " + Thread.currentThread().getName());
+    }
+  }
+
+  /** The error for something that this service wants and {@code holder} has. */
+  public IllegalStateException conflict(String what, ServiceCell holder) {
+    IllegalStateException conflict =
+        new IllegalStateException(
+            what + " is taken by " + holder.label() + ", so " + label() + " can't have it");
+    conflict.setStackTrace(new StackTraceElement[0]); // Two jars clash; neither has a bug.
+    return conflict;
+  }
+
+  /** What the sender may know of a failure. A bug is logged here, and only here. */
+  public TactusException explain(Throwable failure) {
+    return Failures.explain(failure, name(), services.debug);
+  }
+
+  void launch(Function<ServiceCell, Service> factory) {
+    enqueue(
+        () -> {
+          try {
+            service = requireNonNull(factory.apply(this), "the factory returned null");
+            LOG.info("LAUNCH {}", name());
+          } catch (Throwable failure) {
+            Failures.log(LOG, "FAILED launch " + name(), failure);
+            end(new TactusException(503, "launch_failed", "The service failed to start."));
+          }
+        });
+  }
+
+  @Override
+  void receive(Message message) {
+    if (whyGone == null && group.isRevoked()) {
+      exit();
+      finish(Failures.nodeLost());
+    }
+    TactusException why = whyGone;
+    if (why != null) {
+      guard(() -> message.reject(why));
+    } else if ((held != null || !group.lease.isHeld()) && !(message instanceof Urgent)) {
+      holdBack(message);
+    } else {
+      Worker.useClassLoader(plugin.classLoader());
+      guard(message);
+      cause = null;
+      if (exitAsked && service != null) {
+        finish(Failures.gone());
+      }
+    }
+  }
+
+  private void finish(TactusException why) {
+    if (service != null) {
+      Worker.useClassLoader(plugin.classLoader());
+      guard(service::onStop);
+    }
+    end(why);
+    receiveHeld();
+  }
+
+  /** Runs one callback, whose failure is nobody else's, and returns whether the service goes on. */
+  public boolean guard(Message callback) {
+    Worker.noteCallback();
+    try {
+      callback.deliver();
+    } catch (Throwable failure) {
+      LOG.error("A callback of {} threw", name(), failure);
+    }
+    Thread.interrupted(); // The next callback on this thread may be another service's.
+    return !exitAsked;
+  }
+
+  private void end(TactusException why) {
+    whyGone = why;
+    services.forget(this);
+    if (timers != null) {
+      timers.close();
+    }
+    PendingRequests unanswered = deferred;
+    if (unanswered != null) {
+      guard(() -> unanswered.rejectAll(why));
+    }
+    Set<Runnable> releases = requireNonNullElse(owned, Set.of());
+    Set<Runnable> notices = requireNonNullElse(watchers, Set.of());
+    service = null;
+    timers = null;
+    methods = null;
+    owned = null;
+    adverts = null;
+    watchers = null;
+    // Names and routes are free before anyone hears, so that a watcher can launch a successor.
+    releases.forEach(release -> guard(release::run));
+    notices.forEach(notice -> guard(notice::run));
+  }
+
+  @Override
+  void onBacklog(int length) {
+    long now = services.clock.nanos();
+    if (length > warnedLength || now - warnedAt > BACKLOG_QUIET_NANOS) {
+      warnedLength = length;
+      warnedAt = now;
+      LOG.warn("{} may be overloaded: {} messages are waiting", label(), length);
+    }
+  }
+}

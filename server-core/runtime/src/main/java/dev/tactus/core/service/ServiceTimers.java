@@ -1,0 +1,86 @@
+package dev.tactus.core.service;
+
+import dev.tactus.api.Timers;
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.TimerQueue;
+import java.time.Duration;
+
+/** A service's timers and call deadlines. However many it has, it holds one alarm of the clock. */
+public final class ServiceTimers implements Timers {
+  private final ServiceCell cell;
+  private final Scheduler clock;
+  private final TimerQueue queue = new TimerQueue();
+  private Scheduler.Alarm alarm = Scheduler.Alarm.NONE;
+  private long alarmAt = TimerQueue.NEVER;
+
+  ServiceTimers(ServiceCell cell, Scheduler clock) {
+    this.cell = cell;
+    this.clock = clock;
+  }
+
+  @Override
+  public long after(Duration delay, Runnable callback) {
+    return at(clock.nanos() + Durations.nanos(delay), callback);
+  }
+
+  /** As {@link #after}, at a time of the node's clock. */
+  public long at(long deadline, Runnable callback) {
+    cell.requireOwnTurn();
+    return add(deadline, callback);
+  }
+
+  @Override
+  public long every(Duration period, Runnable callback) {
+    cell.requireOwnTurn();
+    long id = queue.repeating(clock.nanos(), Durations.nanos(period), callback);
+    ringBy(queue.nextDeadline());
+    return id;
+  }
+
+  @Override
+  public boolean cancel(long id) {
+    cell.requireOwnTurn();
+    return queue.cancel(id);
+  }
+
+  long add(long deadline, Runnable callback) {
+    long id = queue.once(deadline, callback);
+    ringBy(deadline);
+    return id;
+  }
+
+  boolean hasOneShot() {
+    return queue.hasOneShot();
+  }
+
+  void close() {
+    alarm.cancel();
+  }
+
+  private void ringBy(long deadline) {
+    if (deadline < alarmAt) {
+      alarm.cancel();
+      alarmAt = deadline;
+      alarm = clock.at(deadline, () -> cell.post(this::fireDue));
+    }
+  }
+
+  private void fireDue() {
+    alarm.cancel();
+    alarmAt = Long.MIN_VALUE; // Callbacks set no alarm; one is set below.
+    long now = clock.nanos();
+    for (int fired = 0; fired < Mailbox.MESSAGES_PER_TURN; fired++) {
+      Runnable due = queue.pollDue(now);
+      if (due == null) {
+        alarmAt = TimerQueue.NEVER;
+        ringBy(queue.nextDeadline());
+        return;
+      }
+      if (!cell.guard(due::run)) {
+        return;
+      }
+    }
+    cell.post(this::fireDue);
+  }
+}

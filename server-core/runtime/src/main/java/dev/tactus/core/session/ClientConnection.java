@@ -1,0 +1,354 @@
+package dev.tactus.core.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tactus.api.Connection;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.core.config.Limits;
+import dev.tactus.core.net.Link;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.PendingRequests;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.spi.wire.Codec;
+import dev.tactus.spi.wire.Data;
+import dev.tactus.spi.wire.Inbound;
+import dev.tactus.spi.wire.Outbound;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's connection: it turns frames into requests, within the connection's limits. Its
+ * fields belong to the link's thread; the methods that other threads may call say so.
+ */
+final class ClientConnection implements Link.Handler, RequestSource {
+  private static final Logger LOG = LoggerFactory.getLogger("net");
+  private static final Logger TRAFFIC = LoggerFactory.getLogger("traffic");
+
+  private static final int KEY_LENGTH = 128;
+
+  final Connection connection;
+
+  /** Set on the turn of the login service. */
+  volatile @Nullable Session session;
+
+  private final Gateway gateway;
+  private final PingHandler heartbeat = new PingHandler();
+  private final Limits limits;
+  private final Link link;
+  private final Codec codec;
+  private final RateLimit rate;
+  private final RequestOrder order = new RequestOrder();
+  private final PendingRequests unanswered = new PendingRequests();
+  private final AtomicInteger inFlight = new AtomicInteger();
+  private final Queue<byte[]> backlog = new ArrayDeque<>(0);
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private Scheduler.Alarm alarm = Scheduler.Alarm.NONE;
+  private long alarmAt = TimerQueue.NEVER;
+  private long lastHeard;
+  private boolean triedLogin;
+  private volatile boolean finishing;
+
+  /** A request that has been read, and goes on when the joins before it are over. */
+  private @Nullable Runnable held;
+
+  ClientConnection(Gateway gateway, Link link, Codec codec, Connection connection) {
+    this.gateway = gateway;
+    this.limits = gateway.conf.limits();
+    this.link = link;
+    this.codec = codec;
+    this.connection = connection;
+    this.rate = new RateLimit(limits.messagesPerSecond());
+    this.lastHeard = gateway.clock.nanos();
+    checkDeadlines();
+  }
+
+  @Override
+  public void onFrame(byte[] frame) {
+    if (backlog.isEmpty() && hasRoom()) {
+      process(frame);
+    } else {
+      backlog.add(frame);
+      link.setReading(false);
+    }
+  }
+
+  private boolean hasRoom() {
+    return held == null && !order.isBarred() && inFlight.get() < limits.requestsInFlight();
+  }
+
+  private void process(byte[] frame) {
+    lastHeard = gateway.clock.nanos();
+    boolean withinRate = rate.tryTake(lastHeard);
+    InboundReader arrival = new InboundReader(gateway);
+    Inbound envelope;
+    try {
+      envelope = decode(frame, arrival);
+    } catch (Throwable failure) {
+      refuse(new Inbound(0, 0, 0, null, null), null, failure);
+      return;
+    }
+    if (withinRate && order.awaitsJoin(envelope, player(), gateway.rooms)) {
+      held = () -> route(envelope, arrival, true);
+    } else {
+      route(envelope, arrival, withinRate);
+    }
+  }
+
+  private void route(Inbound envelope, InboundReader arrival, boolean withinRate) {
+    Route<?> route = arrival.routeOf(envelope);
+    try {
+      if (!withinRate) {
+        throw new TactusException(
+            429, "rate_limited", "Over " + limits.messagesPerSecond() + " messages a second.");
+      }
+      if (envelope.type() == Protocol.IN_ROOM) {
+        route = gateway.rooms.routeInto(Gateway.requireLogin(player()), envelope.room());
+      }
+      if (route != null) {
+        dispatch(envelope, route, arrival);
+      } else {
+        answerUnrouted(envelope, arrival);
+      }
+    } catch (Throwable failure) {
+      refuse(envelope, route, failure);
+    }
+  }
+
+  private void refuse(Inbound envelope, @Nullable Route<?> route, Throwable failure) {
+    TactusException told = Failures.explain(failure, "a filter or codec", gateway.conf.debug());
+    (route == null ? gateway.counts.unrouted : route.counts()).count(told.code());
+    sendFailure(envelope, told);
+  }
+
+  private Inbound decode(byte[] frame, InboundReader arrival) {
+    try {
+      Inbound envelope = codec.decode(frame, arrival);
+      if (TRAFFIC.isDebugEnabled()) {
+        trace("in ", envelope.type(), envelope.action(), "index " + envelope.index(), frame);
+      }
+      return envelope;
+    } catch (IOException broken) {
+      throw new TactusException(400, "bad_envelope", "Bad envelope: " + broken.getMessage() + ".");
+    }
+  }
+
+  private void answerUnrouted(Inbound envelope, InboundReader arrival) {
+    if (envelope.type() != Protocol.SESSION || envelope.action() != Protocol.PING) {
+      throw new TactusException(
+          404,
+          "no_route",
+          "No route for type " + envelope.type() + ", action " + envelope.action() + ".");
+    }
+    PingHandler.Pong pong =
+        heartbeat.answer(
+            arrival.data(gateway.values.dataType(PingHandler.Ping.class)), this, gateway);
+    if (envelope.index() != 0) {
+      sendReply(envelope, gateway.values.encode(pong));
+    }
+  }
+
+  private <T> void dispatch(Inbound envelope, Route<T> route, InboundReader arrival) {
+    long deadline = lastHeard + limits.requestTimeout().toNanos();
+    ClientRequest<T> request = new ClientRequest<>(this, envelope, route, deadline);
+    gateway.admit(request, route);
+    if (envelope.key() != null && envelope.key().length() > KEY_LENGTH) {
+      throw new TactusException(
+          400, "bad_envelope", "A key has at most " + KEY_LENGTH + " characters.");
+    }
+    request.setData(arrival.data(route.dataType()));
+    triedLogin |= envelope.type() == Protocol.SESSION;
+    order.onDispatched(envelope);
+    inFlight.incrementAndGet();
+    unanswered.add(request, lastHeard);
+    ringBy(deadline);
+    route.entrance().accept(request);
+  }
+
+  @Override
+  public Connection connection() {
+    return connection;
+  }
+
+  @Override
+  public @Nullable Player player() {
+    Session current = session;
+    return current == null ? null : current.player;
+  }
+
+  @Override
+  public void onSettled(Inbound envelope) {
+    int left = inFlight.decrementAndGet();
+    if (RequestOrder.holdsOthers(envelope)) {
+      order.onSettled(envelope);
+      link.execute(this::proceed);
+    } else if (left == limits.requestsInFlight() - 1 || (left == 0 && finishing)) {
+      link.execute(this::proceed);
+    }
+  }
+
+  private void proceed() {
+    Runnable next = held;
+    if (next != null && !order.isJoining()) {
+      held = null;
+      lastHeard = gateway.clock.nanos();
+      next.run();
+    }
+    while (!backlog.isEmpty() && hasRoom()) {
+      process(backlog.remove());
+    }
+    if (backlog.isEmpty()) {
+      link.setReading(true);
+      if (finishing && held == null && inFlight.get() == 0) {
+        link.close();
+      }
+    }
+  }
+
+  @Override
+  public void sendReply(Inbound to, @Nullable Data data) {
+    send(new Outbound.Reply(to.type(), to.action(), to.index(), data));
+  }
+
+  /** A client that can't be told of a failure is closed. */
+  @Override
+  public void sendFailure(Inbound to, TactusException failure) {
+    String message = failure.getMessage();
+    try {
+      send(
+          new Outbound.Failure(
+              to.type(),
+              to.action(),
+              to.index(),
+              failure.code(),
+              failure.reason(),
+              // It may quote the client, and must fit the smallest framing.
+              message.length() > 4096 ? message.substring(0, 4096) : message));
+    } catch (RuntimeException unsendable) {
+      LOG.error("A failure can't be sent, so its connection is closed", unsendable);
+      link.close();
+    }
+  }
+
+  /** Returns false for a push that this listener can't carry. Safe on any thread. */
+  boolean push(PushMessage push, long seq) {
+    try {
+      send(push.frame(codec, seq), push.type(), push.action(), "Push");
+      return true;
+    } catch (RuntimeException unsendable) {
+      if (gateway.pushWarnings.tryPass()) {
+        LOG.error(
+            "The push {}/{} was not sent: {}", push.type(), push.action(), unsendable.toString());
+      }
+      return false;
+    }
+  }
+
+  /** Safe on any thread, as are the two below. */
+  boolean isCongested() {
+    return link.isCongested();
+  }
+
+  boolean isClosed() {
+    return closed.isDone();
+  }
+
+  void close() {
+    link.close();
+  }
+
+  private void send(Outbound answer) {
+    send(
+        codec.encode(answer),
+        answer.type(),
+        answer.action(),
+        answer instanceof Outbound.Reply ? "Reply" : "Failure");
+  }
+
+  private void send(byte[] frame, int type, int action, String kind) {
+    if (frame.length > link.maxFrameBytes()) {
+      throw new IllegalArgumentException(
+          "a message of " + frame.length + " bytes is too long for the listener's framing");
+    }
+    if (TRAFFIC.isDebugEnabled()) {
+      trace("out", type, action, kind, frame);
+    }
+    link.send(frame);
+  }
+
+  /** Bodies show only at the trace level, and never those of logins, which hold secrets. */
+  private void trace(String way, int type, int action, String kind, byte[] frame) {
+    boolean showBody = TRAFFIC.isTraceEnabled() && codec.isText() && type != Protocol.SESSION;
+    String body = showBody ? new String(frame, 0, Math.min(frame.length, 1024), UTF_8) : "";
+    TRAFFIC.debug(
+        "#{} {} {}/{} {}, {} bytes {}",
+        connection.id(),
+        way,
+        type,
+        action,
+        kind,
+        frame.length,
+        body);
+  }
+
+  private void ringBy(long deadline) {
+    if (deadline < alarmAt) {
+      alarm.cancel();
+      alarmAt = deadline;
+      alarm = gateway.clock.at(deadline, () -> link.execute(this::checkDeadlines));
+    }
+  }
+
+  private void checkDeadlines() {
+    alarm.cancel();
+    alarmAt = TimerQueue.NEVER;
+    if (closed.isDone()) {
+      return;
+    }
+    long now = gateway.clock.nanos();
+    long nextTimeout = unanswered.expire(now);
+    long idleAt = lastHeard + limits.idleTimeout().toNanos();
+    if (now < idleAt) {
+      ringBy(Math.min(idleAt, nextTimeout));
+    } else {
+      finish();
+      ringBy(nextTimeout);
+    }
+  }
+
+  @Override
+  public void onEndOfInput() {
+    finish();
+  }
+
+  /** Closes once what is in flight has been answered. Safe on any thread. */
+  CompletableFuture<Void> finish() {
+    finishing = true;
+    link.execute(this::proceed);
+    return closed;
+  }
+
+  /** Fails what is in flight. Safe on any thread. */
+  void abandon(TactusException why) {
+    link.execute(() -> unanswered.rejectAll(why));
+  }
+
+  @Override
+  public void onClosed() {
+    held = null;
+    backlog.clear();
+    alarm.cancel();
+    gateway.onClosed(this);
+    closed.complete(null);
+    if (triedLogin) {
+      gateway.lifecycle.onClosed(this);
+    }
+  }
+}

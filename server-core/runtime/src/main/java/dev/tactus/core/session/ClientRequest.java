@@ -1,0 +1,152 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.Connection;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Request;
+import dev.tactus.core.service.RequestMessage;
+import dev.tactus.core.value.Encoded;
+import dev.tactus.spi.wire.Inbound;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A client's request, from its connection to its handler and back. */
+public final class ClientRequest<T> extends RequestMessage implements Request<T> {
+  private final RequestSource peer;
+  private final Inbound envelope;
+  private final Route<T> route;
+  private final AtomicBoolean settled = new AtomicBoolean();
+  private final @Nullable Player player;
+  private @Nullable T data;
+
+  ClientRequest(RequestSource peer, Inbound envelope, Route<T> route, long deadline) {
+    super(route.service(), deadline);
+    this.peer = peer;
+    this.envelope = envelope;
+    this.route = route;
+    this.player = peer.player();
+  }
+
+  /** For the routes of type 1001, which never leave their gate. */
+  ClientConnection peer() {
+    return (ClientConnection) peer;
+  }
+
+  public Inbound envelope() {
+    return envelope;
+  }
+
+  /** The room that the envelope names. */
+  public @Nullable String room() {
+    return envelope.room();
+  }
+
+  /** Fails this request if the stage fails; the stage's own steps see to the reply. */
+  public void failWith(CompletionStage<?> work) {
+    work.whenComplete(
+        (value, failure) -> {
+          if (failure != null) {
+            fail(failure);
+          }
+        });
+  }
+
+  void setData(T data) {
+    this.data = data;
+  }
+
+  @Override
+  @SuppressWarnings("NullAway") // Null only for Void.
+  public T data() {
+    return data;
+  }
+
+  @Override
+  public int type() {
+    return envelope.type();
+  }
+
+  @Override
+  public int action() {
+    return envelope.action();
+  }
+
+  @Override
+  public Optional<String> key() {
+    return envelope.key() == null || player == null || type() == Protocol.SESSION
+        ? Optional.empty()
+        : Optional.of(player + "/" + type() + "/" + action() + "/" + envelope.key());
+  }
+
+  @Override
+  public Connection connection() {
+    return peer.connection();
+  }
+
+  @Override
+  public boolean isLoggedIn() {
+    return player != null;
+  }
+
+  @Override
+  public Player player() {
+    return Gateway.requireLogin(player);
+  }
+
+  @Override
+  protected void handle() {
+    route.handler().accept(this);
+  }
+
+  /**
+   * With no index, the client awaits nothing; it still hears of a later failure. A request that
+   * others wait for stays in flight even so.
+   */
+  @Override
+  protected void onDeferred() {
+    if (!settleUnlessAwaited()) {
+      super.onDeferred();
+    }
+  }
+
+  boolean settleUnlessAwaited() {
+    if (!isAwaited()) {
+      settle(200);
+    }
+    return !isAwaited();
+  }
+
+  public boolean isAwaited() {
+    return envelope.index() != 0 || RequestOrder.holdsOthers(envelope);
+  }
+
+  @Override
+  protected void sendReply(@Nullable Object value) {
+    if (envelope.index() != 0) {
+      peer.sendReply(
+          envelope,
+          value instanceof Encoded ready ? ready : callee.plugin().values().forClients(value));
+    }
+    settle(200);
+  }
+
+  @Override
+  protected void sendFailure(TactusException failure) {
+    peer.sendFailure(envelope, failure);
+    settle(failure.code());
+  }
+
+  private void settle(int code) {
+    if (settled.compareAndSet(false, true)) {
+      route.counts().count(code);
+      peer.onSettled(envelope);
+    }
+  }
+
+  @Override
+  protected boolean isSettled() {
+    return isAnswered() || settled.get();
+  }
+}

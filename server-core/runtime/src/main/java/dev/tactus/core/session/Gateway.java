@@ -1,0 +1,174 @@
+package dev.tactus.core.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tactus.api.Connection;
+import dev.tactus.api.Player;
+import dev.tactus.api.RequestFilter;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.Verdict;
+import dev.tactus.api.service.Event;
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.net.Ingress;
+import dev.tactus.core.net.Link;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.Throttle;
+import dev.tactus.core.value.RawData;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.wire.Codec;
+import dev.tactus.spi.wire.Inbound;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where clients come in: it keeps the open connections, and lets them finish at a stop. */
+public final class Gateway implements Ingress {
+  final Conf conf;
+  final Scheduler clock;
+  final RequestRouter router;
+  final RoomRouter rooms;
+  final RequestCounts counts;
+  final SessionLifecycle lifecycle;
+  final Values values;
+  private final HttpRoutes httpRoutes;
+  private final Supplier<List<RequestFilter>> filters;
+  final Sessions sessions;
+  final Throttle pushWarnings;
+
+  private final Map<Long, ClientConnection> peers = new ConcurrentHashMap<>();
+  private final Map<HttpRequest, CompletableFuture<?>> httpInFlight = new ConcurrentHashMap<>();
+  private volatile boolean stopping;
+  private volatile boolean admitting = true;
+
+  public Gateway(
+      Conf conf,
+      SessionLifecycle lifecycle,
+      RequestRouter router,
+      RoomRouter rooms,
+      RouteTable routes,
+      HttpRoutes httpRoutes,
+      Supplier<List<RequestFilter>> filters) {
+    this.conf = conf;
+    this.lifecycle = lifecycle;
+    this.sessions = lifecycle.sessions;
+    this.clock = lifecycle.clock;
+    this.values = lifecycle.cell.plugin().values();
+    this.router = router;
+    this.rooms = rooms;
+    this.counts = routes.counts;
+    this.httpRoutes = httpRoutes;
+    this.filters = filters;
+    this.pushWarnings = new Throttle(clock, Duration.ofSeconds(5));
+  }
+
+  public void setAdmitting(boolean admitting) {
+    this.admitting = admitting;
+  }
+
+  @Override
+  public boolean isAdmitting() {
+    return admitting;
+  }
+
+  @Override
+  public boolean isStopping() {
+    return stopping;
+  }
+
+  @Override
+  public Link.Handler accept(Link link, Codec codec, String listener, String address) {
+    ClientConnection peer =
+        new ClientConnection(
+            this, link, codec, new Connection(sessions.nextNumber(), listener, address));
+    peers.put(peer.connection.id(), peer);
+    return peer;
+  }
+
+  @Override
+  public CompletionStage<HttpResponse> serve(HttpRequest request) {
+    if (stopping) {
+      return CompletableFuture.completedStage(httpRoutes.responseTo(Failures.stopping()));
+    }
+    CompletableFuture<HttpResponse> response = router.serve(request);
+    httpInFlight.put(request, response);
+    response.thenRun(() -> httpInFlight.remove(request));
+    return response;
+  }
+
+  /** Hands a request that another gate has taken to the handler of a route here. */
+  public <T> void dispatch(RequestSource from, Inbound envelope, Route<T> route, RawData data) {
+    ClientRequest<T> request =
+        new ClientRequest<>(
+            from, envelope, route, clock.nanos() + conf.limits().requestTimeout().toNanos());
+    admit(request, route);
+    request.setData(route.dataType().read(data));
+    route.entrance().accept(request);
+  }
+
+  /** Throws the failure that keeps a request from its handler, if there is one. */
+  void admit(RequestFilter.Incoming request, Route<?> route) {
+    if (route.needsLogin()) {
+      request.player();
+    }
+    if (stopping) {
+      throw Failures.stopping();
+    }
+    if (route.isRelay()) {
+      return;
+    }
+    for (RequestFilter filter : filters.get()) {
+      enforce(filter.check(request));
+    }
+  }
+
+  /** Tells a client of the failure of a message that it awaits no answer to. */
+  public void tellFailure(long connection, Inbound envelope, TactusException failure) {
+    Optional.ofNullable(peers.get(connection))
+        .ifPresent(peer -> peer.sendFailure(envelope, failure));
+  }
+
+  static void enforce(Verdict verdict) {
+    if (requireNonNull(verdict, "a filter or gate gave no verdict")
+        instanceof Verdict.Refuse refusal) {
+      throw new TactusException(403, refusal.reason(), refusal.message());
+    }
+  }
+
+  static Player requireLogin(@Nullable Player player) {
+    if (player == null) {
+      throw new TactusException(401, "login_required", "Log in first.");
+    }
+    return player;
+  }
+
+  void onClosed(ClientConnection peer) {
+    peers.remove(peer.connection.id());
+    lifecycle.directory.raise(new Event.ConnectionClosed(peer.connection), peer.player());
+  }
+
+  /** Refuses new requests, closes each connection once it has its answers, and then completes. */
+  public CompletableFuture<Void> drain() {
+    stopping = true;
+    return Stages.all(
+        Stream.concat(
+                peers.values().stream().map(ClientConnection::finish),
+                httpInFlight.values().stream())
+            .toList());
+  }
+
+  /** Answers what is still in flight with 503. */
+  public void abandon() {
+    peers.values().forEach(peer -> peer.abandon(Failures.stopping()));
+  }
+}

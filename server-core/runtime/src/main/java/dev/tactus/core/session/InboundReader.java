@@ -1,0 +1,73 @@
+package dev.tactus.core.session;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.google.protobuf.ByteString;
+import dev.tactus.core.value.DataType;
+import dev.tactus.core.value.RawData;
+import dev.tactus.spi.wire.DataReader;
+import dev.tactus.spi.wire.Inbound;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** One frame on its way through the codec: it finds the route, and reads the data as its type. */
+final class InboundReader implements DataReader {
+  private final Gateway gateway;
+  private @Nullable Route<?> route;
+  private @Nullable Object data;
+  private @Nullable RuntimeException misfit;
+  private boolean hasData;
+
+  InboundReader(Gateway gateway) {
+    this.gateway = gateway;
+  }
+
+  @Override
+  public void read(int type, int action, JsonParser parser) throws IOException {
+    DataType<?> dataType = begin(type, action);
+    if (dataType == null) {
+      parser.skipChildren();
+      return;
+    }
+    try {
+      data = dataType.read(parser);
+    } catch (RuntimeException doesNotFit) {
+      misfit = doesNotFit; // Reported once the index is known, and the login checked.
+    }
+  }
+
+  @Override
+  public void readProtobuf(int type, int action, byte[] message) {
+    DataType<?> dataType = begin(type, action);
+    try {
+      data =
+          dataType == null ? null : dataType.read(new RawData(ByteString.copyFrom(message), true));
+    } catch (RuntimeException doesNotFit) {
+      misfit = doesNotFit;
+    }
+  }
+
+  private @Nullable DataType<?> begin(int type, int action) {
+    hasData = true;
+    if (type == Protocol.IN_ROOM) {
+      return gateway.values.dataType(RawData.class);
+    }
+    if (type == Protocol.SESSION && action == Protocol.PING) {
+      return gateway.values.dataType(PingHandler.Ping.class);
+    }
+    route = gateway.router.find(type, action);
+    return route == null ? null : route.dataType();
+  }
+
+  @Nullable Route<?> routeOf(Inbound envelope) {
+    return hasData ? route : gateway.router.find(envelope.type(), envelope.action());
+  }
+
+  /** The data, as the type that its envelope's type and action call for. */
+  @SuppressWarnings("unchecked") // It was read by that very type.
+  <T> T data(DataType<T> dataType) {
+    if (misfit != null) {
+      throw misfit;
+    }
+    return data == null ? dataType.absent() : (T) data;
+  }
+}

@@ -1,0 +1,218 @@
+package dev.tactus.core.session;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedStage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.Login;
+import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.service.Event;
+import dev.tactus.api.service.Service;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.service.ServiceAddress;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.store.Accounts;
+import dev.tactus.core.store.Stores;
+import dev.tactus.core.value.Entropy;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.auth.Authenticator;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The login service: it answers the routes of type 1001, but for the ping. */
+public final class LoginService implements Service {
+  private static final int PLAYER_ID_BYTES = 10;
+  private static final int CLIENT_LENGTH = 256;
+
+  private record Hello(
+      @Nullable String method, @Nullable Integer protocol, @Nullable String client) {}
+
+  private record Resume(@Nullable String resume, long seq) {}
+
+  private record Linked(Player player) {}
+
+  private final ServiceCell cell;
+  private final Sessions sessions;
+  private final Accounts accounts;
+  private final Entropy entropy;
+  private final Tokens tokens;
+  private final Bans bans;
+  private final SessionLifecycle lifecycle;
+  private final SessionDirectory directory;
+  private final Duration resumeWindow;
+
+  public LoginService(
+      ServiceCell cell,
+      Conf conf,
+      Sessions sessions,
+      SessionDirectory directory,
+      RoomRouter rooms,
+      Stores stores,
+      Entropy entropy) {
+    this.cell = cell;
+    this.sessions = sessions;
+    this.directory = directory;
+    this.accounts = new Accounts(stores.of(cell));
+    this.entropy = entropy;
+    this.bans = new Bans(accounts, cell.services().clock());
+    this.tokens = new Tokens(accounts, entropy, conf.server().id(), cell.services().clock().now());
+    this.lifecycle = new SessionLifecycle(cell, conf, sessions, directory, rooms, tokens);
+    this.resumeWindow = conf.sessions().resumeWindow();
+  }
+
+  /** Its first turn. */
+  public void start(RouteTable routes) {
+    routes.add(cell, Protocol.SESSION, Protocol.LOGIN, false, JsonNode.class, this::login);
+    routes.add(cell, Protocol.SESSION, Protocol.RESUME, false, Resume.class, this::resume);
+    routes.add(cell, Protocol.SESSION, Protocol.LOGOUT, true, Void.class, this::logout);
+    routes.add(cell, Protocol.SESSION, Protocol.LINK, true, JsonNode.class, this::link);
+    cell.services()
+        .topics()
+        .listen(
+            cell,
+            Event.Ready.class,
+            ready -> cell.timers().after(resumeWindow, tokens::voidEarlierRuns));
+  }
+
+  public SessionLifecycle lifecycle() {
+    return lifecycle;
+  }
+
+  private void login(ClientRequest<JsonNode> request) {
+    Hello hello = helloOf(request);
+    String client = requireNonNullElse(hello.client(), "");
+    request.failWith(
+        authenticate(request, hello)
+            .thenCompose(
+                who ->
+                    playerOf(who)
+                        .thenApply(
+                            player ->
+                                new Login(
+                                    player,
+                                    who.provider(),
+                                    who.subject(),
+                                    who.claims(),
+                                    client,
+                                    request.connection())))
+            .thenCompose(login -> admit(request, login)));
+  }
+
+  private CompletionStage<?> admit(ClientRequest<?> request, Login login) {
+    return lifecycle.pendingLogins.keep(
+        login.player(),
+        request,
+        passGates(request, login)
+            .thenCompose(passed -> tokens.issue(login))
+            .thenCompose(token -> lifecycle.enter(request, token, false)));
+  }
+
+  private CompletionStage<Authenticator.Identity> authenticate(
+      ClientRequest<JsonNode> request, Hello hello) {
+    return AuthenticatorService.ask(
+        cell, hello.method(), request.data(), request.connection(), directory.hasLoginNode());
+  }
+
+  private Hello helloOf(ClientRequest<JsonNode> request) {
+    Values values = cell.plugin().values();
+    Hello hello = values.dataType(Hello.class).read(values.encode(request.data()));
+    if (hello.protocol() != null && hello.protocol() != Protocol.VERSION) {
+      throw new TactusException(
+          401, "unknown_protocol", "This server speaks protocol " + Protocol.VERSION + ".");
+    }
+    if (hello.client() != null && hello.client().length() > CLIENT_LENGTH) {
+      throw new TactusException(
+          400, "bad_data", "data.client has over " + CLIENT_LENGTH + " characters.");
+    }
+    return hello;
+  }
+
+  private CompletionStage<Player> playerOf(Authenticator.Identity who) {
+    return ownerOf(who, () -> new Player(entropy.hex(PLAYER_ID_BYTES)));
+  }
+
+  private CompletionStage<Player> ownerOf(Authenticator.Identity who, Supplier<Player> ifNobody) {
+    return accounts
+        .find(who.provider(), who.subject())
+        .thenCompose(
+            known ->
+                known.isPresent()
+                    ? completedStage(known.get())
+                    : accounts.claim(who.provider(), who.subject(), ifNobody.get()));
+  }
+
+  /** Fails for one who could not enter anyway, before their token is written over another. */
+  private CompletionStage<Void> passGates(ClientRequest<?> request, Login login) {
+    CompletionStage<?> passed = bans.check(login.player());
+    for (LoginGates.Gate gate : directory.loginGates(login.player())) {
+      passed =
+          passed.thenCompose(
+              before ->
+                  ServiceAddress.ofHandle(cell, gate.handle())
+                      .call(gate.method(), login, Void.class));
+    }
+    return passed.thenRun(() -> lifecycle.requireEntry(request, login.player()));
+  }
+
+  private void resume(ClientRequest<Resume> request) {
+    Tokens.Token token = Tokens.Token.parse(request.data().resume());
+    if (resumeIfOnline(request, token)) {
+      return;
+    }
+    request.failWith(
+        lifecycle.pendingLogins.keep(token.player(), request, readmit(request, token)));
+  }
+
+  /**
+   * A resume after a restart, or at another gate, meets the login gates again, as they may have
+   * changed.
+   */
+  private CompletionStage<?> readmit(ClientRequest<Resume> request, Tokens.Token token) {
+    return cell.adopt(directory.isOnline(token.player()))
+        .thenCompose(isOnline -> tokens.redeem(token, request.connection(), isOnline))
+        .thenCompose(
+            old -> passGates(request, old.login()).thenCompose(passed -> tokens.renew(token, old)))
+        .thenCompose(
+            renewed -> {
+              if (resumeIfOnline(request, token)) {
+                return completedStage(null);
+              }
+              if (!renewed) {
+                throw Tokens.refusal();
+              }
+              return lifecycle.enter(request, token, true);
+            });
+  }
+
+  private boolean resumeIfOnline(ClientRequest<Resume> request, Tokens.Token token) {
+    Session session = sessions.online.get(token.player());
+    if (session != null) {
+      lifecycle.resume(request, session, token, request.data().seq());
+    }
+    return session != null;
+  }
+
+  private void logout(ClientRequest<Void> request) {
+    Session session = request.peer().session;
+    CompletionStage<?> ended = session == null ? completedStage(null) : lifecycle.end(session);
+    request.failWith(ended.thenRun(request::reply));
+  }
+
+  private void link(ClientRequest<JsonNode> request) {
+    Player player = request.player();
+    request.replyWith(
+        authenticate(request, helloOf(request))
+            .thenCompose(who -> ownerOf(who, () -> player))
+            .thenApply(
+                owner -> {
+                  if (!owner.equals(player)) {
+                    throw new TactusException(
+                        409, "already_linked", "Another player logs in that way.");
+                  }
+                  return new Linked(player);
+                }));
+  }
+}

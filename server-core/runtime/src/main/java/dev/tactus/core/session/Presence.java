@@ -1,0 +1,27 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.Player;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether players are online and connected, at whichever gate. Safe on any thread. */
+public interface Presence {
+  /** Hears of players on any thread, so it must not block. */
+  interface Listener {
+    /** The player's connection or round-trip time may have changed. */
+    void onChanged(Player player);
+
+    void onSessionEnded(Player player);
+  }
+
+  /** Null if the player is offline. A cluster knows only of the players that this node follows. */
+  @Nullable PushTarget find(Player player);
+
+  /** Completes once {@link #find} knows of the player, which it does until {@link #unfollow}. */
+  CompletionStage<?> follow(Player player);
+
+  /** Takes back one {@link #follow}. */
+  void unfollow(Player player);
+
+  void listen(Listener listener);
+}

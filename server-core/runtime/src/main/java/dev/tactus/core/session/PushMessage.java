@@ -1,0 +1,72 @@
+package dev.tactus.core.session;
+
+import dev.tactus.core.value.Encoded;
+import dev.tactus.spi.wire.Codec;
+import dev.tactus.spi.wire.Outbound;
+import org.jspecify.annotations.Nullable;
+
+/** A push before it has a number. All who get it share this one object. */
+public final class PushMessage {
+  private static final int ENVELOPE_BYTES = 64;
+
+  private final int type;
+  private final int action;
+  private final @Nullable String room;
+  private final @Nullable Encoded data;
+
+  /** With no number, it is the same bytes for all who have one codec. */
+  private @Nullable Framed framed;
+
+  private static final class Framed {
+    final Codec codec;
+    final byte[] frame;
+
+    Framed(Codec codec, byte[] frame) {
+      this.codec = codec;
+      this.frame = frame;
+    }
+  }
+
+  public PushMessage(int type, int action, @Nullable String room, @Nullable Encoded data) {
+    if (type < 0 || action < 0) {
+      throw new IllegalArgumentException("a push's type and action can't be negative");
+    }
+    this.type = type;
+    this.action = action;
+    this.room = room;
+    this.data = data;
+  }
+
+  public int type() {
+    return type;
+  }
+
+  public int action() {
+    return action;
+  }
+
+  public @Nullable String room() {
+    return room;
+  }
+
+  public @Nullable Encoded data() {
+    return data;
+  }
+
+  /** {@code seq} is 0 for a transient push. */
+  byte[] frame(Codec codec, long seq) {
+    Framed known = framed;
+    if (seq == 0 && known != null && known.codec.equals(codec)) {
+      return known.frame;
+    }
+    byte[] frame = codec.encode(new Outbound.Push(type, action, room, seq, data));
+    if (seq == 0) {
+      framed = new Framed(codec, frame);
+    }
+    return frame;
+  }
+
+  int size() {
+    return ENVELOPE_BYTES + (data == null ? 0 : data.canonical().length);
+  }
+}

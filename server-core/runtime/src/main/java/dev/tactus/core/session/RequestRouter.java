@@ -1,0 +1,28 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Says where clients' requests go, on this node or beyond it. Safe on any thread. */
+public interface RequestRouter {
+  /** Null if nothing serves it. */
+  @Nullable Route<?> find(int type, int action);
+
+  /** The stage never fails. */
+  CompletableFuture<HttpResponse> serve(HttpRequest request);
+
+  /** The router of a node that serves everything itself. */
+  record Local(RouteTable routes, HttpRoutes httpRoutes) implements RequestRouter {
+    @Override
+    public @Nullable Route<?> find(int type, int action) {
+      return routes.find(type, action);
+    }
+
+    @Override
+    public CompletableFuture<HttpResponse> serve(HttpRequest request) {
+      return httpRoutes.serve(request);
+    }
+  }
+}

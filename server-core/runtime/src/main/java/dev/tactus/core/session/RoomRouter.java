@@ -1,0 +1,14 @@
+package dev.tactus.core.session;
+
+import dev.tactus.api.Player;
+import dev.tactus.core.value.RawData;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says which rooms a player is in, and how their messages get there. Safe on any thread. */
+public interface RoomRouter {
+  List<String> roomsOf(Player player);
+
+  /** The route into the named room, or into the player's only one. Throws if they have no seat. */
+  Route<RawData> routeInto(Player player, @Nullable String room);
+}

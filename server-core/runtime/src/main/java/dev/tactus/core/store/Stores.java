@@ -1,0 +1,111 @@
+package dev.tactus.core.store;
+
+import static java.util.concurrent.CompletableFuture.failedStage;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.config.Conf;
+import dev.tactus.core.config.ConfException;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.spi.store.FencedStore;
+import dev.tactus.spi.store.StoreBackend;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The node's backend, if a plugin brings one. Safe on any thread. */
+public final class Stores implements AutoCloseable {
+  private final @Nullable StoreBackend backend;
+  private final StoreFence fence;
+
+  /** Opens the backend with the highest priority. */
+  public Stores(List<StoreBackend> offered, Executor blocking, Scheduler clock) throws IOException {
+    this.backend = choose(offered).orElse(null);
+    this.fence = new StoreFence(backend, clock);
+    if (backend != null) {
+      backend.open(blocking, clock::now);
+    }
+  }
+
+  /** Throws if the conf asks for a cluster, and the backend can't be part of one. */
+  public static void check(Conf conf, List<StoreBackend> offered) {
+    StoreBackend chosen = choose(offered).orElse(null);
+    if (conf.cluster() != null && chosen != null && !(chosen instanceof FencedStore)) {
+      throw new ConfException(
+          "cluster needs a store that can refuse the writes of a lost node, and "
+              + chosen.getClass().getName()
+              + " is no FencedStore; it can only serve a node that runs alone");
+    }
+  }
+
+  public StoreFence fence() {
+    return fence;
+  }
+
+  public static Optional<StoreBackend> choose(List<StoreBackend> offered) {
+    return offered.stream().max(Comparator.comparingInt(StoreBackend::priority));
+  }
+
+  public Optional<StoreBackend> backend() {
+    return Optional.ofNullable(backend);
+  }
+
+  /** The stage completes on any thread. */
+  public <R> CompletionStage<R> run(Operation<R> operation) {
+    StoreBackend open = backend;
+    if (open == null) {
+      return failedStage(new TactusException(503, "no_store", "No plugin brings a store."));
+    }
+    return operation.isWrite()
+        ? fence.write(() -> operation.work().apply(open))
+        : operation.work().apply(open);
+  }
+
+  /** A service's view of its plugin's namespace. */
+  public TypedStore of(ServiceCell cell) {
+    StoreChannel channel =
+        new StoreChannel() {
+          @Override
+          public <R> CompletionStage<R> run(Operation<R> operation) {
+            cell.requireOwnTurn();
+            return cell.adopt(
+                cell.group().isRevoked()
+                    ? failedStage(Failures.nodeLost())
+                    : Stores.this.run(operation));
+          }
+
+          @Override
+          public @Nullable String keyFor(String what) {
+            cell.requireOwnTurn();
+            return cell.deriveKey(what);
+          }
+
+          @Override
+          public void giveBack(String what, String key) {
+            cell.giveBackKey(what, key);
+          }
+
+          @Override
+          public <T> CompletionStage<T> rejoin(CompletionStage<T> stage) {
+            if (cell.isExiting()) {
+              throw new IllegalStateException(
+                  cell.name()
+                      + " is stopping, and an update or an erase needs more turns than it has;"
+                      + " use put, increment or write");
+            }
+            return cell.adopt(stage);
+          }
+        };
+    return new TypedStore(channel, cell.plugin().values(), cell.plugin().id());
+  }
+
+  @Override
+  public void close() {
+    backend().ifPresent(StoreBackend::close);
+  }
+}

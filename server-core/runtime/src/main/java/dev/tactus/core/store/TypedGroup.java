@@ -1,0 +1,220 @@
+package dev.tactus.core.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedStage;
+import static java.util.concurrent.CompletableFuture.failedStage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.api.TactusException;
+import dev.tactus.api.store.Group;
+import dev.tactus.api.store.Stored;
+import dev.tactus.api.store.Write;
+import dev.tactus.core.value.Json;
+import dev.tactus.spi.store.Change;
+import dev.tactus.spi.store.Commit;
+import dev.tactus.spi.store.Entry;
+import dev.tactus.spi.store.GroupId;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A group, through one service's or room's channel. */
+record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) implements Group {
+  private static final int UPDATE_ATTEMPTS = 200;
+  private static final int WAITING_UPDATES = 10_000;
+
+  record Found(@Nullable Entry entry) {}
+
+  @Override
+  public <T> CompletionStage<Optional<T>> get(String key, Class<T> type) {
+    return getStored(key, type).thenApply(found -> found.map(Stored::value));
+  }
+
+  @Override
+  public <T> CompletionStage<Optional<Stored<T>>> getStored(String key, Class<T> type) {
+    return read(key)
+        .thenApply(
+            found -> found.map(entry -> new Stored<>(decode(entry, type), entry.revision())));
+  }
+
+  @Override
+  public CompletionStage<Void> put(String key, Object value) {
+    return commit(List.of(Write.put(key, value))).thenAccept(commit -> {});
+  }
+
+  @Override
+  public CompletionStage<Void> delete(String key) {
+    return commit(List.of(Write.delete(key))).thenAccept(commit -> {});
+  }
+
+  @Override
+  public CompletionStage<Long> increment(String key, long amount) {
+    return commit(List.of(Write.increment(key, amount)))
+        .thenApply(commit -> result(commit, Long.class));
+  }
+
+  @Override
+  public CompletionStage<Boolean> write(List<Write> writes) {
+    StoreLimits.count("The number of writes", writes.size());
+    return writes.isEmpty() ? completedStage(true) : commit(writes).thenApply(Commit::applied);
+  }
+
+  @Override
+  public CompletionStage<List<String>> keys(String after, int limit) {
+    return store.page(
+        id, List.of("keys", id, after), limit, backend -> backend.keys(id, after, limit));
+  }
+
+  @Override
+  public Group once(String idempotencyKey) {
+    return new TypedGroup(
+        store, id, "own:" + StoreLimits.name("An idempotency key", idempotencyKey));
+  }
+
+  @Override
+  public <T> CompletionStage<T> update(String key, Class<T> type, UnaryOperator<T> change) {
+    String once = idempotencyKey(StoreLimits.name("A key", key));
+    CompletionStage<Commit> mine =
+        store.updates.size() == WAITING_UPDATES
+            ? failedStage(
+                new TactusException(
+                    503, "overloaded", "Too many updates are waiting for the store."))
+            : store.updates.add(List.of(id, key), () -> tryUpdate(key, type, change, once, 1));
+    return store.channel.rejoin(mine).thenApply(commit -> result(commit, type));
+  }
+
+  private <T> CompletionStage<Commit> tryUpdate(
+      String key, Class<T> type, UnaryOperator<T> change, @Nullable String once, int attempt) {
+    if (attempt > UPDATE_ATTEMPTS) {
+      throw new TactusException(503, "contended", "Too many others are writing this key.");
+    }
+    return read(key)
+        .thenCompose(
+            found -> {
+              Entry old = found.orElse(new Entry(key, StoredJson.blank(type), 0));
+              Change update;
+              try {
+                update =
+                    new Change(
+                        Change.Kind.UPDATE, key, changed(old, type, change), old.revision(), 0);
+              } catch (RuntimeException refusal) {
+                return firstResultOr(refusal, once);
+              }
+              return commit(List.of(update), once)
+                  .thenCompose(
+                      commit ->
+                          commit.applied()
+                              ? completedStage(commit)
+                              : tryUpdate(key, type, change, once, attempt + 1));
+            });
+  }
+
+  /** A repeated purchase finds the coins already spent, and must still succeed as it first did. */
+  private CompletionStage<Commit> firstResultOr(RuntimeException refusal, @Nullable String once) {
+    CompletionStage<Commit> first =
+        once == null ? completedStage(Commit.REFUSED) : commit(List.of(), once);
+    return first.thenCompose(
+        commit -> commit.applied() ? completedStage(commit) : failedStage(refusal));
+  }
+
+  private <T> String changed(Entry old, Class<T> type, UnaryOperator<T> change) {
+    T value = decode(old, type);
+    JsonNode known = tree(value);
+    JsonNode wanted = tree(requireNonNull(change.apply(value), "an update gave null"));
+    JsonNode stored = StoredJson.tree(old.json());
+    return StoreLimits.value(
+        store.values.encodeCanonically(UnknownFields.keep(stored, known, wanted)));
+  }
+
+  private JsonNode tree(Object value) {
+    return StoredJson.tree(store.values.encodeCanonically(value).toString());
+  }
+
+  private CompletionStage<Optional<Entry>> read(String key) {
+    List<Object> description = List.of("read", id, StoreLimits.name("A key", key));
+    return store
+        .channel
+        .run(
+            new Operation<>(
+                id,
+                description,
+                false,
+                Found.class,
+                backend -> backend.read(id, key).thenApply(found -> new Found(found.orElse(null)))))
+        .thenApply(found -> Optional.ofNullable(found.entry()));
+  }
+
+  private CompletionStage<Commit> commit(List<Write> writes) {
+    List<Change> changes = StoreLimits.together(writes.stream().map(this::change));
+    String first = changes.get(0).key();
+    String once = idempotencyKey(first);
+    return commit(changes, once)
+        .thenApply(
+            commit -> {
+              if (!commit.applied() && once != null && ownKey == null) {
+                store.channel.giveBack(subject(first), once);
+              }
+              return commit;
+            });
+  }
+
+  private CompletionStage<Commit> commit(List<Change> changes, @Nullable String once) {
+    return store.channel.run(
+        new Operation<>(
+            id,
+            List.of("write", id, changes),
+            true,
+            Commit.class,
+            backend -> backend.write(id, changes, once)));
+  }
+
+  private @Nullable String idempotencyKey(String key) {
+    return ownKey != null ? ownKey : store.channel.keyFor(subject(key));
+  }
+
+  private String subject(String key) {
+    return StoreChannel.subject(id, key);
+  }
+
+  private Change change(Write write) {
+    Change.Kind kind = Change.Kind.DELETE;
+    String operand = "";
+    if (write.value().isPresent()) {
+      kind = Change.Kind.PUT;
+      operand = StoreLimits.value(store.values.encodeCanonically(write.value().get()));
+    } else if (write.amount().isPresent()) {
+      kind = Change.Kind.INCREMENT;
+      operand = write.amount().get().toString();
+    }
+    return new Change(
+        kind,
+        StoreLimits.name("A key", write.key()),
+        operand,
+        write.revision().map(StoreLimits::revision).orElse(Change.ANY_REVISION),
+        write.lifetime().map(Duration::toMillis).orElse(0L));
+  }
+
+  private <T> T result(Commit commit, Class<T> type) {
+    return decode(commit.entries().get(0), type);
+  }
+
+  private <T> T decode(Entry entry, Class<T> type) {
+    try {
+      return store.values.dataType(type).read(new Json(entry.json().getBytes(UTF_8)));
+    } catch (TactusException misfit) {
+      // Not the client's 400, should the caller pass it on.
+      throw new IllegalStateException(
+          "the value of '"
+              + entry.key()
+              + "' is no "
+              + type.getSimpleName()
+              + ": "
+              + misfit.getMessage(),
+          misfit);
+    }
+  }
+}
