@@ -25,16 +25,16 @@ final class Buckets {
   private final Script reads = Script.load("store-bucket.lua", "store-read.lua");
   private final Script writes = Script.load("store-bucket.lua", "store-write.lua");
   private final List<List<byte[]>> keys;
-  private final RequestLine line;
+  private final Pipeline pipeline;
   private final InstantSource clock;
 
-  Buckets(Settings settings, RequestLine line, InstantSource clock) {
+  Buckets(Settings settings, Pipeline pipeline, InstantSource clock) {
     this.keys =
         IntStream.range(0, COUNT)
             .mapToObj(bucket -> settings.key("{store" + bucket + "}:"))
             .map(base -> List.of(base.getBytes(UTF_8), (base + "revision").getBytes(UTF_8)))
             .toList();
-    this.line = line;
+    this.pipeline = pipeline;
     this.clock = clock;
   }
 
@@ -84,8 +84,8 @@ final class Buckets {
   }
 
   private CompletableFuture<Fields> send(Request request) {
-    line.add(List.of(request));
-    return request.reply.thenApply(Buckets::fields);
+    pipeline.submit(List.of(request));
+    return replyTo(request);
   }
 
   private CompletableFuture<List<Fields>> sendToAll(
@@ -93,10 +93,14 @@ final class Buckets {
     List<byte[]> words = words(operation, arguments);
     List<Request> requests =
         IntStream.range(0, COUNT).mapToObj(bucket -> request(script, bucket, words)).toList();
-    line.add(requests);
-    return CompletableFuture.allOf(
-            requests.stream().map(request -> request.reply).toArray(CompletableFuture<?>[]::new))
-        .thenApply(all -> requests.stream().map(request -> fields(request.reply.join())).toList());
+    pipeline.submit(requests);
+    List<CompletableFuture<Fields>> replies = requests.stream().map(Buckets::replyTo).toList();
+    return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
+        .thenApply(all -> replies.stream().map(CompletableFuture::join).toList());
+  }
+
+  private static CompletableFuture<Fields> replyTo(Request request) {
+    return request.reply(RequestFailure::toTactusException).thenApply(Buckets::fields);
   }
 
   private List<byte[]> words(String operation, List<?> arguments) {

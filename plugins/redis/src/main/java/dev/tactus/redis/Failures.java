@@ -2,6 +2,8 @@ package dev.tactus.redis;
 
 import dev.tactus.api.TactusException;
 import java.io.IOException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
@@ -43,12 +45,17 @@ final class Failures {
     try {
       return work.get();
     } catch (JedisException failure) {
-      throw explain(failure);
+      throw new IOException("Redis: " + rootOf(failure).getMessage(), failure);
     }
   }
 
-  static IOException explain(Throwable failure) {
-    return new IOException("Redis: " + rootOf(failure).getMessage(), failure);
+  /** Blocks for a stage of a {@link Pipeline}, which ends every stage within its timeouts. */
+  static <T extends @Nullable Object> T await(CompletionStage<T> stage) throws IOException {
+    try {
+      return stage.toCompletableFuture().join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof IOException cause ? cause : new IOException(failure);
+    }
   }
 
   static TactusException away() {

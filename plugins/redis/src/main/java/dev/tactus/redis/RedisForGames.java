@@ -16,9 +16,6 @@ import dev.tactus.spi.lua.LuaModule;
 import dev.tactus.spi.lua.LuaValue;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.Extension;
@@ -35,22 +32,15 @@ public final class RedisForGames implements ServiceProvider, LuaBinding {
 
   record Heard(String channel, String message) {}
 
-  private final ExecutorService sender;
-  private final RequestLine line;
+  private final Pipeline pipeline;
   private final Channels channels;
 
   /** Starts no thread and connects to nothing until a game asks. */
   public RedisForGames(PluginContext plugin) {
     Settings settings = plugin.config(Settings.class);
-    ThreadFactory threads =
-        task -> {
-          Thread thread = new Thread(task, "redis-games");
-          thread.setDaemon(true);
-          return thread;
-        };
-    sender = Executors.newSingleThreadExecutor(threads);
-    line = new RequestLine(new Dispatcher(settings, plugin.log()), sender, settings.maxWaiting());
-    channels = new Channels(settings, plugin.log(), threads);
+    pipeline =
+        new Pipeline("games", new LazyPrimaries(settings, plugin.log()), settings, plugin.log());
+    channels = new Channels(settings, plugin.log(), task -> Threads.daemon("redis-channels", task));
   }
 
   @Override
@@ -89,8 +79,10 @@ public final class RedisForGames implements ServiceProvider, LuaBinding {
 
   private CompletionStage<@Nullable Object> send(List<byte[]> words) {
     Request request = PlainCommand.of(words);
-    line.add(List.of(request));
-    return request.reply.thenApply(RedisForGames::withErrorsAsText);
+    pipeline.submit(List.of(request));
+    return request
+        .reply(RequestFailure::toTactusException)
+        .thenApply(RedisForGames::withErrorsAsText);
   }
 
   /** Jedis leaves an error inside a list, as a script may return it, as an exception. */
@@ -170,8 +162,7 @@ public final class RedisForGames implements ServiceProvider, LuaBinding {
     @Override
     public void onStop() {
       channels.close();
-      sender.execute(line::close);
-      sender.shutdown();
+      pipeline.shutDown();
     }
   }
 }

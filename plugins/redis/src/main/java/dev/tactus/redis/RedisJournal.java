@@ -1,10 +1,12 @@
 package dev.tactus.redis;
 
+import static dev.tactus.redis.Failures.await;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.api.PluginContext;
 import dev.tactus.spi.cluster.ClusterDirectory;
+import dev.tactus.spi.cluster.OwnerTable;
 import dev.tactus.spi.cluster.SharedJournal;
 import dev.tactus.spi.record.DamagedRecordException;
 import dev.tactus.spi.record.Frame;
@@ -20,7 +22,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -39,15 +40,15 @@ public final class RedisJournal implements SharedJournal {
   private static final Script LIST = Script.load("journal/list.lua");
 
   /** Reads have a pool of their own, so that they never keep an append from a connection. */
-  private record Links(RedisPool reads, StreamRecords records, Conveyor conveyor) {}
+  private record Links(RedisPool reads, StreamRecords records, Pipeline pipeline) {}
 
   private final Settings settings;
   private final Logger log;
   private final JournalKeys keys;
-  private final Map<Long, Tenure> tenures = new ConcurrentHashMap<>();
+  private final Map<Long, MatchWriter> writers = new ConcurrentHashMap<>();
   private final AtomicLong tickets = new AtomicLong();
   private volatile @Nullable Links links;
-  private volatile Tenure.@Nullable Owner self;
+  private volatile MatchWriter.@Nullable Owner self;
 
   /** Reads the settings, and opens no connection. */
   public RedisJournal(PluginContext plugin) {
@@ -77,7 +78,7 @@ public final class RedisJournal implements SharedJournal {
           new Links(
               reads,
               new StreamRecords(reads.client(), keys),
-              new Conveyor(RedisPool.open(settings, log)));
+              new Pipeline("journal", RedisPool.open(settings, log), settings, log));
     } catch (IOException failure) {
       reads.close();
       throw failure;
@@ -86,7 +87,12 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public void join(String node) {
-    self = new Tenure.Owner(node, keys, links().conveyor());
+    self = new MatchWriter.Owner(node, keys, links().pipeline());
+  }
+
+  @Override
+  public OwnerTable ownerTable() {
+    throw new UnsupportedOperationException("Redis has no owner table yet");
   }
 
   @Override
@@ -96,57 +102,58 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {
-    Tenure.Owner owner = self;
+    MatchWriter.Owner owner = self;
     if (owner != null && !frames.isEmpty() && frames.get(0).cmd() == Frame.START) {
-      tenures.putIfAbsent(gameId, new Tenure(owner, gameId, 1, new Tenure.End(0, 0, 0)));
+      writers.putIfAbsent(gameId, new MatchWriter(owner, gameId, 1, new MatchWriter.End(0, 0, 0)));
     }
-    return write(gameId, new Tenure.Append(List.copyOf(frames)));
+    return write(gameId, new MatchWriter.Append(List.copyOf(frames)));
   }
 
   @Override
   public CompletionStage<Void> roll(long gameId, String name, Frame last, List<Frame> first) {
-    return write(gameId, new Tenure.Roll(name, last, List.copyOf(first)));
+    return write(gameId, new MatchWriter.Roll(name, last, List.copyOf(first)));
   }
 
-  private CompletableFuture<Void> write(long gameId, Tenure.Write write) {
-    Tenure tenure = tenures.get(gameId);
-    return tenure == null ? failedFuture(unclaimed(gameId)) : tenure.write(write);
+  private CompletableFuture<Void> write(long gameId, MatchWriter.Write write) {
+    MatchWriter writer = writers.get(gameId);
+    return writer == null ? failedFuture(unclaimed(gameId)) : writer.write(write);
   }
 
   @Override
   public CompletionStage<Void> finish(long gameId, String name) {
-    Tenure.Owner owner = self;
+    MatchWriter.Owner owner = self;
     if (owner == null) {
       return failedFuture(unclaimed(gameId));
     }
-    Tenure tenure = tenures.getOrDefault(gameId, Tenure.forgotten(owner, gameId));
-    return tenure.finish(name).thenRun(() -> tenures.remove(gameId, tenure));
+    MatchWriter writer = writers.getOrDefault(gameId, MatchWriter.forgotten(owner, gameId));
+    return writer.finish(name).thenRun(() -> writers.remove(gameId, writer));
   }
 
   @Override
   public OptionalLong claim(long gameId, String from) throws IOException {
-    Tenure.Owner owner = requireNonNull(self, "the journal has not been joined");
+    MatchWriter.Owner owner = requireNonNull(self, "the journal has not been joined");
     ScriptCall.Reply reply =
-        new ScriptCall(CLAIM, keys.match(gameId), keys.running(JournalKeys.shelfOf(gameId)))
+        new ScriptCall(CLAIM, keys.match(gameId), keys.running(JournalKeys.shardOf(gameId)))
             .with(Long.toUnsignedString(gameId), owner.node(), from, tickets.incrementAndGet())
             .run(links().reads().client());
     if (reply.size() == 0) {
       return OptionalLong.empty();
     }
-    Tenure.End end = new Tenure.End((int) reply.number(1), reply.number(2), reply.number(3));
-    Tenure tenure = new Tenure(owner, gameId, reply.number(0), end);
-    tenures.put(gameId, tenure);
-    return OptionalLong.of(tenure.epoch());
+    MatchWriter.End end =
+        new MatchWriter.End((int) reply.number(1), reply.number(2), reply.number(3));
+    MatchWriter writer = new MatchWriter(owner, gameId, reply.number(0), end);
+    writers.put(gameId, writer);
+    return OptionalLong.of(writer.epoch());
   }
 
   @Override
   public void resume(long gameId, long position) throws IOException {
-    Tenure tenure = tenures.get(gameId);
-    if (tenure == null) {
+    MatchWriter writer = writers.get(gameId);
+    if (writer == null) {
       throw unclaimed(gameId);
     }
-    if (position != tenure.end().bytes()) {
-      await(tenure.write(links().records().cutAt(gameId, position)));
+    if (position != writer.end().bytes()) {
+      await(writer.write(links().records().cutAt(gameId, position)));
     }
   }
 
@@ -159,16 +166,16 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public void release(long gameId) {
-    tenures.remove(gameId);
+    writers.remove(gameId);
   }
 
   @Override
   public Map<Long, String> owners() throws IOException {
     Map<Long, String> owners = new HashMap<>();
-    for (ScriptCall.Reply shelf :
-        fromEachShelf(shelf -> new ScriptCall(LIST, keys.running(shelf)))) {
-      for (int i = 0; i < shelf.size(); i += 2) {
-        owners.put(shelf.number(i), shelf.text(i + 1));
+    for (ScriptCall.Reply shard :
+        fromEachShard(shard -> new ScriptCall(LIST, keys.running(shard)))) {
+      for (int i = 0; i < shard.size(); i += 2) {
+        owners.put(shard.number(i), shard.text(i + 1));
       }
     }
     return owners;
@@ -187,25 +194,25 @@ public final class RedisJournal implements SharedJournal {
   @Override
   public List<Part> finished(int limit) throws IOException {
     List<Part> parts = new ArrayList<>();
-    for (ScriptCall.Reply shelf :
-        fromEachShelf(
-            shelf -> new ScriptCall(LIST, keys.finished(shelf)).with(Math.max(1, limit)))) {
-      for (int i = 0; i < shelf.size() && parts.size() < limit; i++) {
-        String[] words = shelf.text(i).split(" ", 3);
+    for (ScriptCall.Reply shard :
+        fromEachShard(
+            shard -> new ScriptCall(LIST, keys.finished(shard)).with(Math.max(1, limit)))) {
+      for (int i = 0; i < shard.size() && parts.size() < limit; i++) {
+        String[] words = shard.text(i).split(" ", 3);
         parts.add(new Part(Long.parseUnsignedLong(words[0]), Integer.parseInt(words[1]), words[2]));
       }
     }
     return parts;
   }
 
-  /** It begins at any shelf, so that under a backlog none is always last. */
-  private List<ScriptCall.Reply> fromEachShelf(IntFunction<ScriptCall> question)
+  /** It begins at any shard, so that under a backlog none is always last. */
+  private List<ScriptCall.Reply> fromEachShard(IntFunction<ScriptCall> question)
       throws IOException {
-    int first = ThreadLocalRandom.current().nextInt(JournalKeys.SHELVES);
+    int first = ThreadLocalRandom.current().nextInt(JournalKeys.SHARDS);
     List<CompletableFuture<ScriptCall.Reply>> asked =
-        IntStream.range(first, first + JournalKeys.SHELVES)
+        IntStream.range(first, first + JournalKeys.SHARDS)
             .mapToObj(
-                shelf -> links().conveyor().submit(question.apply(shelf % JournalKeys.SHELVES)))
+                shard -> question.apply(shard % JournalKeys.SHARDS).submit(links().pipeline()))
             .toList();
     List<ScriptCall.Reply> replies = new ArrayList<>();
     for (CompletableFuture<ScriptCall.Reply> reply : asked) {
@@ -252,7 +259,7 @@ public final class RedisJournal implements SharedJournal {
   public void close() {
     Links open = links;
     if (open != null) {
-      open.conveyor().close();
+      open.pipeline().close(settings.timeout());
       open.reads().close();
     }
   }
@@ -262,15 +269,6 @@ public final class RedisJournal implements SharedJournal {
   }
 
   private static IOException unclaimed(long gameId) {
-    return Tenure.refusal(gameId, "this node has neither begun nor claimed it", false);
-  }
-
-  /** The conveyor ends every stage, within Jedis's timeouts. */
-  private static <T> T await(CompletionStage<T> stage) throws IOException {
-    try {
-      return stage.toCompletableFuture().join();
-    } catch (CompletionException failure) {
-      throw failure.getCause() instanceof IOException cause ? cause : new IOException(failure);
-    }
+    return MatchWriter.refusal(gameId, "this node has neither begun nor claimed it", false);
   }
 }

@@ -24,24 +24,26 @@ import redis.clients.jedis.util.Pool;
  * A Jedis client for either mode, with a limit on its connections and on every wait. Safe on any
  * thread.
  */
-final class RedisPool implements AutoCloseable {
+final class RedisPool implements Primaries {
   private static final String FORMAT = "1";
   private static final Duration BOOT_RETRY = Duration.ofMillis(200);
   private static final int CLUSTER_ATTEMPTS = 3;
 
   private final Settings settings;
+  private final JedisClientConfig config;
   private final HostAndPort firstNode;
   private final ConnectionProvider connections;
   private final UnifiedJedis client;
 
   private RedisPool(Settings settings, JedisClientConfig config) {
     this.settings = settings;
+    this.config = config;
     this.firstNode = settings.nodes().get(0);
     ConnectionPoolConfig pool = new ConnectionPoolConfig();
     pool.setMaxTotal(settings.poolSize());
     pool.setMaxIdle(settings.poolSize());
     pool.setMaxWait(settings.timeout()); // Jedis would wait for ever.
-    pool.setTimeBetweenEvictionRuns(Duration.ofSeconds(1)); // Finds those that Redis has dropped.
+    pool.setTimeBetweenEvictionRuns(Duration.ofSeconds(1)); // Finds dropped connections.
     pool.setJmxEnabled(false);
     if (settings.mode() == Settings.Mode.CLUSTER) {
       Set<HostAndPort> nodes = Set.copyOf(settings.nodes());
@@ -138,10 +140,6 @@ final class RedisPool implements AutoCloseable {
     }
   }
 
-  Settings settings() {
-    return settings;
-  }
-
   /**
    * Its calls block. In a cluster it sends a command again after a timeout, so writes must be
    * idempotent.
@@ -155,36 +153,46 @@ final class RedisPool implements AutoCloseable {
     return connections;
   }
 
-  /** The node that had this slot when the cluster was last asked. */
-  HostAndPort nodeOf(int slot) {
+  /** Makes a connection that belongs to no pool. */
+  Connection dial(HostAndPort node) {
+    return new Connection(node, config);
+  }
+
+  @Override
+  public HostAndPort primaryOf(int slot) {
     return connections instanceof ClusterConnections cluster
         ? requireNonNullElse(cluster.getNode(slot), firstNode)
         : firstNode;
   }
 
-  Connection connectionTo(HostAndPort node) {
+  @Override
+  public Connection connectionTo(HostAndPort primary) {
     return connections instanceof ClusterConnections cluster
-        ? cluster.getConnection(node)
+        ? cluster.getConnection(primary)
         : connections.getConnection();
   }
 
-  /** Asks a cluster anew which node has which slot. */
-  void renewSlots() {
+  @Override
+  public void onSlotMoved(Connection connection) {
     if (connections instanceof ClusterConnections cluster) {
-      cluster.renewSlotCache();
+      cluster.renewSlotCache(connection);
     }
   }
 
-  /** Closes the idle connections to a node. */
-  void dropIdle(HostAndPort node) {
+  @Override
+  public void onUnreachable(HostAndPort primary) {
+    // What broke one connection has probably broken the idle ones too.
     connections
         .getConnectionMap()
         .forEach(
             (name, pool) -> {
-              if (name.toString().equals(node.toString())) {
+              if (name.toString().equals(primary.toString())) {
                 ((Pool<?>) pool).clear();
               }
             });
+    if (connections instanceof ClusterConnections cluster) {
+      cluster.renewSlotCacheAvoiding(primary);
+    }
   }
 
   @Override

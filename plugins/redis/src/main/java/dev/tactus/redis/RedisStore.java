@@ -35,18 +35,21 @@ import org.slf4j.Logger;
 /** The store, whenever this plugin is on. */
 @Extension
 public final class RedisStore implements StoreBackend {
-  /** An attempt's key outlasts each round in which the {@link Dispatcher} may send it again. */
+  /** An attempt's key lasts this many timeouts, which is longer than the pipeline resends it. */
   private static final int ATTEMPT_TIMEOUTS = 10;
+
+  /** Closing waits this many timeouts for the operations that are still queued. */
+  private static final int CLOSING_TIMEOUTS = 10;
 
   private static final Comparator<String> BY_UTF8 =
       Comparator.comparing(name -> name.getBytes(UTF_8), Arrays::compareUnsigned);
 
   private final Settings settings;
   private final Logger log;
-  private final Consumer<RequestLine> meter;
+  private final Consumer<Pipeline> meter;
   private final String caller = UUID.randomUUID().toString();
   private final AtomicLong attempts = new AtomicLong();
-  private volatile @Nullable RequestLine line;
+  private volatile @Nullable Pipeline pipeline;
   private volatile @Nullable Buckets buckets;
 
   /** Reads the settings, and connects to nothing. */
@@ -54,10 +57,10 @@ public final class RedisStore implements StoreBackend {
     this(
         plugin.config(Settings.class),
         plugin.log(),
-        line -> plugin.metrics().gauge("store_waiting", line::length));
+        pipeline -> plugin.metrics().gauge("store_waiting", pipeline::waiting));
   }
 
-  RedisStore(Settings settings, Logger log, Consumer<RequestLine> meter) {
+  RedisStore(Settings settings, Logger log, Consumer<Pipeline> meter) {
     this.settings = settings;
     this.log = log;
     this.meter = meter;
@@ -72,10 +75,9 @@ public final class RedisStore implements StoreBackend {
   public void open(Executor blocking, InstantSource clock) throws IOException {
     RedisPool pool = RedisPool.open(settings, log);
     Durability.check(pool, log);
-    RequestLine opened =
-        new RequestLine(new Dispatcher(pool, log), blocking, settings.maxWaiting());
+    Pipeline opened = new Pipeline("store", pool, settings, log);
     meter.accept(opened);
-    line = opened;
+    pipeline = opened;
     buckets = new Buckets(settings, opened, clock);
   }
 
@@ -197,9 +199,9 @@ public final class RedisStore implements StoreBackend {
 
   @Override
   public void close() {
-    RequestLine open = line;
+    Pipeline open = pipeline;
     if (open != null) {
-      open.close();
+      open.close(settings.timeout().multipliedBy(CLOSING_TIMEOUTS));
     }
   }
 

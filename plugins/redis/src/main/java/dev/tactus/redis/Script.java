@@ -58,8 +58,8 @@ final class Script {
   }
 
   /**
-   * The call, for a pipeline. Send the first on each connection {@code withSource}: mending a
-   * NOSCRIPT afterwards would let later commands overtake it.
+   * The call, for a pipeline. Send the first on each connection {@code withSource}, so that it
+   * doesn't fail with NOSCRIPT while the commands behind it run.
    */
   CommandArguments command(boolean withSource, List<byte[]> keys, List<byte[]> arguments) {
     CommandArguments command =

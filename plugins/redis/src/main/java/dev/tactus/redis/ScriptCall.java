@@ -7,10 +7,9 @@ import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.UnifiedJedis;
-import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** One call of a script whose reply is a list. One thread builds it, and then any may run it. */
 final class ScriptCall {
@@ -41,12 +40,14 @@ final class ScriptCall {
     return this;
   }
 
-  int slot() {
-    return JedisClusterCRC16.getSlot(keys.get(0));
-  }
-
-  CommandArguments command() {
-    return script.command(false, keys, arguments);
+  /**
+   * Never blocks. The script must be safe to repeat. The stage fails with an {@link IOException},
+   * in which case the script may still have run.
+   */
+  CompletableFuture<Reply> submit(Pipeline pipeline) {
+    Request request = Request.script(script, Request.Repeat.IDEMPOTENT, keys, arguments);
+    pipeline.submit(List.of(request));
+    return request.reply(RequestFailure::toIoException).thenApply(Reply::of);
   }
 
   /** Blocks. It follows a slot that has moved, and loads the script if Redis lacks it. */

@@ -14,7 +14,7 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
   private static final String SIZE_OF_PART = "bytes:";
 
   Optional<String> owner(long gameId) throws IOException {
-    String running = keys.running(JournalKeys.shelfOf(gameId));
+    String running = keys.running(JournalKeys.shardOf(gameId));
     return Failures.checked(
         () -> Optional.ofNullable(client.hget(running, Long.toUnsignedString(gameId))));
   }
@@ -56,7 +56,7 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
   }
 
   /** What would leave the running record ending at {@code position}. */
-  Tenure.Cut cutAt(long gameId, long position) throws IOException {
+  MatchWriter.Cut cutAt(long gameId, long position) throws IOException {
     StreamFrames frames = latest(gameId, false);
     StreamFrames.Mark snapshot = StreamFrames.Mark.NONE;
     while (frames.position() < position) {
@@ -70,7 +70,7 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
         snapshot = new StreamFrames.Mark(frames.number(), at);
       }
     }
-    return new Tenure.Cut(frames.number(), position, snapshot.number(), snapshot.position());
+    return new MatchWriter.Cut(frames.number(), position, snapshot.number(), snapshot.position());
   }
 
   void remove(Part part) throws IOException {
@@ -79,7 +79,7 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
             REMOVE,
             keys.match(gameId),
             keys.stream(gameId, part.number()),
-            keys.finished(JournalKeys.shelfOf(gameId)))
+            keys.finished(JournalKeys.shardOf(gameId)))
         .with(Long.toUnsignedString(gameId), part.number(), part.name())
         .run(client);
   }

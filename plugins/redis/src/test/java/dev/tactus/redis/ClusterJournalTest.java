@@ -48,14 +48,14 @@ class ClusterJournalTest extends JournalContract {
     int slot = JedisClusterCRC16.getSlot(key); // The first node's.
     try (RedisPool pool = RedisPool.open(server.impatient(1), NOPLogger.NOP_LOGGER);
         Jedis first = server.node(0);
-        Jedis heir = server.node(1);
+        Jedis successor = server.node(1);
         Jedis third = server.node(2)) {
       String former = first.clusterMyId();
       server.signal(0, "STOP");
       try {
-        heir.clusterSetSlotImporting(slot, former);
-        heir.clusterSetSlotNode(slot, heir.clusterMyId());
-        third.clusterSetSlotNode(slot, heir.clusterMyId());
+        successor.clusterSetSlotImporting(slot, former);
+        successor.clusterSetSlotNode(slot, successor.clusterMyId());
+        third.clusterSetSlotNode(slot, successor.clusterMyId());
         await()
             .pollDelay(Duration.ZERO)
             .ignoreExceptionsInstanceOf(JedisException.class)
@@ -63,7 +63,7 @@ class ClusterJournalTest extends JournalContract {
       } finally {
         server.signal(0, "CONT");
       }
-      assertThat(heir.get(key)).isEqualTo("found");
+      assertThat(successor.get(key)).isEqualTo("found");
     }
   }
 }

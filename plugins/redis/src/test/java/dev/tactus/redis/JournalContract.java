@@ -126,7 +126,7 @@ abstract class JournalContract {
   private Runnable checkpoint() {
     Map<String, byte[]> dumps = new HashMap<>();
     for (String key :
-        List.of(keys.match(ID), keys.stream(ID, 0), keys.running(JournalKeys.shelfOf(ID)))) {
+        List.of(keys.match(ID), keys.stream(ID, 0), keys.running(JournalKeys.shardOf(ID)))) {
       dumps.put(key, redis.dump(key));
     }
     return () ->

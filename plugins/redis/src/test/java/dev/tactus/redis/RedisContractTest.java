@@ -56,7 +56,7 @@ class RedisContractTest {
 
     @Override
     protected StoreBackend newBackend() {
-      return new RedisStore(settings, NOPLogger.NOP_LOGGER, line -> {});
+      return new RedisStore(settings, NOPLogger.NOP_LOGGER, pipeline -> {});
     }
   }
 }

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
  * A real Redis on loopback: one process, or a cluster of three. It keeps its data in an append-only
@@ -27,6 +28,7 @@ import redis.clients.jedis.exceptions.JedisException;
  */
 final class RedisServer implements AutoCloseable {
   private static final int SLOTS = 16_384;
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final Settings.Mode mode;
   private final List<Integer> ports = new ArrayList<>();
@@ -164,15 +166,19 @@ final class RedisServer implements AutoCloseable {
 
   /** Settings with a prefix of their own, and so with no data. */
   Settings settings() {
+    return settings(addresses(), TIMEOUT);
+  }
+
+  private Settings settings(List<String> addresses, Duration timeout) {
     return new Settings(
         mode,
-        addresses(),
+        addresses,
         null,
         null,
         new Settings.Tls(false, null, null, null),
         "test-" + UUID.randomUUID(),
         8,
-        Duration.ofSeconds(10),
+        timeout,
         Duration.ofSeconds(30),
         50_000);
   }
@@ -183,20 +189,46 @@ final class RedisServer implements AutoCloseable {
     assertTrue(new ProcessBuilder("sh", "-c", command).start().onExit().join().exitValue() == 0);
   }
 
-  /** The same, with one address and little patience. */
+  /** Settings with one address and a short timeout. */
   Settings impatient(int index) {
-    Settings usual = settings();
-    return new Settings(
-        mode,
-        List.of(addresses().get(index)),
-        null,
-        null,
-        usual.tls(),
-        usual.prefix(),
-        usual.poolSize(),
-        Duration.ofMillis(200),
-        usual.bootWait(),
-        usual.maxWaiting());
+    return settings(List.of(addresses().get(index)), Duration.ofMillis(200));
+  }
+
+  /** Settings whose timeout outlasts any test. */
+  Settings patient() {
+    return settings(addresses(), Duration.ofMinutes(10));
+  }
+
+  Settings through(LossyRelay relay) {
+    return settings(List.of(relay.address()), TIMEOUT);
+  }
+
+  /** The index of the primary that a new cluster gives a key to. */
+  static int firstPrimaryOf(String key) {
+    int slot = JedisClusterCRC16.getSlot(key);
+    return slot < SLOTS / 3 ? 0 : slot < 2 * SLOTS / 3 ? 1 : 2;
+  }
+
+  /** Marks a slot as moving, and moves none of its keys. */
+  void beginMove(int slot, int from, int to) {
+    try (Jedis source = node(from);
+        Jedis target = node(to)) {
+      target.clusterSetSlotImporting(slot, source.clusterMyId());
+      source.clusterSetSlotMigrating(slot, target.clusterMyId());
+    }
+  }
+
+  void moveSlot(int slot, int from, int to) {
+    beginMove(slot, from, to);
+    try (Jedis source = node(from);
+        Jedis target = node(to)) {
+      for (String key : source.clusterGetKeysInSlot(slot, 10_000)) {
+        source.migrate("127.0.0.1", ports.get(to), key, 0, 5000);
+      }
+      String id = target.clusterMyId();
+      target.clusterSetSlotNode(slot, id);
+      onEachNode(node -> node.clusterSetSlotNode(slot, id));
+    }
   }
 
   /** As a crash would. */

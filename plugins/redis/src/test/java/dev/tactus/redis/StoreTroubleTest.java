@@ -53,7 +53,7 @@ class StoreTroubleTest {
   }
 
   private RedisStore open(Settings settings) throws IOException {
-    RedisStore store = new RedisStore(settings, log.logger(), line -> {});
+    RedisStore store = new RedisStore(settings, log.logger(), pipeline -> {});
     store.open(Runnable::run, () -> Instant.ofEpochMilli(millis.get()));
     opened.push(store::close);
     return store;
@@ -152,15 +152,15 @@ class StoreTroubleTest {
   @Test
   void theAddressIsDialledAgainOnceItsRedisHasBecomeAReplica() throws IOException {
     RedisServer old = start(Settings.Mode.STANDALONE);
-    int heir = start(Settings.Mode.STANDALONE).settings().nodes().get(0).getPort();
+    int successor = start(Settings.Mode.STANDALONE).settings().nodes().get(0).getPort();
     Settings direct = old.settings();
     LossyRelay relay = new LossyRelay(direct.nodes().get(0).getPort());
     opened.push(relay);
     RedisStore store = open(with(direct, relay.address(), null, null, direct.tls(), Duration.ZERO));
     count(store);
 
-    relay.leadTo(heir);
-    old.onEachNode(node -> node.replicaof("127.0.0.1", heir));
+    relay.leadTo(successor);
+    old.onEachNode(node -> node.replicaof("127.0.0.1", successor));
     await()
         .pollDelay(Duration.ZERO)
         .ignoreExceptionsInstanceOf(CompletionException.class)
@@ -171,14 +171,16 @@ class StoreTroubleTest {
   @Test
   void aWriteThatAFrozenRedisDoesNotTakeTimesOut() throws IOException {
     RedisServer server = start(Settings.Mode.STANDALONE);
-    RedisPool pool = RedisPool.open(server.impatient(0), log.logger());
-    opened.push(pool);
+    Settings settings = server.impatient(0);
+    Pipeline pipeline =
+        new Pipeline("test", RedisPool.open(settings, log.logger()), settings, log.logger());
+    opened.push(pipeline::shutDown);
     byte[] key = {'k'};
     Request set = Request.plain(key, List.of("SET".getBytes(UTF_8), key, new byte[15 << 20]));
 
     server.signal(0, "STOP");
-    CompletableFuture.runAsync(() -> new Dispatcher(pool, log.logger()).send(List.of(set)));
-    assertThat(set.reply).failsWithin(Duration.ofSeconds(30));
+    pipeline.submit(List.of(set));
+    assertThat(set.reply(RequestFailure::toTactusException)).failsWithin(Duration.ofSeconds(30));
     assertThat(log.text()).contains("Write timed out");
   }
 
@@ -190,14 +192,14 @@ class StoreTroubleTest {
     count(store);
     int slot = JedisClusterCRC16.getSlot("store" + Buckets.of(GUILD));
     int owner = slot < 16_384 / 3 ? 0 : slot < 2 * 16_384 / 3 ? 1 : 2;
-    int heir = (owner + 1) % 3;
+    int successor = (owner + 1) % 3;
     try (Jedis from = server.node(owner);
-        Jedis to = server.node(heir)) {
+        Jedis to = server.node(successor)) {
       to.clusterSetSlotImporting(slot, from.clusterMyId());
       from.clusterSetSlotMigrating(slot, to.clusterMyId());
       for (String key : from.clusterGetKeysInSlot(slot, 100)) {
         assertThatThrownBy(() -> count(store)).hasCauseInstanceOf(TactusException.class);
-        from.migrate("127.0.0.1", settings.nodes().get(heir).getPort(), key, 0, 5000);
+        from.migrate("127.0.0.1", settings.nodes().get(successor).getPort(), key, 0, 5000);
       }
       to.clusterSetSlotNode(slot, to.clusterMyId());
       from.clusterSetSlotNode(slot, to.clusterMyId());
@@ -224,11 +226,14 @@ class StoreTroubleTest {
   void writesClearAwayWhatHasExpired() throws IOException {
     RedisServer server = start(Settings.Mode.STANDALONE);
     RedisStore store = open(server.settings());
-    store.write(GUILD, List.of(lasting(5, increment("boost", 1))), "key");
+    store
+        .write(GUILD, List.of(lasting(5, increment("boost", 1))), "key")
+        .toCompletableFuture()
+        .join();
     try (Jedis redis = server.node(0)) {
       assertThat(redis.keys("*guild")).hasSize(3);
       millis.addAndGet(StoreBackend.KEY_LIFETIME.toMillis());
-      store.write(GUILD, List.of(), null);
+      store.write(GUILD, List.of(), null).toCompletableFuture().join();
       assertThat(redis.keys("*guild")).isEmpty();
     }
   }

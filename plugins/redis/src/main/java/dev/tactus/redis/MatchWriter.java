@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * This node's hold on one match at one epoch, and how much of it Redis has acknowledged. It has one
  * write in hand at a time, from any thread.
  */
-final class Tenure {
+final class MatchWriter {
   private static final Script WRITE = Script.load("journal/write.lua");
 
-  /** What all of this node's tenures share. */
-  record Owner(String node, JournalKeys keys, Conveyor conveyor) {}
+  /** What all of this node's writers share. */
+  record Owner(String node, JournalKeys keys, Pipeline pipeline) {}
 
   /** {@code last} is a frame number, which runs on through all parts; {@code bytes}, the part's. */
   record End(int part, long last, long bytes) {}
@@ -35,7 +35,7 @@ final class Tenure {
   private volatile End end;
   private volatile @Nullable Write unanswered;
 
-  Tenure(Owner owner, long gameId, long epoch, End end) {
+  MatchWriter(Owner owner, long gameId, long epoch, End end) {
     this.owner = owner;
     this.gameId = gameId;
     this.epoch = epoch;
@@ -43,8 +43,8 @@ final class Tenure {
   }
 
   /** For a match that this node may own, at an epoch that it has forgotten. It can only finish. */
-  static Tenure forgotten(Owner owner, long gameId) {
-    return new Tenure(owner, gameId, 0, new End(0, 0, 0));
+  static MatchWriter forgotten(Owner owner, long gameId) {
+    return new MatchWriter(owner, gameId, 0, new End(0, 0, 0));
   }
 
   long epoch() {
@@ -65,9 +65,9 @@ final class Tenure {
 
   CompletableFuture<Void> finish(String name) {
     JournalKeys keys = owner.keys();
-    int shelf = JournalKeys.shelfOf(gameId);
+    int shard = JournalKeys.shardOf(gameId);
     return submit(
-        call("finish", keys.match(gameId), keys.running(shelf), keys.finished(shelf)).with(name));
+        call("finish", keys.match(gameId), keys.running(shard), keys.finished(shard)).with(name));
   }
 
   private static boolean repeats(Write write, Write earlier) {
@@ -80,7 +80,7 @@ final class Tenure {
 
   private CompletableFuture<Void> send(Write write) {
     JournalKeys keys = owner.keys();
-    int shelf = JournalKeys.shelfOf(gameId);
+    int shard = JournalKeys.shardOf(gameId);
     String match = keys.match(gameId);
     String stream = keys.stream(gameId, end.part());
     ScriptCall call;
@@ -88,7 +88,7 @@ final class Tenure {
     if (write instanceof Append append) {
       call =
           end.last() == 0
-              ? call("append", match, stream, keys.running(shelf))
+              ? call("append", match, stream, keys.running(shard))
               : call("append", match, stream);
       call.withFrames(append.frames());
       next =
@@ -97,7 +97,7 @@ final class Tenure {
               end.last() + append.frames().size(),
               end.bytes() + sizeOf(append.frames()));
     } else if (write instanceof Roll roll) {
-      call = call("roll", match, stream, keys.stream(gameId, end.part() + 1), keys.finished(shelf));
+      call = call("roll", match, stream, keys.stream(gameId, end.part() + 1), keys.finished(shard));
       call.with(roll.name()).withFrames(List.of(roll.last())).withFrames(roll.first());
       next = new End(end.part() + 1, end.last() + 1 + roll.first().size(), sizeOf(roll.first()));
     } else {
@@ -122,9 +122,7 @@ final class Tenure {
   }
 
   private CompletableFuture<Void> submit(ScriptCall call) {
-    return owner
-        .conveyor()
-        .submit(call)
+    return call.submit(owner.pipeline())
         .thenAccept(
             reply -> {
               if (!reply.text(0).equals("ok")) {

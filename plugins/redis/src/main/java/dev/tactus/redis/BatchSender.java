@@ -1,0 +1,208 @@
+package dev.tactus.redis;
+
+import dev.tactus.redis.RequestFailure.Kind;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisAskDataException;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisMovedDataException;
+import redis.clients.jedis.exceptions.JedisNoScriptException;
+import redis.clients.jedis.exceptions.JedisRedirectionException;
+
+/** Sends one lane's batches to its primary, and answers their requests. It blocks that lane. */
+final class BatchSender {
+  /** Enough for a MOVED, an ASK and one broken connection. */
+  static final int MOST_TRIES = 4;
+
+  private final String job;
+  private final HostAndPort primary;
+  private final Primaries primaries;
+  private final Settings settings;
+  private final Logger log;
+
+  /** The scripts whose source has been sent on {@link #lastConnection}. */
+  private final Set<Script> loaded = new HashSet<>();
+
+  private @Nullable Connection lastConnection;
+
+  /** What went wrong in the last batch, if anything did. */
+  private @Nullable RequestFailure trouble;
+
+  BatchSender(String job, HostAndPort primary, Primaries primaries, Settings settings, Logger log) {
+    this.job = job;
+    this.primary = primary;
+    this.primaries = primaries;
+    this.settings = settings;
+    this.log = log;
+  }
+
+  /**
+   * Completes or fails each request, except those that are to be sent again. It never throws.
+   *
+   * @return false if the primary couldn't be reached, so that another may have its slots now
+   */
+  boolean send(List<Request> batch) {
+    List<Request> requests = failOverdue(batch);
+    if (requests.isEmpty()) {
+      return true;
+    }
+    requests.forEach(request -> request.tries++);
+    boolean wasSent = false;
+    try (Connection connection = primaries.connectionTo(primary)) {
+      wasSent = true;
+      answer(requests, exchange(connection, requests));
+      if (requests.stream().anyMatch(this::contradictsSlotMap)) {
+        primaries.onSlotMoved(connection);
+      }
+      return true;
+    } catch (IOException | RuntimeException | Error cause) {
+      recover(requests, wasSent, new RequestFailure(Kind.AWAY, cause));
+      return false;
+    }
+  }
+
+  /** Gives the rest. Without this, a backlog for a silent Redis would cost a timeout per batch. */
+  private List<Request> failOverdue(List<Request> requests) {
+    RequestFailure failure = trouble;
+    if (failure == null) {
+      return requests;
+    }
+    long oldest = System.nanoTime() - settings.timeout().toNanos();
+    requests.stream()
+        .filter(request -> request.madeNanos - oldest <= 0)
+        .forEach(request -> request.fail(failure));
+    return requests.stream().filter(request -> !request.isDone()).toList();
+  }
+
+  /** Gives one reply for each request. */
+  @SuppressWarnings("ReferenceEquality")
+  private List<@Nullable Object> exchange(Connection connection, List<Request> requests) {
+    // Sending all sources or none keeps a new script from overtaking one that Redis has forgotten.
+    if (connection != lastConnection || requests.stream().anyMatch(this::needsSource)) {
+      loaded.clear();
+      lastConnection = connection;
+    }
+    List<CommandArguments> commands = new ArrayList<>();
+    for (Request request : requests) {
+      if (isAskedHere(request)) {
+        commands.add(new CommandArguments(Protocol.Command.ASKING));
+      }
+      commands.add(request.command(loaded));
+    }
+    Iterator<Object> all = RoundTrip.of(connection, commands, settings.timeout()).iterator();
+    List<@Nullable Object> replies = new ArrayList<>();
+    for (Request request : requests) {
+      if (isAskedHere(request)) {
+        all.next();
+      }
+      replies.add(all.next());
+    }
+    return replies;
+  }
+
+  private boolean needsSource(Request request) {
+    return request.script != null && !loaded.contains(request.script);
+  }
+
+  private boolean isAskedHere(Request request) {
+    return request.redirect instanceof JedisAskDataException ask
+        && ask.getTargetNode().equals(primary);
+  }
+
+  private boolean contradictsSlotMap(Request request) {
+    return request.redirect instanceof JedisMovedDataException moved
+        && !moved.getTargetNode().equals(primaries.primaryOf(request.slot));
+  }
+
+  private void answer(List<Request> requests, List<@Nullable Object> replies) {
+    boolean[] isResent = chooseResends(requests, replies);
+    boolean isHealthy = true;
+    for (int i = 0; i < requests.size(); i++) {
+      Request request = requests.get(i);
+      Object reply = replies.get(i);
+      request.redirect = reply instanceof JedisRedirectionException redirect ? redirect : null;
+      if (!(reply instanceof JedisDataException error)) {
+        request.complete(reply);
+      } else if (isResent[i]) {
+        loaded.remove(request.script); // Redis has forgotten it, or has not read its source.
+      } else if (request.script == null && request.redirect == null && !Failures.mayPass(error)) {
+        request.fail(new RequestFailure(Kind.REJECTED, error));
+      } else {
+        isHealthy = false;
+        loaded.clear();
+        request.fail(noteTrouble(new RequestFailure(Kind.AWAY, error)));
+      }
+    }
+    if (isHealthy && trouble != null) {
+      trouble = null;
+      log.info("Redis at {} answers again, for the {}", primary, job);
+    }
+  }
+
+  /**
+   * A request that was redirected, or whose script was missing, has not run. It is sent again
+   * unless a later request of its slot has run, since the two would then change places.
+   */
+  private static boolean[] chooseResends(List<Request> requests, List<@Nullable Object> replies) {
+    boolean[] isResent = new boolean[requests.size()];
+    Set<Integer> ranLater = new HashSet<>();
+    for (int i = requests.size() - 1; i >= 0; i--) {
+      Request request = requests.get(i);
+      Object reply = replies.get(i);
+      if (reply instanceof JedisRedirectionException
+          || (reply instanceof JedisNoScriptException && request.script != null)) {
+        isResent[i] = request.tries < MOST_TRIES && !ranLater.contains(request.slot);
+      } else {
+        ranLater.add(request.slot);
+      }
+    }
+    return isResent;
+  }
+
+  /** After a failed connection, it leaves unanswered only the requests that are safe to resend. */
+  private void recover(List<Request> requests, boolean wasSent, RequestFailure failure) {
+    noteTrouble(failure);
+    lastConnection = null;
+    Set<Integer> writtenLater = new HashSet<>();
+    for (int i = requests.size() - 1; i >= 0; i--) {
+      Request request = requests.get(i);
+      boolean isRepeatable =
+          switch (request.repeat) {
+            case READ -> !writtenLater.contains(request.slot);
+            case IDEMPOTENT -> true;
+            case NEVER -> false;
+          };
+      if (request.repeat != Request.Repeat.READ) {
+        writtenLater.add(request.slot);
+      }
+      request.redirect = null;
+      if (request.tries >= MOST_TRIES || (wasSent && !isRepeatable)) {
+        request.fail(failure);
+      }
+    }
+    failOverdue(requests);
+    try {
+      primaries.onUnreachable(primary);
+    } catch (RuntimeException unknown) {
+      log.debug("Redis didn't say which primary has which slot", unknown);
+    }
+  }
+
+  private RequestFailure noteTrouble(RequestFailure failure) {
+    if (trouble == null) {
+      log.error("Redis at {} can't be used for the {}: {}", primary, job, failure.getMessage());
+    }
+    trouble = failure;
+    return failure;
+  }
+}
