@@ -3,6 +3,7 @@ package dev.tactus.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.api.TactusException;
 import dev.tactus.spi.store.GroupId;
 import java.time.InstantSource;
 import java.util.List;
@@ -71,16 +72,31 @@ final class Buckets {
     return send(request(reads, bucket, words(operation, List.of(arguments))));
   }
 
-  CompletableFuture<Fields> write(int bucket, String operation, List<?> arguments) {
-    return send(request(writes, bucket, words(operation, arguments)));
+  CompletableFuture<Fields> write(
+      StoreWriter writer, int bucket, String operation, List<?> arguments) {
+    return send(request(writes, bucket, words(operation, withWriter(writer, arguments))))
+        .thenApply(Buckets::unlessFenced);
   }
 
   CompletableFuture<List<Fields>> readAll(String operation, Object... arguments) {
     return sendToAll(reads, operation, List.of(arguments));
   }
 
-  CompletableFuture<List<Fields>> writeAll(String operation, Object... arguments) {
-    return sendToAll(writes, operation, List.of(arguments));
+  CompletableFuture<Void> writeAll(StoreWriter writer, String operation, Object... arguments) {
+    return sendToAll(writes, operation, withWriter(writer, List.of(arguments)))
+        .thenAccept(replies -> replies.forEach(Buckets::unlessFenced));
+  }
+
+  private static List<Object> withWriter(StoreWriter writer, List<?> arguments) {
+    return Stream.<Object>concat(Stream.of(writer.node(), writer.term()), arguments.stream())
+        .toList();
+  }
+
+  private static Fields unlessFenced(Fields reply) {
+    if (reply.startsWith("fenced")) {
+      throw new TactusException(503, "fenced", "This node has been replaced, and may not write.");
+    }
+    return reply;
   }
 
   private CompletableFuture<Fields> send(Request request) {

@@ -18,6 +18,10 @@ final class Fields {
     return next < all.size();
   }
 
+  boolean startsWith(String text) {
+    return hasMore() && all.get(next).equals(text);
+  }
+
   String text() {
     return all.get(next++);
   }
@@ -30,7 +34,7 @@ final class Fields {
     return new Entry(text(), text(), number());
   }
 
-  /** Splits off the next so many. */
+  /** Reads the next {@code count} strings as a list of their own. */
   Fields take(int count) {
     next += count;
     return new Fields(all.subList(next - count, next));

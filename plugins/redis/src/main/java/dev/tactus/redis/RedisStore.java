@@ -10,9 +10,9 @@ import dev.tactus.api.store.Leaderboard;
 import dev.tactus.spi.store.Change;
 import dev.tactus.spi.store.Commit;
 import dev.tactus.spi.store.Entry;
+import dev.tactus.spi.store.FencedStore;
 import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.Row;
-import dev.tactus.spi.store.StoreBackend;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ import org.slf4j.Logger;
 
 /** The store, whenever this plugin is on. */
 @Extension
-public final class RedisStore implements StoreBackend {
+public final class RedisStore implements FencedStore {
   /** An attempt's key lasts this many timeouts, which is longer than the pipeline resends it. */
   private static final int ATTEMPT_TIMEOUTS = 10;
 
@@ -49,6 +49,7 @@ public final class RedisStore implements StoreBackend {
   private final Consumer<Pipeline> meter;
   private final String caller = UUID.randomUUID().toString();
   private final AtomicLong attempts = new AtomicLong();
+  private volatile StoreWriter writer = StoreWriter.NONE;
   private volatile @Nullable Pipeline pipeline;
   private volatile @Nullable Buckets buckets;
 
@@ -79,6 +80,17 @@ public final class RedisStore implements StoreBackend {
     meter.accept(opened);
     pipeline = opened;
     buckets = new Buckets(settings, opened, clock);
+  }
+
+  @Override
+  public void writeAs(String node, long term) {
+    writer = StoreWriter.of(node, term);
+  }
+
+  /** It has no writer, so a node that is itself barred can still bar its own old terms. */
+  @Override
+  public CompletionStage<Void> bar(String node, long term) {
+    return buckets().writeAll(StoreWriter.NONE, "bar", node, StoreWriter.of(node, term).term());
   }
 
   @Override
@@ -119,8 +131,8 @@ public final class RedisStore implements StoreBackend {
   @Override
   public CompletionStage<List<String>> groups(
       String namespace, GroupId.Scope scope, String after, int limit) {
-    // Names spread evenly, so a few times its fair share is nearly always all that a bucket has of
-    // a page.
+    // Names spread evenly, so each bucket is first asked for a little more than its share of the
+    // page. If one may have more, all are asked again, for a whole page.
     return groups(
         Buckets.space(namespace, scope),
         after,
@@ -182,19 +194,17 @@ public final class RedisStore implements StoreBackend {
 
   @Override
   public CompletionStage<Void> erase(Player player) {
-    return buckets()
-        .writeAll("erase", nextAttempt(), attemptMillis(), player.id())
-        .thenAccept(erased -> {});
+    return buckets().writeAll(writer, "erase", nextAttempt(), attemptMillis(), player.id());
   }
 
   @Override
   public void dump(Consumer<Row> sink) throws IOException {
-    new StoreTransfer(buckets()).dump(sink);
+    new StoreTransfer(buckets(), writer).dump(sink);
   }
 
   @Override
   public CompletionStage<Void> restore(List<Row> rows) {
-    return new StoreTransfer(buckets()).restore(rows);
+    return new StoreTransfer(buckets(), writer).restore(rows);
   }
 
   @Override
@@ -220,7 +230,7 @@ public final class RedisStore implements StoreBackend {
                 key == null ? "" : key,
                 buckets().now() + KEY_LIFETIME.toMillis()));
     arguments.addAll(rest);
-    return buckets().write(Buckets.of(group), operation, arguments);
+    return buckets().write(writer, Buckets.of(group), operation, arguments);
   }
 
   private String nextAttempt() {
@@ -231,7 +241,7 @@ public final class RedisStore implements StoreBackend {
     return settings.timeout().toMillis() * ATTEMPT_TIMEOUTS;
   }
 
-  /** Throws if it is a conflict. */
+  /** Throws a 409 if the script found a conflict. */
   private static boolean isApplied(Fields result) {
     return switch (result.text()) {
       case "ok" -> true;

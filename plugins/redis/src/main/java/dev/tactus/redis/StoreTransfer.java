@@ -15,9 +15,11 @@ import java.util.stream.Stream;
 /** Reads and writes the whole store as rows. */
 final class StoreTransfer {
   private final Buckets buckets;
+  private final StoreWriter writer;
 
-  StoreTransfer(Buckets buckets) {
+  StoreTransfer(Buckets buckets, StoreWriter writer) {
     this.buckets = buckets;
+    this.writer = writer;
   }
 
   void dump(Consumer<Row> sink) throws IOException {
@@ -111,11 +113,12 @@ final class StoreTransfer {
           "restore_receipt",
           Stream.of(receipt.key(), receipt.expires(), receipt.sum()));
     }
-    return buckets.writeAll("restore_revision", ((Row.LastRevision) row).revision());
+    return buckets.writeAll(writer, "restore_revision", ((Row.LastRevision) row).revision());
   }
 
   private CompletableFuture<?> write(GroupId group, String operation, Stream<Object> arguments) {
     return buckets.write(
+        writer,
         Buckets.of(group),
         operation,
         Stream.concat(Stream.of(Buckets.name(group)), arguments).toList());

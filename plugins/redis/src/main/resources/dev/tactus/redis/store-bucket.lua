@@ -1,6 +1,6 @@
 -- What the store's scripts share. Each works in one bucket, whose keys have one hash tag.
--- KEYS[1] begins their names and never exists itself. With it among two declared keys, Redis
--- refuses a whole script while the slot is moving, rather than let it see half of the bucket.
+-- KEYS[1] begins their names and never exists itself. With a missing key among two declared ones,
+-- Redis refuses the whole script while the slot is moving, so it never sees half of the bucket.
 local base, counter = KEYS[1], KEYS[2]
 local operation, now = ARGV[1], tonumber(ARGV[2])
 local call = redis.call

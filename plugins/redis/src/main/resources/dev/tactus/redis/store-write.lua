@@ -1,4 +1,21 @@
 -- A write answers with a list of strings: "ok" and its result, "refused", or a conflict's reason and key.
+-- Its first two arguments are its writer's node and term. If that term is barred, it answers "fenced".
+local MARK_SECONDS = 31 * 24 * 3600
+
+-- Terms are compared as digits, because Lua's numbers have only 53 bits.
+local function is_above(term, other)
+  return #term > #other or (#term == #other and term > other)
+end
+
+-- A node's mark is the highest of its terms that is barred.
+local function mark_of(node)
+  return base .. "barred:" .. node
+end
+
+local function is_barred(node, term)
+  local mark = term ~= "" and call("GET", mark_of(node))
+  return mark and not is_above(term, mark)
+end
 
 -- Lua's numbers have 53 bits, so Redis does the sum. Gives nil and a reason if it can't.
 local function sum(old, amount)
@@ -12,7 +29,7 @@ local function sum(old, amount)
   return total
 end
 
--- Each write clears away more than it can leave to expire.
+-- Deletes what has expired. A write deletes more than it can add, so expired data never piles up.
 local function sweep(count)
   for _, name in ipairs(call("ZRANGEBYSCORE", base .. "expiry", "-inf", ARGV[2], "LIMIT", 0, count)) do
     local kind, group, key = parse_due(name)
@@ -20,7 +37,7 @@ local function sweep(count)
   end
 end
 
--- `attempt` names one call, so that sending it again gives its outcome, whatever that was.
+-- `attempt` names one call. If the pipeline sends that call again, it gets the first outcome.
 -- The game's idempotency key is used up only by a write that is applied.
 local function once(write)
   return function()
@@ -135,4 +152,12 @@ function operations.restore_receipt()
   return {}
 end
 
+function operations.bar()
+  local node, term = take(), take()
+  if not is_barred(node, term) then call("SET", mark_of(node), term) end
+  call("EXPIRE", mark_of(node), MARK_SECONDS)
+  return {}
+end
+
+if is_barred(take(), take()) then return { "fenced" } end
 return operations[operation]()
