@@ -8,17 +8,24 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This node's hold on one match at one epoch, and how much of it Redis has acknowledged. It has one
- * write in hand at a time, from any thread.
+ * Writes one match under one name and epoch, and remembers how much of it Redis has acknowledged.
+ * It is given one write at a time, from any thread.
  */
 final class MatchWriter {
-  private static final Script WRITE = Script.load("journal/write.lua");
+  /** With this epoch only the node's name is checked, and the writer can only finish the match. */
+  static final long UNKNOWN_EPOCH = 0;
 
-  /** What all of this node's writers share. */
-  record Owner(String node, JournalKeys keys, Pipeline pipeline) {}
+  private static final Script WRITE = Script.load("journal/index.lua", "journal/write.lua");
 
-  /** {@code last} is a frame number, which runs on through all parts; {@code bytes}, the part's. */
-  record End(int part, long last, long bytes) {}
+  /**
+   * Where a record ends.
+   *
+   * @param last the last frame's number, which runs on through all parts
+   * @param bytes the size of the running part
+   */
+  record End(int part, long last, long bytes) {
+    static final End EMPTY = new End(0, 0, 0);
+  }
 
   sealed interface Write {}
 
@@ -29,45 +36,52 @@ final class MatchWriter {
   /** Keeps the frames up to number {@code kept}, which end at {@code bytes}. */
   record Cut(long kept, long bytes, long snapshot, long snapshotAt) implements Write {}
 
-  private final Owner owner;
+  private final JournalKeys keys;
+  private final Pipeline pipeline;
   private final long gameId;
+  private final int shard;
+  private final String node;
   private final long epoch;
   private volatile End end;
   private volatile @Nullable Write unanswered;
 
-  MatchWriter(Owner owner, long gameId, long epoch, End end) {
-    this.owner = owner;
+  MatchWriter(JournalKeys keys, Pipeline pipeline, long gameId, String node, long epoch, End end) {
+    this.keys = keys;
+    this.pipeline = pipeline;
     this.gameId = gameId;
+    this.shard = JournalKeys.shardOf(gameId);
+    this.node = node;
     this.epoch = epoch;
     this.end = end;
   }
 
-  /** For a match that this node may own, at an epoch that it has forgotten. It can only finish. */
-  static MatchWriter forgotten(Owner owner, long gameId) {
-    return new MatchWriter(owner, gameId, 0, new End(0, 0, 0));
-  }
-
-  long epoch() {
-    return epoch;
+  boolean writesAs(String name, long atEpoch) {
+    return node.equals(name) && epoch == atEpoch;
   }
 
   End end() {
     return end;
   }
 
+  /** Sends the unanswered write again, if there is one, so that {@link #end} is the record's. */
+  CompletableFuture<Void> settle() {
+    Write earlier = unanswered;
+    return earlier == null ? CompletableFuture.completedFuture(null) : send(earlier);
+  }
+
   CompletableFuture<Void> write(Write write) {
     Write earlier = unanswered;
-    // A write that failed may have been made, and then holds the numbers that this one would take.
+    // A failed write may have taken the next frame numbers, so it is settled before any other.
     return earlier == null || repeats(write, earlier)
         ? send(write)
         : send(earlier).thenCompose(done -> send(write));
   }
 
   CompletableFuture<Void> finish(String name) {
-    JournalKeys keys = owner.keys();
-    int shard = JournalKeys.shardOf(gameId);
+    String match = keys.match(gameId);
     return submit(
-        call("finish", keys.match(gameId), keys.running(shard), keys.finished(shard)).with(name));
+        call("finish", match, keys.running(shard), keys.finished(shard), keys.ownerIndex(shard))
+            .with(name));
   }
 
   private static boolean repeats(Write write, Write earlier) {
@@ -79,8 +93,6 @@ final class MatchWriter {
   }
 
   private CompletableFuture<Void> send(Write write) {
-    JournalKeys keys = owner.keys();
-    int shard = JournalKeys.shardOf(gameId);
     String match = keys.match(gameId);
     String stream = keys.stream(gameId, end.part());
     ScriptCall call;
@@ -88,7 +100,13 @@ final class MatchWriter {
     if (write instanceof Append append) {
       call =
           end.last() == 0
-              ? call("append", match, stream, keys.running(shard))
+              ? call(
+                  "append",
+                  match,
+                  stream,
+                  keys.running(shard),
+                  keys.ownerIndex(shard),
+                  keys.fenceMark(shard, node))
               : call("append", match, stream);
       call.withFrames(append.frames());
       next =
@@ -116,13 +134,13 @@ final class MatchWriter {
             });
   }
 
-  private ScriptCall call(String operation, String... keys) {
-    return new ScriptCall(WRITE, keys)
-        .with(operation, Long.toUnsignedString(gameId), owner.node(), epoch, end.last());
+  private ScriptCall call(String operation, String... declared) {
+    return new ScriptCall(WRITE, declared)
+        .with(operation, Long.toUnsignedString(gameId), node, epoch, end.last());
   }
 
   private CompletableFuture<Void> submit(ScriptCall call) {
-    return call.submit(owner.pipeline())
+    return call.submit(pipeline)
         .thenAccept(
             reply -> {
               if (!reply.text(0).equals("ok")) {

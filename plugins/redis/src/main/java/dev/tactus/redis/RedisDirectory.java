@@ -12,10 +12,10 @@ import java.util.UUID;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.params.SetParams;
 
-/** Names as plain keys, and files in chunks so that none stalls Redis. */
+/** Keeps names as plain keys, and files in chunks so that a large one doesn't stall Redis. */
 record RedisDirectory(UnifiedJedis client, Settings settings, int mostFileBytes)
     implements ClusterDirectory {
-  private static final Script SWAP = Script.load("journal/swap.lua");
+  private static final Script SWAP = Script.load("compare-and-set.lua");
   private static final int MOST_FILE_BYTES = 256 << 20;
   private static final int CHUNK_BYTES = 512 << 10;
 
@@ -69,7 +69,7 @@ record RedisDirectory(UnifiedJedis client, Settings settings, int mostFileBytes)
       client.set(chunkKey(version, at), chunk, lasting(lifetime.plus(GRACE)));
     }
     String replaced = client.setGet(fileKey(name), version.text(), lasting(lifetime));
-    // If Jedis has sent that twice, the version has replaced itself.
+    // If Jedis has repeated the SET, it returns the new version, whose chunks must stay.
     if (replaced != null && !replaced.equals(version.text())) {
       Version old = Version.parse(replaced);
       for (int at = 0; at < old.size(); at += CHUNK_BYTES) {
@@ -105,6 +105,10 @@ record RedisDirectory(UnifiedJedis client, Settings settings, int mostFileBytes)
   }
 
   private String nameKey(String name) {
+    return nameKey(settings, name);
+  }
+
+  static String nameKey(Settings settings, String name) {
     return settings.key("directory:name:" + name);
   }
 

@@ -2,7 +2,6 @@ package dev.tactus.redis;
 
 import static dev.tactus.redis.Failures.await;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.api.PluginContext;
 import dev.tactus.spi.cluster.ClusterDirectory;
@@ -23,9 +22,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -36,19 +33,19 @@ import org.slf4j.Logger;
 /** The journal of a cluster, on Redis Streams. */
 @Extension
 public final class RedisJournal implements SharedJournal {
-  private static final Script CLAIM = Script.load("journal/claim.lua");
   private static final Script LIST = Script.load("journal/list.lua");
 
-  /** Reads have a pool of their own, so that they never keep an append from a connection. */
-  private record Links(RedisPool reads, StreamRecords records, Pipeline pipeline) {}
+  /** What exists once the journal is open. */
+  private record Open(
+      JournalConnections connections,
+      StreamRecords records,
+      MatchWriters writers,
+      OwnerTable table) {}
 
   private final Settings settings;
   private final Logger log;
   private final JournalKeys keys;
-  private final Map<Long, MatchWriter> writers = new ConcurrentHashMap<>();
-  private final AtomicLong tickets = new AtomicLong();
-  private volatile @Nullable Links links;
-  private volatile MatchWriter.@Nullable Owner self;
+  private volatile @Nullable Open open;
 
   /** Reads the settings, and opens no connection. */
   public RedisJournal(PluginContext plugin) {
@@ -72,88 +69,61 @@ public final class RedisJournal implements SharedJournal {
   }
 
   void connect() throws IOException {
-    RedisPool reads = RedisPool.open(settings, log);
+    JournalConnections connections = JournalConnections.open(settings, log);
+    MatchWriters writers = new MatchWriters(keys, connections.shards);
+    OwnerTable table =
+        new RedisOwnerTable(
+            keys, connections.shards, writers, connections.leases, connections.presence);
     try {
-      links =
-          new Links(
-              reads,
-              new StreamRecords(reads.client(), keys),
-              new Pipeline("journal", RedisPool.open(settings, log), settings, log));
-    } catch (IOException failure) {
-      reads.close();
+      new Migration(connections.reads, settings, table, log).runIfNeeded();
+    } catch (IOException | RuntimeException failure) {
+      connections.close();
       throw failure;
     }
+    open =
+        new Open(connections, new StreamRecords(connections.reads.client(), keys), writers, table);
   }
 
   @Override
   public void join(String node) {
-    self = new MatchWriter.Owner(node, keys, links().pipeline());
+    opened().writers().join(node);
   }
 
   @Override
   public OwnerTable ownerTable() {
-    throw new UnsupportedOperationException("Redis has no owner table yet");
+    return opened().table();
   }
 
   @Override
   public ClusterDirectory directory() {
-    return new RedisDirectory(links().reads().client(), settings);
+    return new RedisDirectory(opened().connections().reads.client(), settings);
   }
 
   @Override
   public CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {
-    MatchWriter.Owner owner = self;
-    if (owner != null && !frames.isEmpty() && frames.get(0).cmd() == Frame.START) {
-      writers.putIfAbsent(gameId, new MatchWriter(owner, gameId, 1, new MatchWriter.End(0, 0, 0)));
-    }
-    return write(gameId, new MatchWriter.Append(List.copyOf(frames)));
+    return opened().writers().append(gameId, frames);
   }
 
   @Override
   public CompletionStage<Void> roll(long gameId, String name, Frame last, List<Frame> first) {
-    return write(gameId, new MatchWriter.Roll(name, last, List.copyOf(first)));
-  }
-
-  private CompletableFuture<Void> write(long gameId, MatchWriter.Write write) {
-    MatchWriter writer = writers.get(gameId);
-    return writer == null ? failedFuture(unclaimed(gameId)) : writer.write(write);
+    return opened().writers().write(gameId, new MatchWriter.Roll(name, last, List.copyOf(first)));
   }
 
   @Override
   public CompletionStage<Void> finish(long gameId, String name) {
-    MatchWriter.Owner owner = self;
-    if (owner == null) {
-      return failedFuture(unclaimed(gameId));
-    }
-    MatchWriter writer = writers.getOrDefault(gameId, MatchWriter.forgotten(owner, gameId));
-    return writer.finish(name).thenRun(() -> writers.remove(gameId, writer));
-  }
-
-  @Override
-  public OptionalLong claim(long gameId, String from) throws IOException {
-    MatchWriter.Owner owner = requireNonNull(self, "the journal has not been joined");
-    ScriptCall.Reply reply =
-        new ScriptCall(CLAIM, keys.match(gameId), keys.running(JournalKeys.shardOf(gameId)))
-            .with(Long.toUnsignedString(gameId), owner.node(), from, tickets.incrementAndGet())
-            .run(links().reads().client());
-    if (reply.size() == 0) {
-      return OptionalLong.empty();
-    }
-    MatchWriter.End end =
-        new MatchWriter.End((int) reply.number(1), reply.number(2), reply.number(3));
-    MatchWriter writer = new MatchWriter(owner, gameId, reply.number(0), end);
-    writers.put(gameId, writer);
-    return OptionalLong.of(writer.epoch());
+    return opened().writers().finish(gameId, name);
   }
 
   @Override
   public void resume(long gameId, long position) throws IOException {
-    MatchWriter writer = writers.get(gameId);
-    if (writer == null) {
-      throw unclaimed(gameId);
+    MatchWriter writer = opened().writers().require(gameId);
+    int part = writer.end().part();
+    await(writer.settle());
+    if (writer.end().part() != part) {
+      throw new IOException("Room " + Long.toUnsignedString(gameId) + " has rolled; read it again");
     }
     if (position != writer.end().bytes()) {
-      await(writer.write(links().records().cutAt(gameId, position)));
+      await(writer.write(opened().records().cutAt(gameId, position)));
     }
   }
 
@@ -166,85 +136,98 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public void release(long gameId) {
-    writers.remove(gameId);
+    opened().writers().release(gameId);
+  }
+
+  @Override
+  public OptionalLong claim(long gameId, String from) throws IOException {
+    String self = requireNonNull(opened().writers().self(), "the journal has not been joined");
+    String key = OwnerTable.MATCH + Long.toUnsignedString(gameId);
+    OwnerTable.Owner old = await(ownerTable().owner(key)).orElse(null);
+    if (old == null || !(old.node().equals(from) || old.node().equals(self))) {
+      return OptionalLong.empty();
+    }
+    return await(ownerTable().claim(key, old, self, "")).stream()
+        .filter(owner -> owner.node().equals(self))
+        .mapToLong(OwnerTable.Owner::epoch)
+        .findAny();
   }
 
   @Override
   public Map<Long, String> owners() throws IOException {
     Map<Long, String> owners = new HashMap<>();
-    for (ScriptCall.Reply shard :
-        fromEachShard(shard -> new ScriptCall(LIST, keys.running(shard)))) {
-      for (int i = 0; i < shard.size(); i += 2) {
-        owners.put(shard.number(i), shard.text(i + 1));
-      }
+    for (long gameId : unfinished()) {
+      owner(gameId).ifPresent(node -> owners.put(gameId, node));
     }
     return owners;
   }
 
   @Override
   public Optional<String> owner(long gameId) throws IOException {
-    return links().records().owner(gameId);
+    return await(ownerTable().owner(OwnerTable.MATCH + Long.toUnsignedString(gameId)))
+        .map(OwnerTable.Owner::node);
   }
 
   @Override
   public List<Long> unfinished() throws IOException {
-    return List.copyOf(owners().keySet());
+    return listAllShards(shard -> new ScriptCall(LIST, keys.running(shard))).stream()
+        .map(Long::parseUnsignedLong)
+        .toList();
   }
 
   @Override
   public List<Part> finished(int limit) throws IOException {
-    List<Part> parts = new ArrayList<>();
-    for (ScriptCall.Reply shard :
-        fromEachShard(
-            shard -> new ScriptCall(LIST, keys.finished(shard)).with(Math.max(1, limit)))) {
-      for (int i = 0; i < shard.size() && parts.size() < limit; i++) {
-        String[] words = shard.text(i).split(" ", 3);
-        parts.add(new Part(Long.parseUnsignedLong(words[0]), Integer.parseInt(words[1]), words[2]));
-      }
-    }
-    return parts;
+    int most = Math.max(0, limit);
+    return listAllShards(
+            shard -> new ScriptCall(LIST, keys.finished(shard)).with(Math.max(1, most)))
+        .stream()
+        .limit(most)
+        .map(entry -> entry.split(" ", 3))
+        .map(
+            words ->
+                new Part(Long.parseUnsignedLong(words[0]), Integer.parseInt(words[1]), words[2]))
+        .toList();
   }
 
-  /** It begins at any shard, so that under a backlog none is always last. */
-  private List<ScriptCall.Reply> fromEachShard(IntFunction<ScriptCall> question)
-      throws IOException {
+  /** It begins at a random shard, so that a caller who takes only a few starves none of them. */
+  private List<String> listAllShards(IntFunction<ScriptCall> listing) throws IOException {
     int first = ThreadLocalRandom.current().nextInt(JournalKeys.SHARDS);
-    List<CompletableFuture<ScriptCall.Reply>> asked =
+    List<CompletableFuture<ScriptCall.Reply>> replies =
         IntStream.range(first, first + JournalKeys.SHARDS)
-            .mapToObj(
-                shard -> question.apply(shard % JournalKeys.SHARDS).submit(links().pipeline()))
+            .mapToObj(shard -> listing.apply(shard % JournalKeys.SHARDS))
+            .map(call -> call.submit(opened().connections().shards))
             .toList();
-    List<ScriptCall.Reply> replies = new ArrayList<>();
-    for (CompletableFuture<ScriptCall.Reply> reply : asked) {
-      replies.add(await(reply));
+    List<String> entries = new ArrayList<>();
+    for (CompletableFuture<ScriptCall.Reply> reply : replies) {
+      entries.addAll(await(reply).texts());
     }
-    return replies;
+    return entries;
   }
 
   @Override
   public Frames read(long gameId) throws IOException {
-    return links().records().latest(gameId, false);
+    return opened().records().latest(gameId, false);
   }
 
   @Override
   public Frames readLatest(long gameId) throws IOException {
-    return links().records().latest(gameId, true);
+    return opened().records().latest(gameId, true);
   }
 
   @Override
   public Frames readPart(Part part) throws IOException {
-    return links().records().finished(part);
+    return opened().records().finished(part);
   }
 
   @Override
   public void remove(Part part) throws IOException {
-    links().records().remove(part);
+    opened().records().remove(part);
   }
 
   /** All of a match's parts have one build, so it gives one frame for each match. */
   @Override
   public void forEachStart(Consumer<Frame> action) throws IOException {
-    Set<Long> matches = new HashSet<>(owners().keySet());
+    Set<Long> matches = new HashSet<>(unfinished());
     finished(Integer.MAX_VALUE).forEach(part -> matches.add(part.gameId()));
     for (long gameId : matches) {
       try (Frames record = readLatest(gameId)) {
@@ -257,18 +240,13 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public void close() {
-    Links open = links;
-    if (open != null) {
-      open.pipeline().close(settings.timeout());
-      open.reads().close();
+    Open current = open;
+    if (current != null) {
+      current.connections().close();
     }
   }
 
-  private Links links() {
-    return requireNonNull(links, "the journal is not open");
-  }
-
-  private static IOException unclaimed(long gameId) {
-    return MatchWriter.refusal(gameId, "this node has neither begun nor claimed it", false);
+  private Open opened() {
+    return requireNonNull(open, "the journal is not open");
   }
 }

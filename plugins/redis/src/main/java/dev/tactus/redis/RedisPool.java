@@ -4,20 +4,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
-import redis.clients.jedis.params.SetParams;
+import redis.clients.jedis.params.ScanParams;
 import redis.clients.jedis.providers.ConnectionProvider;
 import redis.clients.jedis.providers.PooledConnectionProvider;
+import redis.clients.jedis.resps.ScanResult;
 import redis.clients.jedis.util.Pool;
 
 /**
@@ -25,9 +28,13 @@ import redis.clients.jedis.util.Pool;
  * thread.
  */
 final class RedisPool implements Primaries {
-  private static final String FORMAT = "1";
   private static final Duration BOOT_RETRY = Duration.ofMillis(200);
   private static final int CLUSTER_ATTEMPTS = 3;
+  private static final int SCAN_PAGE = 1000;
+
+  interface KeyAction {
+    void accept(String key) throws IOException;
+  }
 
   private final Settings settings;
   private final JedisClientConfig config;
@@ -123,16 +130,7 @@ final class RedisPool implements Primaries {
   private static RedisPool connect(Settings settings, JedisClientConfig config) throws IOException {
     RedisPool pool = new RedisPool(settings, config);
     try {
-      String key = settings.key("format");
-      if (!pool.client.exists(key)) {
-        pool.client.set(key, FORMAT, SetParams.setParams().nx());
-      }
-      String found = pool.client.get(key);
-      if (!FORMAT.equals(found)) {
-        throw new IOException(
-            "%s holds keys of format %s under the prefix '%s', and this build knows only format %s."
-                .formatted(settings, found, settings.prefix(), FORMAT));
-      }
+      new KeyFormat(pool.client, settings).check();
       return pool;
     } catch (IOException | JedisException failure) {
       pool.close();
@@ -151,6 +149,31 @@ final class RedisPool implements Primaries {
   /** For work on one connection, with no retries. */
   ConnectionProvider connections() {
     return connections;
+  }
+
+  /** Gives the keys that match a pattern, from every primary. A key may come twice. It blocks. */
+  void scan(String pattern, KeyAction action) throws IOException {
+    ScanParams params = new ScanParams().match(pattern).count(SCAN_PAGE);
+    for (Object primary : List.copyOf(connections.getPrimaryNodesConnectionMap().keySet())) {
+      String cursor = ScanParams.SCAN_POINTER_START;
+      do {
+        ScanResult<String> page = scanPage(HostAndPort.from(primary.toString()), cursor, params);
+        for (String key : page.getResult()) {
+          action.accept(key);
+        }
+        cursor = page.getCursor();
+      } while (!cursor.equals(ScanParams.SCAN_POINTER_START));
+    }
+  }
+
+  private ScanResult<String> scanPage(HostAndPort primary, String cursor, ScanParams params)
+      throws IOException {
+    return Failures.checked(
+        () -> {
+          try (Jedis node = new Jedis(connectionTo(primary))) {
+            return node.scan(cursor, params);
+          }
+        });
   }
 
   /** Makes a connection that belongs to no pool. */

@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.UnifiedJedis;
 
@@ -79,6 +82,19 @@ final class ScriptCall {
 
     Reply list(int index) {
       return of(items.get(index));
+    }
+
+    List<String> texts() {
+      return IntStream.range(0, size()).mapToObj(this::text).toList();
+    }
+
+    /** Reads a list in which each name is followed by its number. */
+    Map<String, Long> numbersByName() {
+      Map<String, Long> numbers = new LinkedHashMap<>();
+      for (int i = 0; i < size(); i += 2) {
+        numbers.put(text(i), number(i + 1));
+      }
+      return numbers;
     }
   }
 }

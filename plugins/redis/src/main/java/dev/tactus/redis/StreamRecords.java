@@ -5,19 +5,12 @@ import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Map;
-import java.util.Optional;
 import redis.clients.jedis.UnifiedJedis;
 
 /** Finds and opens the records in Redis, whoever owns them. Its methods block. */
 record StreamRecords(UnifiedJedis client, JournalKeys keys) {
   private static final Script REMOVE = Script.load("journal/remove.lua");
   private static final String SIZE_OF_PART = "bytes:";
-
-  Optional<String> owner(long gameId) throws IOException {
-    String running = keys.running(JournalKeys.shardOf(gameId));
-    return Failures.checked(
-        () -> Optional.ofNullable(client.hget(running, Long.toUnsignedString(gameId))));
-  }
 
   /** The running record, or else the latest finished one. */
   StreamFrames latest(long gameId, boolean fromSnapshot) throws IOException {
@@ -55,7 +48,7 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
         client, stream, number(match, SIZE_OF_PART + part), false, StreamFrames.Mark.NONE);
   }
 
-  /** What would leave the running record ending at {@code position}. */
+  /** Works out the cut that makes the running record end at {@code position}. */
   MatchWriter.Cut cutAt(long gameId, long position) throws IOException {
     StreamFrames frames = latest(gameId, false);
     StreamFrames.Mark snapshot = StreamFrames.Mark.NONE;

@@ -263,9 +263,9 @@ class StoreTroubleTest {
   void keysOfAnotherFormatStopTheBoot() throws IOException {
     RedisServer server = start(Settings.Mode.STANDALONE);
     Settings settings = server.settings();
-    server.onEachNode(node -> node.set(settings.key("format"), "2"));
+    server.onEachNode(node -> node.set(settings.key("format"), "3"));
 
-    assertThatThrownBy(() -> open(settings)).hasMessageContaining("keys of format 2");
+    assertThatThrownBy(() -> open(settings)).hasMessageContaining("keys of format 3");
   }
 
   @Test

@@ -1,3 +1,3 @@
--- One shelf's running matches, or with a limit in ARGV, its oldest finished parts.
+-- The ids of one shard's running matches. With a limit in ARGV, its oldest finished parts instead.
 if ARGV[1] then return redis.call('LRANGE', KEYS[1], 0, ARGV[1] - 1) end
-return redis.call('HGETALL', KEYS[1])
+return redis.call('HKEYS', KEYS[1])
