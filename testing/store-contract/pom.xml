@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>store-contract</artifactId>
-  <description>The tests that every store backend must pass.</description>
+  <description>The tests that every store backend and shared journal must pass.</description>
 
   <dependencies>
     <dependency>
