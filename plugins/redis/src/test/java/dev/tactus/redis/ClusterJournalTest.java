@@ -1,5 +1,12 @@
 package dev.tactus.redis;
 
+import static dev.tactus.store.contract.Records.A;
+import static dev.tactus.store.contract.Records.B;
+import static dev.tactus.store.contract.Records.C;
+import static dev.tactus.store.contract.Records.ID;
+import static dev.tactus.store.contract.Records.START;
+import static dev.tactus.store.contract.Records.all;
+import static dev.tactus.store.contract.Records.append;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,7 +19,7 @@ import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.MigrateParams;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
-class ClusterJournalTest extends JournalContract {
+class ClusterJournalTest extends RedisJournalChecks {
   @Override
   Settings.Mode mode() {
     return Settings.Mode.CLUSTER;
@@ -38,7 +45,7 @@ class ClusterJournalTest extends JournalContract {
       server.onEachNode(node -> node.clusterSetSlotNode(slot, target));
     }
     append(ann, C);
-    assertThat(bob.owners()).containsKey(ID);
+    assertThat(bob.unfinished()).containsExactly(ID);
     assertThat(all(bob.read(ID))).containsExactly(START, A, B, C);
   }
 

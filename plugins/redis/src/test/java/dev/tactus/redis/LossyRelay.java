@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,11 +14,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
-/** Stands between a client and a Redis on loopback, and can hang up in place of an answer. */
+/** Stands between a client and a Redis on loopback, and can stall a request or drop an answer. */
 final class LossyRelay implements AutoCloseable {
-  private final ServerSocket door = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
+  private record Hold(String word, CompletableFuture<Void> resume) {}
+
+  private final ServerSocket listener = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final AtomicReference<String> trigger = new AtomicReference<>();
+  private final AtomicReference<Hold> hold = new AtomicReference<>();
   private final AtomicInteger lost = new AtomicInteger();
 
   private volatile int redisPort;
@@ -27,24 +31,30 @@ final class LossyRelay implements AutoCloseable {
     threads.submit(
         () -> {
           while (true) {
-            Socket client = door.accept();
+            Socket client = listener.accept();
             Socket redis = new Socket(InetAddress.getLoopbackAddress(), redisPort);
-            AtomicBoolean doomed = new AtomicBoolean();
+            AtomicBoolean isCutOff = new AtomicBoolean();
             threads.submit(
                 () ->
                     copy(
                         client,
                         redis,
                         text -> {
+                          Hold waiting = hold.get();
+                          if (waiting != null
+                              && text.contains(waiting.word())
+                              && hold.compareAndSet(waiting, null)) {
+                            waiting.resume().join();
+                          }
                           String word = trigger.get();
                           if (word != null
                               && text.contains(word)
                               && trigger.compareAndSet(word, null)) {
-                            doomed.set(true);
+                            isCutOff.set(true);
                           }
                           return true;
                         }));
-            threads.submit(() -> copy(redis, client, text -> !doomed.get()));
+            threads.submit(() -> copy(redis, client, text -> !isCutOff.get()));
           }
         });
   }
@@ -67,7 +77,7 @@ final class LossyRelay implements AutoCloseable {
   }
 
   String address() {
-    return "127.0.0.1:" + door.getLocalPort();
+    return "127.0.0.1:" + listener.getLocalPort();
   }
 
   /** As a change of DNS would, it leaves open connections where they are. */
@@ -79,13 +89,20 @@ final class LossyRelay implements AutoCloseable {
     trigger.set(word);
   }
 
+  /** Stalls the next connection that sends this word, until the result is completed. */
+  CompletableFuture<Void> holdNext(String word) {
+    Hold next = new Hold(word, new CompletableFuture<>());
+    hold.set(next);
+    return next.resume();
+  }
+
   int lost() {
     return lost.get();
   }
 
   @Override
   public void close() throws IOException {
-    door.close();
+    listener.close();
     threads.shutdownNow();
   }
 }

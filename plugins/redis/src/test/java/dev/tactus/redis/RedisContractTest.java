@@ -1,9 +1,15 @@
 package dev.tactus.redis;
 
-import dev.tactus.spi.store.StoreBackend;
+import static org.awaitility.Awaitility.await;
+
+import dev.tactus.spi.cluster.SharedJournal;
+import dev.tactus.spi.store.FencedStore;
+import dev.tactus.store.contract.FencedStoreContract;
+import dev.tactus.store.contract.SharedJournalContract;
 import dev.tactus.store.contract.StoreContract;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -55,8 +61,44 @@ class RedisContractTest {
     }
 
     @Override
-    protected StoreBackend newBackend() {
+    protected FencedStore newBackend() {
       return new RedisStore(settings, NOPLogger.NOP_LOGGER, pipeline -> {});
+    }
+
+    @Nested
+    class Fence extends FencedStoreContract {
+      @Override
+      protected FencedStore newBackend() {
+        return InMode.this.newBackend();
+      }
+
+      @Override
+      protected void letTimePass(Duration time) {
+        server.age(settings, time);
+      }
+    }
+
+    @Nested
+    class Journal extends SharedJournalContract {
+      @Override
+      protected SharedJournal openJournal() throws IOException {
+        RedisJournal journal = new RedisJournal(settings, NOPLogger.NOP_LOGGER);
+        journal.connect();
+        return journal;
+      }
+
+      @Override
+      protected void letTimePass(Duration time) {
+        server.age(settings, time);
+      }
+
+      /** Closing tells Redis nothing: it only drops the connections, as a death would. */
+      @Override
+      protected void kill(SharedJournal journal, String node) {
+        journal.close();
+        String channel = settings.key("node:" + node);
+        server.onEachNode(redis -> await().until(() -> redis.pubsubChannels(channel).isEmpty()));
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tactus.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -170,22 +171,56 @@ final class RedisServer implements AutoCloseable {
   }
 
   private Settings settings(List<String> addresses, Duration timeout) {
+    return settings(mode, addresses, "test-" + UUID.randomUUID(), timeout);
+  }
+
+  static Settings settings(
+      Settings.Mode mode, List<String> addresses, String prefix, Duration timeout) {
+    Settings.Tls tls = new Settings.Tls(false, null, null, null);
     return new Settings(
-        mode,
-        addresses,
-        null,
-        null,
-        new Settings.Tls(false, null, null, null),
-        "test-" + UUID.randomUUID(),
-        8,
-        timeout,
-        Duration.ofSeconds(30),
-        50_000);
+        mode, addresses, null, null, tls, prefix, 8, timeout, Duration.ofSeconds(30), 50_000);
+  }
+
+  List<String> keys(String pattern) {
+    List<String> keys = new ArrayList<>();
+    onEachNode(node -> keys.addAll(node.keys(pattern)));
+    return keys;
+  }
+
+  /** Redis's clock can't be set, so this moves the deadlines under a prefix back instead. */
+  void age(Settings settings, Duration time) {
+    long millis = time.toMillis();
+    onEachNode(
+        node -> {
+          for (String key : node.keys(settings.key("*"))) {
+            long left = node.pttl(key);
+            if (left >= 0) {
+              node.pexpire(key, left - millis);
+            } else if (key.endsWith("{leases}:deadlines") || key.endsWith("{leases}:recent")) {
+              node.zrange(key, 0, -1)
+                  .forEach(member -> node.zincrby(key, (double) -millis, member));
+            }
+          }
+        });
+  }
+
+  /** Gives a file of commands to redis-cli, and returns what that prints. */
+  String runCommands(Path file) throws IOException {
+    Process cli =
+        new ProcessBuilder("redis-cli", "-c", "-h", "127.0.0.1", "-p", "" + ports.get(0))
+            .redirectInput(file.toFile())
+            .redirectErrorStream(true)
+            .start();
+    return new String(cli.getInputStream().readAllBytes(), UTF_8);
   }
 
   /** STOP leaves a process's sockets open and silent, and CONT ends that. */
   void signal(int index, String name) throws IOException {
-    String command = "kill -" + name + " " + processes.get(index).pid();
+    signal(processes.get(index), name);
+  }
+
+  static void signal(Process process, String name) throws IOException {
+    String command = "kill -" + name + " " + process.pid();
     assertTrue(new ProcessBuilder("sh", "-c", command).start().onExit().join().exitValue() == 0);
   }
 

@@ -1,6 +1,6 @@
 package dev.tactus.redis;
 
-class StandaloneJournalTest extends JournalContract {
+class StandaloneJournalTest extends RedisJournalChecks {
   @Override
   Settings.Mode mode() {
     return Settings.Mode.STANDALONE;
