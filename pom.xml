@@ -26,6 +26,7 @@
     <module>examples/guess</module>
     <module>clients/js</module>
     <module>dist</module>
+    <module>testing/simulation</module>
     <module>testing/system-tests</module>
   </modules>
 
