@@ -28,6 +28,8 @@ import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** The pipeline's order and its lanes, on a real Redis. */
 class PipelineTest {
+  private static final Script COUNT = new Script("return {tostring(redis.call('INCR', KEYS[1]))}");
+
   @TempDir Path folder;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private RedisServer server;
@@ -138,6 +140,23 @@ class PipelineTest {
   }
 
   @Test
+  void aSlotIsFoundOnAnotherPrimaryOnceItsOwnHasDied() throws IOException {
+    start(Settings.Mode.CLUSTER);
+    openPipeline(server.patient());
+    int slot = JedisClusterCRC16.getSlot("b");
+    server.moveSlot(slot, 0, 1);
+    server.signal(0, "KILL");
+    ScriptCall count = new ScriptCall(COUNT, "b");
+
+    List<CompletableFuture<ScriptCall.Reply>> counts =
+        IntStream.range(0, 1000).mapToObj(i -> count.submit(pipeline)).toList();
+
+    assertThat(counts)
+        .map(reply -> (int) reply.join().number(0))
+        .isEqualTo(IntStream.rangeClosed(1, 1000).boxed().toList());
+  }
+
+  @Test
   void commandsKeepTheirOrderWhileTheirSlotIsBeingMoved() throws IOException {
     start(Settings.Mode.CLUSTER);
     openPipeline(server.patient());
@@ -184,8 +203,7 @@ class PipelineTest {
   void scriptsKeepTheirOrderAfterRedisHasForgottenThem() throws IOException {
     start(Settings.Mode.STANDALONE);
     openPipeline(server.patient());
-    ScriptCall count =
-        new ScriptCall(new Script("return {tostring(redis.call('INCR', KEYS[1]))}"), "count");
+    ScriptCall count = new ScriptCall(COUNT, "count");
     count.submit(pipeline).join();
     server.onEachNode(Jedis::scriptFlush);
 
