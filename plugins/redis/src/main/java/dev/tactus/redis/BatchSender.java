@@ -22,7 +22,7 @@ import redis.clients.jedis.exceptions.JedisRedirectionException;
 /** Sends one lane's batches to its primary, and answers their requests. It blocks that lane. */
 final class BatchSender {
   /** Enough for a MOVED, an ASK and one broken connection. */
-  static final int MOST_TRIES = 4;
+  private static final int MOST_TRIES = 4;
 
   private final String job;
   private final HostAndPort primary;
@@ -71,7 +71,10 @@ final class BatchSender {
     }
   }
 
-  /** Gives the rest. Without this, a backlog for a silent Redis would cost a timeout per batch. */
+  /**
+   * After trouble, fails the requests that have waited for a whole timeout, and gives the others.
+   * Otherwise a backlog for a silent Redis would cost a timeout for each batch.
+   */
   private List<Request> failOverdue(List<Request> requests) {
     RequestFailure failure = trouble;
     if (failure == null) {

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Calls the store's scripts. A group lives in the bucket of its name, with that bucket's indexes,
- * and a bucket is one Redis Cluster slot. So a write and its indexes change as one, and a listing
- * asks every bucket. Safe on any thread.
+ * and a bucket is one Redis Cluster slot. So a write changes a group and its indexes atomically,
+ * and a listing asks every bucket. Safe on any thread.
  */
 final class Buckets {
   /** Part of the keys' format. */

@@ -23,32 +23,34 @@ import redis.clients.jedis.Connection;
 import redis.clients.jedis.exceptions.JedisException;
 
 /**
- * Games' subscriptions, on one connection that is made at the first and made again when it breaks.
- * One thread reads it, and another, the keeper, does all else. Safe on any thread.
+ * Games' subscriptions. They share one connection, which is opened at the first subscription and
+ * again whenever it breaks. One thread reads it, and the control thread does everything else. Safe
+ * on any thread.
  */
 final class Channels implements AutoCloseable {
   private static final int MOST_CHANNELS = 100_000;
   private static final long RECONNECT_MILLIS = 200;
 
   private record Listener(
-      ServiceRef owner, Consumer<byte[]> hear, CompletableFuture<@Nullable Void> confirmed) {}
+      ServiceRef owner, Consumer<byte[]> onMessage, CompletableFuture<@Nullable Void> confirmed) {}
 
   private final Settings settings;
   private final Logger log;
   private final int mostChannels;
-  private final ScheduledExecutorService keeper;
+  private final ScheduledExecutorService control;
   private final ScheduledExecutorService reader;
 
   /**
-   * Subscribed to again and again as a heartbeat. It also keeps Jedis reading when no game listens.
+   * Subscribing to this again gets a reply, which shows that the connection is alive. It also keeps
+   * Jedis reading when no game listens.
    */
-  private final String home;
+  private final String heartbeatChannel;
 
   /** By channel, then by the listening service's handle. */
   private final Map<String, Map<Long, Listener>> listeners = new ConcurrentHashMap<>();
 
   private boolean started;
-  private @Nullable Line line;
+  private @Nullable Subscriber subscriber;
 
   Channels(Settings settings, Logger log, ThreadFactory threads) {
     this(settings, log, threads, MOST_CHANNELS);
@@ -58,21 +60,21 @@ final class Channels implements AutoCloseable {
     this.settings = settings;
     this.log = log;
     this.mostChannels = mostChannels;
-    this.keeper = Executors.newSingleThreadScheduledExecutor(threads);
+    this.control = Executors.newSingleThreadScheduledExecutor(threads);
     this.reader = Executors.newSingleThreadScheduledExecutor(threads);
-    this.home = settings.key("heartbeat");
+    this.heartbeatChannel = settings.key("heartbeat");
   }
 
   /**
-   * Completes once Redis has confirmed it. A service has one listener on a channel, which ends when
-   * it does.
+   * Completes once Redis has confirmed it. A service has at most one listener on a channel, and the
+   * listener ends with the service.
    */
   CompletionStage<@Nullable Void> subscribe(
-      String channel, ServiceRef owner, Consumer<byte[]> hear) {
+      String channel, ServiceRef owner, Consumer<byte[]> onMessage) {
     long handle = owner.handle();
-    Listener listener = new Listener(owner, hear, new CompletableFuture<>());
-    keeper.execute(() -> add(channel, handle, listener));
-    keeper.schedule(
+    Listener listener = new Listener(owner, onMessage, new CompletableFuture<>());
+    control.execute(() -> add(channel, handle, listener));
+    control.schedule(
         () -> {
           if (listener.confirmed().completeExceptionally(Failures.away())) {
             remove(channel, all -> all.remove(handle, listener));
@@ -83,7 +85,7 @@ final class Channels implements AutoCloseable {
     return listener.confirmed();
   }
 
-  /** Only the keeper can count: a caller would miss the changes that still wait for it. */
+  /** The limit is checked on the control thread, since a caller can't see the queued changes. */
   private void add(String channel, long handle, Listener listener) {
     if (listeners.size() >= mostChannels && !listeners.containsKey(channel)) {
       String why = "A node subscribes to at most " + mostChannels + " channels.";
@@ -92,11 +94,11 @@ final class Channels implements AutoCloseable {
     }
     start();
     listeners.computeIfAbsent(channel, name -> new ConcurrentHashMap<>()).put(handle, listener);
-    tell(open -> open.subscribe(channel.getBytes(UTF_8)));
+    send(open -> open.subscribe(channel.getBytes(UTF_8)));
   }
 
   void unsubscribe(String channel, long handle) {
-    keeper.execute(() -> remove(channel, all -> all.remove(handle)));
+    control.execute(() -> remove(channel, all -> all.remove(handle)));
   }
 
   private void remove(String channel, Consumer<Map<Long, Listener>> removal) {
@@ -105,7 +107,7 @@ final class Channels implements AutoCloseable {
       removal.accept(all);
       if (all.isEmpty()) {
         listeners.remove(channel);
-        tell(open -> open.unsubscribe(channel.getBytes(UTF_8)));
+        send(open -> open.unsubscribe(channel.getBytes(UTF_8)));
       }
     }
   }
@@ -115,11 +117,11 @@ final class Channels implements AutoCloseable {
       started = true;
       long period = settings.timeout().toMillis();
       reader.scheduleWithFixedDelay(this::read, 0, RECONNECT_MILLIS, MILLISECONDS);
-      keeper.scheduleWithFixedDelay(this::beat, period, period, MILLISECONDS);
+      control.scheduleWithFixedDelay(this::heartbeat, period, period, MILLISECONDS);
     }
   }
 
-  private void beat() {
+  private void heartbeat() {
     listeners
         .keySet()
         .forEach(
@@ -127,33 +129,33 @@ final class Channels implements AutoCloseable {
                 remove(
                     channel,
                     all -> all.values().removeIf(listener -> !listener.owner().isAlive())));
-    if (line != null && !line.heard.getAndSet(false)) {
-      hangUp();
+    if (subscriber != null && !subscriber.hasReplied.getAndSet(false)) {
+      disconnect();
     }
-    tell(open -> open.subscribe(home.getBytes(UTF_8)));
+    send(open -> open.subscribe(heartbeatChannel.getBytes(UTF_8)));
   }
 
-  private void tell(Consumer<Line> command) {
+  private void send(Consumer<Subscriber> command) {
     try {
-      if (line != null && !line.ended) {
-        command.accept(line);
+      if (subscriber != null && !subscriber.ended) {
+        command.accept(subscriber);
       }
     } catch (JedisException broken) {
-      hangUp();
+      disconnect();
     }
   }
 
-  private void hangUp() {
-    if (line != null) {
-      line.cut();
-      line = null;
+  private void disconnect() {
+    if (subscriber != null) {
+      subscriber.closeSocket();
+      subscriber = null;
     }
   }
 
   private void read() {
     try (RedisPool pool = RedisPool.open(settings.withoutBootWait(), log);
         Connection connection = pool.connections().getConnection()) {
-      new Line(connection).listen();
+      new Subscriber(connection).listen();
     } catch (IOException | RuntimeException failure) {
       log.debug("No subscriptions for now: {}", failure.getMessage());
     }
@@ -162,38 +164,38 @@ final class Channels implements AutoCloseable {
   @Override
   public void close() {
     reader.shutdownNow();
-    keeper.execute(
+    control.execute(
         () -> {
-          hangUp();
-          keeper.shutdownNow();
+          disconnect();
+          control.shutdownNow();
         });
   }
 
-  /** One connection's life. */
-  private final class Line extends BinaryJedisPubSub {
+  /** Reads one connection until it breaks. */
+  private final class Subscriber extends BinaryJedisPubSub {
     private final Connection connection;
-    private final AtomicBoolean heard = new AtomicBoolean();
+    private final AtomicBoolean hasReplied = new AtomicBoolean();
     private volatile boolean ended;
-    private boolean adopted;
+    private boolean isInUse;
 
-    Line(Connection connection) {
+    Subscriber(Connection connection) {
       this.connection = connection;
     }
 
     void listen() {
       try {
-        proceed(connection, home.getBytes(UTF_8));
+        proceed(connection, heartbeatChannel.getBytes(UTF_8));
       } catch (JedisException failure) {
-        if (adopted && !reader.isShutdown()) {
+        if (isInUse && !reader.isShutdown()) {
           log.warn("Subscriptions miss messages until Redis is back: {}", failure.getMessage());
         }
       } finally {
         ended = true;
-        cut();
+        closeSocket();
       }
     }
 
-    void cut() {
+    void closeSocket() {
       try {
         connection.forceDisconnect();
       } catch (IOException failure) {
@@ -203,15 +205,15 @@ final class Channels implements AutoCloseable {
 
     @Override
     public void onSubscribe(byte[] channel, int count) {
-      heard.set(true);
-      if (!adopted) {
-        adopted = true;
-        keeper.execute(
+      hasReplied.set(true);
+      if (!isInUse) {
+        isInUse = true;
+        control.execute(
             () -> {
-              line = this;
+              subscriber = this;
               listeners
                   .keySet()
-                  .forEach(name -> tell(open -> open.subscribe(name.getBytes(UTF_8))));
+                  .forEach(name -> send(open -> open.subscribe(name.getBytes(UTF_8))));
             });
       }
       listenersOf(channel).forEach(listener -> listener.confirmed().complete(null));
@@ -219,8 +221,8 @@ final class Channels implements AutoCloseable {
 
     @Override
     public void onMessage(byte[] channel, byte[] message) {
-      heard.set(true);
-      listenersOf(channel).forEach(listener -> listener.hear().accept(message));
+      hasReplied.set(true);
+      listenersOf(channel).forEach(listener -> listener.onMessage().accept(message));
     }
 
     private Collection<Listener> listenersOf(byte[] channel) {

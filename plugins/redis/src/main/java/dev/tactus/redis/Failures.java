@@ -13,7 +13,7 @@ import redis.clients.jedis.exceptions.JedisException;
 
 /** What Jedis's failures mean, and what callers are told of them. */
 final class Failures {
-  /** Each is a whole word: BUSYGROUP and BUSYKEY are a command's own fault. */
+  /** These match as whole words, because BUSYGROUP and BUSYKEY are a command's own fault. */
   private static final Pattern PASSING =
       Pattern.compile(
           "(LOADING|CLUSTERDOWN|TRYAGAIN|BUSY|MASTERDOWN|READONLY|OOM|MISCONF|NOREPLICAS"
@@ -21,7 +21,7 @@ final class Failures {
 
   private Failures() {}
 
-  /** Jedis wraps the telling failure, or keeps it as a suppressed one. */
+  /** Finds the underlying failure, which Jedis wraps or keeps as a suppressed one. */
   static Throwable rootOf(Throwable failure) {
     if (!(failure instanceof JedisException) || failure instanceof JedisDataException) {
       return failure;
@@ -32,7 +32,7 @@ final class Failures {
     return failure.getSuppressed().length > 0 ? rootOf(failure.getSuppressed()[0]) : failure;
   }
 
-  /** Whether this is an absence, as opposed to a refusal that waiting won't change. */
+  /** Whether the failure may end by itself, unlike a wrong password or a bad command. */
   static boolean mayPass(Throwable root) {
     if (root instanceof JedisDataException) {
       return PASSING.matcher(String.valueOf(root.getMessage())).lookingAt();
@@ -40,7 +40,7 @@ final class Failures {
     return !(root instanceof SSLHandshakeException);
   }
 
-  /** Does work that uses Jedis, whose failures are unchecked. */
+  /** Runs work that uses Jedis, and turns Jedis's unchecked failures into an IOException. */
   static <T extends @Nullable Object> T checked(Supplier<T> work) throws IOException {
     try {
       return work.get();

@@ -9,9 +9,9 @@ import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
- * Makes connections to a standalone Redis that leave their pool once it calls itself a replica.
- * After a failover the address leads to the new primary, but open connections still lead to the old
- * one, which answers pings, and so Jedis would keep them for good.
+ * Makes connections to a standalone Redis, and drops each one from its pool once Redis says that it
+ * is a replica. After a failover the address leads to the new primary, but open connections still
+ * lead to the old one. It answers pings, so Jedis would otherwise keep them for good.
  */
 final class PrimaryConnections extends ConnectionFactory {
   private final HostAndPort node;
@@ -51,7 +51,7 @@ final class PrimaryConnections extends ConnectionFactory {
       }
     }
 
-    /** Only now, since the rest of a pipeline can't be read from a broken one. */
+    /** It is marked broken only now, because Jedis reads no more replies from a broken one. */
     @Override
     public void close() {
       if (isDemoted) {

@@ -27,7 +27,10 @@ import redis.clients.jedis.exceptions.JedisDataException;
  */
 @Extension
 public final class RedisForGames implements ServiceProvider, LuaBinding {
-  /** Has the service with this handle sent each {@link Heard} as {@code method}. */
+  /**
+   * Asks for each message to go to the service with this handle, as a {@link Heard} for {@code
+   * method}.
+   */
   record Subscription(@Nullable String channel, long service, @Nullable String method) {}
 
   record Heard(String channel, String message) {}
@@ -85,7 +88,7 @@ public final class RedisForGames implements ServiceProvider, LuaBinding {
         .thenApply(RedisForGames::withErrorsAsText);
   }
 
-  /** Jedis leaves an error inside a list, as a script may return it, as an exception. */
+  /** A script may return an error inside a list, which Jedis gives as an exception object. */
   private static @Nullable Object withErrorsAsText(@Nullable Object reply) {
     if (reply instanceof List<?> items) {
       return items.stream().map(RedisForGames::withErrorsAsText).toList();

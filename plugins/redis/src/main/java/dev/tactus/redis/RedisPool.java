@@ -36,14 +36,12 @@ final class RedisPool implements Primaries {
     void accept(String key) throws IOException;
   }
 
-  private final Settings settings;
   private final JedisClientConfig config;
   private final HostAndPort firstNode;
   private final ConnectionProvider connections;
   private final UnifiedJedis client;
 
   private RedisPool(Settings settings, JedisClientConfig config) {
-    this.settings = settings;
     this.config = config;
     this.firstNode = settings.nodes().get(0);
     ConnectionPoolConfig pool = new ConnectionPoolConfig();

@@ -14,11 +14,12 @@ import redis.clients.jedis.args.Rawable;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /**
- * One pipeline on one connection. Jedis's timeout is for reads alone: a write to a Redis that has
- * frozen, or whose machine has gone, would block for as long as TCP keeps trying.
+ * Sends a batch of commands on one connection, and reads their replies. It also times the sending,
+ * because Jedis's timeout covers only reads: a write to a frozen or vanished Redis would block for
+ * as long as TCP keeps trying.
  */
 final class RoundTrip {
-  /** So little fits a socket's buffer, and so never blocks. */
+  /** A batch of this size fits the socket's buffer, so sending it never blocks. */
   private static final long UNWATCHED_BYTES = 8 << 10;
 
   private static final long BYTES_A_TIMEOUT = 8 << 20;
@@ -35,14 +36,14 @@ final class RoundTrip {
           .thenAccept(inTime -> cutUnless(inTime, connection));
     }
     try {
-      // Jedis would connect anew for a command after the cut.
+      // Stop once the connection is cut, or Jedis would reconnect for the next command.
       commands.stream().takeWhile(next -> !sent.isDone()).forEach(connection::sendCommand);
-      connection.getMany(0); // Its only public flush.
+      connection.getMany(0); // This is Jedis's only public way to flush.
       if (sent.complete(true)) {
         return connection.getMany(commands.size());
       }
     } catch (RuntimeException | OutOfMemoryError failure) {
-      connection.setBroken(); // Or the next pipeline would read this one's replies.
+      connection.setBroken(); // Otherwise the next batch would read this one's replies.
       sent.complete(true);
       if (sent.join()) {
         throw failure;

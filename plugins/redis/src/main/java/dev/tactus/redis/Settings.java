@@ -48,7 +48,7 @@ record Settings(
     require(
         mode == Mode.CLUSTER || addresses.size() == 1,
         "addresses has one entry, unless mode is cluster");
-    // The entry isn't quoted, since a URL in its place may hold a password.
+    // The message doesn't quote the entry, which might be a URL with a password in it.
     require(
         addresses.stream().allMatch(Settings::isAddress),
         "each of addresses is HOST:PORT, such as 127.0.0.1:6379");

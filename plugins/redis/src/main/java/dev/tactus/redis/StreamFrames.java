@@ -10,28 +10,28 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.UnifiedJedis;
 
-/** Reads one part's stream, as long as it was when opened, a page at a time. */
+/** Reads one part's stream a page at a time, up to the size that it had when it was opened. */
 final class StreamFrames implements Frames {
   private static final Script PAGE = Script.load("journal/page.lua");
   private static final int PAGE_FRAMES = 1024;
 
-  /** A frame's number, and the size of all before it. */
-  record Mark(long number, long position) {
-    static final Mark NONE = new Mark(0, 0);
+  /** A frame's number, and the size of all the frames before it. */
+  record Offset(long number, long position) {
+    static final Offset NONE = new Offset(0, 0);
   }
 
   private final UnifiedJedis client;
   private final String stream;
   private final long size;
   private final boolean isRunning;
-  private final Mark skipTo;
+  private final Offset skipTo;
   private ScriptCall.Reply page = new ScriptCall.Reply(List.of());
   private int index;
   private long number;
   private long position;
 
   /** After the first frame, it goes on at {@code skipTo} if that lies ahead. */
-  StreamFrames(UnifiedJedis client, String stream, long size, boolean isRunning, Mark skipTo) {
+  StreamFrames(UnifiedJedis client, String stream, long size, boolean isRunning, Offset skipTo) {
     this.client = client;
     this.stream = stream;
     this.size = size;
@@ -45,7 +45,7 @@ final class StreamFrames implements Frames {
       return null;
     }
     if (index == page.size()) {
-      turnPage();
+      readPage();
     }
     ScriptCall.Reply entry = page.list(index++);
     Frame frame =
@@ -58,7 +58,7 @@ final class StreamFrames implements Frames {
     return frame;
   }
 
-  private void turnPage() throws IOException {
+  private void readPage() throws IOException {
     boolean skips = position < skipTo.position();
     if (skips && position > 0) {
       number = skipTo.number() - 1;

@@ -30,8 +30,8 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
         number(match, "bytes"),
         true,
         fromSnapshot
-            ? new StreamFrames.Mark(number(match, "snapshot"), number(match, "snapshot_at"))
-            : StreamFrames.Mark.NONE);
+            ? new StreamFrames.Offset(number(match, "snapshot"), number(match, "snapshot_at"))
+            : StreamFrames.Offset.NONE);
   }
 
   StreamFrames finished(Part part) throws IOException {
@@ -45,13 +45,13 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
       throw new NoSuchFileException(stream, null, "Redis has no such record");
     }
     return new StreamFrames(
-        client, stream, number(match, SIZE_OF_PART + part), false, StreamFrames.Mark.NONE);
+        client, stream, number(match, SIZE_OF_PART + part), false, StreamFrames.Offset.NONE);
   }
 
   /** Works out the cut that makes the running record end at {@code position}. */
   MatchWriter.Cut cutAt(long gameId, long position) throws IOException {
     StreamFrames frames = latest(gameId, false);
-    StreamFrames.Mark snapshot = StreamFrames.Mark.NONE;
+    StreamFrames.Offset snapshot = StreamFrames.Offset.NONE;
     while (frames.position() < position) {
       long at = frames.position();
       Frame frame = frames.next();
@@ -60,7 +60,7 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
             "No frame of room " + Long.toUnsignedString(gameId) + " ends at byte " + position);
       }
       if (frame.cmd() == Frame.SNAPSHOT) {
-        snapshot = new StreamFrames.Mark(frames.number(), at);
+        snapshot = new StreamFrames.Offset(frames.number(), at);
       }
     }
     return new MatchWriter.Cut(frames.number(), position, snapshot.number(), snapshot.position());

@@ -46,9 +46,12 @@ final class OwnerData {
 
   private boolean isOwner(String key, @Nullable Owner expected) {
     Owner owner = owners.get(key);
-    return owner == null || expected == null
-        ? owner == null && expected == null
-        : owner.node().equals(expected.node()) && owner.epoch() == expected.epoch();
+    if (owner == null) {
+      return expected == null;
+    }
+    return expected != null
+        && owner.node().equals(expected.node())
+        && owner.epoch() == expected.epoch();
   }
 
   void put(String key, Owner owner) {
