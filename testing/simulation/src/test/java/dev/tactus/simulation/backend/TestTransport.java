@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /** Runs operations at once, unless a test has told it to fail and keep the next one. */
 final class TestTransport implements Transport {
-  private final List<Runnable> kept = new ArrayList<>();
+  private final List<Supplier<?>> kept = new ArrayList<>();
   private boolean failsNext;
   private boolean isConnected = true;
 
@@ -33,7 +33,7 @@ final class TestTransport implements Transport {
   private boolean keeps(Supplier<?> operation) {
     boolean keeps = failsNext;
     if (keeps) {
-      kept.add(operation::get);
+      kept.add(operation);
     }
     failsNext = false;
     return keeps;
@@ -45,7 +45,9 @@ final class TestTransport implements Transport {
 
   /** Runs the operations that have failed. */
   void deliverLate() {
-    kept.forEach(Runnable::run);
+    for (Supplier<?> operation : kept) {
+      Object unused = operation.get();
+    }
     kept.clear();
   }
 
