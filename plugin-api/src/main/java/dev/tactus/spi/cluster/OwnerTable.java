@@ -25,6 +25,9 @@ public interface OwnerTable {
    */
   String MATCH = "match:";
 
+  /** The highest version that a subscriber can have. */
+  long LATEST = 1L << 53;
+
   /**
    * Who has a key.
    *
@@ -62,7 +65,9 @@ public interface OwnerTable {
    * Extends a lease by its length from now, even if it has lapsed. If the node has no lease, it
    * changes nothing.
    *
-   * @param barsLapsed whether to bar the other nodes whose leases have lapsed
+   * @param barsLapsed whether to bar the other nodes whose leases have lapsed. It counts only if
+   *     this node has itself renewed within the last half of its lease, since the request may have
+   *     waited out a freeze of the table.
    * @param takesFailovers whether to take on the barred nodes that no node with a lease is failing
    *     over. If false, the node gives up those that it had.
    */
@@ -113,7 +118,7 @@ public interface OwnerTable {
    */
   CompletionStage<Optional<Owner>> subscribe(String key, String subscriber, long version);
 
-  /** Removes a subscriber, unless its version is higher. Versions are from 0 to 2^53. */
+  /** Removes a subscriber, unless its version is higher. */
   CompletionStage<Void> unsubscribe(String key, String subscriber, long version);
 
   /** A key's subscribers, with their versions. */

@@ -139,8 +139,10 @@ end
 -- Its work grows with the number of lapsed and barred nodes, and not with that of the live ones.
 function operations.renew(node, millis, bars_lapsed, takes_failovers)
   if not has_lease(node) then return { 'false', barred_nodes(), {} } end
+  -- A late renewal may have waited out a freeze of Redis, in which no other node could renew either.
+  local is_on_time = tonumber(call('ZSCORE', deadlines, node)) - now >= millis / 2
   extend(node, millis)
-  if bars_lapsed == 'true' then
+  if bars_lapsed == 'true' and is_on_time then
     for _, lapsed in ipairs(call('ZRANGEBYSCORE', deadlines, '-inf', decimal(now))) do
       if lapsed ~= node then bar(lapsed) end
     end

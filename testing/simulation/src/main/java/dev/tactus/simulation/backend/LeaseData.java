@@ -94,8 +94,10 @@ final class LeaseData {
     if (held == null) {
       return new Renewal(false, List.copyOf(bars.keySet()), List.of());
     }
+    // A late renewal may have waited out a freeze, in which no other node could renew either.
+    boolean isOnTime = 2 * (held.deadline - now) >= lease.length().toMillis();
     extend(held, lease, now);
-    if (barsLapsed) {
+    if (barsLapsed && isOnTime) {
       leases.values().stream()
           .filter(other -> other.deadline <= now && !other.equals(held))
           .toList()

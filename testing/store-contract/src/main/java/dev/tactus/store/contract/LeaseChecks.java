@@ -138,6 +138,7 @@ abstract class LeaseChecks extends JournalChecks {
     backend.letTimePass(LENGTH.multipliedBy(2));
     assertThat(renew(ANN)).isEqualTo(CALM);
     backend.letTimePass(LENGTH.minusMinutes(1));
+    assertThat(renew(BOB)).isEqualTo(CALM);
     assertThat(renew(BOB, true, true)).isEqualTo(CALM);
 
     backend.letTimePass(Duration.ofMinutes(1));
@@ -145,6 +146,42 @@ abstract class LeaseChecks extends JournalChecks {
     assertThat(renew(BOB, false, true)).isEqualTo(CALM);
     assertThat(renew(BOB, true, true)).isEqualTo(new Renewal(true, List.of("ann"), List.of("ann")));
     assertThat(holder(1)).isEmpty();
+  }
+
+  @Test
+  void aRenewalThatHasWaitedOutAFreezeBarsNobody() {
+    join(ANN, BOB);
+    backend.letTimePass(LENGTH.multipliedBy(2));
+
+    assertThat(renew(BOB, true, true)).isEqualTo(CALM);
+
+    assertThat(renew(ANN, true, true)).isEqualTo(CALM);
+    assertThat(renew(BOB, true, true)).isEqualTo(CALM);
+  }
+
+  @Test
+  void aNodeBarsLapsedOnesOnlyWithinHalfALeaseOfItsLastRenewal() {
+    Duration half = LENGTH.dividedBy(2);
+    join(ANN, BOB);
+    backend.letTimePass(LENGTH);
+    assertThat(renew(BOB)).isEqualTo(CALM);
+
+    backend.letTimePass(half.plusSeconds(1));
+    assertThat(renew(BOB, true, true)).isEqualTo(CALM);
+    assertThat(holder(1)).contains("ann");
+
+    backend.letTimePass(half.minusSeconds(30));
+    assertThat(renew(BOB, true, true)).isEqualTo(new Renewal(true, List.of("ann"), List.of("ann")));
+    assertThat(holder(1)).isEmpty();
+  }
+
+  @Test
+  void aLateRenewalStillTakesOnFailovers() {
+    join(ANN, BOB, CAT);
+    bar("cat");
+    backend.letTimePass(LENGTH);
+
+    assertThat(renew(BOB, true, true)).isEqualTo(new Renewal(true, List.of("cat"), List.of("cat")));
   }
 
   @Test

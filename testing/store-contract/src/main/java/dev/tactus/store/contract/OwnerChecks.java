@@ -134,7 +134,7 @@ abstract class OwnerChecks extends JournalChecks {
 
   @Test
   void aSubscribersVersionOnlyRises() {
-    long highest = 1L << 53;
+    long highest = OwnerTable.LATEST;
     OwnerTable table = table("ann");
     done(table.subscribe(GUILD, "zero", 0));
     done(table.subscribe(GUILD, "high", highest - 1));
@@ -147,6 +147,20 @@ abstract class OwnerChecks extends JournalChecks {
     done(table.unsubscribe(GUILD, "high", highest));
     done(table.unsubscribe(GUILD, "zero", 5));
     assertThat(done(table.subscribers(GUILD))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 1, OwnerTable.LATEST - 1, OwnerTable.LATEST})
+  void theLatestVersionRemovesAnySubscriberAndLetsItSubscribeAgain(long version) {
+    OwnerTable table = table("ann");
+    done(table.subscribe(GUILD, "bob", version));
+    assertThat(done(table.subscribers(GUILD))).isEqualTo(Map.of("bob", version));
+
+    done(table.unsubscribe(GUILD, "bob", OwnerTable.LATEST));
+
+    assertThat(done(table.subscribers(GUILD))).isEmpty();
+    done(table.subscribe(GUILD, "bob", 0));
+    assertThat(done(table.subscribers(GUILD))).isEqualTo(Map.of("bob", 0L));
   }
 
   @Test
