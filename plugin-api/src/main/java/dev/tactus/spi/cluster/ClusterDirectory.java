@@ -5,18 +5,12 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * Names that all nodes agree on, and the builds of running matches. Called on threads that may
- * block, several at once. Each call ends within seconds, and is safe to repeat.
+ * Names that all nodes share for a time, and the builds of running matches. Called on threads that
+ * may block, several at once. Each call ends within seconds, and is safe to repeat.
  */
 public interface ClusterDirectory {
   /** What a name holds; empty if nothing. */
   String get(String name) throws IOException;
-
-  /**
-   * Sets a name for good if it holds {@code expected}, and returns what it then holds. An empty
-   * value is none.
-   */
-  String swap(String name, String expected, String value) throws IOException;
 
   /** Sets a name, which then holds nothing once {@code lifetime} has passed. */
   void lease(String name, String value, Duration lifetime) throws IOException;

@@ -5,14 +5,11 @@ import dev.tactus.spi.record.Frames;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 
 /**
  * A journal that all of a cluster's nodes reach. A running match has one owner, and an epoch that
- * rises at each {@link #claim}. Appending a {@link Frame#START} makes this node the owner, at epoch
- * 1.
+ * rises at each {@link OwnerTable#claim}. Appending a {@link Frame#START} makes this node the
+ * owner, at epoch 1.
  *
  * <p>A write by any other node, or from an older epoch, changes nothing and fails with {@link
  * NotOwnerException}. After any other failure, the write may have been made: the node repeats it,
@@ -39,18 +36,6 @@ public interface SharedJournal extends Journal {
 
   /** The cluster's directory. */
   ClusterDirectory directory();
-
-  /** The owner of each running match. It may be out of date by the time it returns. */
-  Map<Long, String> owners() throws IOException;
-
-  /** The owner of a match, if it is running. */
-  Optional<String> owner(long gameId) throws IOException;
-
-  /**
-   * Takes a running match over, if {@code from} or this node owns it, and gives its new epoch.
-   * Appends then go on from the last frame that the journal has.
-   */
-  OptionalLong claim(long gameId, String from) throws IOException;
 
   /**
    * As {@link #read}, but it passes over what lies between the first frame and the last {@link

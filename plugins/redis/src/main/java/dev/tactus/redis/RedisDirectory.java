@@ -15,7 +15,6 @@ import redis.clients.jedis.params.SetParams;
 /** Keeps names as plain keys, and files in chunks so that a large one doesn't stall Redis. */
 record RedisDirectory(UnifiedJedis client, Settings settings, int mostFileBytes)
     implements ClusterDirectory {
-  private static final Script SWAP = Script.load("compare-and-set.lua");
   private static final int MOST_FILE_BYTES = 256 << 20;
   private static final int CHUNK_BYTES = 512 << 10;
 
@@ -41,11 +40,6 @@ record RedisDirectory(UnifiedJedis client, Settings settings, int mostFileBytes)
   @Override
   public String get(String name) throws IOException {
     return Failures.checked(() -> requireNonNullElse(client.get(nameKey(name)), ""));
-  }
-
-  @Override
-  public String swap(String name, String expected, String value) throws IOException {
-    return new ScriptCall(SWAP, nameKey(name)).with(expected, value).run(client).text(0);
   }
 
   @Override

@@ -13,12 +13,9 @@ import dev.tactus.spi.record.Frames;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -137,35 +134,6 @@ public final class RedisJournal implements SharedJournal {
   @Override
   public void release(long gameId) {
     opened().writers().release(gameId);
-  }
-
-  @Override
-  public OptionalLong claim(long gameId, String from) throws IOException {
-    String self = requireNonNull(opened().writers().self(), "the journal has not been joined");
-    String key = OwnerTable.MATCH + Long.toUnsignedString(gameId);
-    OwnerTable.Owner old = await(ownerTable().owner(key)).orElse(null);
-    if (old == null || !(old.node().equals(from) || old.node().equals(self))) {
-      return OptionalLong.empty();
-    }
-    return await(ownerTable().claim(key, old, self, "")).stream()
-        .filter(owner -> owner.node().equals(self))
-        .mapToLong(OwnerTable.Owner::epoch)
-        .findAny();
-  }
-
-  @Override
-  public Map<Long, String> owners() throws IOException {
-    Map<Long, String> owners = new HashMap<>();
-    for (long gameId : unfinished()) {
-      owner(gameId).ifPresent(node -> owners.put(gameId, node));
-    }
-    return owners;
-  }
-
-  @Override
-  public Optional<String> owner(long gameId) throws IOException {
-    return await(ownerTable().owner(OwnerTable.MATCH + Long.toUnsignedString(gameId)))
-        .map(OwnerTable.Owner::node);
   }
 
   @Override

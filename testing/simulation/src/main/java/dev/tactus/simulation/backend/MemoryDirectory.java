@@ -15,11 +15,6 @@ record MemoryDirectory(Connection connection, DirectoryData data) implements Clu
   }
 
   @Override
-  public String swap(String name, String expected, String value) {
-    throw new UnsupportedOperationException("Use the owner table.");
-  }
-
-  @Override
   public void lease(String name, String value, Duration lifetime) throws IOException {
     connection.runBlocking(() -> data.lease(name, value, lifetime));
   }

@@ -11,9 +11,7 @@ import dev.tactus.spi.record.Frames;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -105,21 +103,6 @@ record MemoryJournal(
   @Override
   public void release(long gameId) {
     writers.release(gameId);
-  }
-
-  @Override
-  public Map<Long, String> owners() {
-    throw new UnsupportedOperationException("Use the owner table.");
-  }
-
-  @Override
-  public Optional<String> owner(long gameId) {
-    throw new UnsupportedOperationException("Use the owner table.");
-  }
-
-  @Override
-  public OptionalLong claim(long gameId, String from) {
-    throw new UnsupportedOperationException("Use the owner table.");
   }
 
   @Override
