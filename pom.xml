@@ -29,6 +29,7 @@
     <module>examples/guess</module>
     <module>clients/js</module>
     <module>dist</module>
+    <module>testing/simulation</module>
     <module>testing/system-tests</module>
   </modules>
 

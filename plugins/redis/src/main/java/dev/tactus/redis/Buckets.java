@@ -3,6 +3,7 @@ package dev.tactus.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.api.TactusException;
 import dev.tactus.spi.store.GroupId;
 import java.time.InstantSource;
 import java.util.List;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Calls the store's scripts. A group lives in the bucket of its name, with that bucket's indexes,
- * and a bucket is one Redis Cluster slot. So a write and its indexes change as one, and a listing
- * asks every bucket. Safe on any thread.
+ * and a bucket is one Redis Cluster slot. So a write changes a group and its indexes atomically,
+ * and a listing asks every bucket. Safe on any thread.
  */
 final class Buckets {
   /** Part of the keys' format. */
@@ -25,16 +26,16 @@ final class Buckets {
   private final Script reads = Script.load("store-bucket.lua", "store-read.lua");
   private final Script writes = Script.load("store-bucket.lua", "store-write.lua");
   private final List<List<byte[]>> keys;
-  private final RequestLine line;
+  private final Pipeline pipeline;
   private final InstantSource clock;
 
-  Buckets(Settings settings, RequestLine line, InstantSource clock) {
+  Buckets(Settings settings, Pipeline pipeline, InstantSource clock) {
     this.keys =
         IntStream.range(0, COUNT)
             .mapToObj(bucket -> settings.key("{store" + bucket + "}:"))
             .map(base -> List.of(base.getBytes(UTF_8), (base + "revision").getBytes(UTF_8)))
             .toList();
-    this.line = line;
+    this.pipeline = pipeline;
     this.clock = clock;
   }
 
@@ -71,21 +72,36 @@ final class Buckets {
     return send(request(reads, bucket, words(operation, List.of(arguments))));
   }
 
-  CompletableFuture<Fields> write(int bucket, String operation, List<?> arguments) {
-    return send(request(writes, bucket, words(operation, arguments)));
+  CompletableFuture<Fields> write(
+      StoreWriter writer, int bucket, String operation, List<?> arguments) {
+    return send(request(writes, bucket, words(operation, withWriter(writer, arguments))))
+        .thenApply(Buckets::unlessFenced);
   }
 
   CompletableFuture<List<Fields>> readAll(String operation, Object... arguments) {
     return sendToAll(reads, operation, List.of(arguments));
   }
 
-  CompletableFuture<List<Fields>> writeAll(String operation, Object... arguments) {
-    return sendToAll(writes, operation, List.of(arguments));
+  CompletableFuture<Void> writeAll(StoreWriter writer, String operation, Object... arguments) {
+    return sendToAll(writes, operation, withWriter(writer, List.of(arguments)))
+        .thenAccept(replies -> replies.forEach(Buckets::unlessFenced));
+  }
+
+  private static List<Object> withWriter(StoreWriter writer, List<?> arguments) {
+    return Stream.<Object>concat(Stream.of(writer.node(), writer.term()), arguments.stream())
+        .toList();
+  }
+
+  private static Fields unlessFenced(Fields reply) {
+    if (reply.startsWith("fenced")) {
+      throw new TactusException(503, "fenced", "This node has been replaced, and may not write.");
+    }
+    return reply;
   }
 
   private CompletableFuture<Fields> send(Request request) {
-    line.add(List.of(request));
-    return request.reply.thenApply(Buckets::fields);
+    pipeline.submit(List.of(request));
+    return replyTo(request);
   }
 
   private CompletableFuture<List<Fields>> sendToAll(
@@ -93,10 +109,14 @@ final class Buckets {
     List<byte[]> words = words(operation, arguments);
     List<Request> requests =
         IntStream.range(0, COUNT).mapToObj(bucket -> request(script, bucket, words)).toList();
-    line.add(requests);
-    return CompletableFuture.allOf(
-            requests.stream().map(request -> request.reply).toArray(CompletableFuture<?>[]::new))
-        .thenApply(all -> requests.stream().map(request -> fields(request.reply.join())).toList());
+    pipeline.submit(requests);
+    List<CompletableFuture<Fields>> replies = requests.stream().map(Buckets::replyTo).toList();
+    return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
+        .thenApply(all -> replies.stream().map(CompletableFuture::join).toList());
+  }
+
+  private static CompletableFuture<Fields> replyTo(Request request) {
+    return request.reply(RequestFailure::toTactusException).thenApply(Buckets::fields);
   }
 
   private List<byte[]> words(String operation, List<?> arguments) {

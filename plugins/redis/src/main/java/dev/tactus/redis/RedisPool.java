@@ -4,44 +4,51 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
-import redis.clients.jedis.params.SetParams;
+import redis.clients.jedis.params.ScanParams;
 import redis.clients.jedis.providers.ConnectionProvider;
 import redis.clients.jedis.providers.PooledConnectionProvider;
+import redis.clients.jedis.resps.ScanResult;
 import redis.clients.jedis.util.Pool;
 
 /**
  * A Jedis client for either mode, with a limit on its connections and on every wait. Safe on any
  * thread.
  */
-final class RedisPool implements AutoCloseable {
-  private static final String FORMAT = "1";
+final class RedisPool implements Primaries {
   private static final Duration BOOT_RETRY = Duration.ofMillis(200);
   private static final int CLUSTER_ATTEMPTS = 3;
+  private static final int SCAN_PAGE = 1000;
 
-  private final Settings settings;
+  interface KeyAction {
+    void accept(String key) throws IOException;
+  }
+
+  private final JedisClientConfig config;
   private final HostAndPort firstNode;
   private final ConnectionProvider connections;
   private final UnifiedJedis client;
 
   private RedisPool(Settings settings, JedisClientConfig config) {
-    this.settings = settings;
+    this.config = config;
     this.firstNode = settings.nodes().get(0);
     ConnectionPoolConfig pool = new ConnectionPoolConfig();
     pool.setMaxTotal(settings.poolSize());
     pool.setMaxIdle(settings.poolSize());
     pool.setMaxWait(settings.timeout()); // Jedis would wait for ever.
-    pool.setTimeBetweenEvictionRuns(Duration.ofSeconds(1)); // Finds those that Redis has dropped.
+    pool.setTimeBetweenEvictionRuns(Duration.ofSeconds(1)); // Finds dropped connections.
     pool.setJmxEnabled(false);
     if (settings.mode() == Settings.Mode.CLUSTER) {
       Set<HostAndPort> nodes = Set.copyOf(settings.nodes());
@@ -121,25 +128,12 @@ final class RedisPool implements AutoCloseable {
   private static RedisPool connect(Settings settings, JedisClientConfig config) throws IOException {
     RedisPool pool = new RedisPool(settings, config);
     try {
-      String key = settings.key("format");
-      if (!pool.client.exists(key)) {
-        pool.client.set(key, FORMAT, SetParams.setParams().nx());
-      }
-      String found = pool.client.get(key);
-      if (!FORMAT.equals(found)) {
-        throw new IOException(
-            "%s holds keys of format %s under the prefix '%s', and this build knows only format %s."
-                .formatted(settings, found, settings.prefix(), FORMAT));
-      }
+      new KeyFormat(pool.client, settings).check();
       return pool;
     } catch (IOException | JedisException failure) {
       pool.close();
       throw failure;
     }
-  }
-
-  Settings settings() {
-    return settings;
   }
 
   /**
@@ -155,36 +149,71 @@ final class RedisPool implements AutoCloseable {
     return connections;
   }
 
-  /** The node that had this slot when the cluster was last asked. */
-  HostAndPort nodeOf(int slot) {
+  /** Gives the keys that match a pattern, from every primary. A key may come twice. It blocks. */
+  void scan(String pattern, KeyAction action) throws IOException {
+    ScanParams params = new ScanParams().match(pattern).count(SCAN_PAGE);
+    for (Object primary : List.copyOf(connections.getPrimaryNodesConnectionMap().keySet())) {
+      String cursor = ScanParams.SCAN_POINTER_START;
+      do {
+        ScanResult<String> page = scanPage(HostAndPort.from(primary.toString()), cursor, params);
+        for (String key : page.getResult()) {
+          action.accept(key);
+        }
+        cursor = page.getCursor();
+      } while (!cursor.equals(ScanParams.SCAN_POINTER_START));
+    }
+  }
+
+  private ScanResult<String> scanPage(HostAndPort primary, String cursor, ScanParams params)
+      throws IOException {
+    return Failures.checked(
+        () -> {
+          try (Jedis node = new Jedis(connectionTo(primary))) {
+            return node.scan(cursor, params);
+          }
+        });
+  }
+
+  /** Makes a connection that belongs to no pool. */
+  Connection dial(HostAndPort node) {
+    return new Connection(node, config);
+  }
+
+  @Override
+  public HostAndPort primaryOf(int slot) {
     return connections instanceof ClusterConnections cluster
         ? requireNonNullElse(cluster.getNode(slot), firstNode)
         : firstNode;
   }
 
-  Connection connectionTo(HostAndPort node) {
+  @Override
+  public Connection connectionTo(HostAndPort primary) {
     return connections instanceof ClusterConnections cluster
-        ? cluster.getConnection(node)
+        ? cluster.getConnection(primary)
         : connections.getConnection();
   }
 
-  /** Asks a cluster anew which node has which slot. */
-  void renewSlots() {
+  @Override
+  public void onSlotMoved(Connection connection) {
     if (connections instanceof ClusterConnections cluster) {
-      cluster.renewSlotCache();
+      cluster.renewSlotCache(connection);
     }
   }
 
-  /** Closes the idle connections to a node. */
-  void dropIdle(HostAndPort node) {
+  @Override
+  public void onUnreachable(HostAndPort primary) {
+    // What broke one connection has probably broken the idle ones too.
     connections
         .getConnectionMap()
         .forEach(
             (name, pool) -> {
-              if (name.toString().equals(node.toString())) {
+              if (name.toString().equals(primary.toString())) {
                 ((Pool<?>) pool).clear();
               }
             });
+    if (connections instanceof ClusterConnections cluster) {
+      cluster.renewSlotCacheAvoiding(primary);
+    }
   }
 
   @Override

@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.UnifiedJedis;
-import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** One call of a script whose reply is a list. One thread builds it, and then any may run it. */
 final class ScriptCall {
@@ -41,12 +43,14 @@ final class ScriptCall {
     return this;
   }
 
-  int slot() {
-    return JedisClusterCRC16.getSlot(keys.get(0));
-  }
-
-  CommandArguments command() {
-    return script.command(false, keys, arguments);
+  /**
+   * Never blocks. The script must be safe to repeat. The stage fails with an {@link IOException},
+   * in which case the script may still have run.
+   */
+  CompletableFuture<Reply> submit(Pipeline pipeline) {
+    Request request = Request.script(script, Request.Repeat.IDEMPOTENT, keys, arguments);
+    pipeline.submit(List.of(request));
+    return request.reply(RequestFailure::toIoException).thenApply(Reply::of);
   }
 
   /** Blocks. It follows a slot that has moved, and loads the script if Redis lacks it. */
@@ -78,6 +82,19 @@ final class ScriptCall {
 
     Reply list(int index) {
       return of(items.get(index));
+    }
+
+    List<String> texts() {
+      return IntStream.range(0, size()).mapToObj(this::text).toList();
+    }
+
+    /** Reads a list in which each name is followed by its number. */
+    Map<String, Long> numbersByName() {
+      Map<String, Long> numbers = new LinkedHashMap<>();
+      for (int i = 0; i < size(); i += 2) {
+        numbers.put(text(i), number(i + 1));
+      }
+      return numbers;
     }
   }
 }

@@ -5,19 +5,12 @@ import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Map;
-import java.util.Optional;
 import redis.clients.jedis.UnifiedJedis;
 
 /** Finds and opens the records in Redis, whoever owns them. Its methods block. */
 record StreamRecords(UnifiedJedis client, JournalKeys keys) {
   private static final Script REMOVE = Script.load("journal/remove.lua");
   private static final String SIZE_OF_PART = "bytes:";
-
-  Optional<String> owner(long gameId) throws IOException {
-    String running = keys.running(JournalKeys.shelfOf(gameId));
-    return Failures.checked(
-        () -> Optional.ofNullable(client.hget(running, Long.toUnsignedString(gameId))));
-  }
 
   /** The running record, or else the latest finished one. */
   StreamFrames latest(long gameId, boolean fromSnapshot) throws IOException {
@@ -37,8 +30,8 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
         number(match, "bytes"),
         true,
         fromSnapshot
-            ? new StreamFrames.Mark(number(match, "snapshot"), number(match, "snapshot_at"))
-            : StreamFrames.Mark.NONE);
+            ? new StreamFrames.Offset(number(match, "snapshot"), number(match, "snapshot_at"))
+            : StreamFrames.Offset.NONE);
   }
 
   StreamFrames finished(Part part) throws IOException {
@@ -52,13 +45,13 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
       throw new NoSuchFileException(stream, null, "Redis has no such record");
     }
     return new StreamFrames(
-        client, stream, number(match, SIZE_OF_PART + part), false, StreamFrames.Mark.NONE);
+        client, stream, number(match, SIZE_OF_PART + part), false, StreamFrames.Offset.NONE);
   }
 
-  /** What would leave the running record ending at {@code position}. */
-  Tenure.Cut cutAt(long gameId, long position) throws IOException {
+  /** Works out the cut that makes the running record end at {@code position}. */
+  MatchWriter.Cut cutAt(long gameId, long position) throws IOException {
     StreamFrames frames = latest(gameId, false);
-    StreamFrames.Mark snapshot = StreamFrames.Mark.NONE;
+    StreamFrames.Offset snapshot = StreamFrames.Offset.NONE;
     while (frames.position() < position) {
       long at = frames.position();
       Frame frame = frames.next();
@@ -67,10 +60,10 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
             "No frame of room " + Long.toUnsignedString(gameId) + " ends at byte " + position);
       }
       if (frame.cmd() == Frame.SNAPSHOT) {
-        snapshot = new StreamFrames.Mark(frames.number(), at);
+        snapshot = new StreamFrames.Offset(frames.number(), at);
       }
     }
-    return new Tenure.Cut(frames.number(), position, snapshot.number(), snapshot.position());
+    return new MatchWriter.Cut(frames.number(), position, snapshot.number(), snapshot.position());
   }
 
   void remove(Part part) throws IOException {
@@ -79,7 +72,7 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
             REMOVE,
             keys.match(gameId),
             keys.stream(gameId, part.number()),
-            keys.finished(JournalKeys.shelfOf(gameId)))
+            keys.finished(JournalKeys.shardOf(gameId)))
         .with(Long.toUnsignedString(gameId), part.number(), part.name())
         .run(client);
   }

@@ -1,5 +1,12 @@
 package dev.tactus.redis;
 
+import static dev.tactus.store.contract.Records.A;
+import static dev.tactus.store.contract.Records.B;
+import static dev.tactus.store.contract.Records.C;
+import static dev.tactus.store.contract.Records.ID;
+import static dev.tactus.store.contract.Records.START;
+import static dev.tactus.store.contract.Records.all;
+import static dev.tactus.store.contract.Records.append;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,7 +19,7 @@ import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.MigrateParams;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
-class ClusterJournalTest extends JournalContract {
+class ClusterJournalTest extends RedisJournalChecks {
   @Override
   Settings.Mode mode() {
     return Settings.Mode.CLUSTER;
@@ -38,7 +45,7 @@ class ClusterJournalTest extends JournalContract {
       server.onEachNode(node -> node.clusterSetSlotNode(slot, target));
     }
     append(ann, C);
-    assertThat(bob.owners()).containsKey(ID);
+    assertThat(bob.unfinished()).containsExactly(ID);
     assertThat(all(bob.read(ID))).containsExactly(START, A, B, C);
   }
 
@@ -48,14 +55,14 @@ class ClusterJournalTest extends JournalContract {
     int slot = JedisClusterCRC16.getSlot(key); // The first node's.
     try (RedisPool pool = RedisPool.open(server.impatient(1), NOPLogger.NOP_LOGGER);
         Jedis first = server.node(0);
-        Jedis heir = server.node(1);
+        Jedis successor = server.node(1);
         Jedis third = server.node(2)) {
       String former = first.clusterMyId();
       server.signal(0, "STOP");
       try {
-        heir.clusterSetSlotImporting(slot, former);
-        heir.clusterSetSlotNode(slot, heir.clusterMyId());
-        third.clusterSetSlotNode(slot, heir.clusterMyId());
+        successor.clusterSetSlotImporting(slot, former);
+        successor.clusterSetSlotNode(slot, successor.clusterMyId());
+        third.clusterSetSlotNode(slot, successor.clusterMyId());
         await()
             .pollDelay(Duration.ZERO)
             .ignoreExceptionsInstanceOf(JedisException.class)
@@ -63,7 +70,7 @@ class ClusterJournalTest extends JournalContract {
       } finally {
         server.signal(0, "CONT");
       }
-      assertThat(heir.get(key)).isEqualTo("found");
+      assertThat(successor.get(key)).isEqualTo("found");
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.tactus.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
  * A real Redis on loopback: one process, or a cluster of three. It keeps its data in an append-only
@@ -27,6 +29,7 @@ import redis.clients.jedis.exceptions.JedisException;
  */
 final class RedisServer implements AutoCloseable {
   private static final int SLOTS = 16_384;
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final Settings.Mode mode;
   private final List<Integer> ports = new ArrayList<>();
@@ -164,39 +167,103 @@ final class RedisServer implements AutoCloseable {
 
   /** Settings with a prefix of their own, and so with no data. */
   Settings settings() {
+    return settings(addresses(), TIMEOUT);
+  }
+
+  private Settings settings(List<String> addresses, Duration timeout) {
+    return settings(mode, addresses, "test-" + UUID.randomUUID(), timeout);
+  }
+
+  static Settings settings(
+      Settings.Mode mode, List<String> addresses, String prefix, Duration timeout) {
+    Settings.Tls tls = new Settings.Tls(false, null, null, null);
     return new Settings(
-        mode,
-        addresses(),
-        null,
-        null,
-        new Settings.Tls(false, null, null, null),
-        "test-" + UUID.randomUUID(),
-        8,
-        Duration.ofSeconds(10),
-        Duration.ofSeconds(30),
-        50_000);
+        mode, addresses, null, null, tls, prefix, 8, timeout, Duration.ofSeconds(30), 50_000);
+  }
+
+  List<String> keys(String pattern) {
+    List<String> keys = new ArrayList<>();
+    onEachNode(node -> keys.addAll(node.keys(pattern)));
+    return keys;
+  }
+
+  /** Redis's clock can't be set, so this moves the deadlines under a prefix back instead. */
+  void age(Settings settings, Duration time) {
+    long millis = time.toMillis();
+    onEachNode(
+        node -> {
+          for (String key : node.keys(settings.key("*"))) {
+            long left = node.pttl(key);
+            if (left >= 0) {
+              node.pexpire(key, left - millis);
+            } else if (key.endsWith("{leases}:deadlines") || key.endsWith("{leases}:recent")) {
+              node.zrange(key, 0, -1)
+                  .forEach(member -> node.zincrby(key, (double) -millis, member));
+            }
+          }
+        });
+  }
+
+  /** Gives a file of commands to redis-cli, and returns what that prints. */
+  String runCommands(Path file) throws IOException {
+    Process cli =
+        new ProcessBuilder("redis-cli", "-c", "-h", "127.0.0.1", "-p", "" + ports.get(0))
+            .redirectInput(file.toFile())
+            .redirectErrorStream(true)
+            .start();
+    return new String(cli.getInputStream().readAllBytes(), UTF_8);
   }
 
   /** STOP leaves a process's sockets open and silent, and CONT ends that. */
   void signal(int index, String name) throws IOException {
-    String command = "kill -" + name + " " + processes.get(index).pid();
+    signal(processes.get(index), name);
+  }
+
+  static void signal(Process process, String name) throws IOException {
+    String command = "kill -" + name + " " + process.pid();
     assertTrue(new ProcessBuilder("sh", "-c", command).start().onExit().join().exitValue() == 0);
   }
 
-  /** The same, with one address and little patience. */
+  /** Settings with one address and a short timeout. */
   Settings impatient(int index) {
-    Settings usual = settings();
-    return new Settings(
-        mode,
-        List.of(addresses().get(index)),
-        null,
-        null,
-        usual.tls(),
-        usual.prefix(),
-        usual.poolSize(),
-        Duration.ofMillis(200),
-        usual.bootWait(),
-        usual.maxWaiting());
+    return settings(List.of(addresses().get(index)), Duration.ofMillis(200));
+  }
+
+  /** Settings whose timeout outlasts any test. */
+  Settings patient() {
+    return settings(addresses(), Duration.ofMinutes(10));
+  }
+
+  Settings through(LossyRelay relay) {
+    return settings(List.of(relay.address()), TIMEOUT);
+  }
+
+  /** The index of the primary that a new cluster gives a key to. */
+  static int firstPrimaryOf(String key) {
+    int slot = JedisClusterCRC16.getSlot(key);
+    return slot < SLOTS / 3 ? 0 : slot < 2 * SLOTS / 3 ? 1 : 2;
+  }
+
+  /** Marks a slot as moving, and moves none of its keys. */
+  void beginMove(int slot, int from, int to) {
+    try (Jedis source = node(from);
+        Jedis target = node(to)) {
+      target.clusterSetSlotImporting(slot, source.clusterMyId());
+      source.clusterSetSlotMigrating(slot, target.clusterMyId());
+    }
+  }
+
+  void moveSlot(int slot, int from, int to) {
+    beginMove(slot, from, to);
+    try (Jedis source = node(from);
+        Jedis target = node(to)) {
+      for (String key : source.clusterGetKeysInSlot(slot, 10_000)) {
+        source.migrate("127.0.0.1", ports.get(to), key, 0, 5000);
+      }
+      String id = target.clusterMyId();
+      target.clusterSetSlotNode(slot, id);
+      onEachNode(node -> node.clusterSetSlotNode(slot, id));
+    }
   }
 
   /** As a crash would. */
