@@ -1,4 +1,5 @@
-# Every key is optional; docs/conf.md has them all. Relative paths start at the Tactus home.
+# Every key is optional; docs/reference/conf.md has them all.
+# Relative paths start at the Tactus home.
 # Override with `./tactus run --set tick_hertz=30`, or write ${ENV_VAR} in a value.
 # This is one process that does every job; conf/cluster has a file for each role in a cluster.
 

@@ -1,5 +1,5 @@
 # Runs rooms and services. With two or more, matches outlive a node.
-# Start it with `./tactus run --conf conf/cluster/game.yaml`; docs/cluster.md has the rest.
+# Start it with `./tactus run --conf conf/cluster/game.yaml`; docs/server/cluster.md has the rest.
 
 server:
   id: ${TACTUS_ID:-4}   # different on each node

@@ -1,5 +1,5 @@
 # Holds the players' connections and sessions. Put a load balancer before several.
-# Start it with `./tactus run --conf conf/cluster/gate.yaml`; docs/cluster.md has the rest.
+# Start it with `./tactus run --conf conf/cluster/gate.yaml`; docs/server/cluster.md has the rest.
 
 server:
   id: ${TACTUS_ID:-2}   # different on each node

@@ -1,5 +1,5 @@
 # Checks logins. A small cluster can give this role to its gates instead.
-# Start it with `./tactus run --conf conf/cluster/login.yaml`; docs/cluster.md has the rest.
+# Start it with `./tactus run --conf conf/cluster/login.yaml`; docs/server/cluster.md has the rest.
 
 server:
   id: ${TACTUS_ID:-3}   # different on each node

@@ -1,5 +1,5 @@
 # Tells nodes of each other, and places rooms. It keeps no state, so run two or more.
-# Start it with `./tactus run --conf conf/cluster/mgr.yaml`; docs/cluster.md has the rest.
+# Start it with `./tactus run --conf conf/cluster/mgr.yaml`; docs/server/cluster.md has the rest.
 
 server:
   id: ${TACTUS_ID:-1}   # different on each node

@@ -1,5 +1,5 @@
 # Makes files of finished matches, and then frees their memory in Redis. Back its data_dir up.
-# Start it with `./tactus run --conf conf/cluster/record.yaml`; docs/cluster.md has the rest.
+# Start it with `./tactus run --conf conf/cluster/record.yaml`; docs/server/cluster.md has the rest.
 
 server:
   id: ${TACTUS_ID:-5}   # different on each node

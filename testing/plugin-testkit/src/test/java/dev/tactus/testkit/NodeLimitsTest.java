@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Crosses the limits on logins, boots and operators' orders that docs/limits.md lists. */
+/** Crosses the limits on logins, boots and operators' orders in docs/reference/limits.md. */
 class NodeLimitsTest extends AdminFixture {
   private static final int DIE = 9;
 

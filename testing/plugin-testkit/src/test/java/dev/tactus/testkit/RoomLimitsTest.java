@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Crosses the limits of a room that docs/limits.md lists. */
+/** Crosses the limits of a room that docs/reference/limits.md lists. */
 class RoomLimitsTest extends RecordFixture {
   /** Has a room do something again and again in one step, and gives the count and what ended it. */
   private String repeatUntilRefused(Consumer<RoomContext> action) {

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** What docs/worlds.md says of rooms that never end. */
+/** What docs/games/worlds.md says of rooms that never end. */
 class WorldTest extends RoomFixture {
   record Move(Player player, String item) {}
 

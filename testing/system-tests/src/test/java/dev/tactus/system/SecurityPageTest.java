@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What {@code docs/security.md} says of the shipped defaults, and of its own evidence. */
+/** What docs/reference/security.md says of the shipped defaults, and of its own evidence. */
 class SecurityPageTest {
   private static final Pattern CITATION = Pattern.compile("`(\\w+(?:Test|Checks))\\.([a-z]\\w+)`");
   private static final List<String> MODULES = List.of("plugins", "server-core", "testing");
@@ -40,7 +40,7 @@ class SecurityPageTest {
 
   @Test
   void everyTestThatThePageCitesExists() throws IOException {
-    String page = Files.readString(TactusCommand.HOME.resolve("docs/security.md"));
+    String page = Files.readString(TactusCommand.HOME.resolve("docs/reference/security.md"));
     List<Path> sources = new ArrayList<>();
     for (String module : MODULES) {
       try (Stream<Path> files = Files.walk(TactusCommand.HOME.resolve(module))) {

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Does what docs/tutorial.md tells its reader to do, and checks the code that it quotes. */
+/** Does what docs/start/tutorial.md tells its reader to do, and checks the code that it quotes. */
 final class Tutorial {
   private static final Pattern STEP =
       Pattern.compile(
@@ -20,7 +20,8 @@ final class Tutorial {
   /** Leaves {@code dev} running, and gives what the other commands have printed. */
   static String follow(AuthorShell shell) throws IOException {
     String page =
-        Files.readString(TactusCommand.HOME.resolve("docs/tutorial.md")).replace("\r\n", "\n");
+        Files.readString(TactusCommand.HOME.resolve("docs/start/tutorial.md"))
+            .replace("\r\n", "\n");
     StringBuilder printed = new StringBuilder();
     for (Matcher step = STEP.matcher(page); step.find(); ) {
       String path = step.group("path");

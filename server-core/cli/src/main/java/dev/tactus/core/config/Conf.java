@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The node's conf, complete and checked. {@code docs/conf.md} explains each key. */
+/** The node's conf, complete and checked. {@code docs/reference/conf.md} explains each key. */
 public record Conf(
     Server server,
     boolean debug,

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the table of docs/limits.md true to the tests and the conf. */
+/** Keeps the table of docs/reference/limits.md true to the tests and the conf. */
 class LimitsPageTest {
   private static final Path HOME = Path.of(System.getProperty("tactus.home"));
   private static final Pattern TEST = Pattern.compile("`(\\w+)\\.(\\w+)`");
@@ -24,7 +24,7 @@ class LimitsPageTest {
   private record Row(String limit, String key, String usual, String tests) {}
 
   private static List<Row> rows() throws IOException {
-    return Files.readAllLines(HOME.resolve("docs/limits.md")).stream()
+    return Files.readAllLines(HOME.resolve("docs/reference/limits.md")).stream()
         .filter(line -> line.startsWith("| ") && !line.startsWith("| **"))
         .skip(2)
         .map(line -> line.split(" ?\\| ?", -1))
@@ -106,7 +106,9 @@ class LimitsPageTest {
       }
     }
 
-    assertThat(missing).as("tests that docs/limits.md names, and no source has").isEmpty();
+    assertThat(missing)
+        .as("tests that docs/reference/limits.md names, and no source has")
+        .isEmpty();
   }
 
   private static boolean declares(List<Path> sources, String type, String method)
