@@ -1,0 +1,102 @@
+package dev.tactus.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.testkit.TestClient;
+import dev.tactus.testkit.TestNode;
+import dev.tactus.testkit.TestRoom;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The plugins that open the pages of docs/games, compiled and run as they stand there. */
+class ManualExamplesTest {
+  @TempDir private Path folder;
+
+  @Test
+  void rooms() throws Exception {
+    run(
+        "rooms.md",
+        "Tallies",
+        node -> {
+          TestRoom room = node.login("ann").joinOrCreate("tally");
+          room.request(1, Map.of("amount", 5));
+          assertThat(room.state(JsonNode.class)).hasToString("{\"total\":5}");
+        });
+  }
+
+  @Test
+  void determinism() throws Exception {
+    run(
+        "determinism.md",
+        "Dice",
+        node -> {
+          JsonNode roll = node.login("ann").joinOrCreate("dice").request(1, null, JsonNode.class);
+          assertThat(roll.path("pips").asInt()).isBetween(1, 6);
+        });
+  }
+
+  @Test
+  void plugins() throws Exception {
+    run(
+        "plugins.md",
+        "Greetings",
+        node ->
+            assertThat(node.connect().request(7, 1, Map.of("name", "Ann"), String.class))
+                .isEqualTo("Hello, Ann"));
+  }
+
+  @Test
+  void store() throws Exception {
+    run(
+        "store.md",
+        "Shops",
+        node -> {
+          node.login("ann").request(8, 1, null);
+          node.restart();
+          TestClient ann = node.login("ann");
+          assertThat(ann.request(8, 2, null, JsonNode.class)).hasToString("{\"coins\":20}");
+          assertThat(ann.request(8, 2, null).reason()).isEqualTo("too_poor");
+        });
+  }
+
+  @Test
+  void worlds() throws Exception {
+    run(
+        "worlds.md",
+        "RealmPlugin",
+        node -> {
+          TestClient ann = node.login("ann");
+          assertThat(ann.request(9, 1, Map.of("zone", "moon")).reason()).isEqualTo("no_zone");
+          String town = ann.request(9, 1, Map.of("zone", "town"), String.class);
+          assertThat(ann.join(town).state(JsonNode.class)).hasToString("{\"ground\":[\"sword\"]}");
+          node.advance(Duration.ofSeconds(6));
+          node.crash();
+          assertThat(node.login("bob").request(9, 1, Map.of("zone", "town"), String.class))
+              .isEqualTo(town);
+        });
+  }
+
+  /** Starts a node with the page's first block of Java as a plugin. */
+  private void run(String page, String extension, Consumer<TestNode> check) throws Exception {
+    String text = Files.readString(TactusCommand.HOME.resolve("docs/games").resolve(page));
+    String source = text.split("```java\n|```", -1)[1];
+    URL[] jar = {PluginJars.plugin("example").source(source).writeTo(folder).toUri().toURL()};
+
+    try (URLClassLoader classes = new URLClassLoader(jar, getClass().getClassLoader());
+        TestNode node =
+            TestNode.builder()
+                .plugin("example", classes.loadClass(extension))
+                .verifyMatches()
+                .start()) {
+      check.accept(node);
+    }
+  }
+}
