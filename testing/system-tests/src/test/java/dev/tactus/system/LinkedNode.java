@@ -7,12 +7,11 @@ import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.link.LocalStatus;
 import dev.tactus.core.link.Membership;
 import dev.tactus.core.link.Mesh;
-import dev.tactus.core.link.TcpNetwork;
 import dev.tactus.core.net.EventLoops;
+import dev.tactus.core.service.SerialExecutor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -34,10 +33,10 @@ final class LinkedNode implements AutoCloseable {
         new ConfReader(TactusCommand.HOME, Map.of())
             .parse("cluster: {port: 0, secret: right, heartbeat: 500ms}", "test", settings);
     machine = Machine.real(conf);
-    LocalStatus pulse =
-        new LocalStatus(
-            conf, UUID.randomUUID().getLeastSignificantBits(), status -> status.setRooms(rooms));
-    mesh = new Mesh(conf, machine.clock(), pulse::status);
+    LocalStatus status = new LocalStatus(conf, machine.entropy());
+    machine.clock().repeat(status.heartbeat(), () -> status.update(next -> next.setRooms(rooms)));
+    mesh =
+        new Mesh(conf, machine.clock(), status, new SerialExecutor(machine.workers(), "loopback"));
     mesh.watch(
         new Mesh.Watcher() {
           @Override
@@ -50,13 +49,21 @@ final class LinkedNode implements AutoCloseable {
             events.add("down " + node.id());
           }
         });
-    TcpNetwork trunks = new TcpNetwork(conf.cluster(), loops, machine.disk());
-    membership = new Membership(conf.cluster(), mesh, pulse, trunks, machine.entropy(), gone -> {});
+    membership =
+        new Membership(
+            conf.cluster(),
+            mesh,
+            status,
+            machine.network().apply(conf.cluster(), loops),
+            machine.entropy());
     registered = membership.start();
   }
 
   NodeInfo view(int id) {
-    return mesh.nodes().stream().filter(node -> node.id() == id).findFirst().orElseThrow();
+    return mesh.nodes.describeAll().stream()
+        .filter(node -> node.id() == id)
+        .findFirst()
+        .orElseThrow();
   }
 
   String address() {

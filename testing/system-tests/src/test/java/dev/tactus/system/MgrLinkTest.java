@@ -158,7 +158,7 @@ class MgrLinkTest {
     LinkedNode mgr = mgr(1, firstPort);
     try (Socket hasty = Wire.connect(firstPort)) {
       send(hasty, "beat", Greeting.getDefaultInstance());
-      assertThat(receive(hasty).getVerb()).isEqualTo("refusal");
+      assertThat(receive(hasty).getMethod()).isEqualTo("refusal");
     }
     assertThat(mgr.events).isEmpty();
   }
@@ -170,7 +170,7 @@ class MgrLinkTest {
       try (Socket dialled = mock.accept()) {
         send(dialled, receive(dialled));
         send(dialled, receive(dialled));
-        assertThat(receive(dialled).getVerb()).isEqualTo("refusal");
+        assertThat(receive(dialled).getMethod()).isEqualTo("refusal");
       }
       awaitLog(REFUSES + "the cluster.secret");
       assertThat(game.registered).isNotDone();
@@ -255,7 +255,7 @@ class MgrLinkTest {
   private static void awaitLinks(LinkedNode... all) {
     List<Integer> ids = Stream.of(all).map(node -> node.mesh.self).sorted().toList();
     for (LinkedNode node : all) {
-      eventually(() -> assertThat(node.mesh.linked()).isEqualTo(ids));
+      eventually(() -> assertThat(node.mesh.nodes.linked()).isEqualTo(ids));
       eventually(() -> assertThat(node.registered).isDone());
     }
   }
@@ -271,8 +271,8 @@ class MgrLinkTest {
     eventually(() -> assertThat(log).anyMatch(line -> line.contains(text)));
   }
 
-  private static void send(Socket socket, String verb, MessageLite body) throws IOException {
-    send(socket, Packet.newBuilder().setVerb(verb).setBody(body.toByteString()).build());
+  private static void send(Socket socket, String method, MessageLite body) throws IOException {
+    send(socket, Packet.newBuilder().setMethod(method).setBody(body.toByteString()).build());
   }
 
   private static void send(Socket socket, Packet packet) throws IOException {

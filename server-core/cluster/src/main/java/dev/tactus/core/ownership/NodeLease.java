@@ -79,6 +79,9 @@ public final class NodeLease implements Lease, Mesh.Watcher {
   private long lastRenewal;
   private long steadySince;
 
+  /** Of two renewals that wait out a freeze of the table, the second would seem to be on time. */
+  private boolean awaitsAnswer;
+
   /**
    * @param cluster is equal for the nodes that may share the table
    * @param length {@link Durations#FOREVER} for a table that no other node shares
@@ -200,7 +203,7 @@ public final class NodeLease implements Lease, Mesh.Watcher {
     long sent = clock.nanos();
     boolean takesFailovers = listeners.stream().anyMatch(Listener::takesFailovers);
     return table
-        .renew(terms, !isFirst && isSteady(sent), takesFailovers)
+        .renew(terms, beginRenewal(sent) && !isFirst, takesFailovers)
         .thenAccept(
             renewal -> {
               if (renewal.isHeld()) {
@@ -218,9 +221,17 @@ public final class NodeLease implements Lease, Mesh.Watcher {
             });
   }
 
-  /** After the table has been away nobody is barred for one lease, since nobody could renew. */
-  private synchronized boolean isSteady(long now) {
-    return now - steadySince >= length.toNanos() && now - lastRenewal <= length.toNanos() / 2;
+  /**
+   * Returns whether it may bar others. After the table has been away nobody is barred for one
+   * lease, since nobody could renew.
+   */
+  private synchronized boolean beginRenewal(long now) {
+    boolean isSteady =
+        !awaitsAnswer
+            && now - steadySince >= length.toNanos()
+            && now - lastRenewal <= length.toNanos() / 2;
+    awaitsAnswer = true;
+    return isSteady;
   }
 
   /**
@@ -235,6 +246,7 @@ public final class NodeLease implements Lease, Mesh.Watcher {
     long now = clock.nanos();
     steadySince = isFirst || now - lastRenewal > length.toNanos() / 2 ? now : steadySince;
     lastRenewal = now;
+    awaitsAnswer = false;
     isLost = false;
     // The table counts from when it got the request, so the lease ends here no later than there.
     validUntil =

@@ -25,14 +25,6 @@ public final class ClockedDirectory implements ClusterDirectory {
   }
 
   @Override
-  public String swap(String name, String expected, String value) {
-    if (get(name).equals(expected)) {
-      names.put(name, new Kept<>(value, Long.MAX_VALUE));
-    }
-    return get(name);
-  }
-
-  @Override
   public void lease(String name, String value, Duration lifetime) {
     names.put(name, new Kept<>(value, clock.nanos() + lifetime.toNanos()));
   }

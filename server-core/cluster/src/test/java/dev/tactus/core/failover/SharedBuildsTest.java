@@ -2,6 +2,8 @@ package dev.tactus.core.failover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tactus.core.build.DeclaredKinds;
+import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.journal.Build;
@@ -33,8 +35,15 @@ class SharedBuildsTest {
   void keepAJar() throws IOException {
     Conf conf = new ConfReader(home, Map.of()).read(null, List.of());
     Installation installation = new Installation(home, conf, new SimpleMeterRegistry(), true);
+    DeclaredKinds kinds = new DeclaredKinds(installation);
     small = new BuildFolder(installation).keep(new byte[] {1, 2, 3}, BuildFolder.JAR);
-    shared = new SharedBuilds(new Plugins(installation), directory, new Signer("secret"));
+    shared =
+        new SharedBuilds(
+            new BuildFolder(installation),
+            new KindCatalog(new Plugins(installation, kinds, Plugins.Controls.NONE), kinds),
+            directory,
+            new Signer("secret"),
+            clock);
   }
 
   private void publish(String... jars) throws IOException {

@@ -2,11 +2,8 @@ package dev.tactus.core.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tactus.core.config.Conf;
-import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.packet.Status;
 import dev.tactus.core.service.Simulation;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +14,7 @@ class SurveyTest {
   @Test
   void aNodeThatTakesOverASecondIsLeftOut() {
     Simulation clock = new Simulation();
-    Conf conf = new ConfReader(Path.of("."), Map.of()).parse("", "", List.of());
-    Mesh mesh = new Mesh(conf, clock, Status::getDefaultInstance);
+    Mesh mesh = LoneMesh.on(clock);
     RpcMethod<Status, Status> unanswered = RpcMethod.of("unanswered", Status.class, Status.class);
     mesh.serve(unanswered, (from, question, answer) -> {});
 

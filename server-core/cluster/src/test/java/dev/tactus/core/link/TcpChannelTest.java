@@ -3,7 +3,7 @@ package dev.tactus.core.link;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.BytesValue;
+import dev.tactus.core.packet.Packet;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TcpChannelTest {
-  private static final class Heard implements TcpChannel.Listener {
+  private static final class Heard implements NodeChannel.Listener {
     final List<Object> events = new ArrayList<>();
 
     @Override
@@ -31,13 +31,13 @@ class TcpChannelTest {
   }
 
   private final EmbeddedChannel channel = new EmbeddedChannel();
-  private final TcpChannel trunk = new TcpChannel(channel);
+  private final TcpChannel tcp = new TcpChannel(channel);
   private final Heard heard = new Heard();
 
   @BeforeEach
   void open() {
     channel.freezeTime();
-    trunk.open(Duration.ofSeconds(5), same -> heard);
+    tcp.open(Duration.ofSeconds(5), same -> heard);
     channel.pipeline().fireChannelActive();
   }
 
@@ -69,7 +69,7 @@ class TcpChannelTest {
   @ParameterizedTest
   @CsvSource({"0, true", "1, false"})
   void aNodesMessageIsJudgedByItsHead(int bytesOver, boolean staysOpen) {
-    trunk.trust();
+    tcp.trust();
     receiveHead((96 << 20) + bytesOver);
 
     assertThat(channel.isOpen()).isEqualTo(staysOpen);
@@ -78,13 +78,14 @@ class TcpChannelTest {
   @Test
   void aNodeThatDoesNotReadIsCongestedAndThenCutOff() {
     channel.unsafe().outboundBuffer().setUserDefinedWritability(1, false);
-    BytesValue mebibyte = BytesValue.of(ByteString.copyFrom(new byte[(1 << 20) - 4]));
+    Packet mebibyte =
+        Packet.newBuilder().setBody(ByteString.copyFrom(new byte[(1 << 20) - 4])).build();
 
     for (int unsent = 1; unsent <= 257; unsent++) {
       assertThat(channel.isOpen()).isTrue();
-      trunk.send(mebibyte);
+      tcp.send(mebibyte);
       channel.runPendingTasks();
-      assertThat(trunk.isCongested()).isEqualTo(unsent > 32);
+      assertThat(tcp.isCongested()).isEqualTo(unsent > 32);
     }
     assertThat(heard.events).containsExactly("closed: it has left 256 MiB unread");
   }

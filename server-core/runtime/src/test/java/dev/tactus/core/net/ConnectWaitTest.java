@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.service.NoRemoteServices;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
@@ -32,7 +33,7 @@ class ConnectWaitTest {
   private final Conf conf = new ConfReader(Path.of("."), Map.of()).parse("", "", List.of());
   private final Simulation simulation = new Simulation();
   private final ServiceCell owner =
-      new Services(simulation, simulation, conf)
+      new Services(simulation, simulation, conf, new NoRemoteServices())
           .launch(
               new Plugin("test", new Values(), getClass().getClassLoader()),
               "dialler",

@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.service.NoRemoteServices;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
@@ -138,7 +139,8 @@ class LingeringTest {
     Simulation simulation = new Simulation();
     PluginScope plugin = new Plugin("test", new Values(), getClass().getClassLoader());
     ServiceCell owner =
-        new Services(simulation, simulation, conf).launch(plugin, "gate", self -> new Service() {});
+        new Services(simulation, simulation, conf, new NoRemoteServices())
+            .launch(plugin, "gate", self -> new Service() {});
     ChannelStream stream = ChannelStream.over(channel);
     stream.ownership.offerTo(owner, stream::release);
     owner.stop();

@@ -19,7 +19,10 @@ class ServiceCellTest {
   private final PluginScope owner = new Plugin("test", new Values(), getClass().getClassLoader());
   private final Services services =
       new Services(
-          simulation, simulation, new ConfReader(Path.of("."), Map.of()).parse("", "", List.of()));
+          simulation,
+          simulation,
+          new ConfReader(Path.of("."), Map.of()).parse("", "", List.of()),
+          new NoRemoteServices());
 
   @Test
   void aRejectionThatThrowsSparesTheWorkerAndTheNextMessage() {

@@ -21,7 +21,8 @@ class ServiceLimitsTest {
   private final PluginScope owner = new Plugin("test", new Values(), getClass().getClassLoader());
   private final Conf conf =
       new ConfReader(Path.of("."), Map.of()).parse("limits: {mailbox: 5}", "", List.of());
-  private final Services services = new Services(simulation, simulation, conf, /* limit= */ 2);
+  private final Services services =
+      new Services(simulation, simulation, conf, new NoRemoteServices(), /* limit= */ 2);
 
   private ServiceCell launch() {
     return services.launch(owner, "idle", self -> new Service() {});
