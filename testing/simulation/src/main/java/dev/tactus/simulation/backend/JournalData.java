@@ -126,6 +126,10 @@ final class JournalData {
     return match == null ? RecordEnd.EMPTY : match.end;
   }
 
+  List<Long> all() {
+    return List.copyOf(matches.keySet());
+  }
+
   List<Long> unfinished() {
     return matches.entrySet().stream()
         .filter(match -> match.getValue().lastOwner == null)

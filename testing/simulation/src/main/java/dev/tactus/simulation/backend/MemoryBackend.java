@@ -7,6 +7,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The data that a simulated cluster's nodes share, and the source of each node's clients. */
@@ -50,6 +51,16 @@ public final class MemoryBackend {
   /** A copy of all the owner table's keys, running matches included, in order. */
   public Map<String, Owner> owners() {
     return owners.allOwners();
+  }
+
+  /** The name under which the node with this server id has its lease. */
+  public Optional<String> leaseHolder(int serverId) {
+    return leases.holder(serverId);
+  }
+
+  /** The ids of all matches that have ever had a frame in the journal. */
+  public List<Long> matches() {
+    return journal.all();
   }
 
   /** A copy of all the subscribers and their versions, by key, in order. */

@@ -1,0 +1,154 @@
+package dev.tactus.simulation.client;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.core.session.Protocol;
+import dev.tactus.simulation.game.Board;
+import dev.tactus.simulation.game.MatchChecks;
+import dev.tactus.simulation.world.EventQueue;
+import io.fabric8.zjsonpatch.JsonPatch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one client has been shown of its rooms. It checks each push against all the earlier ones.
+ */
+public final class Seats {
+  private static final int UNKNOWN = -1;
+
+  private static final class Seat {
+    @Nullable JsonNode json;
+    @Nullable Board board;
+    int nextEntry = UNKNOWN;
+  }
+
+  private final String player;
+  private final EventQueue events;
+  private final MatchChecks checks;
+  private final Map<String, Seat> seats = new TreeMap<>();
+
+  Seats(String player, EventQueue events, MatchChecks checks) {
+    this.player = player;
+    this.events = events;
+    this.checks = checks;
+  }
+
+  public List<String> rooms() {
+    return List.copyOf(seats.keySet());
+  }
+
+  /** The state that the client shows, if it has had one. */
+  public Optional<Board> boardOf(String room) {
+    return Optional.ofNullable(seats.get(room)).map(seat -> seat.board);
+  }
+
+  public void onJoined(String room) {
+    seatIn(room);
+  }
+
+  private Seat seatIn(String room) {
+    return seats.computeIfAbsent(room, first -> new Seat());
+  }
+
+  /** The client has been told that it has no seat, which is true only once the match is over. */
+  public void onGone(String room, Object how) {
+    seats.remove(room);
+    if (!checks.isClosing(room)) {
+      events.fail(player + " is told that room " + room + " is gone, although it plays on: " + how);
+    }
+  }
+
+  /** {@code isAfresh}: the client is told that it may have missed pushes. */
+  void onWelcome(JsonNode listed, boolean isAfresh) {
+    Set<String> rooms = new TreeSet<>();
+    listed.forEach(room -> rooms.add(room.asText()));
+    rooms().stream()
+        .filter(room -> !rooms.contains(room))
+        .forEach(room -> onGone(room, "the login doesn't list it"));
+    rooms.forEach(this::onJoined);
+    if (isAfresh) {
+      seats.values().forEach(seat -> seat.nextEntry = UNKNOWN);
+    }
+  }
+
+  void onPush(String room, int type, int action, JsonNode data) {
+    if (type == Protocol.IN_ROOM) {
+      onEntry(room, new Board.Entry(data.path("index").asInt(), data.path("text").asText()));
+    } else if (action == Protocol.STATE) {
+      show(room, data.path("state"));
+    } else if (action == Protocol.PATCH) {
+      patch(room, data.path("patch"));
+    } else if (action == Protocol.CLOSED) {
+      onGone(room, data);
+    }
+  }
+
+  private void patch(String room, JsonNode patch) {
+    Seat seat = seats.get(room);
+    if (seat == null && checks.isClosing(room)) {
+      return; // The reply that told of the close has passed the room's last pushes.
+    }
+    try {
+      show(room, JsonPatch.apply(patch, requireNonNull(requireNonNull(seat).json)));
+    } catch (RuntimeException unfit) {
+      events.fail(
+          player + " gets a patch that doesn't fit its state of room " + room + ": " + patch);
+    }
+  }
+
+  private void show(String room, JsonNode json) {
+    Seat seat = seatIn(room);
+    Board before = seat.board;
+    Board board = boardIn(json);
+    seat.json = json;
+    seat.board = board;
+    if (!board.isWhole()) {
+      events.fail(
+          player + " has patched its way to a state that room " + room + " never had: " + board);
+    } else if (before != null && board.build() < before.build()) {
+      events.fail(
+          "room " + room + " has gone back from build " + before.build() + " to " + board.build());
+    } else if (before != null
+        && (board.ticks() < before.ticks() || board.entries().size() < before.entries().size())) {
+      events.fail(player + " sees room " + room + " go back from " + before + " to " + board);
+    }
+    checks.onSeen(room, board);
+  }
+
+  private static Board boardIn(JsonNode json) {
+    List<String> entries = new ArrayList<>();
+    json.path("entries").forEach(entry -> entries.add(entry.asText()));
+    return new Board(
+        json.path("name").asText(),
+        json.path("build").asInt(),
+        json.path("ticks").asLong(),
+        entries,
+        json.path("checksum").asInt());
+  }
+
+  private void onEntry(String room, Board.Entry entry) {
+    checks.onSeen(room, entry);
+    Seat seat = seats.get(room);
+    if (seat == null) {
+      return;
+    }
+    // A push that a node had not sent when it was lost is gone with it, and whole state follows.
+    if (seat.nextEntry != UNKNOWN
+        && (entry.index() < seat.nextEntry
+            || !IntStream.range(seat.nextEntry, entry.index())
+                .allMatch(missed -> checks.mayBeLost(room, missed)))) {
+      events.fail(
+          "%s expects reliable push %d of room %s, and gets %d with no resync"
+              .formatted(player, seat.nextEntry, room, entry.index()));
+    }
+    seat.nextEntry = entry.index() + 1;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.tactus.simulation.game;
+
+import dev.tactus.simulation.backend.MemoryBackend;
+import dev.tactus.simulation.world.EventQueue;
+
+/** All that a run knows from outside the cluster, and checks the cluster against. */
+public final class Checks {
+  public final OwnerChecks owners;
+  public final PaymentChecks payments;
+  public final MatchChecks matches;
+
+  public Checks(EventQueue events, MemoryBackend backend) {
+    owners = new OwnerChecks(events);
+    payments = new PaymentChecks(events);
+    matches = new MatchChecks(events, backend, payments);
+    backend.onStoreWrite(owners::onWrite);
+    backend.onStoreWrite(payments::onWrite);
+  }
+
+  /** Call once the faults have stopped and every match has had time to finish. */
+  public void checkAtEnd() {
+    owners.checkAtEnd();
+    matches.checkAtEnd();
+    payments.checkAtEnd();
+  }
+}
