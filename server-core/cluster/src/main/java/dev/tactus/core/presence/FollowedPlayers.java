@@ -282,7 +282,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private static boolean isSame(@Nullable RemoteSession one, RemoteSession other) {
+  private static boolean isSame(@Nullable RemoteSession one, @Nullable RemoteSession other) {
     return one == other;
   }
 

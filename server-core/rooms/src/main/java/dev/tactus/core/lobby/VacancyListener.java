@@ -11,6 +11,8 @@ public interface VacancyListener {
   VacancyListener NONE = (kind, terms, freeSeats, arrived) -> {};
 
   /**
+   * Is called at each change.
+   *
    * @param terms the part of the rooms' options that joiners must share
    * @param arrived a player whose "join or create" the count now includes
    */

@@ -46,10 +46,11 @@ public final class KeyedQueue<K> {
         Stream.concat(Stream.ofNullable(lastForAllKeys), lastByKey.values().stream()).toList());
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private synchronized void remove(@Nullable K key, CompletableFuture<?> done) {
     size--;
     lastByKey.remove(key, done);
-    if (done.equals(lastForAllKeys)) {
+    if (done == lastForAllKeys) {
       lastForAllKeys = null;
     }
   }

@@ -12,6 +12,8 @@ import java.util.function.Supplier;
 /** Repeats an attempt, with pauses that double from {@code first} up to {@code longest}. */
 public record Backoff(Duration first, Duration longest) {
   /**
+   * Gives the outcome of the first attempt that succeeds.
+   *
    * @param timer runs a task after a pause, on the thread that attempts should run on
    * @param mayRetry gets each failure; the stage fails with the first that it refuses
    */

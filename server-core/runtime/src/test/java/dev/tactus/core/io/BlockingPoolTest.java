@@ -14,7 +14,7 @@ class BlockingPoolTest {
   @Test
   void workPastTheThreadsAndTheQueueIsRefusedAtOnce() {
     CompletableFuture<String> disk = new CompletableFuture<>();
-    try (BlockingPool pool = new BlockingPool("test")) {
+    try (BlockingPool pool = new BlockingPool("test", 16)) {
       Supplier<CompletableFuture<String>> submit =
           () ->
               BlockingPool.<String>submit(pool, getClass().getClassLoader(), disk::get)

@@ -52,7 +52,7 @@ class ServiceCellTest {
             }
           };
         });
-    CompletableFuture<Void> stopped = services.stopAll(owner);
+    CompletableFuture<Void> stopped = services.stop(any -> true);
     simulation.settle();
     assertThat(stopped).isNotDone();
     save.completeExceptionally(new IOException("disk full"));
