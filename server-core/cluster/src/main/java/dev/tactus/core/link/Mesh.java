@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -197,17 +198,14 @@ public final class Mesh {
   public <Q, A> CompletableFuture<A> askQuickly(
       int node, RpcMethod<Q, A> method, Q question, Duration wait) {
     CompletableFuture<A> answer = ask(node, method, question);
-    NodeLink link = nodes.links.get(node);
-    if (link != null) {
-      Scheduler.Alarm alarm =
-          clock.after(
-              wait,
-              () -> {
-                link.isSlow = true;
-                answer.completeExceptionally(Failures.timeout());
-              });
-      answer.whenComplete((value, failure) -> alarm.cancel());
-    }
+    Scheduler.Alarm alarm =
+        clock.after(
+            wait,
+            () -> {
+              Optional.ofNullable(nodes.links.get(node)).ifPresent(link -> link.isSlow = true);
+              answer.completeExceptionally(Failures.timeout());
+            });
+    answer.whenComplete((value, failure) -> alarm.cancel());
     return answer;
   }
 
