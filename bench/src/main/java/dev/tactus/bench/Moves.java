@@ -14,7 +14,7 @@ import java.util.List;
 
 /**
  * How long 100 arena rooms stand still when their node drains, and when it is killed. Each is
- * measured with an heir that has just started, and with one that has run these rooms before.
+ * measured with a target that has just started, and with one that has run these rooms before.
  */
 final class Moves implements Benchmark {
   private static final int ROOMS = 100;
@@ -63,10 +63,10 @@ final class Moves implements Benchmark {
             millis(
                     "Pause of a planned move, 99th percentile",
                     drains.subList(WARMING_DRAINS, drains.size()))
-                .under(250),
-            millis("The same, to a node that has just started", drains.subList(0, 1)),
-            millis("Until all 100 rooms of a killed node play again", List.of(warm)).under(2000),
-            millis("The same, on a node that has just started", List.of(cold)));
+                .under(100),
+            millis("The same, to a node that has just started", drains.subList(0, 1)).under(250),
+            millis("Until all 100 rooms of a killed node play again", List.of(warm)).under(1000),
+            millis("The same, on a node that has just started", List.of(cold)).under(1000));
       }
     }
   }

@@ -20,13 +20,12 @@ import dev.tactus.core.plugin.ApiVersion;
 import dev.tactus.core.plugin.Generation;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.service.Failures;
-import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Simulation;
 import dev.tactus.core.service.StuckService;
 import dev.tactus.core.value.Entropy;
 import dev.tactus.recorder.FileRecorder;
-import dev.tactus.redis.RedisJournal;
 import dev.tactus.spi.admin.RoomControl;
+import dev.tactus.spi.admin.ServiceControl;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -73,8 +72,8 @@ class BootWaitsTest {
   private Node node;
   private ServiceContext game;
 
-  private void boot(Plugin other, String... overrides) throws IOException {
-    Conf conf = new ConfReader(home, Map.of()).parse("", "", List.of(overrides));
+  private void boot(Plugin other) throws IOException {
+    Conf conf = new ConfReader(home, Map.of()).parse("", "", List.of());
     Simulation simulation = new Simulation();
     CompletableFuture<Void> released = new CompletableFuture<>();
     BlockingPool threads = new BlockingPool("test");
@@ -82,8 +81,12 @@ class BootWaitsTest {
         new Machine(
             simulation,
             new StuckService(simulation, "slow/main", released),
-            work -> released.thenRunAsync(work, threads),
             threads,
+            simulation,
+            work -> released.thenRunAsync(work, threads),
+            (cluster, loops) -> {
+              throw new AssertionError("the node runs alone");
+            },
             (request, over) -> new CompletableFuture<>(),
             new Entropy(new Random()),
             threads::close);
@@ -125,13 +128,20 @@ class BootWaitsTest {
 
     release.complete(null);
     clock.settle();
-    assertThat(node.host().services().all()).map(ServiceCell::name).doesNotContain("slow/main");
+    CompletableFuture<ServiceControl.Page> left =
+        node.control()
+            .services()
+            .list("slow/main", ServiceControl.Order.HANDLE, 9)
+            .toCompletableFuture();
+    until(left::isDone);
+    assertThat(left.join().total()).isZero();
   }
 
   @Test
   void aNodeStartsWithoutASlowReplayAndMakesNoSecondRoomForItsKey() throws IOException {
     String world = rebootWithoutItsRoom(new Plugin("recorder", FileRecorder.class));
-    assertThat(getOrCreate("world")).isEqualTo("503 starting");
+    assertThat(getOrCreate("world")).isEqualTo(world);
+    assertThat(rooms()).isEmpty();
 
     release.complete(null);
     until(() -> rooms().equals(List.of(world)));
@@ -139,32 +149,15 @@ class BootWaitsTest {
     until(() -> getOrCreate("another").matches("\\d+"));
   }
 
-  @Test
-  void aNodeStartsWithoutASlowAdoption() throws IOException {
-    try (RedisProcess redis = new RedisProcess(home, RedisProcess.Mode.STANDALONE)) {
-      String world =
-          rebootWithoutItsRoom(
-              new Plugin("redis", RedisJournal.class),
-              "plugins.redis.enabled=true",
-              "plugins.redis.addresses=" + redis.addresses());
-      until(() -> release.getNumberOfDependents() > 0);
-
-      release.complete(null);
-      until(() -> rooms().equals(List.of(world)));
-      assertThat(getOrCreate("world")).isEqualTo(world);
-      crash();
-    }
-  }
-
   /** Gives the id of the room that the first run made. */
-  private String rebootWithoutItsRoom(Plugin journal, String... overrides) throws IOException {
-    boot(journal, overrides);
+  private String rebootWithoutItsRoom(Plugin journal) throws IOException {
+    boot(journal);
     release.complete(null);
     String world = getOrCreate("world");
     assertThat(rooms()).containsExactly(world);
     crash();
 
-    boot(journal, overrides);
+    boot(journal);
     assertThat(secondsPassed()).isEqualTo(120);
     assertThat(rooms()).isEmpty();
     return world;

@@ -42,7 +42,7 @@ class MovingRoomsTest {
   private ServerProcess maker;
 
   /** It has none of them. */
-  private ServerProcess heir;
+  private ServerProcess spare;
 
   private Path tillJar;
 
@@ -77,10 +77,10 @@ class MovingRoomsTest {
     cluster = new ClusterProcesses(folder, RedisProcess.Mode.STANDALONE, "--appendfsync", "always");
     gate = cluster.node(1, "mgr", "gate", "login").set("limits.messages_per_second", 0);
     maker = cluster.node(3, "game").set("records.hold", "4s").set("plugins.redis.timeout", "1s");
-    heir = cluster.node(4, "game");
+    spare = cluster.node(4, "game");
     PluginJars.plugin("abacus").resource("Abacus.java").writeTo(maker.dropIn());
     tillJar = PluginJars.plugin("till").resource("Till.java").writeTo(maker.dropIn());
-    ClusterProcesses.start(gate, maker, heir);
+    ClusterProcesses.start(gate, maker, spare);
   }
 
   @AfterAll
@@ -139,7 +139,7 @@ class MovingRoomsTest {
     await().pollDelay(Duration.ofMillis(1200)).until(() -> true);
     cluster.redis.resume();
 
-    eventually(() -> everyShelf("LRANGE", "finished", ", 0, -1").contains("abacus-" + room));
+    eventually(() -> everyShard("LRANGE", "finished", ", 0, -1").contains("abacus-" + room));
     assertThat(running()).doesNotContain(room);
     assertThat(maker.log()).doesNotContain("Room " + room + " comes from");
   }
@@ -191,13 +191,13 @@ class MovingRoomsTest {
     assertThat(recorded.total()).isEqualTo(5);
     assertThat(unrecorded.whyClosed()).isEqualTo("lost");
     assertThat(unsigned.whyClosed()).isEqualTo("lost");
-    heir.awaitLog("not signed with this cluster's secret");
-    assertThat(heir.dataDir().resolve("builds").resolve(nameOf(tillJar))).doesNotExist();
+    spare.awaitLog("not signed with this cluster's secret");
+    assertThat(spare.dataDir().resolve("builds").resolve(nameOf(tillJar))).doesNotExist();
 
     // With no game node left, the seat waits for one: here, its last owner's next run.
-    heir.kill();
+    spare.kill();
     int early = invited.send(1002, 3, invitation);
-    heir.start();
+    spare.start();
     assertThat(invited.reply(early).path("code").asInt()).as("a join by code").isIn(200, 503);
     eventually(() -> invited.request(1002, 3, invitation).path("code").asInt() == 200);
     assertThat(recorded.total()).isEqualTo(5);
@@ -229,7 +229,7 @@ class MovingRoomsTest {
 
     for (Seat seat : seats) {
       assertThat(seat.total()).isEqualTo(sent.get());
-      assertThat(heir.log()).contains("Room " + seat.room + " comes from node 3");
+      assertThat(spare.log()).contains("Room " + seat.room + " comes from node 3");
       assertThat(seat.unread()).noneMatch(envelope -> envelope.has("code"));
     }
   }
@@ -237,7 +237,7 @@ class MovingRoomsTest {
   @Test
   @Order(9)
   void aMatchThatKillsEachNodeThatTakesItOverIsSetAside() throws IOException {
-    heir.kill();
+    spare.kill();
     maker.start();
     Seat innocent = sit("abacus");
     Seat poisoned = sit("abacus");
@@ -293,10 +293,10 @@ class MovingRoomsTest {
   }
 
   private List<String> running() throws IOException {
-    return everyShelf("HKEYS", "running", "").lines().toList();
+    return everyShard("HKEYS", "running", "").lines().toList();
   }
 
-  private String everyShelf(String command, String list, String arguments) throws IOException {
+  private String everyShard(String command, String list, String arguments) throws IOException {
     String script =
         """
         local all = {}

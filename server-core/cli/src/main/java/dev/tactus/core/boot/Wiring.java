@@ -203,12 +203,15 @@ final class Wiring {
     if (conf.does(Conf.Role.GAME)) {
       workers.await(failover.start(), RESUME_WAIT);
     }
-    if (!workers.await(rooms.restorer.whenReplayed(), REPLAY_WAIT)) {
+    boolean isReplayed = workers.await(rooms.restorer.whenReplayed(), REPLAY_WAIT);
+    if (!isReplayed) {
       LOG.warn("Some matches are still replaying; the node starts without them");
     }
     workers.await(rooms.restorer.start(), RESUME_WAIT);
     links.roomClient.start();
-    workers.await(rooms.restorer.whenIdle(), WRITE_OFF_WAIT);
+    if (isReplayed) {
+      workers.await(rooms.restorer.whenIdle(), WRITE_OFF_WAIT);
+    }
   }
 
   /** Follows the last thing that a plugin has held the boot for. */

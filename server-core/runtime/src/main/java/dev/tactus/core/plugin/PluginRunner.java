@@ -138,17 +138,26 @@ public final class PluginRunner {
         .filter(id -> fresh.stream().map(Generation::id).noneMatch(id::equals))
         .forEach(id -> pages.add(id, Map.of()));
     fresh.forEach(this::servePages);
-    // The new generations are announced first, so that nothing that both have seems to be gone.
     for (Generation plugin : fresh) {
       listeners.forEach(listener -> listener.onServing(plugin));
       services.topics().raise(new Event.Ready(), cell -> cell.plugin().equals(plugin));
-      services.of(plugin).forEach(ServiceCell::onPhaseChanged);
     }
-    for (Generation plugin : old) {
-      listeners.forEach(listener -> listener.onReplaced(plugin));
-      services.of(plugin).forEach(ServiceCell::onPhaseChanged);
-    }
-    fresh.forEach(plugin -> plugin.serving.complete(null));
+    old.forEach(plugin -> listeners.forEach(listener -> listener.onReplaced(plugin)));
+    // The new generations are announced first, so that nothing that both have seems to be gone.
+    announce(fresh)
+        .thenRun(
+            () -> {
+              announce(old);
+              fresh.forEach(plugin -> plugin.serving.complete(null));
+            });
+  }
+
+  private CompletableFuture<Void> announce(List<Generation> changed) {
+    return Stages.all(
+        changed.stream()
+            .flatMap(plugin -> services.of(plugin).stream())
+            .map(ServiceCell::onPhaseChanged)
+            .toList());
   }
 
   int usersOf(Generation plugin) {

@@ -91,9 +91,23 @@ public final class ServiceCell extends Mailbox {
     adverts.add(capability, name);
   }
 
-  /** Its generation's phase has changed. Safe on any thread. */
-  public void onPhaseChanged() {
-    post((Urgent) () -> Optional.ofNullable(adverts).ifPresent(Advertisements::refresh));
+  /** Its generation's phase has changed. Completes once its adverts say so. Safe on any thread. */
+  public CompletableFuture<Void> onPhaseChanged() {
+    CompletableFuture<Void> told = new CompletableFuture<>();
+    post(
+        new Urgent() {
+          @Override
+          public void deliver() {
+            Optional.ofNullable(adverts).ifPresent(Advertisements::refresh);
+            told.complete(null);
+          }
+
+          @Override
+          public void reject(TactusException gone) {
+            told.complete(null);
+          }
+        });
+    return told;
   }
 
   /** Whether it has answered all that it was asked, and awaits nothing itself. */
