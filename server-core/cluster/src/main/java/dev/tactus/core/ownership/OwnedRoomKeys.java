@@ -34,8 +34,7 @@ public final class OwnedRoomKeys implements RoomKeys {
         key,
         () ->
             ownership
-                .table
-                .owner(key)
+                .ownerOf(key)
                 .thenCompose(
                     holder ->
                         holder.isEmpty()
@@ -58,7 +57,7 @@ public final class OwnedRoomKeys implements RoomKeys {
     String match = OwnerTable.MATCH + room.id();
     return ownership.find(match).isPresent()
         ? completedFuture(true)
-        : ownership.table.owner(match).thenApply(Optional::isPresent);
+        : ownership.ownerOf(match).thenApply(Optional::isPresent);
   }
 
   private CompletionStage<Named> take(String key, @Nullable Owner from, Opening opening) {
@@ -92,8 +91,7 @@ public final class OwnedRoomKeys implements RoomKeys {
             ownership.persist(
                 () ->
                     ownership
-                        .table
-                        .owner(key)
+                        .ownerOf(key)
                         .thenCompose(holder -> releaseIfOf(opening, key, holder))));
   }
 

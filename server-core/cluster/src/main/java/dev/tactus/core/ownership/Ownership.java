@@ -2,7 +2,9 @@ package dev.tactus.core.ownership;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.tactus.api.TactusException;
 import dev.tactus.core.link.LocalStatus;
 import dev.tactus.core.link.Mesh;
 import dev.tactus.core.service.Failures;
@@ -76,6 +78,19 @@ public final class Ownership {
    */
   public <T> CompletionStage<T> persist(Supplier<CompletionStage<T>> operation) {
     return BACKOFF.retry(mesh.clock::after, operation, failure -> true);
+  }
+
+  /** The key's owner, for a caller that is waiting. It fails with 503 if the table is away. */
+  public CompletionStage<Optional<Owner>> ownerOf(String key) {
+    return orUnavailable(table.owner(key));
+  }
+
+  /** Turns the failure of an operation on the table into a refusal that may be tried again. */
+  public static <T> CompletionStage<T> orUnavailable(CompletionStage<T> answer) {
+    return answer.exceptionallyCompose(
+        away ->
+            failedFuture(
+                new TactusException(503, "unavailable", "The owner table can't be reached.")));
   }
 
   /** Claims a key for this node, and gives the key's owner then. */

@@ -91,8 +91,7 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
         player,
         () ->
             ownership
-                .table
-                .owner(Keys.player(player))
+                .ownerOf(Keys.player(player))
                 .thenCompose(
                     before ->
                         claim(player, before, connection, CLAIM_ATTEMPTS)
@@ -244,14 +243,13 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
 
   @Override
   public CompletionStage<Boolean> isOnline(Player player) {
-    return ownership.table.owner(Keys.player(player)).thenApply(Optional::isPresent);
+    return ownership.ownerOf(Keys.player(player)).thenApply(Optional::isPresent);
   }
 
   @Override
   public CompletionStage<Optional<PlayerControl.Online>> describeElsewhere(Player player) {
     return ownership
-        .table
-        .owner(Keys.player(player))
+        .ownerOf(Keys.player(player))
         .thenCompose(
             owner -> {
               if (owner.isEmpty()) {

@@ -1,6 +1,5 @@
 package dev.tactus.core.routing;
 
-import dev.tactus.core.packet.Value;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.link.Capabilities;
 import dev.tactus.core.link.Mesh;
@@ -10,6 +9,7 @@ import dev.tactus.core.link.WireValues;
 import dev.tactus.core.ownership.Keys;
 import dev.tactus.core.ownership.Ownership;
 import dev.tactus.core.packet.Mail;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.service.Capability;
 import dev.tactus.core.service.Envelope;
 import dev.tactus.core.service.Failures;
@@ -110,8 +110,7 @@ public final class KeyedRoutes {
     @Override
     CompletionStage<Target> find() {
       return ownership
-          .table
-          .owner(Keys.service(key.type(), key.key()))
+          .ownerOf(Keys.service(key.type(), key.key()))
           .thenApply(owner -> owner.map(ownership::nodeOf).orElseGet(this::place))
           .thenCompose(
               node -> mesh.ask(node, ACTIVATE, key).thenApply(handle -> new Target(node, handle)));

@@ -116,15 +116,13 @@ public final class RoomClient {
       return placement.placeNew(kind);
     }
     return ownership
-        .table
-        .owner(Keys.room(kind, key))
+        .ownerOf(Keys.room(kind, key))
         .thenCompose(
             holder ->
                 holder.isEmpty()
                     ? placement.placeNew(kind)
                     : ownership
-                        .table
-                        .owner(OwnerTable.MATCH + Keys.roomOf(holder.get()).id())
+                        .ownerOf(OwnerTable.MATCH + Keys.roomOf(holder.get()).id())
                         .thenApply(match -> ownership.nodeOf(match.orElse(holder.get()))));
   }
 
@@ -171,8 +169,7 @@ public final class RoomClient {
   CompletionStage<String> playback(Viewing viewing) {
     CompletionStage<String> offer =
         ownership
-            .table
-            .owner(Keys.match(GameIds.parse(viewing.room()).orElseThrow(Playbacks::noRecord)))
+            .ownerOf(Keys.match(GameIds.parse(viewing.room()).orElseThrow(Playbacks::noRecord)))
             .handle(
                 (owner, away) -> {
                   throw owner != null && owner.isPresent()

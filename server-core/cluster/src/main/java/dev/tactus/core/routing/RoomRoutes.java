@@ -168,7 +168,7 @@ public final class RoomRoutes {
       CompletionStage<Optional<Owner>> owner =
           Playbacks.isOne(room)
               ? completedFuture(Optional.empty())
-              : ownership.table.owner(OwnerTable.MATCH + room);
+              : ownership.ownerOf(OwnerTable.MATCH + room);
       return owner.thenCompose(
           found -> {
             if (found.isPresent()) {
@@ -177,9 +177,7 @@ public final class RoomRoutes {
             // A node that is only cut off may still have the room, or its last pushes.
             return mesh.nodes.isLinked(lastResort)
                 ? ask(lastResort, true)
-                : ownership
-                    .table
-                    .leaseHolder(lastResort)
+                : Ownership.orUnavailable(ownership.table.leaseHolder(lastResort))
                     .thenCompose(
                         holder ->
                             failedFuture(holder.isPresent() ? Failures.moving() : Match.noRoom()));
