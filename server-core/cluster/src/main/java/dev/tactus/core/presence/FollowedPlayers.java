@@ -254,9 +254,9 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
         .persist(() -> ownership.table.owner(Keys.player(player)))
         .thenAccept(
             owner -> {
-              if (owner.isEmpty()) {
+              if (owner.isEmpty() && asked.attachment() != PushTarget.AWAY) {
                 change(player, asked::equals, null, 0);
-              } else if (LocalStatus.serverIdOf(owner.get().node()) == gate) {
+              } else if (owner.isEmpty() || LocalStatus.serverIdOf(owner.get().node()) == gate) {
                 drop(asked);
               } else {
                 CompletableFuture<Void> earlier = entry.described;

@@ -19,7 +19,7 @@ public record LostSessions(
   /** Completes once the player's key has left the lost gate. */
   public CompletionStage<?> end(Player player, Owner session) {
     String key = Keys.player(player);
-    if (!mesh.nodes.hasOpened()) {
+    if (!mesh.nodes.hasOpened() && mesh.nodes.otherGameNodes().isEmpty()) {
       // The whole cluster is starting, so no service knows of this session.
       return ownership.persist(() -> ownership.table.release(key, session));
     }
