@@ -235,6 +235,7 @@ public final class RoomOwner {
   void suspend(Ownership.Claim claim, int failures) {
     if (!claim.moveTo(Ownership.State.SUSPENDED)) {
       forget(claim);
+      retakeIfOwn(claim.key);
       return;
     }
     Transfer transfer = new Transfer(Keys.gameIdOf(claim.key), claim.owner(), failures);
@@ -250,6 +251,23 @@ public final class RoomOwner {
                         acquire(claim, transfer, null);
                       }
                     }));
+  }
+
+  /**
+   * A room that opens while this node joins afresh is recorded under its new name, which no
+   * failover covers.
+   */
+  private void retakeIfOwn(String key) {
+    ownership.lease.whenHeld(
+        () ->
+            ownership
+                .persist(() -> ownership.table.owner(key))
+                .thenAccept(
+                    owner ->
+                        owner
+                            .filter(ownership::isOwn)
+                            .ifPresent(
+                                own -> take(new Transfer(Keys.gameIdOf(key), own, 1), null))));
   }
 
   private CompletionStage<Boolean> offerElsewhere(Transfer transfer) {
