@@ -41,6 +41,8 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
   static final RpcMethod<Player, PlayerControl.Online[]> DESCRIBE =
       RpcMethod.of("describe player", Player.class, PlayerControl.Online[].class);
 
+  static final RpcMethod<Player, Boolean> RESYNC = RpcMethod.of("resync", Player.class);
+
   private static final RpcMethod<Replaced, Boolean> REPLACED =
       RpcMethod.reliable("replaced", Replaced.class);
   private static final int CLAIM_ATTEMPTS = 5;
@@ -326,6 +328,7 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
   /** Serves what other nodes ask of this gate's sessions. */
   public void serve(SessionLifecycle lifecycle, PlayerAdmin admin) {
     mesh.on(KICK, (from, kick) -> lifecycle.kick(kick.player(), kick.reason()));
+    mesh.on(RESYNC, (from, player) -> lifecycle.resync(player));
     mesh.answer(
         DESCRIBE,
         player ->

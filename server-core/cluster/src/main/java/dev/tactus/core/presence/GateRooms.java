@@ -327,6 +327,11 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   private void deliver(int node, Push push) {
     Room room = rooms.get(push.getRoom());
     if (room != null && push.getEpoch() < room.epoch) {
+      // The room's last node was cut off when it moved, and later pushes have passed this one.
+      if (push.getAttachmentsCount() == 0) {
+        push.getPlayersList()
+            .forEach(id -> mesh.tell(mesh.self, GateDirectory.RESYNC, new Player(id)));
+      }
       return;
     }
     PushMessage message = WireValues.messageOf(push);

@@ -232,17 +232,17 @@ public final class SessionLifecycle {
 
   /** Pushes may have been lost, so each client must resume, and is then told to resync. */
   public void resyncAll() {
-    cell.post(
-        () ->
-            sessions
-                .online
-                .values()
-                .forEach(
-                    session -> {
-                      session.numbering =
-                          new Session.Numbering(requireNonNull(session.numbering).secretHash(), "");
-                      Optional.ofNullable(session.peer()).ifPresent(ClientConnection::close);
-                    }));
+    cell.post(() -> sessions.online.values().forEach(SessionLifecycle::resync));
+  }
+
+  /** As {@link #resyncAll}, for one player. */
+  public void resync(Player player) {
+    cell.post(() -> Optional.ofNullable(sessions.find(player)).ifPresent(SessionLifecycle::resync));
+  }
+
+  private static void resync(Session session) {
+    session.numbering = new Session.Numbering(requireNonNull(session.numbering).secretHash(), "");
+    Optional.ofNullable(session.peer()).ifPresent(ClientConnection::close);
   }
 
   /** Completes once the token is gone from the store too. */
