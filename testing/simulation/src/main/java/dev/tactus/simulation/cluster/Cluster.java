@@ -29,7 +29,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One run's hosts, with the network and the Redis that they share. */
 public final class Cluster implements AutoCloseable {
@@ -54,7 +53,8 @@ public final class Cluster implements AutoCloseable {
 
   private final List<Host> hosts = new ArrayList<>();
   private final Path home;
-  private @Nullable Traffic redisTraffic;
+  private final Traffic redisTraffic = new Traffic();
+  private boolean tracesRedis;
 
   public Cluster(EventQueue events, Settings settings) {
     NodeLogs.capture(events.isLogging());
@@ -107,16 +107,17 @@ public final class Cluster implements AutoCloseable {
    * Counts the calls to Redis of the nodes that start from now on. That slows a run, so few do it.
    */
   public Traffic countRedisCalls() {
-    redisTraffic = new Traffic();
+    tracesRedis = true;
     return redisTraffic;
   }
 
   PluginSource backendFor(NodeProcess process) {
     SharedJournal journal = backend.journal(connect(process, JOURNAL));
     FencedStore store = backend.store(connect(process, STORE));
-    if (redisTraffic != null) {
-      journal = CallCounter.wrap(SharedJournal.class, journal, redisTraffic);
-      store = CallCounter.wrap(FencedStore.class, store, redisTraffic);
+    if (tracesRedis || events.isLogging()) {
+      CallTracer tracer = new CallTracer(process, redisTraffic);
+      journal = tracer.wrap(SharedJournal.class, journal);
+      store = tracer.wrap(FencedStore.class, store);
     }
     return new MemoryPlugin(
         "backend", "", List.of(JsonCodec.class, new NameLogin(), journal, store));

@@ -2,6 +2,8 @@ package dev.tactus.simulation.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.core.service.Failures;
+import dev.tactus.simulation.world.NodeProcess;
 import dev.tactus.simulation.world.Traffic;
 import dev.tactus.spi.cluster.ClusterDirectory;
 import dev.tactus.spi.cluster.OwnerTable;
@@ -13,6 +15,7 @@ import java.lang.reflect.Proxy;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,12 +24,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the calls that a node makes to the journal, the owner table and the store. A call's bytes
- * are those of its arguments and its result, without Redis's own framing.
+ * Counts and logs the calls that a node makes to the journal, the owner table and the store. A
+ * call's bytes are those of its arguments and its result, without Redis's own framing.
  */
-final class CallCounter {
-  /** These only change the client. */
-  private static final Set<String> LOCAL =
+record CallTracer(NodeProcess process, Traffic traffic) {
+  private static final Set<String> NEVER_SENT =
       Set.of(
           "name",
           "open",
@@ -36,29 +38,32 @@ final class CallCounter {
           "priority",
           "ownerTable",
           "directory",
-          "equals",
           "hashCode",
-          "toString",
-          "position");
+          "toString");
 
-  private CallCounter() {}
-
-  static <T> T wrap(Class<T> type, T real, Traffic traffic) {
+  <T> T wrap(Class<T> type, T real) {
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(),
             new Class<?>[] {type},
-            (proxy, method, arguments) ->
-                method.getName().equals("equals")
-                    ? System.identityHashCode(proxy) == System.identityHashCode(arguments[0])
-                    : call(real, method, arguments, traffic)));
+            (proxy, method, given) -> {
+              List<Object> arguments = given == null ? List.of() : Arrays.asList(given);
+              return method.getName().equals("equals")
+                  ? isSame(proxy, arguments.get(0))
+                  : call(real, method, arguments);
+            }));
   }
 
-  private static @Nullable Object call(
-      Object real, Method method, Object @Nullable [] arguments, Traffic traffic) throws Throwable {
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isSame(Object one, Object other) {
+    return one == other;
+  }
+
+  private @Nullable Object call(Object real, Method method, List<Object> arguments)
+      throws Throwable {
     Object result;
     try {
-      result = method.invoke(real, arguments);
+      result = method.invoke(real, arguments.toArray());
     } catch (InvocationTargetException failure) {
       throw requireNonNull(failure.getCause());
     }
@@ -67,17 +72,32 @@ final class CallCounter {
       traffic.add("readLatest", 0, result instanceof Frame frame ? frame.size() : 0);
     } else if (result instanceof CompletionStage<?> answer) {
       traffic.add(name, 1, sizeOf(arguments));
-      answer.thenAccept(value -> traffic.add(name, 0, sizeOf(value)));
-    } else if (!LOCAL.contains(name) && !name.equals("release")) {
+      answer.whenComplete((value, failure) -> onAnswer(name, arguments, value, failure));
+    } else if (!NEVER_SENT.contains(name) && !name.equals("release")) {
       traffic.add(name, 1, sizeOf(arguments) + sizeOf(result));
     }
     if (result instanceof OwnerTable table) {
-      return wrap(OwnerTable.class, table, traffic);
+      return wrap(OwnerTable.class, table);
     }
     if (result instanceof ClusterDirectory directory) {
-      return wrap(ClusterDirectory.class, directory, traffic);
+      return wrap(ClusterDirectory.class, directory);
     }
-    return result instanceof Frames frames ? wrap(Frames.class, frames, traffic) : result;
+    return result instanceof Frames frames ? wrap(Frames.class, frames) : result;
+  }
+
+  private void onAnswer(
+      String name, List<Object> arguments, @Nullable Object value, @Nullable Throwable failure) {
+    traffic.add(name, 0, sizeOf(value));
+    if (!name.equals("renew") || failure != null) {
+      process.events.log(
+          () ->
+              "redis %d %s%s: %s"
+                  .formatted(
+                      process.id,
+                      name,
+                      name.equals("append") ? arguments.subList(0, 1) : arguments,
+                      failure == null ? value : Failures.unwrap(failure)));
+    }
   }
 
   private static long sizeOf(@Nullable Object value) {
@@ -85,10 +105,9 @@ final class CallCounter {
       return text.length();
     } else if (value instanceof Frame frame) {
       return frame.size();
-    } else if (value instanceof Object[] all) {
-      return sizeOf(Arrays.asList(all));
+
     } else if (value instanceof Collection<?> all) {
-      return all.stream().mapToLong(CallCounter::sizeOf).sum();
+      return all.stream().mapToLong(CallTracer::sizeOf).sum();
     } else if (value instanceof Map<?, ?> map) {
       return sizeOf(map.keySet()) + sizeOf(map.values());
     } else if (value instanceof Optional<?> maybe) {
