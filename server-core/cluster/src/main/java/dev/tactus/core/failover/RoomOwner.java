@@ -198,8 +198,10 @@ public final class RoomOwner {
       onFinished(own.claim());
     } else if (stop == LiveRoom.Stop.TAKEN) {
       forget(own.claim());
-    } else if (own.claim().state() == Ownership.State.LEAVING) {
-      return; // The move goes on from here.
+    } else if (own.claim().state() == Ownership.State.LEAVING
+        || own.claim().state() == Ownership.State.SUSPENDED) {
+      return; // The move goes on from here, or has failed already.
+
     } else {
       suspend(own.claim(), 1);
     }
