@@ -1,6 +1,7 @@
 package dev.tactus.core.failover;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
@@ -16,6 +17,7 @@ import dev.tactus.core.routing.RoomRoutes;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.KeyedQueue;
 import dev.tactus.core.service.Stages;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -75,8 +77,18 @@ public final class RoomMover {
     this.restorer = restorer;
     this.placement = placement;
     this.gatesOf = gatesOf;
-    mesh.answer(PREPARE, this::prepare);
-    mesh.answer(COMMIT, this::commit);
+    mesh.answer(PREPARE, gameId -> explained(prepare(gameId)));
+    mesh.answer(COMMIT, transfer -> explained(commit(transfer)));
+  }
+
+  /** A record that can't be read is no bug of this node's, and the source should hear the cause. */
+  private static CompletionStage<Boolean> explained(CompletionStage<Boolean> replay) {
+    return replay.exceptionallyCompose(
+        failure ->
+            failedFuture(
+                Failures.unwrap(failure) instanceof IOException cause
+                    ? new TactusException(503, "unavailable", String.valueOf(cause.getMessage()))
+                    : failure));
   }
 
   /** Moves every recorded room that another node will take. The stage never fails. */
