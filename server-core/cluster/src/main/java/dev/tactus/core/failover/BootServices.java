@@ -148,6 +148,8 @@ public final class BootServices implements PluginListener {
     Ownership.Claim claim = ownership.begin(Keys.BOOT + plugin).orElseThrow();
     return claim
         .acquire(from)
+        // This node must know that the last owner is barred, or that one's names would seem taken.
+        .thenCompose(isOwn -> ownership.lease.refresh().thenApply(renewed -> isOwn))
         .thenApply(
             isOwn -> {
               if (!isOwn || !claim.moveTo(Ownership.State.LIVE)) {

@@ -99,7 +99,10 @@ public final class Services {
 
   /** Gives {@code cell} a name, for as long as it lives. Call on its turn. */
   public void register(String name, ServiceCell cell) {
-    if (cell.group().scope() != ServiceGroup.Scope.PER_NODE && remote.holderOf(name, 0) != 0) {
+    // A boot service's own name can only be left over from its predecessor.
+    if (cell.group().scope() != ServiceGroup.Scope.PER_NODE
+        && !name.equals(cell.name())
+        && remote.holderOf(name, 0) != 0) {
       throw new IllegalStateException(
           "the name '" + name + "' is taken by a service on another node");
     }
