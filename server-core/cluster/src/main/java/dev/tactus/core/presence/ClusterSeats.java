@@ -1,5 +1,6 @@
 package dev.tactus.core.presence;
 
+import dev.tactus.api.NodeInfo;
 import dev.tactus.api.Player;
 import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.WireValues;
@@ -67,6 +68,20 @@ public final class ClusterSeats implements SeatDirectory {
 
   /** Serves what gates ask about their players' places. */
   public void serve(RoomRegistry registry) {
+    mesh.watch(
+        new Mesh.Watcher() {
+          /**
+           * The last link may have taken a state with it, and no patch need follow to show that.
+           */
+          @Override
+          public void onUp(NodeInfo gate) {
+            for (FollowedPlayers.RemoteSession session : players.sessionsAt(gate.id())) {
+              registry
+                  .placesOf(session.player())
+                  .forEach(place -> place.room().resendState(session.player()));
+            }
+          }
+        });
     mesh.on(
         GateRooms.RESEND,
         (gate, missed) ->

@@ -311,7 +311,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
             : listener -> listener.onChanged(player));
   }
 
-  private List<RemoteSession> sessionsAt(int gate) {
+  List<RemoteSession> sessionsAt(int gate) {
     return entries.values().stream()
         .map(entry -> entry.session)
         .filter(session -> session != null && session.gate() == gate)
