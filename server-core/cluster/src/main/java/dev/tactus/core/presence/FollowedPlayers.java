@@ -226,9 +226,12 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
               status.getAttachment(),
               status.getRoundTripMillis(),
               status.hasClient() ? WireValues.connectionOf(status.getClient()) : null);
+      // The table may know of a claim before the gate that has made it does.
       change(
           player,
-          known -> status.getRank() >= entry.rank,
+          known ->
+              status.getRank() >= entry.rank
+                  || (known != null && known.gate() == gate && !status.getHasEnded()),
           status.getHasEnded() ? null : told,
           status.getRank());
     }
