@@ -43,7 +43,12 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
   static final RpcMethod<PlayerStatus, Boolean> STATUS =
       RpcMethod.reliable("player status", PlayerStatus.class);
 
-  /** How long a join or a restore waits for a gate to describe a player, who is otherwise away. */
+  /**
+   * The attachment of a player who is connected, says the table, at a gate that has yet to answer.
+   */
+  private static final long UNDESCRIBED = -1;
+
+  /** How long a join or a restore waits for a gate to describe a player. */
   private static final Duration GATE_WAIT = Duration.ofSeconds(1);
 
   /** A session at some gate. The later of two has the higher rank. */
@@ -195,14 +200,18 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
     int gate = LocalStatus.serverIdOf(owner.node());
     RemoteSession known = entry.session;
     if (owner.epoch() > entry.rank && (known == null || known.gate() != gate)) {
-      RemoteSession away = new RemoteSession(player, gate, owner.epoch(), PushTarget.AWAY, 0, null);
-      entry.session = away;
+      boolean isConnected = !owner.value().isEmpty() && !mesh.nodes.isLost(gate);
+      RemoteSession listed =
+          new RemoteSession(
+              player, gate, owner.epoch(), isConnected ? UNDESCRIBED : PushTarget.AWAY, 0, null);
+      entry.session = listed;
+      ownership.checkUpOn(owner);
       entry.rank = owner.epoch();
       entry.described =
           mesh.nodes.isLinked(gate) ? new CompletableFuture<>() : completedFuture(null);
       GateSessions.setFollowing(mesh, gate, player, true);
       if (mesh.nodes.isLost(gate)) {
-        expireLater(away);
+        expireLater(listed);
       }
     }
     return Stages.doneOrAfter(entry.described, mesh.clock, GATE_WAIT);
