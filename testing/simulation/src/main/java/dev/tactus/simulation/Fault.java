@@ -9,6 +9,8 @@ enum Fault {
   STOP(true),
   REDIS_AWAY_FOR_ALL(true),
   REDIS_AWAY_FOR_ONE(true),
+  /** Only the journal or only the store is away, for one node or for all. */
+  ONE_PRIMARY_AWAY(true),
   /** A player's connection breaks, or their game restarts. */
   RECONNECT(true),
   DRAIN(false),

@@ -66,8 +66,11 @@ final class FaultInjector {
       case POWER_CUT -> cutPower(host);
       case FREEZE -> process.frozen.begin();
       case STOP -> host.takesOrders() ? restartAfter(host::stop, host) : NOTHING;
-      case REDIS_AWAY_FOR_ALL -> takeRedis(cluster.hosts());
-      case REDIS_AWAY_FOR_ONE -> takeRedis(List.of(host));
+      case REDIS_AWAY_FOR_ALL -> takeRedis(cluster.hosts(), REDISES);
+      case REDIS_AWAY_FOR_ONE -> takeRedis(List.of(host), REDISES);
+      case ONE_PRIMARY_AWAY ->
+          takeRedis(
+              events.oneIn(2) ? cluster.hosts() : List.of(host), List.of(events.pick(REDISES)));
       case RECONNECT -> reconnect(events.pick(bots).client);
       case DRAIN -> host.takesOrders() ? host.drain() : NOTHING;
       case ONE_WAY_CUT -> cluster.network.wire(host.number, other).cut.begin();
@@ -121,8 +124,7 @@ final class FaultInjector {
     };
   }
 
-  private Runnable takeRedis(List<Host> hosts) {
-    List<Integer> away = events.oneIn(2) ? REDISES : List.of(events.pick(REDISES));
+  private Runnable takeRedis(List<Host> hosts, List<Integer> away) {
     int way = events.random.nextInt(3);
     events.log(
         () ->

@@ -98,6 +98,8 @@ public final class SeededRun {
         () -> "play doesn't go on: " + bots.stream().filter(bot -> !bot.hasFinished()).toList());
     end.run();
     cluster.checkAtEnd(RECOVERY_LIMIT);
+    bots.forEach(bot -> bot.client.seats.checkAtEnd());
+    events.throwIfViolated();
   }
 
   /** A run has only a few kinds of fault, so that each meets the others of its run often. */

@@ -196,7 +196,7 @@ public final class Bot {
               sharedCodes.add(reply.data().path("code").asText());
             }
           } else if (room != null && reply.reason().equals("no_room")) {
-            client.seats.onGone(room, reply);
+            client.seats.requireOver(room, reply);
           } else if (!reply.reason().equals("room_full") && !reply.reason().equals("no_room")) {
             requireOk(reply);
           }

@@ -9,6 +9,7 @@ import dev.tactus.simulation.game.MatchChecks;
 import dev.tactus.simulation.world.EventQueue;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,12 +29,21 @@ public final class Seats {
     @Nullable JsonNode json;
     @Nullable Board board;
     int nextEntry = UNKNOWN;
+
+    /**
+     * A login also lists a room that the player was about to join, if that can't be asked in time.
+     */
+    boolean isConfirmed;
   }
+
+  private record Missed(String room, int index) {}
 
   private final String player;
   private final EventQueue events;
   private final MatchChecks checks;
   private final Map<String, Seat> seats = new TreeMap<>();
+
+  private final Set<Missed> missed = new LinkedHashSet<>();
 
   Seats(String player, EventQueue events, MatchChecks checks) {
     this.player = player;
@@ -51,7 +61,7 @@ public final class Seats {
   }
 
   public void onJoined(String room) {
-    seatIn(room);
+    seatIn(room).isConfirmed = true;
   }
 
   private Seat seatIn(String room) {
@@ -60,7 +70,13 @@ public final class Seats {
 
   /** The client has been told that it has no seat, which is true only once the match is over. */
   public void onGone(String room, Object how) {
-    seats.remove(room);
+    Seat seat = seats.remove(room);
+    if (seat != null && seat.isConfirmed) {
+      requireOver(room, how);
+    }
+  }
+
+  public void requireOver(String room, Object how) {
     if (!checks.isClosing(room)) {
       events.fail(player + " is told that room " + room + " is gone, although it plays on: " + how);
     }
@@ -73,8 +89,9 @@ public final class Seats {
     rooms().stream()
         .filter(room -> !rooms.contains(room))
         .forEach(room -> onGone(room, "the login doesn't list it"));
-    rooms.forEach(this::onJoined);
+    rooms.forEach(this::seatIn);
     if (isAfresh) {
+      missed.clear();
       seats.values().forEach(seat -> seat.nextEntry = UNKNOWN);
     }
   }
@@ -110,6 +127,7 @@ public final class Seats {
     Board board = boardIn(json);
     seat.json = json;
     seat.board = board;
+    seat.isConfirmed = true;
     if (!board.isWhole()) {
       events.fail(
           player + " has patched its way to a state that room " + room + " never had: " + board);
@@ -138,17 +156,40 @@ public final class Seats {
     checks.onSeen(room, entry);
     Seat seat = seats.get(room);
     if (seat == null) {
+      missed.remove(new Missed(room, entry.index()));
       return;
     }
-    // A push that a node had not sent when it was lost is gone with it, and whole state follows.
-    if (seat.nextEntry != UNKNOWN
-        && (entry.index() < seat.nextEntry
-            || !IntStream.range(seat.nextEntry, entry.index())
-                .allMatch(missed -> checks.mayBeLost(room, missed)))) {
-      events.fail(
-          "%s expects reliable push %d of room %s, and gets %d with no resync"
-              .formatted(player, seat.nextEntry, room, entry.index()));
+    if (seat.nextEntry != UNKNOWN) {
+      if (entry.index() < seat.nextEntry) {
+        events.fail(
+            player
+                + " gets push "
+                + entry.index()
+                + " of room "
+                + room
+                + " twice, or out of order");
+      }
+      IntStream.range(seat.nextEntry, entry.index())
+          .forEach(index -> missed.add(new Missed(room, index)));
     }
     seat.nextEntry = entry.index() + 1;
+  }
+
+  /**
+   * A push that a node had not sent when it was lost is gone with it. Any other must come, or else
+   * a resync.
+   */
+  public void checkAtEnd() {
+    missed.stream()
+        .filter(push -> !checks.mayBeLost(push.room(), push.index()))
+        .forEach(
+            push ->
+                events.fail(
+                    player
+                        + " has missed reliable push "
+                        + push.index()
+                        + " of room "
+                        + push.room()
+                        + ", with no resync"));
   }
 }
