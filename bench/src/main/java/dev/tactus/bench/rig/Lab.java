@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tactus.api.Metrics;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
-import dev.tactus.core.cli.LocalCluster;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.log.NodeLog;
