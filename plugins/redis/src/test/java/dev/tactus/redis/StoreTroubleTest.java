@@ -165,7 +165,8 @@ class StoreTroubleTest {
         .pollDelay(Duration.ZERO)
         .ignoreExceptionsInstanceOf(CompletionException.class)
         .until(() -> count(store).equals("1"));
-    assertThat(log.text()).contains("READONLY", "answers again");
+    // The lane logs after it has answered.
+    await().untilAsserted(() -> assertThat(log.text()).contains("READONLY", "answers again"));
   }
 
   @Test
