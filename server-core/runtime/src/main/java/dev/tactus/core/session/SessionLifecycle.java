@@ -126,14 +126,16 @@ public final class SessionLifecycle {
     }
     requireEntry(request, session.player);
     ClientConnection peer = request.peer();
-    if (numbering.tag().equals(token.tag())) {
-      makeWay(session, peer, true);
-      if (session.attach(
-          peer, sessions.nextNumber(), seen, () -> welcome(request, session, token, false))) {
-        return;
-      }
+    if (!numbering.tag().equals(token.tag())) {
+      // The player may have been at another gate since, whose news has yet to arrive here.
+      request.failWith(pendingLogins.keep(session.player, request, enter(request, token, true)));
+      return;
     }
-    attachAfresh(request, token, true, true);
+    makeWay(session, peer, true);
+    if (!session.attach(
+        peer, sessions.nextNumber(), seen, () -> welcome(request, session, token, false))) {
+      attachAfresh(request, token, true, true);
+    }
   }
 
   /** A session has one connection, and a connection one session. */
