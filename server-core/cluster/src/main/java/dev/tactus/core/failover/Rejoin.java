@@ -38,7 +38,7 @@ public record Rejoin(
         .thenCompose(
             joined -> {
               reclaimSessions.run();
-              return runner.restartServices(plugins.all());
+              return runner.restartServices(plugins);
             })
         .whenComplete(
             (restarted, failure) -> {

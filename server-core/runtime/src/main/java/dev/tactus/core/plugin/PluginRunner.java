@@ -36,6 +36,8 @@ import java.util.function.Function;
 
 /** Starts and stops plugins, with their services, pages and filters. Its methods block. */
 public final class PluginRunner {
+  private static final Duration SWAP_POLL = Duration.ofMillis(50);
+
   private final Conf conf;
   private final Services services;
   private final ServiceLauncher launcher;
@@ -191,11 +193,24 @@ public final class PluginRunner {
   }
 
   /** Starts again the services of each node that were revoked. It doesn't block. */
-  public CompletableFuture<?> restartServices(List<Generation> serving) {
+  public CompletableFuture<?> restartServices(Plugins plugins) {
+    if (plugins.isSwapping()) {
+      return Stages.after(services.clock(), SWAP_POLL)
+          .thenCompose(later -> restartServices(plugins));
+    }
+    // A reload since the revocation has started its generation's services already.
     return Stages.inTurn(
-        serving,
+        plugins.all(),
         plugin ->
-            plugin.needsRestart() || plugin.phase() != PluginScope.Phase.SERVING
+            plugin.needsRestart()
+                    || plugin.phase() != PluginScope.Phase.SERVING
+                    || services.of(plugin).stream()
+                        .map(ServiceCell::group)
+                        .anyMatch(
+                            group ->
+                                group.scope() == ServiceGroup.Scope.PER_NODE
+                                    && !group.equals(ServiceGroup.CORE)
+                                    && !group.isRevoked())
                 ? completedFuture(null)
                 : launcher
                     .startBootServices(plugin, perNodeTypes(), Lease.UNLIMITED, true)
