@@ -25,6 +25,7 @@ enum Fault {
   DELAY(false),
   CONGESTION(false),
   SLOW_REPLAYS(false),
+  UNREADABLE_JOURNAL(false),
   MOVE(false),
   RELOAD(false);
 

@@ -84,6 +84,7 @@ final class FaultInjector {
       case CONGESTION -> cluster.network.wire(host.number, other).congested.begin();
       case SLOW_REPLAYS ->
           all(cluster.hosts().stream().map(one -> one.process().slowReplays.begin()).toList());
+      case UNREADABLE_JOURNAL -> process.unreadableJournal.begin();
       case MOVE -> move(host);
       case RELOAD -> reload(host);
     };

@@ -1,8 +1,15 @@
 package dev.tactus.simulation;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tactus.simulation.world.Violation;
 import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The command {@code testing/simulate}. */
 public final class Main {
@@ -29,6 +36,7 @@ public final class Main {
     } else if (line.matches("seed \\d{1,18}")) {
       passed = showSeed(Long.parseLong(arguments[1]));
     } else if (line.equals("scale")) {
+      printScale();
       passed = true;
     } else {
       System.err.println(USAGE);
@@ -36,6 +44,33 @@ public final class Main {
       return;
     }
     System.exit(passed ? 0 : 1);
+  }
+
+  private static void printScale() {
+    List<Map<ScaleRun.Operation, ScaleRun.Cost>> columns =
+        Stream.of(5, 50, 200).map(ScaleRun::measure).toList();
+    printTable(
+        "Messages between nodes", columns, cost -> cell(cost.messages(), cost.messageBytes()));
+    printTable("Calls to Redis", columns, cost -> cell(cost.calls(), cost.callBytes()));
+  }
+
+  private static String cell(double count, double bytes) {
+    return String.format(Locale.ROOT, "%.1f (%,.0f B)", count, bytes);
+  }
+
+  private static void printTable(
+      String title,
+      List<Map<ScaleRun.Operation, ScaleRun.Cost>> columns,
+      Function<ScaleRun.Cost, String> cell) {
+    System.out.printf(
+        "| %s | 5 nodes | 50 nodes | 200 nodes |%n| --- | --- | --- | --- |%n", title);
+    for (ScaleRun.Operation operation : ScaleRun.Operation.values()) {
+      System.out.printf(
+          "| %s | %s |%n",
+          operation.label,
+          columns.stream().map(costs -> cell.apply(costs.get(operation))).collect(joining(" | ")));
+    }
+    System.out.println();
   }
 
   private static boolean showSeed(long seed) {

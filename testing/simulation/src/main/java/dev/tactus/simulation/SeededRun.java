@@ -3,6 +3,7 @@ package dev.tactus.simulation;
 import dev.tactus.core.config.Conf;
 import dev.tactus.simulation.client.Bot;
 import dev.tactus.simulation.cluster.Cluster;
+import dev.tactus.simulation.cluster.Roles;
 import dev.tactus.simulation.cluster.Settings;
 import dev.tactus.simulation.world.EventQueue;
 import dev.tactus.simulation.world.Violation;
@@ -17,20 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One seed's run: a small cluster plays through faults, then without them, and is then checked. */
 public final class SeededRun {
-  private static final List<Conf.Role> ALL =
-      List.of(Conf.Role.GATE, Conf.Role.LOGIN, Conf.Role.MGR, Conf.Role.GAME);
-  private static final List<Conf.Role> FRONT =
-      List.of(Conf.Role.GATE, Conf.Role.LOGIN, Conf.Role.MGR);
-  private static final List<Conf.Role> GAME = List.of(Conf.Role.GAME);
 
   /** Each has every role twice, so that it can play without any one node. */
   private static final List<List<List<Conf.Role>>> LAYOUTS =
       List.of(
-          List.of(ALL, ALL),
-          List.of(ALL, ALL, ALL),
-          List.of(FRONT, ALL, GAME),
-          List.of(FRONT, FRONT, GAME, GAME),
-          List.of(FRONT, FRONT, GAME, GAME, GAME));
+          List.of(Roles.ALL, Roles.ALL),
+          List.of(Roles.ALL, Roles.ALL, Roles.ALL),
+          List.of(Roles.FRONT, Roles.ALL, Roles.GAME),
+          List.of(Roles.FRONT, Roles.FRONT, Roles.GAME, Roles.GAME),
+          List.of(Roles.FRONT, Roles.FRONT, Roles.GAME, Roles.GAME, Roles.GAME));
 
   private static final List<Fault> LASTING =
       List.of(Fault.KILL, Fault.FREEZE, Fault.REDIS_AWAY_FOR_ONE);

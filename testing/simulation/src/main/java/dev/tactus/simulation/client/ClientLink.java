@@ -51,7 +51,7 @@ final class ClientLink implements Link {
     up.add(
         delay(),
         () -> {
-          if (node.ingress().isAdmitting()) {
+          if (node.ingress().isAdmitting() && !node.ingress().isStopping()) {
             handler =
                 node.ingress()
                     .accept(

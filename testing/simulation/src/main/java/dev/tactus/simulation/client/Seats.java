@@ -45,6 +45,8 @@ public final class Seats {
 
   private final Set<Missed> missed = new LinkedHashSet<>();
 
+  private int pushes;
+
   Seats(String player, EventQueue events, MatchChecks checks) {
     this.player = player;
     this.events = events;
@@ -58,6 +60,11 @@ public final class Seats {
   /** The state that the client shows, if it has had one. */
   public Optional<Board> boardOf(String room) {
     return Optional.ofNullable(seats.get(room)).map(seat -> seat.board);
+  }
+
+  /** How many of the game's reliable pushes have come. */
+  public int pushes() {
+    return pushes;
   }
 
   public void onJoined(String room) {
@@ -153,6 +160,7 @@ public final class Seats {
   }
 
   private void onEntry(String room, Board.Entry entry) {
+    pushes++;
     checks.onSeen(room, entry);
     Seat seat = seats.get(room);
     if (seat == null) {

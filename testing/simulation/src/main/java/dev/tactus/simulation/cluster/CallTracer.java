@@ -2,7 +2,9 @@ package dev.tactus.simulation.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.core.ownership.Keys;
 import dev.tactus.core.service.Failures;
+import dev.tactus.simulation.world.EventQueue;
 import dev.tactus.simulation.world.NodeProcess;
 import dev.tactus.simulation.world.Traffic;
 import dev.tactus.spi.cluster.ClusterDirectory;
@@ -27,7 +29,12 @@ import org.jspecify.annotations.Nullable;
  * Counts and logs the calls that a node makes to the journal, the owner table and the store. A
  * call's bytes are those of its arguments and its result, without Redis's own framing.
  */
-record CallTracer(NodeProcess process, Traffic traffic) {
+public final class CallTracer {
+  /** What it counts as the method of a call that an idle node makes too. */
+  public static final String PERIODIC = "periodic";
+
+  private static final long RENEWAL_INTERVAL = 1000 * EventQueue.MILLIS;
+
   private static final Set<String> NEVER_SENT =
       Set.of(
           "name",
@@ -40,6 +47,15 @@ record CallTracer(NodeProcess process, Traffic traffic) {
           "directory",
           "hashCode",
           "toString");
+
+  private final NodeProcess process;
+  private final Traffic traffic;
+  private long nextRenewal;
+
+  CallTracer(NodeProcess process, Traffic traffic) {
+    this.process = process;
+    this.traffic = traffic;
+  }
 
   <T> T wrap(Class<T> type, T real) {
     return type.cast(
@@ -67,7 +83,7 @@ record CallTracer(NodeProcess process, Traffic traffic) {
     } catch (InvocationTargetException failure) {
       throw requireNonNull(failure.getCause());
     }
-    String name = method.getName();
+    String name = isPeriodic(method.getName(), arguments) ? PERIODIC : method.getName();
     if (real instanceof Frames) {
       traffic.add("readLatest", 0, result instanceof Frame frame ? frame.size() : 0);
     } else if (result instanceof CompletionStage<?> answer) {
@@ -85,10 +101,20 @@ record CallTracer(NodeProcess process, Traffic traffic) {
     return result instanceof Frames frames ? wrap(Frames.class, frames) : result;
   }
 
+  /** A node renews its lease each second, and checks now and then on builds and boot services. */
+  private boolean isPeriodic(String method, List<Object> arguments) {
+    if (method.equals("renew") && process.nanos() >= nextRenewal) {
+      nextRenewal = process.nanos() + RENEWAL_INTERVAL;
+      return true;
+    }
+    return (method.equals("get") && arguments.get(0).toString().startsWith("fresh:"))
+        || (method.equals("owner") && arguments.get(0).toString().startsWith(Keys.BOOT));
+  }
+
   private void onAnswer(
       String name, List<Object> arguments, @Nullable Object value, @Nullable Throwable failure) {
     traffic.add(name, 0, sizeOf(value));
-    if (!name.equals("renew") || failure != null) {
+    if (!(value instanceof OwnerTable.Renewal)) {
       process.events.log(
           () ->
               "redis %d %s%s: %s"

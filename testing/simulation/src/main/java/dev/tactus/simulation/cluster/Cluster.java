@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -99,6 +100,11 @@ public final class Cluster implements AutoCloseable {
     return Collections.unmodifiableList(hosts);
   }
 
+  /** The host on which a room is open. */
+  public Optional<Host> hostOf(String room) {
+    return hosts.stream().filter(host -> host.rooms().contains(room)).findFirst();
+  }
+
   public List<Host> hostsWith(Conf.Role role) {
     return hosts.stream().filter(host -> host.has(role)).toList();
   }
@@ -142,6 +148,9 @@ public final class Cluster implements AutoCloseable {
     if (!leftovers().isEmpty()) {
       events.fail("matches never end, or leave keys behind: " + leftovers());
     }
+    hostsWith(Conf.Role.GAME).stream()
+        .filter(host -> !host.servesHall())
+        .forEach(host -> events.fail(host + " doesn't run the service that each game node has"));
     checks.checkAtEnd();
     events.throwIfViolated();
   }

@@ -170,6 +170,12 @@ public final class Host {
             });
   }
 
+  boolean servesHall() {
+    return node().stream()
+        .flatMap(running -> running.summary().routes().stream())
+        .anyMatch(route -> route.type() == TestGame.HALL);
+  }
+
   /** The ids of the rooms that are open here. */
   public List<String> rooms() {
     return node().stream()

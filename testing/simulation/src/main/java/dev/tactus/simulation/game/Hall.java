@@ -13,10 +13,19 @@ final class Hall implements Service {
   private final ServiceContext context;
   private final int sender;
   private int letters;
+  private int exitsHeard;
 
   Hall(ServiceContext context, OwnerChecks owners) {
     this.context = context;
     this.sender = owners.nextNumber();
+    context.httpRoute("GET", TestGame.WHO, call -> call.reply(sender));
+    context.httpRoute(
+        "GET",
+        TestGame.WATCH_BANK,
+        call -> {
+          context.watch(context.service(Bank.NAME), () -> exitsHeard++);
+          call.reply(exitsHeard);
+        });
     context.route(TestGame.HALL, TestGame.VISIT, TestGame.Options.class, this::visit);
     context.route(
         TestGame.HALL,

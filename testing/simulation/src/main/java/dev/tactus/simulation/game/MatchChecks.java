@@ -144,7 +144,10 @@ public final class MatchChecks {
       if (outcome == null) {
         events.fail("the close of room " + room + " is never reported");
       } else {
-        checkHistory(room, outcome);
+        checkOrder(room, outcome);
+        outcome.stream()
+            .filter(entry -> entry.startsWith(TestRoom.MOVE))
+            .forEach(move -> payments.expect(TestRoom.rewardFor(room, move)));
       }
     }
     rooms.forEach(
@@ -157,12 +160,15 @@ public final class MatchChecks {
         });
   }
 
-  private void checkHistory(String room, List<String> entries) {
+  /**
+   * Each move is there once, and each service's messages are in the order in which it sent them.
+   */
+  public void checkOrder(String room, List<String> entries) {
     Set<String> moves = new HashSet<>();
     Map<String, Integer> lastLetters = new HashMap<>();
     for (String entry : entries) {
       if (entry.startsWith(TestRoom.MOVE)) {
-        payments.expect(TestRoom.rewardFor(room, entry));
+
         if (!moves.add(entry)) {
           events.fail("room " + room + " has applied '" + entry + "' twice");
         }

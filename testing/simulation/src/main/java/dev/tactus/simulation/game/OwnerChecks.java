@@ -20,9 +20,15 @@ public final class OwnerChecks {
   private final List<Instance> instances = new ArrayList<>();
   private final Map<String, Instance> latest = new HashMap<>();
   private int lastNumber;
+  private boolean isSaving = true;
 
   OwnerChecks(EventQueue events) {
     this.events = events;
+  }
+
+  /** Ends the saves that services make on a timer, for a run that counts calls to the store. */
+  public void stopSaving() {
+    isSaving = false;
   }
 
   /** A number that nothing else in the run has. */
@@ -72,7 +78,7 @@ public final class OwnerChecks {
     }
   }
 
-  void checkAtEnd() {
+  public void checkAtEnd() {
     List<Instance> banks =
         instances.stream()
             .filter(
@@ -114,7 +120,9 @@ public final class OwnerChecks {
 
     void save() {
       checkAlone();
-      context.store().group(GROUP).put(key, index);
+      if (isSaving) {
+        context.store().group(GROUP).put(key, index);
+      }
     }
 
     /**

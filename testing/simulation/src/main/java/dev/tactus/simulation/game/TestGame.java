@@ -28,6 +28,12 @@ public final class TestGame implements RoomProvider, ServiceProvider {
   public static final int DONATE = 2;
   public static final int DEPOSIT = 3;
 
+  /** An HTTP route that tells the halls apart. */
+  public static final String WHO = "/who";
+
+  /** An HTTP route that has a hall watch the bank, and gives how many exits it has heard of. */
+  public static final String WATCH_BANK = "/watch-bank";
+
   /** A room's actions. */
   public static final int MOVE = 1;
 

@@ -33,6 +33,12 @@ public final class NodeProcess extends SteppedWorkers implements Scheduler {
   /** Each replay takes up to two seconds. */
   public final Condition slowReplays;
 
+  /** A replay that begins never ends. */
+  public final Condition stuckReplays;
+
+  /** Each blocking call to the journal fails, as the reading of a later format does. */
+  public final Condition unreadableJournal;
+
   private final long started;
   private final List<Runnable> onExit = new ArrayList<>();
   private final Pipe timerThread;
@@ -44,6 +50,8 @@ public final class NodeProcess extends SteppedWorkers implements Scheduler {
     this.frozen = new Condition(events);
     this.poolFull = new Condition(events);
     this.slowReplays = new Condition(events);
+    this.stuckReplays = new Condition(events);
+    this.unreadableJournal = new Condition(events);
     this.started = events.nanos();
     this.timerThread = new Pipe(events, this, () -> false);
   }
@@ -109,6 +117,9 @@ public final class NodeProcess extends SteppedWorkers implements Scheduler {
   }
 
   public void executeReplay(Runnable task) {
+    if (stuckReplays.holds()) {
+      return;
+    }
     executeAfter(
         events.random.nextLong((slowReplays.holds() ? 2000 : 5) * EventQueue.MILLIS), task);
   }

@@ -79,6 +79,9 @@ public final class RedisConnection implements Transport {
   /** It takes no time, since its caller may hold a lock that the rest of the node needs. */
   @Override
   public <T> T call(Supplier<T> operation) throws IOException {
+    if (process.unreadableJournal.holds()) {
+      throw new IOException("the record has an unknown version");
+    }
     if (out.refusing.holds() || out.cut.holds() || !process.isAlive()) {
       throw new IOException("no answer in time");
     }

@@ -1,7 +1,6 @@
 package dev.tactus.simulation.world;
 
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Counts messages and their bytes, by the name of their method. */
@@ -16,10 +15,9 @@ public final class Traffic {
 
   private @Nullable Map<String, Count> counts;
 
-  /** Counts from now on, into the map that it returns. */
-  public Map<String, Count> start() {
-    counts = new TreeMap<>();
-    return counts;
+  /** With null, it stops counting. */
+  public void countInto(@Nullable Map<String, Count> totals) {
+    counts = totals;
   }
 
   public void add(String method, long messages, long bytes) {
