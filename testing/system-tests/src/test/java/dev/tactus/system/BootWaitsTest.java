@@ -76,7 +76,7 @@ class BootWaitsTest {
     Conf conf = new ConfReader(home, Map.of()).parse("", "", List.of());
     Simulation simulation = new Simulation();
     CompletableFuture<Void> released = new CompletableFuture<>();
-    BlockingPool threads = new BlockingPool("test");
+    BlockingPool threads = new BlockingPool("test", 4);
     Machine machine =
         new Machine(
             simulation,
