@@ -64,7 +64,7 @@ public final class Plugins implements AutoCloseable {
   volatile Map<String, PluginSource> sources = Map.of();
   volatile Map<String, Generation> serving = Map.of();
   volatile Set<String> disabled = Set.of();
-  volatile boolean isSwapping;
+  volatile boolean isSwapping = true;
   private volatile List<RequestFilter> filters = List.of();
 
   private final SharedPlatform shared = new SharedPlatform(this);
@@ -140,6 +140,7 @@ public final class Plugins implements AutoCloseable {
       }
       take(loading);
     }
+    isSwapping = false;
   }
 
   private void take(LoadPass loading) {
@@ -168,7 +169,9 @@ public final class Plugins implements AutoCloseable {
     return filters;
   }
 
-  /** Whether a reload is under way, whose generations are not in {@link #all} yet. */
+  /**
+   * Whether the boot or a reload is under way, so that {@link #all} are not those that will run.
+   */
   public boolean isSwapping() {
     return isSwapping;
   }
