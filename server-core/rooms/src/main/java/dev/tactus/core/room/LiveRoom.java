@@ -392,9 +392,19 @@ public final class LiveRoom implements Service, Joinable {
     if (recorder == null) {
       inbox.post(() -> inbox.add(Inputs.close("lost")));
     } else {
-      cell.post(() -> suspend(Phase.LEFT));
+      cell.post(this::abandon);
     }
     return stopped;
+  }
+
+  /** A closed match's report may be out of this node's reach now, and its next owner repeats it. */
+  private void abandon() {
+    if (match.isClosed()) {
+      phase = phase.steps ? Phase.LEFT : phase;
+      cell.exit();
+    } else {
+      suspend(Phase.LEFT);
+    }
   }
 
   /**
