@@ -34,6 +34,12 @@ public final class Seats {
      * A login also lists a room that the player was about to join, if that can't be asked in time.
      */
     boolean isConfirmed;
+
+    /**
+     * A resync ends with the room's whole state. Pushes to the earlier session may come before
+     * that.
+     */
+    boolean awaitsResync;
   }
 
   private record Missed(String room, int index) {}
@@ -99,7 +105,10 @@ public final class Seats {
     rooms.forEach(this::seatIn);
     if (isAfresh) {
       missed.clear();
-      seats.values().forEach(seat -> seat.nextEntry = UNKNOWN);
+      for (Seat seat : seats.values()) {
+        seat.nextEntry = UNKNOWN;
+        seat.awaitsResync = true;
+      }
     }
   }
 
@@ -135,6 +144,7 @@ public final class Seats {
     seat.json = json;
     seat.board = board;
     seat.isConfirmed = true;
+    seat.awaitsResync = false;
     if (!board.isWhole()) {
       events.fail(
           player + " has patched its way to a state that room " + room + " never had: " + board);
@@ -180,7 +190,7 @@ public final class Seats {
       IntStream.range(seat.nextEntry, entry.index())
           .forEach(index -> missed.add(new Missed(room, index)));
     }
-    seat.nextEntry = entry.index() + 1;
+    seat.nextEntry = seat.awaitsResync ? UNKNOWN : entry.index() + 1;
   }
 
   /**
