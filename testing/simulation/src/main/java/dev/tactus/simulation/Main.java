@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 public final class Main {
   private static final String USAGE =
       """
-      usage: testing/simulate SEEDS [FIRST]   runs that many seeds, from 1 or from FIRST
-             testing/simulate all SEEDS       the same, but goes on after a failure
-             testing/simulate seed SEED       runs one seed, and prints its log
-             testing/simulate scale           prints what operations cost at 5, 50 and 200 nodes""";
+      usage: testing/simulate SEEDS [FIRST]       runs that many seeds, from 1 or from FIRST
+             testing/simulate all SEEDS [FIRST]   the same, but goes on after a failure
+             testing/simulate seed SEED           runs one seed, and prints its log
+             testing/simulate scale               prints what operations cost at 5, 50 and 200 nodes""";
 
   private Main() {}
 
@@ -31,8 +31,12 @@ public final class Main {
               arguments.length == 2 ? Long.parseLong(arguments[1]) : 1,
               Long.parseLong(arguments[0]),
               true);
-    } else if (line.matches("all \\d{1,9}")) {
-      passed = runSeeds(1, Long.parseLong(arguments[1]), false);
+    } else if (line.matches("all \\d{1,9}( \\d{1,9})?")) {
+      passed =
+          runSeeds(
+              arguments.length == 3 ? Long.parseLong(arguments[2]) : 1,
+              Long.parseLong(arguments[1]),
+              false);
     } else if (line.matches("seed \\d{1,18}")) {
       passed = showSeed(Long.parseLong(arguments[1]));
     } else if (line.equals("scale")) {
