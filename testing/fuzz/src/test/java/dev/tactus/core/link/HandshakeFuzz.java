@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.google.protobuf.ByteString;
-import dev.tactus.core.packet.Greeting;
-import dev.tactus.core.packet.Packet;
-import dev.tactus.core.packet.Status;
 import dev.tactus.fuzz.Allocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,11 +25,11 @@ class HandshakeFuzz {
     return Stream.of(
         handshake(DIALLERS_PROOF),
         handshake(LISTENERS_PROOF),
-        MemoryTrunk.streamOf(packet("refusal", ByteString.copyFromUtf8("no"))));
+        MemoryChannel.streamOf(packet("refusal", ByteString.copyFromUtf8("no"))));
   }
 
   private static byte[] handshake(ByteString proof) {
-    return MemoryTrunk.streamOf(
+    return MemoryChannel.streamOf(
         packet(
             "greeting",
             Greeting.newBuilder()
@@ -44,8 +41,8 @@ class HandshakeFuzz {
         packet("status", Status.newBuilder().setId(2).addRoles("game").build().toByteString()));
   }
 
-  private static Packet packet(String verb, ByteString body) {
-    return Packet.newBuilder().setVerb(verb).setBody(body).build();
+  private static Packet packet(String method, ByteString body) {
+    return Packet.newBuilder().setMethod(method).setBody(body).build();
   }
 
   @Test
@@ -77,7 +74,7 @@ class HandshakeFuzz {
           }
 
           @Override
-          public String admit(Status other, TcpChannel trunk, Runnable greet) {
+          public String admit(Status other, NodeChannel channel, Runnable greet) {
             outcomes.add(ADMITTED);
             greet.run();
             return "";
@@ -88,7 +85,7 @@ class HandshakeFuzz {
             outcomes.add(failure + ": " + cause);
           }
         };
-    MemoryTrunk.run(stream, trunk -> new Handshake(trunk, isDialler, SECRET, OURS, host));
+    MemoryChannel.run(stream, channel -> new Handshake(channel, isDialler, SECRET, OURS, host));
     return outcomes;
   }
 }

@@ -32,8 +32,8 @@ class WireValueFuzz {
       return;
     }
     for (JsonNode tree : trees.stream().filter(WireValueFuzz::isData).toList()) {
-      Value parcel = Value.parseFrom(WireValues.of(VALUES.copy(tree)).toByteString());
-      JsonNode arrived = VALUES.dataType(JsonNode.class).read(WireValues.payloadOf(parcel));
+      Value sent = Value.parseFrom(WireValues.of(VALUES.copy(tree)).toByteString());
+      JsonNode arrived = VALUES.dataType(JsonNode.class).read(WireValues.payloadOf(sent));
       assertThat(Packed.of(arrived)).as("%s", tree).isEqualTo(Packed.of(tree));
     }
   }

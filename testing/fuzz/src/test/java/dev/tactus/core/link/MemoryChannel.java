@@ -9,12 +9,12 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.Function;
 
-/** A real trunk with no socket under it. */
-public final class MemoryTrunk {
-  private MemoryTrunk() {}
+/** A real {@link TcpChannel} with no socket under it. */
+public final class MemoryChannel {
+  private MemoryChannel() {}
 
-  /** Gives a new trunk these bytes and then closes it. Returns what it has sent. */
-  public static byte[] run(byte[] stream, Function<TcpChannel, TcpChannel.Listener> greeter) {
+  /** Gives a new channel these bytes and then closes it. Returns what it has sent. */
+  public static byte[] run(byte[] stream, Function<NodeChannel, NodeChannel.Listener> greeter) {
     EmbeddedChannel channel = new EmbeddedChannel();
     channel.config().setAllocator(new UnpooledByteBufAllocator(false, true));
     new TcpChannel(channel).open(Duration.ofDays(1), greeter);
@@ -28,7 +28,7 @@ public final class MemoryTrunk {
     return Arrays.copyOf(sent.array(), sent.writerIndex());
   }
 
-  /** The messages as a trunk carries them. */
+  /** The messages as a channel carries them. */
   public static byte[] streamOf(MessageLite... messages) {
     ByteBuf stream = Unpooled.buffer();
     for (MessageLite message : messages) {
