@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
-/** The node's {@link NodeControl}: it keeps the node's state, and leads to the other parts. */
+/** The node's {@link NodeControl}. It tracks the node's state, and delegates the rest. */
 public final class Administration implements NodeControl {
   private final Plugins plugins;
   private final Services running;

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a running node's data as a crash at one moment would leave it, so that a restore is a
- * recovery. The journal is cut while the store makes no write: no match then remembers a write that
- * the store lacks, and the store has none from a step that the match lacks.
+ * Copies a running node's data as a crash at one instant would leave it, so that restoring is an
+ * ordinary recovery. The journal's copy point is taken while the store's writes are paused, so the
+ * two agree on which writes have happened.
  */
 public final class Backup {
   private static final Copyable NOTHING =
@@ -94,7 +94,7 @@ public final class Backup {
     }
   }
 
-  /** A cut that is made inside another. */
+  /** Takes the journal's copy point when the store runs it, while the store's writes are paused. */
   private static final class LateCut implements Runnable, Closeable {
     private final Copyable part;
     private @Nullable Copy copy;

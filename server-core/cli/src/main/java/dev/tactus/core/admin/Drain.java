@@ -1,6 +1,5 @@
 package dev.tactus.core.admin;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.tactus.core.failover.RoomMover;
 import dev.tactus.core.link.LocalStatus;
 import dev.tactus.core.room.RoomRegistry;
@@ -8,7 +7,7 @@ import dev.tactus.core.session.Gateway;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** Empties a node at an operator's order, and takes that back. Safe on any thread. */
+/** Drains a node at an operator's command, or cancels the drain. Safe on any thread. */
 public final class Drain {
   private final boolean isAlone;
   private final Gateway gateway;
@@ -37,7 +36,8 @@ public final class Drain {
   /** The stage gives the number of rooms that are left. */
   CompletionStage<Integer> begin() {
     set(true);
-    // Rooms are refused only once the other nodes have heard, since they may have placed some here.
+    // New rooms are refused only after the other nodes know of the drain, since they may still
+    // place some here.
     return (isAlone ? CompletableFuture.<Void>completedFuture(null) : mover.moveAll())
         .thenApply(moved -> closeToRooms());
   }
@@ -49,7 +49,8 @@ public final class Drain {
 
   private synchronized void set(boolean on) {
     isOn = on;
-    // Players who drop out of a match on a node that runs alone have no other way back in.
+    // A node that runs alone keeps admitting, or players who drop out of a match could not get back
+    // in.
     if (!isAlone) {
       gateway.setAdmitting(!on);
       status.update(next -> next.setDraining(on));

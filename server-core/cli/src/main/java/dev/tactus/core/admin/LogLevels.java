@@ -19,7 +19,7 @@ final class LogLevels {
   private static final String DEFAULT = "default";
   private static final Pattern NAME = Pattern.compile("[\\w.$-]{1,200}");
 
-  /** Logback never forgets a logger. */
+  /** There is a limit because logback never frees a logger. */
   private static final int MOST_LOGGERS = 10_000;
 
   private LogLevels() {}

@@ -37,11 +37,11 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 
 /**
- * What operators see of this node's finished records. A name is only ever looked up, never made a
- * path.
+ * Operators' access to this node's finished records. A name is looked up among the existing files
+ * and never turned into a path.
  */
 public final class RecordAdmin implements RecordControl {
-  /** Each takes a core from the matches that are running. */
+  /** Limited, because each verification takes a core from the running matches. */
   private static final int VERIFYING_AT_ONCE = 2;
 
   private record Kept(Path file, long bytes, Instant finished) {}
@@ -132,20 +132,20 @@ public final class RecordAdmin implements RecordControl {
   }
 
   @Override
-  public CompletionStage<Playback> playback(String name, Optional<Player> eyes) {
+  public CompletionStage<Playback> playback(String name, Optional<Player> viewpoint) {
     return offWorkers(
         () -> {
-          PlaybackSource programme = programmeOf(find(name), eyes);
-          String room = playbacks.show(programme);
-          String front = "/" + programme.kind().plugin().id() + "/";
+          PlaybackSource source = sourceOf(find(name), viewpoint);
+          String room = playbacks.show(source);
+          String front = "/" + source.kind().plugin().id() + "/";
           boolean hasPage = pages.fronts().contains(front);
           return new Playback(room, hasPage ? front + "?" + Playbacks.FEATURE + "=" + room : "");
         });
   }
 
-  private PlaybackSource programmeOf(Path file, Optional<Player> eyes) {
+  private PlaybackSource sourceOf(Path file, Optional<Player> viewpoint) {
     try {
-      return PlaybackSource.of(() -> new RecordFile(file), kinds, eyes.orElse(null));
+      return PlaybackSource.of(() -> new RecordFile(file), kinds, viewpoint.orElse(null));
     } catch (IOException unreadable) {
       throw new TactusException(
           500, "playback_failed", "That record can't be played back: " + unreadable.getMessage());

@@ -47,16 +47,16 @@ public final class RoomAdmin implements RoomControl {
       throw new TactusException(400, "bad_data", "A page of rooms begins after a room's id.");
     }
     long last = after.isEmpty() ? 0 : Long.parseLong(after);
-    List<LiveRoom> alike =
+    List<LiveRoom> matching =
         registry.all().stream()
             .filter(room -> kind.isEmpty() || room.kind().name().equals(kind))
             .toList();
     List<LiveRoom> page =
         Paging.first(
             limit,
-            alike.stream().filter(room -> room.opening.getGameId() > last),
+            matching.stream().filter(room -> room.opening.getGameId() > last),
             Comparator.comparingLong(room -> room.opening.getGameId()));
-    return new Page(page.stream().map(RoomAdmin::entryOf).toList(), alike.size());
+    return new Page(page.stream().map(RoomAdmin::entryOf).toList(), matching.size());
   }
 
   private static Entry entryOf(LiveRoom room) {
@@ -82,7 +82,7 @@ public final class RoomAdmin implements RoomControl {
         });
   }
 
-  /** It runs none of the game's code, which a replay would not. */
+  /** It must not run the game's code, because a replay would not repeat that. */
   private Details detailsOf(LiveRoom room) {
     Viewers viewers = room.viewers();
     List<Player> players =

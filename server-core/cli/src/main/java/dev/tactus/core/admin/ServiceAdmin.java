@@ -25,23 +25,23 @@ import java.util.function.ToLongFunction;
 
 /** What operators see of this node's services, and do to them. */
 public final class ServiceAdmin implements ServiceControl {
-  private static final Duration GLANCE = Duration.ofMillis(250);
-  private static final Duration LOOK = Duration.ofSeconds(1);
+  private static final Duration LIST_WAIT = Duration.ofMillis(250);
+  private static final Duration INSPECT_WAIT = Duration.ofSeconds(1);
   private static final Duration KILL_WAIT = Duration.ofSeconds(5);
   private static final long UNKNOWN = -1;
 
-  /** A service's figures at one moment, so that they hold still while they are sorted. */
-  private record Sighting(ServiceCell cell, int mailbox, long cpuMillis) {
-    Sighting(ServiceCell cell) {
+  /** A service's figures at one moment, so that they don't change while being sorted. */
+  private record Sample(ServiceCell cell, int mailbox, long cpuMillis) {
+    Sample(ServiceCell cell) {
       this(cell, cell.size(), cell.busyTime().toMillis());
     }
 
-    Entry unasked() {
+    Entry basicEntry() {
       return new Entry(cell.handle(), cell.name(), mailbox, cpuMillis, UNKNOWN);
     }
 
     /** Call on the service's turn. */
-    Entry asked() {
+    Entry fullEntry() {
       return cell.service() instanceof Inspectable service
           ? new Entry(
               cell.handle(),
@@ -49,7 +49,7 @@ public final class ServiceAdmin implements ServiceControl {
               mailbox,
               cpuMillis,
               service.memoryBytes())
-          : unasked();
+          : basicEntry();
     }
   }
 
@@ -61,61 +61,63 @@ public final class ServiceAdmin implements ServiceControl {
     this.blocking = blocking;
   }
 
-  /** Off the workers, since there may be millions to look through. */
+  /** Runs on the blocking pool, since there may be millions of services. */
   @Override
   public CompletionStage<Page> list(String filter, Order order, int limit) {
     return BlockingPool.submit(
-            blocking, ServiceAdmin.class.getClassLoader(), () -> survey(filter, order, limit))
+            blocking, ServiceAdmin.class.getClassLoader(), () -> buildPage(filter, order, limit))
         .thenCompose(page -> page);
   }
 
-  private CompletionStage<Page> survey(String filter, Order order, int limit) {
-    List<ServiceCell> alike =
+  private CompletionStage<Page> buildPage(String filter, Order order, int limit) {
+    List<ServiceCell> matching =
         services.all().stream()
             .filter(cell -> filter.isEmpty() || cell.name().contains(filter))
             .toList();
-    List<Sighting> page =
-        Paging.first(limit, alike.stream().map(Sighting::new), comparatorOf(order));
-    return Stages.gather(page.stream().map(ServiceAdmin::glanceAt).toList())
-        .thenApply(entries -> new Page(entries, alike.size()));
+    List<Sample> page =
+        Paging.first(limit, matching.stream().map(Sample::new), comparatorOf(order));
+    return Stages.gather(page.stream().map(ServiceAdmin::describeQuickly).toList())
+        .thenApply(entries -> new Page(entries, matching.size()));
   }
 
-  private static Comparator<Sighting> comparatorOf(Order order) {
-    ToLongFunction<Sighting> weight =
+  private static Comparator<Sample> comparatorOf(Order order) {
+    ToLongFunction<Sample> weight =
         switch (order) {
           case HANDLE -> any -> 0;
-          case MAILBOX -> Sighting::mailbox;
-          case CPU -> Sighting::cpuMillis;
+          case MAILBOX -> Sample::mailbox;
+          case CPU -> Sample::cpuMillis;
         };
     return Comparator.comparingLong(weight)
         .reversed()
-        .thenComparingLong(seen -> seen.cell().handle());
+        .thenComparingLong(sample -> sample.cell().handle());
   }
 
-  private static CompletionStage<Entry> glanceAt(Sighting seen) {
-    return ServiceTask.send(seen.cell(), GLANCE, () -> completedFuture(seen.asked()))
-        .exceptionally(silent -> seen.unasked());
+  private static CompletionStage<Entry> describeQuickly(Sample sample) {
+    return ServiceTask.send(sample.cell(), LIST_WAIT, () -> completedFuture(sample.fullEntry()))
+        .exceptionally(silent -> sample.basicEntry());
   }
 
   @Override
   public CompletionStage<Details> inspect(long handle) {
     return Stages.attempt(
         () -> {
-          Sighting seen = new Sighting(find(handle));
-          return ServiceTask.send(seen.cell(), LOOK, () -> completedFuture(detailsOf(seen)))
+          Sample sample = new Sample(find(handle));
+          return ServiceTask.send(
+                  sample.cell(), INSPECT_WAIT, () -> completedFuture(detailsOf(sample)))
               .exceptionallyCompose(
                   failure ->
                       Failures.isOneOf(failure, "timeout", "overloaded")
                           ? completedFuture(
-                              new Details(seen.unasked(), false, NullNode.getInstance()))
+                              new Details(sample.basicEntry(), false, NullNode.getInstance()))
                           : failedFuture(failure));
         });
   }
 
-  private static Details detailsOf(Sighting seen) {
+  private static Details detailsOf(Sample sample) {
     Object description =
-        seen.cell().service() instanceof Inspectable service ? service.describe() : null;
-    return new Details(seen.asked(), true, seen.cell().plugin().values().toTree(description));
+        sample.cell().service() instanceof Inspectable service ? service.describe() : null;
+    return new Details(
+        sample.fullEntry(), true, sample.cell().plugin().values().toTree(description));
   }
 
   @Override

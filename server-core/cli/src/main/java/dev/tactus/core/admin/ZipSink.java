@@ -16,8 +16,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Streams files of {@code data_dir} into a zip archive. Only {@link #finish} writes its directory,
- * so no tool takes a backup that failed half-way for a whole one.
+ * Streams files of {@code data_dir} into a zip archive. Only {@link #finish} writes the zip's
+ * directory, so a failed backup can't be mistaken for a complete one.
  */
 final class ZipSink implements Copyable.Sink, AutoCloseable {
   private static final int BUFFER_BYTES = 64 << 10;
@@ -65,7 +65,7 @@ final class ZipSink implements Copyable.Sink, AutoCloseable {
     try (InputStream content = Files.newInputStream(file)) {
       add(file, Files.getLastModifiedTime(file).toInstant(), content, Long.MAX_VALUE);
     } catch (NoSuchFileException swept) {
-      // Nothing needed it any more.
+      // The file was deleted because nothing needs it any more.
     }
   }
 

@@ -19,13 +19,19 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** A jar that is put together as a project's pom would shade it. The first file of a name stays. */
+/**
+ * Builds a jar as the project's pom would shade it. If two files have the same name, the first is
+ * kept.
+ */
 final class Bundle {
   private static final Pattern LEFT_OUT =
       Pattern.compile(
           "META-INF/(MANIFEST\\.MF|[^/]+\\.(SF|DSA|RSA|EC))|(.*/)?(module-info\\.class|\\.#.*)|.*~");
 
-  /** The same files give the same jar, which the node has no need to reload. */
+  /**
+   * A fixed timestamp makes the same files give the same jar, so the node doesn't reload
+   * needlessly.
+   */
   private static final LocalDateTime TIME = LocalDateTime.of(2026, 1, 1, 0, 0);
 
   private final Manifest manifest = new Manifest();

@@ -9,7 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Folders, with all that is under them. One that isn't there is empty. */
+/** Operations on a folder and everything under it. A missing folder counts as empty. */
 final class FileTrees {
   private FileTrees() {}
 

@@ -49,7 +49,7 @@ public final class JavaProject {
     Files.createDirectories(plugins());
   }
 
-  /** The folder that has the last good build, which is always whole. */
+  /** The folder with the last successful build. Its jar is replaced atomically. */
   public Path plugins() {
     return work.resolve("plugins");
   }
@@ -59,7 +59,7 @@ public final class JavaProject {
     return FileStamp.of(List.of(folder.resolve("pom.xml"), folder.resolve("src/main")));
   }
 
-  /** Builds, says how that went, and returns whether it went well. */
+  /** Builds, prints the result, and returns whether it succeeded. */
   boolean build() throws InterruptedException {
     long start = System.nanoTime();
     try {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Runs a project's Maven wrapper, which keeps its notes in {@code work}. */
+/** Runs a project's Maven wrapper, and keeps its output in {@code work}. */
 record Maven(Path project, Path work) {
   /** The first run downloads Maven itself. */
   private static final Duration LIMIT = Duration.ofMinutes(10);

@@ -23,7 +23,7 @@ import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** As much of a {@code pom.xml} as tells whether javac alone can build it, and how. */
+/** Reads enough of a {@code pom.xml} to tell whether javac alone can build the project, and how. */
 final class Pom {
   private static final Set<String> KNOWN_PLUGINS =
       Set.of(

@@ -2,7 +2,10 @@ package dev.tactus.core.author;
 
 import java.time.Duration;
 
-/** Builds a project, and again whenever its files have changed and then held still for a look. */
+/**
+ * Builds a project, and rebuilds it whenever its files have changed and then stayed the same for
+ * one poll.
+ */
 public final class SaveWatch implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(150);
 

@@ -48,8 +48,8 @@ public final class Scaffold {
   /**
    * Takes the jars to copy into the project's {@code sdk} folder.
    *
-   * @param named those that its pom and its author know, by their names there
-   * @param runtime the rest of what its tests run on
+   * @param named the jars that the project refers to, by their file names there
+   * @param runtime the other jars that its tests need
    */
   public Scaffold(String name, Language language, Map<String, Path> named, List<Path> runtime) {
     if (!NAME.matcher(name).matches()) {
@@ -109,7 +109,8 @@ public final class Scaffold {
 
   private void copyFilled(Path templates, Path folder) throws IOException {
     for (Map.Entry<String, Path> template : FileTrees.files(templates).entrySet()) {
-      // Maven leaves a file named .gitignore out of our jar.
+      // Templates are named "dot.gitignore", because Maven leaves a file named .gitignore out of
+      // our jar.
       Path file = folder.resolve(fill(template.getKey().replaceFirst("^dot\\.", ".")));
       Files.createDirectories(file.getParent());
       Files.writeString(file, fill(Files.readString(template.getValue())));

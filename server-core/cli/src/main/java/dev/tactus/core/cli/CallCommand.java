@@ -67,9 +67,9 @@ final class CallCommand implements Callable<Integer> {
     if (at < 1 || at > 65_535) {
       throw new ConfException("give the node's port with --port, from 1 to 65535, not " + at);
     }
-    try (JsonConnection line =
+    try (JsonConnection connection =
         JsonConnection.open(listener, to, at, conf.limits().requestTimeout().plusSeconds(5))) {
-      JsonNode reply = converse(line, payload);
+      JsonNode reply = logInAndAsk(connection, payload);
       terminal.out().println(reply);
       return isSuccess(reply) ? 0 : Main.FAULT;
     } catch (IOException failure) {
@@ -97,27 +97,28 @@ final class CallCommand implements Callable<Integer> {
   }
 
   /** The request's reply, or that of a login that was refused. */
-  private JsonNode converse(JsonConnection line, @Nullable JsonNode payload) throws IOException {
+  private JsonNode logInAndAsk(JsonConnection connection, @Nullable JsonNode payload)
+      throws IOException {
     if (device != null) {
       JsonNode guest = json.createObjectNode().put("method", "guest").put("device", device);
-      JsonNode login = ask(line, Protocol.SESSION, Protocol.LOGIN, guest);
+      JsonNode login = ask(connection, Protocol.SESSION, Protocol.LOGIN, guest);
       if (!isSuccess(login)) {
         return login;
       }
     }
-    return ask(line, type, action, payload);
+    return ask(connection, type, action, payload);
   }
 
   private static boolean isSuccess(JsonNode reply) {
     return reply.path("code").asInt() == 200;
   }
 
-  private JsonNode ask(JsonConnection line, int type, int action, @Nullable JsonNode payload)
+  private JsonNode ask(JsonConnection connection, int type, int action, @Nullable JsonNode payload)
       throws IOException {
     ObjectNode request = json.createObjectNode().put("type", type).put("action", action);
-    line.send(json.writeValueAsBytes(request.put("index", 1).set("data", payload)));
+    connection.send(json.writeValueAsBytes(request.put("index", 1).set("data", payload)));
     while (true) {
-      JsonNode message = json.readTree(line.receive());
+      JsonNode message = json.readTree(connection.receive());
       if (message.has("code")) {
         return message;
       }

@@ -13,10 +13,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process of a local cluster. Its folder has the script that starts it, its pid and its log.
+ * One process of a local cluster. Its folder holds its start script, pid file and log.
  *
- * <p>It runs in the background, where Ctrl-C doesn't reach it, so a cluster can stop in order. It
- * is known by its pid file, so one that the user starts again is followed like the first.
+ * <p>It runs in the background, where Ctrl-C doesn't reach it, so that the cluster can stop in
+ * order. It is tracked by its pid file, so it is found again if the user restarts it.
  */
 final class ChildProcess {
   private static final int NOT_FOUND = 127;
@@ -50,7 +50,10 @@ final class ChildProcess {
                 quote(folder.resolve("pid"))));
   }
 
-  /** Redis would take Ctrl-C even in the background, so it leaves the terminal's session. */
+  /**
+   * Redis handles Ctrl-C even in the background, so it runs as a daemon, outside the terminal's
+   * session.
+   */
   static ChildProcess redis(Path folder, String host, int port) {
     return new ChildProcess(
         folder,
@@ -94,7 +97,10 @@ final class ChildProcess {
     }
   }
 
-  /** Looks at the process and its pid file, and says whether another process, or none, runs now. */
+  /**
+   * Checks the process and its pid file. Returns whether it has ended or been replaced since the
+   * last check.
+   */
   boolean refresh() {
     String pid = read("pid").strip();
     ProcessHandle before = process;
@@ -120,7 +126,7 @@ final class ChildProcess {
     return process == null;
   }
 
-  /** Whether it is gone, and not just yet to write its pid. */
+  /** Whether it has ended, as opposed to not having written its pid yet. */
   boolean hasEnded() {
     return process == null && !lastPid.isEmpty();
   }

@@ -100,7 +100,7 @@ final class ClusterCommand implements Callable<Integer> {
     }
   }
 
-  /** It outlasts a run, since the builds in Redis are signed with it. */
+  /** The secret is kept between runs, since the builds in Redis are signed with it. */
   private static void keepSecret(Path file) throws IOException {
     if (Files.notExists(file) || Files.size(file) == 0) {
       byte[] secret = new byte[32];

@@ -64,7 +64,8 @@ final class DevCommand implements Callable<Integer> {
     }
     JavaProject java =
         new JavaProject(project, work, new Sdk(terminal.home()).api(), terminal.out());
-    // Of two jars with one id the first counts, and an older copy may be in plugins-dist.
+    // The project's folder goes first: the first jar with an id wins, and plugins-dist may have an
+    // older copy.
     ArrayNode folders = JsonNodeFactory.instance.arrayNode().add(java.plugins().toString());
     readConf().pluginsDir().forEach(others -> folders.add(others.toString()));
     options.overrides.add(setting("plugins_dir", folders));

@@ -116,7 +116,7 @@ final class ListCommand implements Callable<Integer> {
     return Files.exists(own) ? RecordPaths.at(own) : List.of();
   }
 
-  /** A file whose first frame rules it out is read no further. */
+  /** Reads only the first frame of a file that the filter rules out. */
   private Optional<RecordSummary> summarise(
       Path file, Predicate<Opening> wanted, Progress progress) {
     try (RecordScan reading = new RecordScan(file, progress)) {
@@ -140,8 +140,8 @@ final class ListCommand implements Callable<Integer> {
   }
 
   private RecordSummary ofMatch(Path file, RecordScan reading) throws IOException {
-    RecordOutline remains = RecordOutline.of(new MatchRecord(reading));
-    Closing match = remains.closing();
+    RecordOutline outline = RecordOutline.of(new MatchRecord(reading));
+    Closing match = outline.closing();
     DamagedRecordException damage = reading.damage();
     if (damage != null) {
       return damaged(file, match, RecordPaths.explain(damage));
@@ -153,7 +153,7 @@ final class ListCommand implements Callable<Integer> {
     }
     return RecordPaths.isRunning(file)
         ? new RecordSummary(file, RecordSummary.State.RUNNING, match)
-        : damaged(file, match, "it has no end, and reads up to byte " + remains.position());
+        : damaged(file, match, "it has no end, and reads up to byte " + outline.position());
   }
 
   private RecordSummary damaged(Path file, @Nullable Closing match, String why) {

@@ -89,13 +89,15 @@ final class LoadCommand implements Callable<Integer> {
         return length;
       }
     } catch (IllegalArgumentException | ArithmeticException ignored) {
-      // The message below says more than this one's.
+      // The message below is more helpful than this exception's.
     }
     throw new ConfException(
         "--duration must be a time such as 90s or 5m, up to 24h, not " + duration);
   }
 
-  /** Reads records until every bot has a part of its own, or the memory for them is full. */
+  /**
+   * Reads records until every bot has its own player to imitate, or the memory budget is used up.
+   */
   private List<Script> readScripts(Duration reach) throws IOException {
     List<Path> files = new ArrayList<>();
     for (Path path : paths) {

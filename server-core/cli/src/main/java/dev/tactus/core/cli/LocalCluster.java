@@ -12,17 +12,17 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Starts a cluster's processes, tells of those that end or come back, and stops them in order. */
+/** Starts a cluster's processes, reports those that end or come back, and stops them in order. */
 final class LocalCluster {
-  private static final Duration GLANCE = Duration.ofMillis(100);
-  private static final Duration REDIS_PATIENCE = Duration.ofSeconds(20);
-  private static final Duration NODE_PATIENCE = Duration.ofMinutes(5);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+  private static final Duration REDIS_START_TIMEOUT = Duration.ofSeconds(20);
+  private static final Duration NODE_START_TIMEOUT = Duration.ofMinutes(5);
 
   /** A node ends itself soon after its {@code stop_timeout}. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
   /** The sections of a banner that say where clients go. */
-  private static final Pattern ENTRANCES =
+  private static final Pattern CLIENT_ADDRESSES =
       Pattern.compile("(?m)^  (?:listeners|pages) .*\\n(?:   .*\\n)*");
 
   private final List<List<ChildProcess>> stopOrder;
@@ -31,7 +31,7 @@ final class LocalCluster {
   private final Duration stopTimeout;
   private final PrintStream out;
 
-  /** Those in one list stop together. Redis is last. */
+  /** The processes in one list stop together. Redis must be last. */
   LocalCluster(
       List<List<ChildProcess>> stopOrder,
       ChildProcess gate,
@@ -45,7 +45,7 @@ final class LocalCluster {
   }
 
   void run(CompletableFuture<Void> stopAsked) throws IOException {
-    // For a terminal that is closed, which would leave Redis behind.
+    // The hook covers a closed terminal, which would otherwise leave Redis running.
     CompletableFuture<Void> stopped = new CompletableFuture<>();
     Runtime.getRuntime()
         .addShutdownHook(
@@ -78,7 +78,7 @@ final class LocalCluster {
     List<ChildProcess> nodes = all.subList(0, all.size() - 1);
     redis.start();
     started.add(redis);
-    if (!await(List.of(redis), one -> one.process().isPresent(), REDIS_PATIENCE)) {
+    if (!await(List.of(redis), one -> one.process().isPresent(), REDIS_START_TIMEOUT)) {
       throw redis.failure();
     }
     out.println("Starting " + nodes.size() + " nodes");
@@ -90,7 +90,7 @@ final class LocalCluster {
         nodes,
         node ->
             isReady(node) || stopAsked.isDone() || all.stream().anyMatch(ChildProcess::hasEnded),
-        NODE_PATIENCE);
+        NODE_START_TIMEOUT);
     Optional<ChildProcess> failed =
         all.stream()
             .filter(ChildProcess::hasEnded)
@@ -111,7 +111,10 @@ final class LocalCluster {
           .ifPresent(
               process -> out.printf("  %-10s pid %-8d %s%n", one.name(), process.pid(), one.log()));
     }
-    ENTRANCES.matcher(gate.banner()).results().forEach(section -> out.print(section.group()));
+    CLIENT_ADDRESSES
+        .matcher(gate.banner())
+        .results()
+        .forEach(section -> out.print(section.group()));
     out.println("Cluster ready. Try `kill -9` on a game node; Ctrl-C ends them all.");
   }
 
@@ -134,10 +137,10 @@ final class LocalCluster {
     }
   }
 
-  /** Returns whether the condition held of each in time. */
+  /** Returns whether all of them met the condition in time. */
   private static boolean await(
-      List<ChildProcess> some, Predicate<ChildProcess> condition, Duration patience) {
-    for (long start = System.nanoTime(); System.nanoTime() - start < patience.toNanos(); pause()) {
+      List<ChildProcess> some, Predicate<ChildProcess> condition, Duration timeout) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < timeout.toNanos(); pause()) {
       some.forEach(ChildProcess::refresh);
       if (some.stream().allMatch(condition)) {
         return true;
@@ -147,6 +150,6 @@ final class LocalCluster {
   }
 
   private static void pause() {
-    LockSupport.parkNanos(GLANCE.toNanos());
+    LockSupport.parkNanos(POLL_INTERVAL.toNanos());
   }
 }

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 
-/** Long output. A {@code PrintStream} would hide that the reader has gone or the disk is full. */
+/** Writes long output. A {@code PrintStream} would hide a closed pipe or a full disk. */
 final class LongOutput {
   interface Job {
     /** Returns the exit status. */
@@ -18,7 +18,7 @@ final class LongOutput {
 
   private LongOutput() {}
 
-  /** Runs the job on the standard output, and ends it quietly if its reader has had enough. */
+  /** Runs the job on the standard output, and ends it quietly if the reader closes the pipe. */
   static int print(Job job) throws IOException {
     Writer out =
         new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));

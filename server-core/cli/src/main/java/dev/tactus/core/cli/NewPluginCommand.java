@@ -49,7 +49,7 @@ final class NewPluginCommand implements Callable<Integer> {
     if (Files.exists(plugins.resolve(name + ".jar"))) {
       throw new ConfException(plugins + " has a plugin " + name + " already; choose another name");
     }
-    // No two plugins may have the same kind, and an example's is named as its file is.
+    // Two plugins can't declare the same kind, and each example's kind is named after its file.
     for (Path example :
         List.of(
             plugins.resolve("example-" + name + ".jar"),

@@ -61,17 +61,17 @@ final class PlayCommand implements Callable<Integer> {
       throw new ConfException(file + " is not a file");
     }
     try (Terminal.Loaded loaded = terminal.inspectKinds(terminal.configure(options))) {
-      return show(survey(loaded.kinds()));
+      return show(open(loaded.kinds()));
     }
   }
 
-  private PlaybackSource survey(Kinds builds) throws IOException {
-    PlaybackSource.Source source = () -> new RecordFile(file);
+  private PlaybackSource open(Kinds builds) throws IOException {
+    PlaybackSource.Opener opener = () -> new RecordFile(file);
     try {
-      return PlaybackSource.of(source, builds, as == null ? null : new Player(as));
+      return PlaybackSource.of(opener, builds, as == null ? null : new Player(as));
     } catch (TactusException noSeat) {
       List<String> players =
-          PlaybackSource.of(source, builds, null).remains().closing().getPlayersList();
+          PlaybackSource.of(opener, builds, null).outline().closing().getPlayersList();
       throw new ConfException(
           "%s has no seat in %s; its players are %s"
               .formatted(as, file, players.subList(0, Math.min(players.size(), PLAYERS_NAMED))));
@@ -81,7 +81,7 @@ final class PlayCommand implements Callable<Integer> {
   }
 
   /** The node gets a data_dir of its own, for the viewers' logins. */
-  private int show(PlaybackSource programme) throws IOException, ReflectiveOperationException {
+  private int show(PlaybackSource source) throws IOException, ReflectiveOperationException {
     Path scratch = Files.createTempDirectory("tactus-play-");
     try {
       List<String> overrides = new ArrayList<>(options.overrides);
@@ -93,23 +93,23 @@ final class PlayCommand implements Callable<Integer> {
           .serve(
               conf,
               node -> {
-                node.startShowing(programme, speed);
-                return banner(programme, node);
+                node.startShowing(source, speed);
+                return banner(source, node);
               });
     } finally {
       FileUtils.delete(scratch);
     }
   }
 
-  private String banner(PlaybackSource programme, Node node) {
-    String page = "/" + programme.kind().plugin().id() + "/";
+  private String banner(PlaybackSource source, Node node) {
+    String page = "/" + source.kind().plugin().id() + "/";
     return "Playing %s: %d s of %s, as %s saw it%s%n"
             .formatted(
                 file,
-                TimeUnit.NANOSECONDS.toSeconds(programme.end() - programme.start()),
-                programme.kind().name(),
+                TimeUnit.NANOSECONDS.toSeconds(source.end() - source.start()),
+                source.kind().name(),
                 as == null ? "a spectator" : "player " + as,
-                programme.isWhole() ? "" : "; the record stops before the match's end")
+                source.isWhole() ? "" : "; the record stops before the match's end")
         + Banner.listeners(node.summary().addresses())
         + Banner.section("room", List.of(Playbacks.FEATURE))
         + Banner.section(

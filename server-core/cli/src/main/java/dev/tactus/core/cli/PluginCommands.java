@@ -11,7 +11,10 @@ import java.util.OptionalInt;
 import java.util.Set;
 import picocli.CommandLine;
 
-/** The commands that plugins bring. Finding them takes the conf, so its flags are read first. */
+/**
+ * The commands that plugins bring. Finding them needs the conf, so the conf's flags are parsed
+ * first.
+ */
 final class PluginCommands {
   private final Terminal terminal;
   private final ConfOptions options = new ConfOptions();
@@ -65,7 +68,10 @@ final class PluginCommands {
     return status.getAsInt();
   }
 
-  /** Closes the plugins. Adds to {@code known} the name of each command that it comes to. */
+  /**
+   * Runs the command if a plugin has it, and closes the plugins. Adds each command name that it
+   * sees to {@code known}.
+   */
   private OptionalInt runFrom(Plugins plugins, boolean mustStandAlone, List<String> known)
       throws Exception {
     try (plugins) {

@@ -6,32 +6,32 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
-/** Says now and then how far a long job is. A short one prints nothing. */
+/** Prints a long job's progress periodically. A short job prints nothing. */
 final class Progress {
   private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final PrintStream err;
   private final LongSupplier clock;
-  private final String verb;
+  private final String activity;
   private final long total;
   private long due;
   private long passed;
 
-  Progress(PrintStream err, LongSupplier clock, String verb, long total) {
+  Progress(PrintStream err, LongSupplier clock, String activity, long total) {
     this.err = err;
     this.clock = clock;
-    this.verb = verb;
+    this.activity = activity;
     this.total = Math.max(1, total);
     this.due = clock.getAsLong() + INTERVAL_NANOS;
   }
 
   /** For a job that is measured in the bytes of these files. */
-  static Progress through(List<Path> files, String verb, PrintStream err) {
+  static Progress through(List<Path> files, String activity, PrintStream err) {
     return new Progress(
-        err, System::nanoTime, verb, files.stream().mapToLong(Progress::sizeOf).sum());
+        err, System::nanoTime, activity, files.stream().mapToLong(Progress::sizeOf).sum());
   }
 
-  /** Zero for a file that has gone, as a running match's does at its end. */
+  /** Zero for a missing file. A running match's file is renamed when the match ends. */
   private static long sizeOf(Path file) {
     return file.toFile().length();
   }
@@ -46,7 +46,7 @@ final class Progress {
     long now = clock.getAsLong();
     if (now - due >= 0) {
       due = now + INTERVAL_NANOS;
-      err.println(verb + ": " + Math.min(100, (int) (100.0 * (passed + done) / total)) + "%");
+      err.println(activity + ": " + Math.min(100, (int) (100.0 * (passed + done) / total)) + "%");
     }
   }
 }

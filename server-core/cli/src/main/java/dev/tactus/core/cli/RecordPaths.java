@@ -34,7 +34,7 @@ final class RecordPaths {
     return RUNNING.matcher(file.getFileName().toString()).matches();
   }
 
-  /** As {@link #at}, for a job that makes no sense with none. */
+  /** As {@link #at}, but throws if there are no records. */
   static List<Path> someAt(Path path) throws IOException {
     List<Path> files = at(path);
     if (files.isEmpty()) {

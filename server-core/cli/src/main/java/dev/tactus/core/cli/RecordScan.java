@@ -55,7 +55,7 @@ final class RecordScan implements Frames {
     }
   }
 
-  /** What {@link #next} has thrown, for one whose reader passes over it. */
+  /** The damage that {@link #next} has thrown, for callers whose reader ignores it. */
   @Nullable DamagedRecordException damage() {
     return damage;
   }

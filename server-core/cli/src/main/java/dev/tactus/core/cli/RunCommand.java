@@ -20,12 +20,12 @@ import picocli.CommandLine.Option;
 final class RunCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger("node");
 
-  /** For the steps of a stop that come after the services' deadline. */
+  /** Extra time for the steps of a stop that follow the services' deadline. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
   @Mixin private ConfOptions options = new ConfOptions();
 
-  /** The launcher learns from such a run which classes a start needs. */
+  /** The launcher uses this to learn which classes a start loads. */
   @Option(names = "--stop-when-ready", hidden = true)
   private boolean stopsWhenReady;
 
@@ -78,7 +78,7 @@ final class RunCommand implements Callable<Integer> {
     return stopAsked.join();
   }
 
-  /** A plugin's own stop method may never return. */
+  /** Halts the process after the limit, because a plugin's stop method may never return. */
   private void haltAfter(Duration limit) {
     CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
         .execute(

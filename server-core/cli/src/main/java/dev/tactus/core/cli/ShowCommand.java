@@ -19,9 +19,9 @@ import picocli.CommandLine.Parameters;
 @Command(name = "show", description = "Lists the frames of a record, whoever wrote it.")
 final class ShowCommand implements Callable<Integer> {
   private static final String ROW = "%12s %8s %10s %9s  %s%n";
-  private static final int GIST_WIDTH = 160;
+  private static final int SUMMARY_WIDTH = 160;
 
-  /** A multiple of three, so that the pieces' base64 joins up. */
+  /** A multiple of three, so that the pieces' base64 can be concatenated. */
   private static final int PIECE_BYTES = 3 << 14;
 
   @Parameters(paramLabel = "FILE", description = "The record.")
@@ -75,7 +75,7 @@ final class ShowCommand implements Callable<Integer> {
         Integer.toUnsignedLong(frame.cmd()),
         frame.data().size(),
         Printable.of(
-            isOwn ? FrameSummary.ofOwn(frame) : FrameSummary.of(frame.data()), GIST_WIDTH));
+            isOwn ? FrameSummary.ofOwn(frame) : FrameSummary.of(frame.data()), SUMMARY_WIDTH));
   }
 
   private static void writeJson(Frame frame, long offset, Writer out) throws IOException {

@@ -9,9 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * SIGTERM and SIGINT as a future. A shutdown hook would do, but can't exit with status 0, and runs
- * beside the hooks of libraries that are still in use. The JDK's supported class for this is
- * reached by reflection because javac's warning about it can't be turned off.
+ * SIGTERM and SIGINT as a future. A shutdown hook can't exit with status 0, and would run at the
+ * same time as the hooks of libraries that are still in use. {@code sun.misc.Signal} is called by
+ * reflection, because javac's warning about it can't be turned off.
  */
 final class Signals {
   private Signals() {}

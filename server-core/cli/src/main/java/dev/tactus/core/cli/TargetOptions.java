@@ -70,7 +70,7 @@ final class TargetOptions {
         return uri;
       }
     } catch (URISyntaxException ignored) {
-      // The message below says more than this one's.
+      // The message below is more helpful than this exception's.
     }
     throw new ConfException(
         "--address must be HOST:PORT, ws://HOST:PORT/ws or wss://HOST:PORT/ws, not " + address);

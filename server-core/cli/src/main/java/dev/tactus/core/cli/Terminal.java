@@ -57,7 +57,8 @@ final class Terminal {
   }
 
   /**
-   * The same for a node. Only it writes {@code log.file}, since two writers would both rotate it.
+   * As {@link #configure}, but also opens {@code log.file}. Only the node writes that, since two
+   * writers would both rotate it.
    */
   Conf configureNode(ConfOptions options) throws IOException {
     Conf conf = configure(options);
@@ -80,7 +81,10 @@ final class Terminal {
     return load(conf, false).plugins();
   }
 
-  /** The same for a command that holds the lock of {@code data_dir}, and may write there. */
+  /**
+   * As {@link #inspectPlugins}, for a command that holds the lock of {@code data_dir} and may write
+   * there.
+   */
   Plugins loadPlugins(Conf conf) {
     return load(conf, true).plugins();
   }

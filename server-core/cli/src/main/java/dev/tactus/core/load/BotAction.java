@@ -5,12 +5,12 @@ import com.google.protobuf.ByteString;
 /**
  * One thing that a bot does.
  *
- * @param nanos since its script began, at the recorded speed
+ * @param nanos the time since its script began, at the recorded speed
  * @param part which of the script's players does it
  * @param data the seat's data of a join, or the data of a message
  */
 record BotAction(long nanos, int part, Act act, int action, String key, ByteString data) {
-  /** About what one takes in the heap, beside its data. */
+  /** An estimate of one action's size in the heap, without its data. */
   private static final int OVERHEAD_BYTES = 128;
 
   enum Act {

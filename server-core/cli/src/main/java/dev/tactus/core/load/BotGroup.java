@@ -10,11 +10,11 @@ interface BotGroup {
   CompletableFuture<?> connect(int part);
 
   /** {@code due} is when it was meant to happen, by {@link System#nanoTime}. */
-  void perform(BotAction cue, long due);
+  void perform(BotAction action, long due);
 
   /** The script has ended, and starts again. */
   void rewind();
 
-  /** Lets go of all that it holds on the server, and disconnects. */
-  CompletableFuture<?> disband();
+  /** Logs out and disconnects its bots. */
+  CompletableFuture<?> disconnect();
 }

@@ -11,11 +11,14 @@ import java.util.function.LongSupplier;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what becomes of the bots' requests. Safe on any thread. */
+/** Counts the outcomes of the bots' requests. Safe on any thread. */
 final class LoadCounters {
   static final int MAX_UNDER_WAY = 100_000;
 
-  /** The names of errors hold a server's text, so there could be no end of them. */
+  /**
+   * A limit is needed because the reasons come from the server, which could send any number of
+   * them.
+   */
   private static final int MAX_REASONS = 100;
 
   private final LongSupplier clock;
@@ -31,7 +34,9 @@ final class LoadCounters {
     this.clock = clock;
   }
 
-  /** Takes a place for one request, if there is one; each of the four below gives it back. */
+  /**
+   * Reserves capacity for one request, if any is left. Each of the next four methods releases it.
+   */
   synchronized boolean begin() {
     if (underWay == MAX_UNDER_WAY) {
       count(new Report.Problem(503, "backlog"), 1);
@@ -62,7 +67,10 @@ final class LoadCounters {
     end();
   }
 
-  /** The time counts from when the message was due, so a stall shows in all that it held up. */
+  /**
+   * Latency is measured from when the message was due, so a stall counts against every message that
+   * it delayed.
+   */
   synchronized void await(CompletableFuture<?> reply, long due) {
     sent++;
     var unused = reply.whenComplete((data, failure) -> answered(clock.getAsLong() - due, failure));
@@ -75,7 +83,7 @@ final class LoadCounters {
     } else {
       count(problem, 1);
     }
-    // These are turned away at once, and would flatter a server that is failing.
+    // 503 and 429 are returned at once, and would make a failing server's latency look good.
     if (problem == null || (problem.code() != 503 && problem.code() != 429)) {
       micros.recordValue(TimeUnit.NANOSECONDS.toMicros(nanos));
     }

@@ -22,35 +22,38 @@ import java.util.function.LongConsumer;
 
 /** One run: it connects the bots, keeps their schedule whatever the server does, and reports. */
 public final class LoadRun implements AutoCloseable {
-  /** For a connection, a write, and the last replies. */
-  static final Duration PATIENCE = Duration.ofSeconds(10);
+  /** The timeout for a connection, a write, and the last replies. */
+  static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private static final int CONNECTING_AT_ONCE = 64;
   private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(2);
-  private static final long NAP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long MAX_SLEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /** Troupes start over this long, so that the copies of a script don't send in step. */
+  /**
+   * The groups' starts are spread over this time, so that copies of a script don't send at the same
+   * moment.
+   */
   private static final long SPREAD_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private final LoadCounters tally = new LoadCounters(System::nanoTime);
+  private final LoadCounters counters = new LoadCounters(System::nanoTime);
   private final List<Cursor> cursors = new ArrayList<>();
   private final int bots;
   private final double speed;
   private final Target target;
 
-  /** Deals the bots out to the scripts in turn. Each script must have a part. */
+  /** Assigns the bots to the scripts in turn. Each script must have at least one player. */
   public LoadRun(List<Script> scripts, int bots, double speed, Target target) {
     this.bots = bots;
     this.speed = speed;
     this.target = target;
     for (int left = bots; left > 0; ) {
       Script script = scripts.get(cursors.size() % scripts.size());
-      BotGroup troupe =
+      BotGroup group =
           script.opening == null
-              ? new RawFrameBots(target, tally)
-              : new MatchBots(script.opening, Math.min(left, script.parts), target, tally);
-      cursors.add(new Cursor(script, troupe));
-      left -= troupe.size();
+              ? new RawFrameBots(target, counters)
+              : new MatchBots(script.opening, Math.min(left, script.parts), target, counters);
+      cursors.add(new Cursor(script, group));
+      left -= group.size();
     }
   }
 
@@ -60,8 +63,8 @@ public final class LoadRun implements AutoCloseable {
     int connected = 0;
     try {
       for (Cursor cursor : cursors) {
-        for (int part = 0; part < cursor.troupe.size() && !isStopped.getAsBoolean(); part++) {
-          pending.add(cursor.troupe.connect(part));
+        for (int part = 0; part < cursor.group.size() && !isStopped.getAsBoolean(); part++) {
+          pending.add(cursor.group.connect(part));
           if (pending.size() == CONNECTING_AT_ONCE) {
             pending.remove().join();
             progress.accept(++connected);
@@ -102,9 +105,9 @@ public final class LoadRun implements AutoCloseable {
       long due = schedule.element().due();
       if (now >= nextProgress) {
         nextProgress = now + PROGRESS_NANOS;
-        progress.accept(tally.report(bots, Duration.ofNanos(now), Duration.ofNanos(lag)));
+        progress.accept(counters.report(bots, Duration.ofNanos(now), Duration.ofNanos(lag)));
       } else if (now < due) {
-        LockSupport.parkNanos(Math.min(Math.min(due, length) - now, NAP_NANOS));
+        LockSupport.parkNanos(Math.min(Math.min(due, length) - now, MAX_SLEEP_NANOS));
       } else {
         lag = Math.max(lag, now - due);
         Cursor cursor = schedule.remove();
@@ -112,48 +115,48 @@ public final class LoadRun implements AutoCloseable {
         schedule.add(cursor);
       }
     }
-    tally.awaitReplies(PATIENCE.plusSeconds(1));
-    return tally.report(bots, Duration.ofNanos(now), Duration.ofNanos(lag));
+    counters.awaitReplies(TIMEOUT.plusSeconds(1));
+    return counters.report(bots, Duration.ofNanos(now), Duration.ofNanos(lag));
   }
 
   @Override
   public void close() {
     CompletableFuture.allOf(
             cursors.stream()
-                .map(cursor -> cursor.troupe.disband())
+                .map(cursor -> cursor.group.disconnect())
                 .toArray(CompletableFuture<?>[]::new))
-        .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
         .handle((done, failure) -> true)
         .join();
   }
 
-  /** Where a troupe is in its script. Times are since the run began. */
+  /** A group's position in its script. Times are measured from the start of the run. */
   private final class Cursor {
     private final Script script;
-    private final BotGroup troupe;
+    private final BotGroup group;
     private long roundStart;
     private int next;
 
-    Cursor(Script script, BotGroup troupe) {
+    Cursor(Script script, BotGroup group) {
       this.script = script;
-      this.troupe = troupe;
+      this.group = group;
     }
 
     long due() {
-      long nanos = next < script.cues.size() ? script.cues.get(next).nanos() : script.nanos;
+      long nanos = next < script.actions.size() ? script.actions.get(next).nanos() : script.nanos;
       return roundStart + (long) Math.min(nanos / speed, (double) Durations.FOREVER.toNanos());
     }
 
     void advance(long dueAt) {
-      if (next == script.cues.size()) {
+      if (next == script.actions.size()) {
         roundStart = due();
         next = 0;
-        troupe.rewind();
+        group.rewind();
         return;
       }
-      BotAction cue = script.cues.get(next++);
-      if (cue.part() < troupe.size()) {
-        troupe.perform(cue, dueAt);
+      BotAction action = script.actions.get(next++);
+      if (action.part() < group.size()) {
+        group.perform(action, dueAt);
       }
     }
   }

@@ -19,7 +19,9 @@ final class MatchBots implements BotGroup {
   private static final class Bot {
     final Client client;
 
-    /** Each cue chains itself here, so that a bot's messages wait for its join, in order. */
+    /**
+     * Each action is chained to this, so that a bot's messages stay in order and wait for its join.
+     */
     CompletableFuture<Optional<Room>> seat = completedFuture(Optional.empty());
 
     Bot(Client client) {
@@ -29,14 +31,14 @@ final class MatchBots implements BotGroup {
 
   private final Opening opening;
   private final List<Bot> bots;
-  private final LoadCounters tally;
+  private final LoadCounters counters;
 
   /** The room of this round, once a bot has made it. */
-  private CompletableFuture<Optional<Room>> founded = completedFuture(Optional.empty());
+  private CompletableFuture<Optional<Room>> roundRoom = completedFuture(Optional.empty());
 
-  MatchBots(Opening opening, int size, Target target, LoadCounters tally) {
+  MatchBots(Opening opening, int size, Target target, LoadCounters counters) {
     this.opening = opening;
-    this.tally = tally;
+    this.counters = counters;
     this.bots =
         Stream.generate(() -> new Bot(new Client(target.address().toString(), target.options())))
             .limit(size)
@@ -54,32 +56,32 @@ final class MatchBots implements BotGroup {
   }
 
   @Override
-  public void perform(BotAction cue, long due) {
-    Bot bot = bots.get(cue.part());
-    switch (cue.act()) {
-      case JOIN -> join(bot, cue.data());
+  public void perform(BotAction action, long due) {
+    Bot bot = bots.get(action.part());
+    switch (action.act()) {
+      case JOIN -> join(bot, action.data());
       case LEAVE -> leave(bot);
-      default -> say(bot, cue, due);
+      default -> say(bot, action, due);
     }
   }
 
-  /** A bot makes the room if none before it has. */
+  /** The first bot to join creates the room. */
   private void join(Bot bot, ByteString seatData) {
-    if (!tally.begin()) {
+    if (!counters.begin()) {
       return;
     }
-    CompletableFuture<Optional<Room>> before = founded;
+    CompletableFuture<Optional<Room>> before = roundRoom;
     CompletableFuture<Optional<Room>> joined =
         bot.seat
             .thenCompose(ready -> before)
             .thenCompose(room -> enter(bot.client, room, seatData))
             .handle(
                 (room, failure) -> {
-                  tally.joined(failure);
+                  counters.joined(failure);
                   return Optional.ofNullable(room);
                 });
     bot.seat = joined;
-    founded = before.thenCompose(room -> room.isPresent() ? completedFuture(room) : joined);
+    roundRoom = before.thenCompose(room -> room.isPresent() ? completedFuture(room) : joined);
   }
 
   private CompletableFuture<Room> enter(Client client, Optional<Room> made, ByteString seatData) {
@@ -97,32 +99,34 @@ final class MatchBots implements BotGroup {
     return client.create(opening.getKind(), opening.getCode().isEmpty() ? how : how.privately());
   }
 
-  private void say(Bot bot, BotAction cue, long due) {
-    if (!tally.begin()) {
+  private void say(Bot bot, BotAction action, long due) {
+    if (!counters.begin()) {
       return;
     }
     bot.seat =
         bot.seat.thenApply(
             seat -> {
               seat.filter(room -> holds(bot, room))
-                  .ifPresentOrElse(room -> tally.await(request(room, cue), due), tally::unseated);
+                  .ifPresentOrElse(
+                      room -> counters.await(request(room, action), due), counters::unseated);
               return seat;
             });
   }
 
-  private static CompletableFuture<Data> request(Room room, BotAction cue) {
-    byte[] bytes = cue.data().toByteArray();
-    Data data = cue.act() == BotAction.Act.SAY_PROTOBUF ? Data.protobuf(bytes) : Data.json(bytes);
+  private static CompletableFuture<Data> request(Room room, BotAction action) {
+    byte[] bytes = action.data().toByteArray();
+    Data data =
+        action.act() == BotAction.Act.SAY_PROTOBUF ? Data.protobuf(bytes) : Data.json(bytes);
     try {
-      return room.request(cue.action(), data, cue.key().isEmpty() ? null : cue.key());
+      return room.request(action.action(), data, action.key().isEmpty() ? null : action.key());
     } catch (IllegalArgumentException unencodable) {
       return failedFuture(unencodable);
     }
   }
 
-  /** A leave fails if the match has just ended, which is as good. */
+  /** A failed leave is ignored, since it only means that the match has just ended. */
   private void leave(Bot bot) {
-    if (!tally.begin()) {
+    if (!counters.begin()) {
       return;
     }
     bot.seat =
@@ -134,7 +138,7 @@ final class MatchBots implements BotGroup {
                         .orElseGet(() -> completedFuture(null)))
             .handle(
                 (left, failure) -> {
-                  tally.end();
+                  counters.end();
                   return Optional.empty();
                 });
   }
@@ -146,11 +150,11 @@ final class MatchBots implements BotGroup {
   @Override
   public void rewind() {
     bots.forEach(this::leave);
-    founded = completedFuture(Optional.empty());
+    roundRoom = completedFuture(Optional.empty());
   }
 
   @Override
-  public CompletableFuture<?> disband() {
+  public CompletableFuture<?> disconnect() {
     return CompletableFuture.allOf(
         bots.stream()
             .map(bot -> bot.client)

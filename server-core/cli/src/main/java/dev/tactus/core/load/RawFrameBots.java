@@ -25,17 +25,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class RawFrameBots implements BotGroup {
   private final Target target;
-  private final LoadCounters tally;
+  private final LoadCounters counters;
   private final Framer framer;
 
-  /** Each write chains itself here, since a channel takes one at a time. */
-  private CompletableFuture<AsynchronousSocketChannel> line = new CompletableFuture<>();
+  /** Each write is chained to this, since a channel allows only one at a time. */
+  private CompletableFuture<AsynchronousSocketChannel> lastWrite = new CompletableFuture<>();
 
   private volatile @Nullable AsynchronousSocketChannel latest;
 
-  RawFrameBots(Target target, LoadCounters tally) {
+  RawFrameBots(Target target, LoadCounters counters) {
     this.target = target;
-    this.tally = tally;
+    this.counters = counters;
     this.framer = PackFraming.forClient(target.packFlag());
   }
 
@@ -46,8 +46,8 @@ final class RawFrameBots implements BotGroup {
 
   @Override
   public CompletableFuture<?> connect(int part) {
-    line = dial();
-    return line;
+    lastWrite = dial();
+    return lastWrite;
   }
 
   private CompletableFuture<AsynchronousSocketChannel> dial() {
@@ -64,7 +64,7 @@ final class RawFrameBots implements BotGroup {
       channel.connect(
           address, connected, handler(connected::complete, connected::completeExceptionally));
       return connected
-          .orTimeout(LoadRun.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+          .orTimeout(LoadRun.TIMEOUT.toSeconds(), TimeUnit.SECONDS)
           .thenApply(
               done -> {
                 drain(channel, ByteBuffer.allocate(8192));
@@ -88,10 +88,12 @@ final class RawFrameBots implements BotGroup {
   }
 
   @Override
-  public void perform(BotAction cue, long due) {
-    if (tally.begin()) {
-      line = line.thenCompose(channel -> write(channel, cue.data()).thenApply(done -> channel));
-      tally.await(line, due);
+  public void perform(BotAction action, long due) {
+    if (counters.begin()) {
+      lastWrite =
+          lastWrite.thenCompose(
+              channel -> write(channel, action.data()).thenApply(done -> channel));
+      counters.await(lastWrite, due);
     }
   }
 
@@ -115,7 +117,7 @@ final class RawFrameBots implements BotGroup {
     }
     channel.write(
         rest,
-        LoadRun.PATIENCE.toSeconds(),
+        LoadRun.TIMEOUT.toSeconds(),
         TimeUnit.SECONDS,
         rest,
         handler(count -> writeRest(channel, rest, written), written::completeExceptionally));
@@ -124,14 +126,14 @@ final class RawFrameBots implements BotGroup {
   /** A connection that was lost is made again for the next round. */
   @Override
   public void rewind() {
-    if (line.isCompletedExceptionally()) {
+    if (lastWrite.isCompletedExceptionally()) {
       close(latest);
-      line = dial();
+      lastWrite = dial();
     }
   }
 
   @Override
-  public CompletableFuture<?> disband() {
+  public CompletableFuture<?> disconnect() {
     close(latest);
     return completedFuture(null);
   }

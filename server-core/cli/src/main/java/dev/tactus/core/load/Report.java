@@ -35,7 +35,10 @@ public record Report(
     }
   }
 
-  /** A game's refusals are no fault: a new room has other luck, so old moves may not fit it. */
+  /**
+   * A game's refusals aren't faults: a new room draws other random numbers, so the recorded moves
+   * may not be legal in it.
+   */
   public boolean hasFault() {
     return errors.keySet().stream()
             .anyMatch(problem -> problem.code() >= 500 || problem.code() == 429)

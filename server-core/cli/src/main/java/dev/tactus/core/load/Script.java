@@ -9,20 +9,20 @@ public final class Script {
   /** Null for a foreign record. */
   final @Nullable Opening opening;
 
-  final List<BotAction> cues;
+  final List<BotAction> actions;
   final int parts;
 
-  /** From one start to the next. */
+  /** The length of one round of the script. */
   final long nanos;
 
-  Script(@Nullable Opening opening, List<BotAction> cues, long nanos) {
+  Script(@Nullable Opening opening, List<BotAction> actions, long nanos) {
     this.opening = opening;
-    this.cues = List.copyOf(cues);
-    this.parts = cues.stream().mapToInt(BotAction::part).max().orElse(-1) + 1;
+    this.actions = List.copyOf(actions);
+    this.parts = actions.stream().mapToInt(BotAction::part).max().orElse(-1) + 1;
     this.nanos = nanos;
   }
 
-  /** How many bots play it in full; none if it has nothing to send. */
+  /** How many bots it takes to play all of its players. 0 if it has nothing to send. */
   public int parts() {
     return parts;
   }
@@ -32,6 +32,6 @@ public final class Script {
   }
 
   public boolean hasProtobuf() {
-    return cues.stream().anyMatch(cue -> cue.act() == BotAction.Act.SAY_PROTOBUF);
+    return actions.stream().anyMatch(action -> action.act() == BotAction.Act.SAY_PROTOBUF);
   }
 }

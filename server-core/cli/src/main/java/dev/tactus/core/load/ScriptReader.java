@@ -26,7 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads as much of records as a run can reach and a budget of memory can hold. */
+/** Reads records into scripts, up to the run's duration and a memory budget. */
 public final class ScriptReader {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
   private static final int PACK_BYTES = PackFraming.forClient(0).maxBodyBytes();
@@ -44,7 +44,7 @@ public final class ScriptReader {
     return bytesLeft < 0;
   }
 
-  /** The script ends at any damage. {@code warnings} hears of all that is left out. */
+  /** The script ends at any damage. {@code warnings} is told of everything that is left out. */
   public Script read(Frames frames, boolean isForeign, Consumer<String> warnings)
       throws IOException {
     Draft draft = new Draft();
@@ -64,11 +64,11 @@ public final class ScriptReader {
               + " are sent");
     }
     return new Script(
-        draft.opening, draft.cues, Math.max(SECOND, draft.now + (isForeign ? SECOND : 0)));
+        draft.opening, draft.actions, Math.max(SECOND, draft.now + (isForeign ? SECOND : 0)));
   }
 
   private final class Draft {
-    private final List<BotAction> cues = new ArrayList<>();
+    private final List<BotAction> actions = new ArrayList<>();
     private final Map<String, Integer> parts = new HashMap<>();
     private final Map<String, ByteString> reserved = new HashMap<>();
     private final Set<String> seated = new HashSet<>();
@@ -76,19 +76,19 @@ public final class ScriptReader {
     private long origin;
     private long now;
 
-    /** Time counts from the first cue, and never goes back. Returns whether to read on. */
+    /** Time counts from the first action, and never goes back. Returns whether to keep reading. */
     private boolean advanceTo(long nanos) {
-      if (cues.isEmpty()) {
+      if (actions.isEmpty()) {
         origin = nanos;
       }
       now = Math.max(now, nanos - origin);
       return now <= reachNanos && !isFull();
     }
 
-    private void add(BotAction cue) {
-      bytesLeft -= cue.weight();
+    private void add(BotAction action) {
+      bytesLeft -= action.weight();
       if (!isFull()) {
-        cues.add(cue);
+        actions.add(action);
       }
     }
 
@@ -116,7 +116,7 @@ public final class ScriptReader {
             return;
           }
           step.getInputsList().forEach(input -> take(input, step));
-        } else if (entry.cmd() == MatchRecord.SNAPSHOT && cues.isEmpty()) {
+        } else if (entry.cmd() == MatchRecord.SNAPSHOT && actions.isEmpty()) {
           // A later part of a match begins with its players in their seats.
           Snapshot snapshot = entry.snapshot();
           advanceTo(snapshot.getNanos());

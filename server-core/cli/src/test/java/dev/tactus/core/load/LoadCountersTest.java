@@ -12,18 +12,18 @@ import org.junit.jupiter.api.Test;
 
 class LoadCountersTest {
   private final AtomicLong now = new AtomicLong();
-  private final LoadCounters tally = new LoadCounters(now::get);
+  private final LoadCounters counters = new LoadCounters(now::get);
 
   private Report report() {
-    return tally.report(1, Duration.ofSeconds(1), Duration.ZERO);
+    return counters.report(1, Duration.ofSeconds(1), Duration.ZERO);
   }
 
   @Test
   void latencyCountsFromWhenAMessageWasDueThoughItWasSentLate() {
     CompletableFuture<String> reply = new CompletableFuture<>();
     now.set(1_500_000);
-    tally.begin();
-    tally.await(reply, 500_000);
+    counters.begin();
+    counters.await(reply, 500_000);
     now.set(1_700_000);
     reply.complete("");
 
@@ -33,10 +33,10 @@ class LoadCountersTest {
 
   @Test
   void aLostConnectionIsAFaultAndNoLatency() {
-    tally.begin();
-    tally.await(completedFuture(""), 0);
-    tally.begin();
-    tally.await(failedFuture(new IOException()), 0);
+    counters.begin();
+    counters.await(completedFuture(""), 0);
+    counters.begin();
+    counters.await(failedFuture(new IOException()), 0);
 
     assertThat(report().lines()).contains("errors    1 of 503 disconnected");
     assertThat(report().micros().getTotalCount()).isEqualTo(1);
@@ -46,11 +46,11 @@ class LoadCountersTest {
   @Test
   void whatIsUnderWayIsBounded() {
     for (int i = 0; i < LoadCounters.MAX_UNDER_WAY; i++) {
-      tally.begin();
+      counters.begin();
     }
-    assertThat(tally.begin()).isFalse();
+    assertThat(counters.begin()).isFalse();
     assertThat(report().json()).contains("\"503 backlog\":1");
-    tally.end();
-    assertThat(tally.begin()).isTrue();
+    counters.end();
+    assertThat(counters.begin()).isTrue();
   }
 }

@@ -223,7 +223,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   private void lose(GateMember place) {
     Session session = local.sessions.find(place.player);
     if (remove(place) && place.isListed && session != null) {
-      session.push(Viewers.farewell(place.room, "lost", ByteString.EMPTY, false));
+      session.push(Viewers.closedPush(place.room, "lost", ByteString.EMPTY, false));
     }
   }
 

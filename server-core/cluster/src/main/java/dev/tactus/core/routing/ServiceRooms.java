@@ -128,7 +128,7 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
 
     @Override
     public CompletionStage<Void> send(String name, @Nullable Object data) {
-      return submit(Inputs.letter(name, ByteString.copyFromUtf8(rooms.json(data))));
+      return submit(Inputs.message(name, ByteString.copyFromUtf8(rooms.json(data))));
     }
 
     @Override

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** A checksum of a step's outputs. It finds accidents; nobody is trying to fool it. */
+/**
+ * A checksum of a step's outputs. It detects accidental differences, and is not meant to resist an
+ * attacker.
+ */
 public final class Digest {
   private final CRC32C sum = new CRC32C();
   private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES);

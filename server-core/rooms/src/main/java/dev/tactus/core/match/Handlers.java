@@ -67,8 +67,8 @@ final class Handlers {
     return kind.values().forClientsCanonically(answer);
   }
 
-  void hear(Input.Letter letter) {
-    find(byName, letter.getName()).accept(letter.getData());
+  void onMessage(Input.Letter message) {
+    find(byName, message.getName()).accept(message.getData());
   }
 
   private <H> H find(Map<String, H> handlers, String name) {

@@ -44,21 +44,21 @@ public final class Inputs {
     return of(player).setReserve(seat).build();
   }
 
-  public static Input letter(String name, ByteString data) {
+  public static Input message(String name, ByteString data) {
     return Input.newBuilder()
         .setLetter(Input.Letter.newBuilder().setName(name).setData(data))
         .build();
   }
 
-  public static Input result(long errand, ByteString data) {
+  public static Input result(long callNumber, ByteString data) {
     return Input.newBuilder()
-        .setResult(Input.Result.newBuilder().setErrand(errand).setData(data))
+        .setResult(Input.Result.newBuilder().setErrand(callNumber).setData(data))
         .build();
   }
 
-  public static Input result(long errand, TactusException failure) {
+  public static Input result(long callNumber, TactusException failure) {
     return Input.newBuilder()
-        .setResult(Input.Result.newBuilder().setErrand(errand).setFailure(failure(failure)))
+        .setResult(Input.Result.newBuilder().setErrand(callNumber).setFailure(failure(failure)))
         .build();
   }
 

@@ -40,7 +40,7 @@ public final class Match {
   final Seating seating;
   final Handlers handlers;
   final Views views;
-  final RoomCalls errands;
+  final RoomCalls calls;
   final MatchTimers timers;
   final MatchRandom random;
   final Map<Player, String> kicks = new LinkedHashMap<>();
@@ -71,15 +71,13 @@ public final class Match {
     this.seating = new Seating(this);
     this.handlers = new Handlers(kind);
     this.views = new Views(kind.values(), outbox);
-    this.errands = new RoomCalls(id, kind, outbox, handlers);
+    this.calls = new RoomCalls(id, kind, outbox, handlers);
     this.timers = new MatchTimers(outbox, handlers, this::nanos);
     this.random = new MatchRandom(opening.getSeed());
     this.context = new MatchContext(this, kind);
   }
 
-  /**
-   * From now on the game's log is heard, and what it throws is explained. A replay needs neither.
-   */
+  /** Enables the game's log and the reporting of its exceptions. Both are off during a replay. */
   public void goLive(Function<Throwable, TactusException> live) {
     explain = live;
     log.setDelegate(LoggerFactory.getLogger(kind.plugin().id()));
@@ -139,9 +137,9 @@ public final class Match {
       }
       case LETTER -> {
         requireOpen();
-        handlers.hear(input.getLetter());
+        handlers.onMessage(input.getLetter());
       }
-      case RESULT -> errands.onResult(input.getResult());
+      case RESULT -> calls.onResult(input.getResult());
       case CLOSE -> end(input.getClose(), ByteString.EMPTY);
       case RECOVERED -> {
         table.players().forEach(player -> seating.setConnected(seating.seatOf(player), false));
@@ -197,7 +195,7 @@ public final class Match {
     }
   }
 
-  /** Runs one of the game's callbacks, and returns whether it returned. */
+  /** Runs one of the game's callbacks, and returns false if it threw. */
   boolean run(Runnable callback) {
     boolean returned = attempt(callback);
     settle();
@@ -214,7 +212,7 @@ public final class Match {
     }
   }
 
-  /** Does what waits for the end of a callback. */
+  /** Applies the kicks and the close that the last callback asked for. */
   private void settle() {
     while (!kicks.isEmpty()) {
       Player kicked = kicks.keySet().iterator().next();
@@ -247,7 +245,7 @@ public final class Match {
     }
     answers.forEach(outbox::add);
     answers.clear();
-    if (ending != null && errands.isIdle()) {
+    if (ending != null && calls.isIdle()) {
       outbox.add(new Output.Closed(ending.reason(), ending.outcome(), everyone()));
       closed = true;
     }
@@ -259,13 +257,16 @@ public final class Match {
     return Optional.ofNullable(saved).map(SavedState::every);
   }
 
-  /** A restore captures the views anew, so they must be what the last step captured. */
+  /**
+   * A restore captures the views again, so a snapshot is only possible if the last step captured
+   * them too.
+   */
   public boolean canSnapshot() {
     return saved != null
         && viewsAreCurrent
         && ending == null
         && timers.canSave()
-        && errands.canSave();
+        && calls.canSave();
   }
 
   /** Throws what the game throws. */
@@ -279,17 +280,17 @@ public final class Match {
             .setRecordName(recordName);
     table.save(snapshot);
     timers.save(snapshot);
-    errands.save(snapshot);
-    outbox.unheard(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
+    calls.save(snapshot);
+    outbox.withoutOutputs(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
     return snapshot.build();
   }
 
-  /** A snapshot for another build, of which {@code next} is a match that has just been opened. */
+  /** A snapshot for another build. {@code next} is a newly opened match of that build. */
   public Snapshot snapshotFor(Match next) {
     return snapshot().toBuilder().clearTimers().addAllTimers(timers.savedFor(next.timers)).build();
   }
 
-  /** Instead of {@link #open}. Throws what the game throws. */
+  /** Call instead of {@link #open}. Throws what the game throws. */
   public void restore(Snapshot snapshot) {
     open();
     tick = snapshot.getTick();
@@ -299,30 +300,33 @@ public final class Match {
     recordName = snapshot.getRecordName();
     table.restore(snapshot);
     timers.restore(snapshot);
-    errands.restore(snapshot);
+    calls.restore(snapshot);
     context.store.forgetUpdates();
-    outbox.unheard(
+    outbox.withoutOutputs(
         () -> {
           requireNonNull(saved, "the room offers no snapshots").restore(kind, snapshot.getGame());
           views.capture(table.players());
         });
   }
 
-  /** Who has a seat. */
+  /** The players who have a seat. */
   public List<Player> players() {
     return table.players();
   }
 
-  /** Who ever had one. */
+  /** The players who have ever had a seat. */
   public List<Player> everyone() {
     return List.copyOf(table.everyone);
   }
 
-  /** The outputs that still hold, for a room that goes on from here with none of the past ones. */
+  /**
+   * Outputs that describe the current state, for a room that continues from here without the
+   * earlier outputs.
+   */
   public List<Output> standing() {
     List<Output> outputs = new ArrayList<>(List.of(table.occupancy(closing)));
     outputs.addAll(views.current());
-    outputs.addAll(errands.outstanding());
+    outputs.addAll(calls.outstanding());
     if (closed && ending != null) {
       outputs.add(new Output.Closed(ending.reason(), ending.outcome(), everyone()));
     }

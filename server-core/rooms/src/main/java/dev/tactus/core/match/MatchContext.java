@@ -39,7 +39,7 @@ final class MatchContext implements RoomContext {
   MatchContext(Match match, Kind kind) {
     this.match = match;
     this.kind = kind;
-    this.store = new TypedStore(match.errands, kind.values(), kind.plugin().id());
+    this.store = new TypedStore(match.calls, kind.values(), kind.plugin().id());
   }
 
   private Match self() {
@@ -47,7 +47,7 @@ final class MatchContext implements RoomContext {
     return match;
   }
 
-  /** A restore runs only the constructor, so what is registered later would be lost. */
+  /** A restore runs only the constructor, so anything that is registered later would be lost. */
   private Match registering() {
     if (self().tick() > 0 && match.saved != null) {
       throw new IllegalStateException(
@@ -240,12 +240,12 @@ final class MatchContext implements RoomContext {
   @Override
   public <R> CompletionStage<R> call(
       String service, String method, @Nullable Object data, Class<R> replyType) {
-    return self().errands.call(service, method, data, replyType);
+    return self().calls.call(service, method, data, replyType);
   }
 
   @Override
   public void callThen(String service, String method, @Nullable Object data, String handler) {
-    self().errands.callThen(service, method, data, handler);
+    self().calls.callThen(service, method, data, handler);
   }
 
   @Override
@@ -256,7 +256,7 @@ final class MatchContext implements RoomContext {
   @Override
   public long schedule(Duration delay, String handler, @Nullable Object data) {
     self().handlers.requireOneFor(handler);
-    return match.timers.schedule(delay, Inputs.letter(handler, kind.write(data)).getLetter());
+    return match.timers.schedule(delay, Inputs.message(handler, kind.write(data)).getLetter());
   }
 
   @Override

@@ -35,7 +35,10 @@ final class MatchRandom extends Random {
         >>> (Integer.SIZE - bits);
   }
 
-  /** Box-Muller. The inherited one keeps a second value aside, which would be more state. */
+  /**
+   * Uses Box-Muller. The inherited method caches a second value, which a snapshot would have to
+   * save.
+   */
   @Override
   public synchronized double nextGaussian() {
     double radius = StrictMath.sqrt(-2 * StrictMath.log(1 - nextDouble()));

@@ -23,23 +23,26 @@ import org.jspecify.annotations.Nullable;
 final class MatchTimers implements Timers {
   private static final int LIMIT = 100_000;
 
-  /** One with a {@code letter} goes to a named handler, and so can be saved. */
+  /** A timer with a {@code message} goes to a named handler, so it can be saved. */
   private record Timer(
-      long id, long deadline, long period, Runnable callback, Input.@Nullable Letter letter) {
+      long id, long deadline, long period, Runnable callback, Input.@Nullable Letter message) {
     Timer at(long time) {
-      return new Timer(id, time, period, callback, letter);
+      return new Timer(id, time, period, callback, message);
     }
 
-    /** All that tells one constructor's timer from another's, since callbacks don't compare. */
+    /**
+     * Whether two constructors set this timer the same way. Callbacks can't be compared, so they
+     * are ignored.
+     */
     boolean isSetLike(Timer other) {
       return deadline == other.deadline
           && period == other.period
-          && Objects.equals(letter, other.letter);
+          && Objects.equals(message, other.message);
     }
 
     Snapshot.Timer saved() {
       Snapshot.Timer.Builder saved = Snapshot.Timer.newBuilder().setId(id).setDeadline(deadline);
-      Optional.ofNullable(letter).ifPresent(saved::setLetter);
+      Optional.ofNullable(message).ifPresent(saved::setLetter);
       return saved.build();
     }
   }
@@ -72,17 +75,17 @@ final class MatchTimers implements Timers {
     return set(nanos, nanos, callback, null);
   }
 
-  long schedule(Duration delay, Input.Letter letter) {
-    return set(Durations.nanos(delay), 0, () -> handlers.hear(letter), letter);
+  long schedule(Duration delay, Input.Letter message) {
+    return set(Durations.nanos(delay), 0, () -> handlers.onMessage(message), message);
   }
 
-  private long set(long delay, long period, Runnable callback, Input.@Nullable Letter letter) {
+  private long set(long delay, long period, Runnable callback, Input.@Nullable Letter message) {
     outbox.requireStep();
     if (queue.size() >= LIMIT) {
       throw new IllegalStateException("a room has at most " + LIMIT + " timers");
     }
     long deadline = now.getAsLong() + Math.max(1, delay);
-    keep(new Timer(++lastId, deadline, period, requireNonNull(callback, "callback"), letter));
+    keep(new Timer(++lastId, deadline, period, requireNonNull(callback, "callback"), message));
     return lastId;
   }
 
@@ -131,7 +134,7 @@ final class MatchTimers implements Timers {
   }
 
   private boolean canSave(Timer timer) {
-    return timer.letter() != null || timer.id() <= lastOfConstructor;
+    return timer.message() != null || timer.id() <= lastOfConstructor;
   }
 
   boolean canSave() {
@@ -144,8 +147,9 @@ final class MatchTimers implements Timers {
   }
 
   /**
-   * These timers, to be restored in another build, whose constructor has just set {@code next}. One
-   * that both constructors set alike goes on as it stands, and any other of the new one starts now.
+   * These timers, for restoring in another build whose constructor has just set {@code next}. If
+   * both builds set the same timer, it keeps its remaining time, and doesn't fire again if it
+   * already has. The new build's other timers start now.
    */
   List<Snapshot.Timer> savedFor(MatchTimers next) {
     List<Timer> unclaimed = new ArrayList<>(ofConstructor);
@@ -170,10 +174,10 @@ final class MatchTimers implements Timers {
     byId.clear();
     lastId = snapshot.getLastTimer();
     for (Snapshot.Timer saved : snapshot.getTimersList()) {
-      Input.Letter letter = saved.getLetter();
+      Input.Letter message = saved.getLetter();
       Timer timer =
           saved.hasLetter()
-              ? new Timer(saved.getId(), 0, 0, () -> handlers.hear(letter), letter)
+              ? new Timer(saved.getId(), 0, 0, () -> handlers.onMessage(message), message)
               : requireNonNull(constructed.get(saved.getId()), "the constructor set other timers");
       keep(timer.at(saved.getDeadline()));
     }

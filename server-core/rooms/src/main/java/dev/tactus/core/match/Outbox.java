@@ -16,7 +16,7 @@ final class Outbox {
   }
 
   /** Runs the game's code between steps, and drops its outputs. */
-  void unheard(Runnable callback) {
+  void withoutOutputs(Runnable callback) {
     open();
     try {
       callback.run();
@@ -31,7 +31,7 @@ final class Outbox {
     }
   }
 
-  /** Adds what the game asks for, within the limit. */
+  /** Adds an output that the game has asked for. Throws if the step has too many. */
   void offer(Output output) {
     requireStep();
     if (made.size() >= LIMIT) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that leaves a room, encoded when it was made. */
 public sealed interface Output {
-  /** Adds all that tells this output from another. */
+  /** Adds everything that distinguishes this output to the digest. */
   void describe(Digest digest);
 
   /** What the lobby knows of a room. */
@@ -27,7 +27,7 @@ public sealed interface Output {
     }
   }
 
-  /** The step's input number {@code input} has given a seat, or found that the player has one. */
+  /** The step's input number {@code input} has seated the player, or found them seated already. */
   record Seated(Player player, int input) implements Output {
     @Override
     public void describe(Digest digest) {
@@ -35,7 +35,7 @@ public sealed interface Output {
     }
   }
 
-  /** A seat is gone. With no reason, the player asked for that. */
+  /** A player has lost their seat. An empty reason means that they left by choice. */
   record Unseated(Player player, String reason) implements Output {
     @Override
     public void describe(Digest digest) {
@@ -58,7 +58,7 @@ public sealed interface Output {
     }
   }
 
-  /** One player's view has changed, or else the shared one. */
+  /** A changed view: that of the player {@code of}, or the shared view if that is null. */
   record State(@Nullable Player of, Json json) implements Output {
     @Override
     public void describe(Digest digest) {
@@ -66,10 +66,12 @@ public sealed interface Output {
     }
   }
 
-  /** The answer to the step's input number {@code input}, unless that is a bare success. */
+  /**
+   * The answer to the step's input number {@code input}. A success with no data has no such output.
+   */
   record Answer(int input, @Nullable Encoded data, @Nullable TactusException failure)
       implements Output {
-    /** A failure's sentence is left out, since it depends on {@code debug}. */
+    /** A failure's message is left out, since it depends on {@code debug}. */
     @Override
     public void describe(Digest digest) {
       digest.add('A').add(input).add(data);
@@ -83,7 +85,10 @@ public sealed interface Output {
   sealed interface RoomCall extends Output {
     long number();
 
-    /** Whether it may change anything outside, and so must wait for the record's sync. */
+    /**
+     * Whether it may change something outside the room, and so must wait until the record is
+     * synced.
+     */
     default boolean hasEffect() {
       return true;
     }
@@ -116,7 +121,7 @@ public sealed interface Output {
     }
   }
 
-  /** The last output of all. */
+  /** The match's last output. */
   record Closed(String reason, ByteString outcome, List<Player> players) implements Output {
     @Override
     public void describe(Digest digest) {

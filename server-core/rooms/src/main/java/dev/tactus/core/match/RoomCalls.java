@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class RoomCalls implements StoreChannel {
   private static final int LIMIT = 10_000;
 
-  /** One whose result goes to a named {@code handler} can be saved. */
+  /** An open call. It can be saved only if its result goes to a named {@code handler}. */
   private record Open(
-      Output.RoomCall errand, Consumer<Input.Result> onResult, @Nullable String handler) {}
+      Output.RoomCall output, Consumer<Input.Result> onResult, @Nullable String handler) {}
 
   private record Ended(Kind kind, Output.Call call, Input.Result result) implements CallResult {
     @Override
@@ -93,9 +93,9 @@ final class RoomCalls implements StoreChannel {
     return stage;
   }
 
-  private <R> CompletionStage<R> send(Output.RoomCall errand, Class<R> resultType) {
+  private <R> CompletionStage<R> send(Output.RoomCall output, Class<R> resultType) {
     CompletableFuture<R> stage = new CompletableFuture<>();
-    send(new Open(errand, result -> complete(stage, result, resultType), null));
+    send(new Open(output, result -> complete(stage, result, resultType), null));
     return stage;
   }
 
@@ -103,8 +103,8 @@ final class RoomCalls implements StoreChannel {
     if (open.size() >= LIMIT) {
       throw new TactusException(503, "overloaded", "The room awaits " + LIMIT + " results.");
     }
-    outbox.offer(awaited.errand());
-    open.put(awaited.errand().number(), awaited);
+    outbox.offer(awaited.output());
+    open.put(awaited.output().number(), awaited);
   }
 
   private <R> void complete(CompletableFuture<R> stage, Input.Result result, Class<R> type) {
@@ -131,7 +131,7 @@ final class RoomCalls implements StoreChannel {
   }
 
   List<Output.RoomCall> outstanding() {
-    return open.values().stream().map(Open::errand).toList();
+    return open.values().stream().map(Open::output).toList();
   }
 
   boolean canSave() {
@@ -141,7 +141,7 @@ final class RoomCalls implements StoreChannel {
   void save(Snapshot.Builder snapshot) {
     snapshot.setLastErrand(lastNumber);
     for (Open awaited : open.values()) {
-      Output.Call call = (Output.Call) awaited.errand();
+      Output.Call call = (Output.Call) awaited.output();
       snapshot
           .addCallsBuilder()
           .setNumber(call.number())

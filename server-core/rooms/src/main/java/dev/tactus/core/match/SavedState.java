@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 record SavedState<S>(Duration every, Class<S> type, Supplier<S> saver, Consumer<S> restorer) {
   private static final int MAX_BYTES = 32 << 20;
 
-  /** Not canonical: the order of the game's maps is part of its state. */
+  /** The encoding isn't canonical, because the order of the game's maps is part of its state. */
   ByteString save(Kind kind) {
     byte[] json = kind.values().encode(saver.get()).json();
     if (json.length > MAX_BYTES) {

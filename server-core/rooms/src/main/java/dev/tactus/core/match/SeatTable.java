@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class SeatTable {
   private static final int REMEMBERED_PLAYERS = 10_000;
 
-  /** However briefly a kind keeps an empty room, its first player gets this long to arrive. */
+  /**
+   * The first player gets at least this long to arrive, however briefly the kind keeps an empty
+   * room.
+   */
   private static final long OPENING_GRACE = Duration.ofSeconds(5).toNanos();
 
   record Reservation(ByteString data, long keptUntil) {}
@@ -108,7 +111,7 @@ final class SeatTable {
     seat.keptUntil = keep(now, Duration.ofNanos(keepSeat));
   }
 
-  /** Keeps the dropped seats and the reservations at least until then. */
+  /** Keeps disconnected players' seats and all reservations at least until that time. */
   void extend(long until) {
     seats.values().forEach(seat -> seat.keptUntil = Math.max(seat.keptUntil, until));
     reservations.replaceAll(
@@ -135,7 +138,7 @@ final class SeatTable {
     return Math.min(nextExpiry, emptyUntil);
   }
 
-  /** Ends the reservations that are over, and gives the seats that are. */
+  /** Removes the expired reservations, and returns the expired seats. */
   List<Seat> expire(long now) {
     if (now < nextExpiry) {
       return List.of();
@@ -176,7 +179,7 @@ final class SeatTable {
                 .setKeptUntil(held.keptUntil()));
   }
 
-  /** Call on a table at which nobody has sat. */
+  /** Call only on an empty table. */
   void restore(Snapshot snapshot) {
     locked = snapshot.getLocked();
     labels = snapshot.getLabels();

@@ -37,7 +37,10 @@ final class Seating {
     outbox.insert(beforeGreetings, new Output.Seated(player, number));
   }
 
-  /** A new connection in place of an open one is a drop too, so the two hooks alternate. */
+  /**
+   * A connection that replaces an open one counts as a drop first, so that {@code onDrop} and
+   * {@code onReconnect} alternate.
+   */
   void setConnected(@Nullable Seat seat, boolean isConnected) {
     if (seat != null && seat.isConnected() && !match.closing) {
       table.drop(seat, match.nanos());

@@ -35,9 +35,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The service that shows one record, as a room that can only be watched. Its viewers share one
- * position. Its package-private methods are thread-safe, but for {@link #start}.
+ * position. Its methods for clients' requests are safe on any thread.
  */
-public final class Playback implements Service, Joinable, PlaybackTimeline.Screen {
+public final class Playback implements Service, Joinable, PlaybackTimeline.Listener {
   private static final Logger LOG = LoggerFactory.getLogger("records");
   private static final Duration FIRST_VIEWER_WAIT = Duration.ofSeconds(30);
   private static final Duration POSITION_INTERVAL = Duration.ofMillis(250);
@@ -69,7 +69,7 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
   /** Completes once it has let go of its record. */
   final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  final PlaybackSource programme;
+  final PlaybackSource source;
   private final Playbacks playbacks;
   private final RoomRegistry registry;
   private final ServiceCell cell;
@@ -79,19 +79,19 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
 
   Playback(
       String id,
-      PlaybackSource programme,
+      PlaybackSource source,
       double speed,
       Playbacks playbacks,
       RoomRegistry registry,
       Executor blocking,
       ServiceCell cell) {
     this.id = id;
-    this.programme = programme;
+    this.source = source;
     this.playbacks = playbacks;
     this.registry = registry;
     this.cell = cell;
     this.viewers = new Viewers(id, registry.presence, registry.directory.senderOf(this), cell);
-    this.timeline = new PlaybackTimeline(programme, speed, blocking, cell, this);
+    this.timeline = new PlaybackTimeline(source, speed, blocking, cell, this);
   }
 
   @Override
@@ -109,7 +109,7 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
     return false;
   }
 
-  /** Its first turn. It plays once someone joins. */
+  /** Call on its first turn. Playing begins when someone joins. */
   void start() {
     cell.timers().after(FIRST_VIEWER_WAIT, this::endIfEmpty);
     cell.timers()
@@ -122,8 +122,8 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
             });
   }
 
-  /** {@code welcome} runs before the first push. */
-  public void join(ClientRequest<?> request, Runnable welcome) {
+  /** {@code onJoined} runs before the first push. */
+  public void join(ClientRequest<?> request, Runnable onJoined) {
     Player player = request.player();
 
     request.failWith(
@@ -137,7 +137,7 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
                     () -> {
                       viewers.add(player, false);
                       registry.enter(player, this, false);
-                      welcome.run();
+                      onJoined.run();
                       tellPosition(List.of(player), false);
                       timeline.run();
                       if (registry.presence.find(player) == null) {
@@ -147,12 +147,12 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
                     })));
   }
 
-  public void leave(ClientRequest<?> request, Runnable farewell) {
+  public void leave(ClientRequest<?> request, Runnable onLeft) {
     answerViewer(
         request,
         () -> {
           dismiss(request.player());
-          farewell.run();
+          onLeft.run();
         });
   }
 
@@ -232,22 +232,22 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
   }
 
   @Override
-  public void show(List<VisibleStep> scenes) {
-    for (VisibleStep scene : scenes) {
-      scene.pushes().forEach(viewers::push);
-      Json state = scene.state();
+  public void show(List<VisibleStep> steps) {
+    for (VisibleStep visible : steps) {
+      visible.pushes().forEach(viewers::push);
+      Json state = visible.state();
       if (state != null) {
-        viewers.show(scene.tick(), new Output.State(null, state));
+        viewers.show(visible.tick(), new Output.State(null, state));
       }
     }
     viewers.sync();
   }
 
   @Override
-  public void cutTo(VisibleStep still) {
-    if (still.state() != null) {
+  public void onSeekDone(VisibleStep reached) {
+    if (reached.state() != null) {
       viewers.everyone().forEach(viewer -> viewers.add(viewer, false));
-      show(List.of(still));
+      show(List.of(reached));
     }
   }
 
@@ -265,7 +265,7 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
     boolean differs = failure instanceof Divergence;
     LOG.error(
         "The playback of room {} is closed: {}",
-        Long.toUnsignedString(programme.remains().closing().getOpening().getGameId()),
+        Long.toUnsignedString(source.outline().closing().getOpening().getGameId()),
         differs ? failure.getMessage() : failure.toString());
     end(differs ? "replay_differs" : "playback_failed", ByteString.EMPTY);
   }
@@ -276,7 +276,7 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Scree
         timeline.lengthMillis(),
         timeline.speed(),
         timeline.isPaused(),
-        programme.eyes());
+        source.viewpoint());
   }
 
   private void tellPosition(List<Player> players, boolean isTransient) {

@@ -22,31 +22,34 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gives out a reel's scenes on time. The reel runs off the workers, one job at a time. */
+/**
+ * Delivers a record's steps at the right times. The cursor runs on the blocking pool, one job at a
+ * time.
+ */
 final class PlaybackTimeline {
   /** However fast the playback, viewers get at most one state in this time. */
   private static final long SHORTEST_WAIT = Duration.ofMillis(10).toNanos();
 
   private static final long NONE = -1;
 
-  interface Screen {
-    /** The scenes that have come due, in order. */
-    void show(List<VisibleStep> scenes);
+  interface Listener {
+    /** The steps that are now due, in order. */
+    void show(List<VisibleStep> steps);
 
-    /** A seek has arrived. */
-    void cutTo(VisibleStep still);
+    /** A seek has reached its target. */
+    void onSeekDone(VisibleStep reached);
 
     void onEnd(PlaybackCursor.Ending ending);
 
     void onFailure(Throwable failure);
   }
 
-  private final PlaybackSource programme;
+  private final PlaybackSource source;
   private final PlaybackCursor cursor;
   private final Executor blocking;
   private final Scheduler clock;
   private final ServiceCell cell;
-  private final Screen screen;
+  private final Listener listener;
   private final Queue<VisibleStep> ahead = new ArrayDeque<>();
   private CompletionStage<?> job = completedFuture(null);
   private boolean isBusy;
@@ -58,32 +61,32 @@ final class PlaybackTimeline {
 
   private long since;
 
-  /** How far the reel has been read. A playback that outruns its reel waits here. */
-  private long horizon;
+  /** The match time up to which the cursor has read. Playback waits here if it gets ahead. */
+  private long readUpTo;
 
-  private long sought;
+  private long seekTarget;
   private double speed;
   private boolean paused;
   private long timer;
 
   PlaybackTimeline(
-      PlaybackSource programme, double speed, Executor blocking, ServiceCell cell, Screen screen) {
-    this.programme = programme;
-    this.cursor = new PlaybackCursor(programme);
+      PlaybackSource source, double speed, Executor blocking, ServiceCell cell, Listener listener) {
+    this.source = source;
+    this.cursor = new PlaybackCursor(source);
     this.speed = speed;
     this.blocking = blocking;
     this.clock = cell.services().clock();
     this.cell = cell;
-    this.screen = screen;
-    this.sought = programme.start();
+    this.listener = listener;
+    this.seekTarget = source.start();
   }
 
   private long now() {
-    if (sought != NONE) {
-      return sought;
+    if (seekTarget != NONE) {
+      return seekTarget;
     }
     long run = paused ? 0 : (long) ((clock.nanos() - since) * speed);
-    return Math.min(shown + run, horizon);
+    return Math.min(shown + run, readUpTo);
   }
 
   private void markTime() {
@@ -92,11 +95,11 @@ final class PlaybackTimeline {
   }
 
   long positionMillis() {
-    return TimeUnit.NANOSECONDS.toMillis(now() - programme.start());
+    return TimeUnit.NANOSECONDS.toMillis(now() - source.start());
   }
 
   long lengthMillis() {
-    return TimeUnit.NANOSECONDS.toMillis(programme.end() - programme.start());
+    return TimeUnit.NANOSECONDS.toMillis(source.end() - source.start());
   }
 
   double speed() {
@@ -108,7 +111,7 @@ final class PlaybackTimeline {
   }
 
   boolean isAtEnd() {
-    return sought == NONE && ending != null && ahead.isEmpty() && shown >= horizon;
+    return seekTarget == NONE && ending != null && ahead.isEmpty() && shown >= readUpTo;
   }
 
   /** This and the next two take effect at the next {@link #run}. */
@@ -123,20 +126,22 @@ final class PlaybackTimeline {
   }
 
   void seek(long millis) {
-    sought =
+    seekTarget =
         millis >= lengthMillis() && millis > 0
-            ? programme.end()
-            : programme.start() + TimeUnit.MILLISECONDS.toNanos(millis);
+            ? source.end()
+            : source.start() + TimeUnit.MILLISECONDS.toNanos(millis);
     ahead.clear();
     ending = null;
   }
 
-  /** Shows what is due, and sees to what follows. */
+  /** Shows the steps that are due, and schedules the next read and the next run. */
   void run() {
     cell.timers().cancel(timer);
-    if (sought != NONE) {
-      long target = sought;
-      start(() -> cursor.windTo(target), still -> still.ifPresent(found -> arrive(target, found)));
+    if (seekTarget != NONE) {
+      long target = seekTarget;
+      start(
+          () -> cursor.seekTo(target),
+          reached -> reached.ifPresent(found -> arrive(target, found)));
       return;
     }
     markTime();
@@ -144,7 +149,7 @@ final class PlaybackTimeline {
     while (!ahead.isEmpty() && ahead.element().nanos() <= shown) {
       due.add(ahead.remove());
     }
-    screen.show(due);
+    listener.show(due);
     if (ending == null && ahead.size() <= refillAt) {
       start(cursor::next, this::take);
     }
@@ -152,31 +157,31 @@ final class PlaybackTimeline {
       return;
     }
     if (isAtEnd()) {
-      screen.onEnd(requireNonNull(ending));
-    } else if (shown < horizon) {
-      long next = ahead.isEmpty() ? horizon : ahead.element().nanos();
+      listener.onEnd(requireNonNull(ending));
+    } else if (shown < readUpTo) {
+      long next = ahead.isEmpty() ? readUpTo : ahead.element().nanos();
       long wait = Math.max(SHORTEST_WAIT, (long) Math.ceil((next - shown) / speed));
       timer = cell.timers().at(since + wait, this::run);
     }
   }
 
-  private void arrive(long target, VisibleStep still) {
-    if (sought == target) {
+  private void arrive(long target, VisibleStep reached) {
+    if (seekTarget == target) {
       markTime();
-      horizon = target;
-      sought = NONE;
-      screen.cutTo(still);
+      readUpTo = target;
+      seekTarget = NONE;
+      listener.onSeekDone(reached);
     }
   }
 
   private void take(PlaybackCursor.Batch batch) {
-    if (sought == NONE) {
+    if (seekTarget == NONE) {
       markTime();
-      ahead.addAll(batch.scenes());
-      refillAt = batch.scenes().size() / 2;
+      ahead.addAll(batch.steps());
+      refillAt = batch.steps().size() / 2;
       ending = batch.ending();
-      batch.scenes().forEach(scene -> horizon = Math.max(horizon, scene.nanos()));
-      horizon = ending == null ? horizon : Math.max(horizon, programme.end());
+      batch.steps().forEach(visible -> readUpTo = Math.max(readUpTo, visible.nanos()));
+      readUpTo = ending == null ? readUpTo : Math.max(readUpTo, source.end());
     }
   }
 
@@ -195,19 +200,19 @@ final class PlaybackTimeline {
                 then.accept(result);
                 run();
               } else {
-                screen.onFailure(failure);
+                listener.onFailure(failure);
               }
             });
   }
 
-  /** Completes once the job in hand is over and the record is closed. */
+  /** Completes once the current job has ended and the record is closed. */
   CompletionStage<?> close() {
     return job.handle(
         (result, failure) -> {
           try {
             cursor.close();
           } catch (IOException ignored) {
-            // It was only read.
+            // Nothing is lost, since the record was only read.
           }
           return null;
         });

@@ -56,7 +56,7 @@ public final class Playbacks implements PluginListener {
   private final Kinds kinds;
   private final PluginScope core;
 
-  /** A viewer has one offer, so that no player can take all the node's playbacks. */
+  /** Each viewer has at most one playback, so that no player can use up the node's limit. */
   private final Map<Player, Playback> offered = new HashMap<>();
 
   /** Operators' playbacks, by id. Whoever knows the id may join. */
@@ -101,15 +101,17 @@ public final class Playbacks implements PluginListener {
     return id != null && id.startsWith(FEATURE);
   }
 
-  /** Lets anyone join {@link #FEATURE}. It begins anew whenever nobody is watching it. */
-  public synchronized void feature(PlaybackSource programme, double speed) {
-    feature = () -> launch(FEATURE, programme, speed);
+  /**
+   * Lets anyone join {@link #FEATURE}. It starts from the beginning whenever nobody is watching.
+   */
+  public synchronized void feature(PlaybackSource source, double speed) {
+    feature = () -> launch(FEATURE, source, speed);
   }
 
-  /** Readies a playback for whoever is told its id. */
-  public synchronized String show(PlaybackSource programme) {
+  /** Prepares a playback that anyone who knows its id may join. */
+  public synchronized String show(PlaybackSource source) {
     requireSpace(0);
-    Playback playback = launch(newId(), programme, 1);
+    Playback playback = launch(newId(), source, 1);
     shown.put(playback.id, playback);
     return playback.id;
   }
@@ -124,28 +126,29 @@ public final class Playbacks implements PluginListener {
     return parts.matches() ? OptionalInt.of(Integer.parseInt(parts.group(1))) : OptionalInt.empty();
   }
 
-  /** Readies a finished match for one viewer, and gives the id that they join. */
-  public CompletionStage<String> offer(long gameId, Player viewer, @Nullable Player eyes) {
+  /** Prepares a finished match for one viewer, and returns the id to join. */
+  public CompletionStage<String> offer(long gameId, Player viewer, @Nullable Player viewpoint) {
     Journal journal = recorders.files().orElseThrow(Playbacks::noRecord);
 
     if (registry.find(Long.toUnsignedString(gameId)).isPresent()) {
       throw notFinished();
     }
     reserve(viewer);
-    return BlockingPool.submit(blocking, core.classLoader(), () -> survey(journal, gameId, eyes))
-        .thenApply(programme -> open(viewer, programme))
+    return BlockingPool.submit(
+            blocking, core.classLoader(), () -> openFinished(journal, gameId, viewpoint))
+        .thenApply(source -> open(viewer, source))
         .whenComplete((id, failure) -> unreserve(viewer));
   }
 
-  private PlaybackSource survey(Journal journal, long gameId, @Nullable Player eyes) {
+  private PlaybackSource openFinished(Journal journal, long gameId, @Nullable Player viewpoint) {
     try {
-      PlaybackSource programme = PlaybackSource.of(() -> journal.read(gameId), kinds, eyes);
-      try (PlaybackCursor cursor = new PlaybackCursor(programme)) {
+      PlaybackSource source = PlaybackSource.of(() -> journal.read(gameId), kinds, viewpoint);
+      try (PlaybackCursor cursor = new PlaybackCursor(source)) {
         if (!cursor.hasEnded()) {
           throw notFinished();
         }
       }
-      return programme;
+      return source;
     } catch (NoSuchFileException missing) {
       throw noRecord();
     } catch (IOException | Divergence unplayable) {
@@ -175,8 +178,8 @@ public final class Playbacks implements PluginListener {
     awaitingOffer.remove(viewer);
   }
 
-  private synchronized String open(Player viewer, PlaybackSource programme) {
-    Playback playback = launch(newId(), programme, 1);
+  private synchronized String open(Player viewer, PlaybackSource source) {
+    Playback playback = launch(newId(), source, 1);
     Playback earlier = offered.put(viewer, playback);
     if (earlier != null) {
       earlier.close("replaced");
@@ -184,13 +187,13 @@ public final class Playbacks implements PluginListener {
     return playback.id;
   }
 
-  private synchronized Playback launch(String id, PlaybackSource programme, double speed) {
+  private synchronized Playback launch(String id, PlaybackSource source, double speed) {
     registry.requireNotStopping();
     Playback playback =
         services.launch(
             core,
             id,
-            cell -> new Playback(id, programme, speed, this, registry, blocking, cell),
+            cell -> new Playback(id, source, speed, this, registry, blocking, cell),
             Playback::start);
     running++;
     CompletionStage<Void> unused = playback.ended.thenRun(this::onEnded);
@@ -205,7 +208,9 @@ public final class Playbacks implements PluginListener {
     return running;
   }
 
-  /** The playback that this player wants to join. Another's is as good as none. */
+  /**
+   * The playback that this player asks to join. Another player's playback is treated as missing.
+   */
   public synchronized Playback toJoin(String id, Player player) {
     if (id.equals(FEATURE) && featured == null && feature != null) {
       featured = feature.get();
@@ -225,7 +230,7 @@ public final class Playbacks implements PluginListener {
   public synchronized int usersOf(Generation build) {
     return (int)
         Stream.concat(offered.values().stream(), shown.values().stream())
-            .filter(playback -> playback.programme.kind().plugin().equals(build))
+            .filter(playback -> playback.source.kind().plugin().equals(build))
             .count();
   }
 

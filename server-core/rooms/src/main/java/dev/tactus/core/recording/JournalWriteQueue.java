@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands one match's frames to the journal, in order, and says when each lot is accepted. What
- * gathers while one write is under way goes in the next. A write that fails is tried again.
+ * Writes one match's frames to the journal in order, and reports when each entry is accepted.
+ * Entries that arrive during a write are batched into the next. A failed write is retried.
  */
 public final class JournalWriteQueue {
   private static final Duration RETRY = Duration.ofMillis(250);
@@ -55,8 +55,8 @@ public final class JournalWriteQueue {
   private @Nullable Throwable lastFailure;
 
   /**
-   * {@code onGivenUp} runs if an entry waits for longer than {@code records.hold}, or is refused
-   * for good.
+   * {@code onGivenUp} runs if an entry waits longer than {@code records.hold}, or is refused
+   * permanently.
    */
   public JournalWriteQueue(
       long gameId, boolean hasRecord, Recorders recorders, ServiceCell cell, Runnable onGivenUp) {
@@ -151,9 +151,7 @@ public final class JournalWriteQueue {
     write();
   }
 
-  /**
-   * One timer serves many writes: when it fires, it looks at whichever entry is then the oldest.
-   */
+  /** One timer covers all entries. When it fires, it checks whichever entry is then the oldest. */
   private void watch() {
     if (watched || entries.isEmpty()) {
       return;
@@ -180,7 +178,10 @@ public final class JournalWriteQueue {
     }
   }
 
-  /** A shared journal's last answer, if that was that the match isn't as this node left it. */
+  /**
+   * The last write's failure, if a shared journal said that the match has been claimed elsewhere or
+   * lost.
+   */
   private Optional<NotOwnerException> refusal() {
     return lastFailure != null && Failures.unwrap(lastFailure) instanceof NotOwnerException refusal
         ? Optional.of(refusal)
@@ -200,8 +201,8 @@ public final class JournalWriteQueue {
   }
 
   /**
-   * Once it has given up and the journal has answered its last write: whether there may be a
-   * record.
+   * Completes after it has given up and the last write is answered, with whether a record may
+   * exist.
    */
   public CompletionStage<Boolean> whenAbandoned() {
     return abandoned;

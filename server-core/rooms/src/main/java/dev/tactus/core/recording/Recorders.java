@@ -80,9 +80,7 @@ public final class Recorders implements AutoCloseable {
     }
   }
 
-  /**
-   * The journal that the conf names; or else a shared one, or the default, if a plugin brings it.
-   */
+  /** Chooses the journal that the conf names, or else a shared one, or else the default one. */
   public static Optional<Journal> choose(Conf conf, List<Recorder> offered) {
     String named = conf.records().journal();
     Map<String, Journal> journals = new HashMap<>();
@@ -125,7 +123,10 @@ public final class Recorders implements AutoCloseable {
     return Optional.ofNullable(files);
   }
 
-  /** How long a room waits for its journal. A disk that fails seldom comes back, but Redis does. */
+  /**
+   * How long a room waits for its journal. It is longer for Redis, which usually comes back, than
+   * for a failed disk.
+   */
   public Duration hold() {
     return requireNonNullElse(
         conf.records().hold(),
@@ -174,7 +175,7 @@ public final class Recorders implements AutoCloseable {
     }
   }
 
-  /** Logs a failed write, but not each room's each try. */
+  /** Logs a failed write. The log is throttled, since every room retries. */
   void warn(long gameId, Throwable failure) {
     if (warnings.tryPass()) {
       LOG.warn(

@@ -20,14 +20,12 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Writes down one match: its steps, a snapshot when one is due, and a new record when one is full.
- */
+/** Records one match: its steps, a snapshot when one is due, and a new record when one is full. */
 public final class StepRecorder {
   private static final Logger LOG = LoggerFactory.getLogger("records");
   private static final Duration LONG_DELAY = Duration.ofMinutes(1);
 
-  /** Even a silent room writes this often, which bounds the match time that a crash takes back. */
+  /** Even a silent room writes this often, which limits how much match time a crash can lose. */
   private static final long LONGEST_SILENCE = Duration.ofSeconds(30).toNanos();
 
   public final JournalWriteQueue queue;
@@ -68,7 +66,10 @@ public final class StepRecorder {
         && match.nanos() - writtenNanos < LONGEST_SILENCE;
   }
 
-  /** Writes the step that has just run. The game's frames go first, so a whole step has them. */
+  /**
+   * Writes the step that has just run. The game's own frames go first, so they are present whenever
+   * the step is.
+   */
   public void write(List<Input> inputs, List<Output> outputs, Runnable onAccepted) {
     List<Frame> frames = new ArrayList<>(2);
     if (size == 0) {
@@ -84,13 +85,13 @@ public final class StepRecorder {
       }
       sync |=
           output instanceof Output.Closed
-              || (output instanceof Output.RoomCall errand && errand.hasEffect());
+              || (output instanceof Output.RoomCall call && call.hasEffect());
     }
     frames.add(frame(MatchRecord.STEP, step.build()));
     append(frames, sync, onAccepted);
   }
 
-  /** Follows {@link #write}. {@code onAccepted} runs if it has written anything. */
+  /** Call after {@link #write}. {@code onAccepted} runs only if this writes a snapshot. */
   public void snapshotIfDue(Runnable onAccepted) {
     boolean rolls = size >= rollAt && !snapshotFailed;
     Duration every = match.snapshotInterval().orElse(Durations.FOREVER);
@@ -121,7 +122,9 @@ public final class StepRecorder {
     }
   }
 
-  /** A room that never gets its snapshot would else go unnoticed until its record is full. */
+  /**
+   * Warns if a snapshot is long overdue. Otherwise nobody would notice until the record is full.
+   */
   private void noteDelay() {
     delayedSince = Math.min(delayedSince, match.nanos());
     if (!toldDelay
@@ -136,7 +139,7 @@ public final class StepRecorder {
     }
   }
 
-  /** Ends the record, and begins one that names the build which goes on from this snapshot. */
+  /** Ends the record, and begins a new one for the build that continues from this snapshot. */
   public void rollInto(Match successor, Build build, Snapshot snapshot, Runnable onAccepted) {
     match = successor;
     writtenTick = match.tick();
@@ -156,7 +159,7 @@ public final class StepRecorder {
         onAccepted);
   }
 
-  /** Writes the silent ticks too, and syncs. */
+  /** Records the silent ticks so far, and syncs. */
   public void flush(Runnable onAccepted) {
     append(
         match.tick() == writtenTick
@@ -166,7 +169,7 @@ public final class StepRecorder {
         onAccepted);
   }
 
-  /** Whether the record has reached its limit. It says so only once. */
+  /** Returns true once, when the record has reached its limit. */
   public boolean hasJustFilled() {
     boolean isNews = size >= cap && !toldFull;
     toldFull |= isNews;

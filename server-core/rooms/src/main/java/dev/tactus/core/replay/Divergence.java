@@ -21,7 +21,7 @@ public final class Divergence extends Exception {
     this.inputs = inputs;
   }
 
-  /** The same difference, in a run that only a snapshot sets apart from one that has none. */
+  /** This divergence, reworded for a replay that differs only when it starts from a snapshot. */
   Divergence afterSnapshotOf(long snapshotTick) {
     return new Divergence(
         tick,

@@ -17,9 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the frames that Tactus has written of one match, passing over the game's own. */
+/** Reads the frames that Tactus wrote for one match, and skips the game's own. */
 public final class MatchRecord implements Closeable {
-  /** Of the rules by which steps run and are digested. */
+  /** The version of the rules by which steps run and are digested. */
   public static final int VERSION = 1;
 
   public static final int STEP = 871;
@@ -64,7 +64,7 @@ public final class MatchRecord implements Closeable {
   private final Frames frames;
   private final Opening opening;
 
-  /** Takes over {@code frames}, and closes them if they are no match's. */
+  /** Takes ownership of {@code frames}, and closes them if they aren't a match's record. */
   public MatchRecord(Frames frames) throws IOException {
     this.frames = frames;
     try {
@@ -117,7 +117,7 @@ public final class MatchRecord implements Closeable {
     return null;
   }
 
-  /** As {@link #next}, and a write that was cut short counts as the end. */
+  /** As {@link #next}, but treats a torn last write as the end. */
   public @Nullable Entry nextUnlessTorn() throws IOException {
     try {
       return next();
@@ -129,7 +129,10 @@ public final class MatchRecord implements Closeable {
     }
   }
 
-  /** The time is checked against the head's, or one bad byte could ask for years of ticks. */
+  /**
+   * Checks the step's time against the frame's header. Otherwise one corrupt byte could ask for
+   * years of ticks.
+   */
   public Step step(Entry entry) throws DamagedRecordException {
     Step step = entry.parse(Step.parser());
     int hertz = opening.getTickHertz();
@@ -149,7 +152,7 @@ public final class MatchRecord implements Closeable {
     return hertz > 0 ? Cadence.timeOf(step.getTick(), hertz) : step.getNanos();
   }
 
-  /** Match time as a frame's head has it. */
+  /** Converts match time to the seconds in a frame's header. */
   public static int secondsOf(long nanos) {
     return (int) TimeUnit.NANOSECONDS.toSeconds(nanos);
   }

@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a match to where its record ends, replaying only what follows the last snapshot. */
 public final class MatchRestorer {
-  /** Steps are put off in the hope of a later snapshot, up to this many bytes of them. */
-  private static final long PUT_OFF_BYTES = 8 << 20;
+  /**
+   * Up to this many bytes of steps are deferred, because a later snapshot would make replaying them
+   * needless.
+   */
+  private static final long MAX_DEFERRED_BYTES = 8 << 20;
 
   /** How a record ends. */
   public sealed interface Result {}
@@ -26,12 +29,12 @@ public final class MatchRestorer {
   public record Restored(Kind kind, Opening opening, Match match, long position)
       implements Result {}
 
-  /** It is whole, and lacks only its name. */
+  /** The record is complete, and only needs to be given its final name. */
   public record Ended(Closing closing) implements Result {}
 
   private final Opening opening;
   private final Kind kind;
-  private final List<MatchRecord.Entry> putOff = new ArrayList<>();
+  private final List<MatchRecord.Entry> deferred = new ArrayList<>();
   private @Nullable Replayer replayer;
   private long position;
 
@@ -80,17 +83,17 @@ public final class MatchRestorer {
 
   private void take(MatchRecord.Entry entry, MatchRecord record) throws IOException, Divergence {
     if (entry.cmd() == MatchRecord.SNAPSHOT) {
-      putOff.clear();
+      deferred.clear();
     }
-    putOff.add(entry);
+    deferred.add(entry);
     position = entry.end();
-    if (position - putOff.get(0).end() > PUT_OFF_BYTES) {
+    if (position - deferred.get(0).end() > MAX_DEFERRED_BYTES) {
       catchUp(record);
     }
   }
 
   private void catchUp(MatchRecord record) throws IOException, Divergence {
-    for (MatchRecord.Entry entry : putOff) {
+    for (MatchRecord.Entry entry : deferred) {
       if (entry.cmd() == MatchRecord.SNAPSHOT) {
         Replayer.drop(replayer);
         replayer = Replayer.from(entry.snapshot(), kind, record.opening());
@@ -99,10 +102,10 @@ public final class MatchRestorer {
         replayer.follow(record.step(entry));
       }
     }
-    putOff.clear();
+    deferred.clear();
   }
 
-  /** Lets go of the match, unless a room has taken it over. */
+  /** Disposes of the match. Don't call this once a room has taken the match over. */
   public void dispose() {
     Replayer.drop(replayer);
     replayer = null;

@@ -14,91 +14,91 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays a record a little at a time, from any point. Each call runs a bounded number of steps, so
- * that a long seek shares its thread and can be given up. Errands are never run: their results are
- * among the recorded inputs.
+ * Plays a record in small pieces, from any point. Each call runs a bounded number of steps, so a
+ * long seek doesn't hold its thread and can be abandoned. The room's calls are never made, since
+ * their results are recorded inputs.
  */
 public final class PlaybackCursor implements Closeable {
   private static final int BATCH_STEPS = 64;
   private static final int BATCH_BYTES = 1 << 20;
-  private static final int WOUND_STEPS = 2000;
+  private static final int SEEK_STEPS = 2000;
   private static final long NONE = -1;
 
   /** What the viewers are told at the end. */
   public record Ending(String reason, ByteString outcome) {}
 
   /** {@code ending} is null while more follows. */
-  public record Batch(List<VisibleStep> scenes, @Nullable Ending ending) {}
+  public record Batch(List<VisibleStep> steps, @Nullable Ending ending) {}
 
-  private final PlaybackSource programme;
+  private final PlaybackSource source;
   private @Nullable Pass pass;
-  private long windingTo = NONE;
+  private long seekTarget = NONE;
 
-  public PlaybackCursor(PlaybackSource programme) {
-    this.programme = programme;
+  public PlaybackCursor(PlaybackSource source) {
+    this.source = source;
   }
 
   /**
-   * Winds toward the last step before a match time, and gives the state there once it has arrived.
-   * Call it again until then.
+   * Moves toward the last step before a match time. Returns the state there, or empty if it must be
+   * called again.
    */
-  public Optional<VisibleStep> windTo(long nanos) throws IOException, Divergence {
-    if (windingTo != nanos) {
-      windingTo = nanos;
+  public Optional<VisibleStep> seekTo(long nanos) throws IOException, Divergence {
+    if (seekTarget != nanos) {
+      seekTarget = nanos;
       long snapshot = lastSnapshotBefore(nanos);
       if (pass == null || pass.match().nanos() >= nanos || pass.record.position() < snapshot) {
         close();
-        pass = new Pass(new MatchRecord(programme.source().open()));
+        pass = new Pass(new MatchRecord(source.opener().open()));
         pass.beginAt(snapshot);
       }
     }
     Pass current = requireNonNull(pass);
-    for (int i = 0; i < WOUND_STEPS; i++) {
+    for (int i = 0; i < SEEK_STEPS; i++) {
       if (current.playBefore(nanos) == null) {
-        windingTo = NONE;
-        return Optional.of(current.still());
+        seekTarget = NONE;
+        return Optional.of(current.currentState());
       }
     }
     return Optional.empty();
   }
 
-  /** The scenes that follow those that were given, or the place that was wound to. */
+  /** The next steps after the last batch or seek. */
   public Batch next() throws IOException, Divergence {
     Pass current = requireNonNull(pass);
-    List<VisibleStep> scenes = new ArrayList<>();
-    for (long bytes = 0; scenes.size() < BATCH_STEPS && bytes < BATCH_BYTES; ) {
-      VisibleStep scene = current.playBefore(Long.MAX_VALUE);
-      if (scene == null) {
-        return new Batch(scenes, current.eyes.ending().orElseGet(this::endingFromOutside));
+    List<VisibleStep> steps = new ArrayList<>();
+    for (long bytes = 0; steps.size() < BATCH_STEPS && bytes < BATCH_BYTES; ) {
+      VisibleStep visible = current.playBefore(Long.MAX_VALUE);
+      if (visible == null) {
+        return new Batch(steps, current.filter.ending().orElseGet(this::endingFromOutside));
       }
-      scenes.add(scene);
-      bytes += scene.bytes();
+      steps.add(visible);
+      bytes += visible.bytes();
     }
-    return new Batch(scenes, null);
+    return new Batch(steps, null);
   }
 
   /** Whether the match is over. If its record has no end yet, only running it can tell. */
   public boolean hasEnded() throws IOException, Divergence {
-    if (programme.isWhole()) {
+    if (source.isWhole()) {
       return true;
     }
     Optional<VisibleStep> last = Optional.empty();
     while (last.isEmpty()) {
-      last = windTo(Long.MAX_VALUE);
+      last = seekTo(Long.MAX_VALUE);
     }
     return requireNonNull(pass).match().isClosed();
   }
 
   private Ending endingFromOutside() {
-    String reason = programme.isWhole() ? programme.remains().closing().getReason() : "record_ends";
+    String reason = source.isWhole() ? source.outline().closing().getReason() : "record_ends";
     return new Ending(reason, ByteString.EMPTY);
   }
 
-  /** Its offset, or 0 for none. */
+  /** The offset of the last snapshot before that time, or 0 if there is none. */
   private long lastSnapshotBefore(long nanos) throws IOException {
     long offset = 0;
     long seconds = TimeUnit.NANOSECONDS.toSeconds(nanos);
-    try (MatchRecord record = new MatchRecord(programme.source().open())) {
+    try (MatchRecord record = new MatchRecord(source.opener().open())) {
       for (MatchRecord.Entry entry = nextOf(record);
           entry != null && entry.frame().seconds() <= seconds;
           entry = nextOf(record)) {
@@ -111,9 +111,9 @@ public final class PlaybackCursor implements Closeable {
     return offset;
   }
 
-  /** Stops short of any damage, and of whatever has been written since the programme was made. */
+  /** Stops before any damage, and before anything that was written after the source was opened. */
   private MatchRecord.@Nullable Entry nextOf(MatchRecord record) throws IOException {
-    return record.position() < programme.remains().position() ? record.next() : null;
+    return record.position() < source.outline().position() ? record.next() : null;
   }
 
   @Override
@@ -128,25 +128,25 @@ public final class PlaybackCursor implements Closeable {
   /** One run over the record, forward only. */
   private final class Pass {
     final MatchRecord record;
-    ViewFilter eyes = new ViewFilter(programme.eyes(), List.of());
+    ViewFilter filter = new ViewFilter(source.viewpoint(), List.of());
     private Replayer replayer;
     private @Nullable Step upcoming;
 
     Pass(MatchRecord record) {
       this.record = record;
-      this.replayer = new Replayer(programme.kind(), record.opening());
+      this.replayer = new Replayer(source.kind(), record.opening());
     }
 
-    /** The first entry is a snapshot too, in a record that goes on from a rolled one. */
+    /** In a record that continues a rolled one, the first entry is a snapshot too. */
     void beginAt(long offset) throws IOException, Divergence {
       MatchRecord.Entry entry = nextOf(record);
       while (entry != null && entry.offset() < offset) {
         entry = nextOf(record);
       }
       if (entry != null && entry.cmd() == MatchRecord.SNAPSHOT) {
-        replayer = Replayer.from(entry.snapshot(), programme.kind(), record.opening());
-        eyes = new ViewFilter(programme.eyes(), match().players());
-        eyes.see(match(), match().standing());
+        replayer = Replayer.from(entry.snapshot(), source.kind(), record.opening());
+        filter = new ViewFilter(source.viewpoint(), match().players());
+        filter.see(match(), match().standing());
       } else if (entry != null && entry.cmd() == MatchRecord.STEP) {
         upcoming = record.step(entry);
       }
@@ -166,11 +166,11 @@ public final class PlaybackCursor implements Closeable {
         return null;
       }
       upcoming = null;
-      return eyes.see(match(), replayer.follow(step));
+      return filter.see(match(), replayer.follow(step));
     }
 
-    VisibleStep still() {
-      return new VisibleStep(match().tick(), match().nanos(), List.of(), eyes.state());
+    VisibleStep currentState() {
+      return new VisibleStep(match().tick(), match().nanos(), List.of(), filter.state());
     }
 
     Match match() {

@@ -12,58 +12,59 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a playback shows: one record, on its own build, through one pair of eyes.
+ * What a playback shows: one record, on its own build, from one viewpoint.
  *
- * @param eyes null for a spectator's
- * @param start the match time at which those eyes first see anything
+ * @param viewpoint the player whose view is shown, or null for a spectator's
+ * @param start the match time at which that viewpoint first sees anything
  */
 public record PlaybackSource(
-    Source source, Kind kind, @Nullable Player eyes, long start, RecordOutline remains) {
+    Opener opener, Kind kind, @Nullable Player viewpoint, long start, RecordOutline outline) {
 
   /** Opens the record anew, for each pass over it. */
-  public interface Source {
+  public interface Opener {
     Frames open() throws IOException;
   }
 
   /**
-   * Reads the record through, without running it.
+   * Scans the record without running it.
    *
-   * @throws TactusException 403, if {@code eyes} never had a seat
+   * @throws TactusException 403, if {@code viewpoint} never had a seat
    */
-  public static PlaybackSource of(Source source, Kinds kinds, @Nullable Player eyes)
+  public static PlaybackSource of(Opener opener, Kinds kinds, @Nullable Player viewpoint)
       throws IOException {
-    RecordOutline remains;
+    RecordOutline outline;
     Kind kind;
-    try (MatchRecord record = new MatchRecord(source.open())) {
+    try (MatchRecord record = new MatchRecord(opener.open())) {
       kind = kinds.kindOf(record.opening());
-      remains = RecordOutline.of(record);
+      outline = RecordOutline.of(record);
     }
-    try (MatchRecord record = new MatchRecord(source.open())) {
-      return new PlaybackSource(source, kind, eyes, firstSight(record, remains, eyes), remains);
+    try (MatchRecord record = new MatchRecord(opener.open())) {
+      return new PlaybackSource(
+          opener, kind, viewpoint, firstVisibleTime(record, outline, viewpoint), outline);
     }
   }
 
-  private static long firstSight(MatchRecord record, RecordOutline remains, @Nullable Player eyes)
-      throws IOException {
-    while (record.position() < remains.position()) {
+  private static long firstVisibleTime(
+      MatchRecord record, RecordOutline outline, @Nullable Player viewpoint) throws IOException {
+    while (record.position() < outline.position()) {
       MatchRecord.Entry entry = record.next();
       if (entry == null || entry.cmd() == Frame.END) {
         break;
       } else if (entry.cmd() == MatchRecord.SNAPSHOT) {
         Snapshot snapshot = entry.snapshot();
-        if (eyes == null
+        if (viewpoint == null
             || snapshot.getSeatsList().stream()
-                .anyMatch(seat -> seat.getPlayer().equals(eyes.id()))) {
+                .anyMatch(seat -> seat.getPlayer().equals(viewpoint.id()))) {
           return snapshot.getNanos();
         }
       } else {
         Step step = record.step(entry);
-        if (eyes == null || step.getSeatedList().contains(eyes.id())) {
+        if (viewpoint == null || step.getSeatedList().contains(viewpoint.id())) {
           return record.nanosOf(step);
         }
       }
     }
-    if (eyes == null) {
+    if (viewpoint == null) {
       throw new DamagedRecordException(record.position(), "it has no step", true);
     }
     throw new TactusException(403, "no_seat", "That player had no seat in the match.");
@@ -71,11 +72,11 @@ public record PlaybackSource(
 
   /** The match time at which the record ends. */
   public long end() {
-    return Math.max(start, remains.closing().getNanos());
+    return Math.max(start, outline.closing().getNanos());
   }
 
   /** Whether the record has its last frame. */
   public boolean isWhole() {
-    return !remains.closing().getReason().isEmpty();
+    return !outline.closing().getReason().isEmpty();
   }
 }

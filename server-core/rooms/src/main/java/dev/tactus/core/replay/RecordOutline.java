@@ -10,9 +10,9 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * What a record says of its match without running it, up to any damage.
+ * What can be read from a record without running it, up to any damage.
  *
- * @param closing has no reason, unless the record has its end
+ * @param closing its reason is empty unless the record has its last frame
  * @param position the end of the last frame that could be read
  */
 public record RecordOutline(Closing closing, long position) {
@@ -36,7 +36,7 @@ public record RecordOutline(Closing closing, long position) {
         position = entry.end();
       }
     } catch (DamagedRecordException ignored) {
-      // What came before it is all that can be known.
+      // The outline covers only the frames before the damage.
     }
     return new RecordOutline(closing.addAllPlayers(players).build(), position);
   }

@@ -24,7 +24,10 @@ public final class Replayer {
     this.match = new Match(kind, opening);
   }
 
-  /** A match whose constructor has run unheard, and nothing else. The caller disposes of it. */
+  /**
+   * A match on which only the constructor has run, with its outputs dropped. The caller disposes of
+   * it.
+   */
   public static Match constructed(Kind kind, Opening opening) throws Divergence {
     Replayer replayer = new Replayer(kind, opening);
     replayer.enter(0, "the constructor", replayer.match::open);
@@ -45,7 +48,7 @@ public final class Replayer {
     return replayer;
   }
 
-  /** Runs the silent ticks up to this step, and then the step. Returns its outputs. */
+  /** Runs the unrecorded ticks before this step, and then the step. Returns the step's outputs. */
   public List<Output> follow(Step step) throws Divergence {
     List<Output> outputs = begun ? advanceTo(step) : enter(0, "the constructor", match::open);
     begun = true;

@@ -22,13 +22,14 @@ public final class Verifier {
   private final boolean triesSnapshots;
   private @Nullable Replayer whole;
 
-  /** Goes on from the latest snapshot, as a recovery would. */
+  /** A second replay that starts from the latest snapshot, as a recovery would. */
   private @Nullable Replayer restored;
 
   private long restoredAt;
 
   /**
-   * Snapshots are for the build that made them, so a changed build needn't be able to read them.
+   * Snapshots are checked only on the build that made them, since another build needn't be able to
+   * read them.
    */
   public Verifier(MatchRecord record, Kind kind) {
     this.record = record;

@@ -12,8 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks from a match's outputs what one player, or else a spectator, was sent. A player sees
- * nothing while they have no seat: a spectator's view may hold more than theirs.
+ * Selects the outputs that one player, or a spectator, was sent. A player sees nothing while they
+ * have no seat, because a spectator's view may reveal more than theirs.
  */
 final class ViewFilter {
   private final @Nullable Player player;

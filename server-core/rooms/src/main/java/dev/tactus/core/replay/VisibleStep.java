@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pair of eyes saw of a step.
+ * What one viewpoint saw of a step.
  *
- * @param pushes each as a broadcast, whomever it was for
+ * @param pushes each as a broadcast, whoever it was sent to
  * @param state null if it didn't change
  */
 public record VisibleStep(long tick, long nanos, List<Output.Push> pushes, @Nullable Json state) {

@@ -18,7 +18,7 @@ final class JsonPatch {
 
   private final StringBuilder operations = new StringBuilder(256).append('[');
 
-  /** As it stands in a JSON string. */
+  /** The current JSON pointer, escaped for use in a JSON string. */
   private final StringBuilder path = new StringBuilder();
 
   private JsonPatch() {}
@@ -43,7 +43,10 @@ final class JsonPatch {
     }
   }
 
-  /** The two usually have the same names in the same order; only what follows that needs a map. */
+  /**
+   * Both objects usually have the same names in the same order, so a map is built only from the
+   * first difference on.
+   */
   private void compareObjects(List<JsonSpan> before, List<JsonSpan> after) {
     int at = 0;
     for (;
@@ -80,7 +83,7 @@ final class JsonPatch {
     }
   }
 
-  /** The common end is set aside, so that one element put in or taken out is one operation. */
+  /** Ignores the common suffix, so that inserting or removing one element is one operation. */
   private void compareArrays(List<JsonSpan> before, List<JsonSpan> after) {
     int oldEnd = before.size();
     int newEnd = after.size();

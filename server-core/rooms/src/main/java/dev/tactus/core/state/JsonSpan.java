@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A value inside JSON text that is known to be whole. Most of a room's state is the same from one
- * tick to the next, and comparing text finds that without parsing it.
+ * A value inside valid JSON text. Most of a room's state doesn't change between ticks, and
+ * comparing text finds that without parsing.
  */
 record JsonSpan(String json, int from, int to) {
   static JsonSpan of(String json) {

@@ -4,7 +4,7 @@ import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.PushTarget;
 import dev.tactus.core.session.Session;
 
-/** Takes one room's pushes to its viewers. What is sent may wait for {@link #flush}. */
+/** Sends one room's pushes to its viewers. They may be buffered until {@link #flush}. */
 public interface PushSender {
   /** For sessions on this node, which can be written to at once. */
   PushSender DIRECT =

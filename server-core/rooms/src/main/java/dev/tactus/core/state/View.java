@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One view of a room's state. Its pushes are made when first needed, once for all who see it. */
 public final class View {
-  /** The state at one tick. Clients' places are kept by identity. */
+  /** The state at one tick. Versions are compared by identity. */
   static final class Version {
     final long number;
     private final long tick;
@@ -57,7 +57,10 @@ public final class View {
     return seen != null && seen.equals(previous);
   }
 
-  /** What brings a client from {@code seen} to the current version. */
+  /**
+   * The push that brings a client from {@code seen} to the current version: a patch, or the whole
+   * state.
+   */
   PushMessage since(@Nullable Version seen) {
     if (seen != null && follows(seen)) {
       if (patch == null) {

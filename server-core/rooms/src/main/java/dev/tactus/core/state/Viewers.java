@@ -24,7 +24,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A room's players and spectators, as far as its outputs have been released, and what they see. */
+/**
+ * A room's players and spectators, and what each has been sent. It reflects only the outputs that
+ * have been released.
+ */
 public final class Viewers {
   private static final Duration RETRY = Duration.ofMillis(100);
 
@@ -61,7 +64,7 @@ public final class Viewers {
     this.cell = cell;
   }
 
-  /** Someone who is added again gets whole state again. */
+  /** A viewer who is added again is sent the whole state again. */
   public void add(Player player, boolean hasSeat) {
     Viewer known = viewers.get(player);
     if (known == null || known.hasSeat != hasSeat) {
@@ -90,7 +93,7 @@ public final class Viewers {
     return spectators;
   }
 
-  /** Alone among these methods, it is safe on any thread. */
+  /** The only method here that is safe on any thread. */
   public int seated() {
     return seated;
   }
@@ -150,7 +153,7 @@ public final class Viewers {
         : view.update(++lastVersion, tick, json);
   }
 
-  /** Brings every client up to its view. */
+  /** Sends each client the changes to its view. */
   public void sync() {
     if (behind) {
       behind = false;
@@ -210,26 +213,29 @@ public final class Viewers {
   }
 
   public void tellKicked(PushTarget session, String reason) {
-    sender.push(session, farewell(room, reason, ByteString.EMPTY, true), false);
+    sender.push(session, closedPush(room, reason, ByteString.EMPTY, true), false);
     sender.flush();
   }
 
-  /** Runs {@code exit} for each viewer, then {@code beforeFarewell}, and then tells them all. */
+  /**
+   * Runs {@code exit} for each viewer, then {@code beforePush}, and then tells them all that the
+   * room has closed.
+   */
   public void tellClosed(
-      String reason, ByteString outcome, Consumer<Player> exit, Runnable beforeFarewell) {
+      String reason, ByteString outcome, Consumer<Player> exit, Runnable beforePush) {
     // The sessions are looked up first, since the node may stop following a player who has left.
     List<PushTarget> sessions =
         viewers.keySet().stream().map(presence::find).filter(Objects::nonNull).toList();
     viewers.keySet().forEach(exit);
     viewers.clear();
-    beforeFarewell.run();
-    PushMessage push = farewell(room, reason, outcome, false);
+    beforePush.run();
+    PushMessage push = closedPush(room, reason, outcome, false);
     sessions.forEach(session -> sender.push(session, push, false));
     sender.flush();
   }
 
   /** The push that tells a player that they are no longer in a room. */
-  public static PushMessage farewell(
+  public static PushMessage closedPush(
       String room, String reason, ByteString outcome, boolean isKicked) {
     ObjectNode data = JsonNodeFactory.instance.objectNode();
     if (!reason.isEmpty()) {

@@ -33,7 +33,10 @@ import java.util.stream.Stream;
 public final class Binder {
   private final ObjectMapper mapper;
 
-  /** Relative paths start at {@code home}. A binder keeps the classes that it has bound. */
+  /**
+   * Relative paths are resolved against {@code home}. A binder keeps the classes that it has bound
+   * loaded.
+   */
   public Binder(Path home) {
     JsonMapper.Builder builder =
         JsonMapper.builder()
@@ -55,7 +58,7 @@ public final class Binder {
   /**
    * Binds the section whose dotted name is {@code key}.
    *
-   * @param otherKeys what the section may also have, but the caller has taken out
+   * @param otherKeys keys that the section may also have, which the caller has already removed
    */
   public <T> T bind(JsonNode section, Class<T> type, String key, String... otherKeys) {
     checkKeys(section, mapper.constructType(type), key, otherKeys);
@@ -68,7 +71,7 @@ public final class Binder {
     }
   }
 
-  /** Comes first, since a mistyped key would otherwise be reported as the right one missing. */
+  /** Runs before binding. Otherwise a mistyped key would be reported as a missing one. */
   private void checkKeys(JsonNode node, JavaType type, String key, String... otherKeys) {
     if (type.isRecordType()) {
       Map<String, JavaType> known =
@@ -113,7 +116,7 @@ public final class Binder {
     if (type.isMapLikeType() || (type.isContainerType() && node.isArray())) {
       node.forEach(value -> blankSecrets(value, type.getContentType()));
     } else if (type.isContainerType()) {
-      blankSecrets(node, type.getContentType()); // One value stands for a list of it.
+      blankSecrets(node, type.getContentType()); // A single value counts as a list of one.
     } else if (node instanceof ObjectNode section) {
       for (BeanPropertyDefinition key : keysOf(type).toList()) {
         if (isSecret(type, key)) {
@@ -156,7 +159,7 @@ public final class Binder {
     Throwable refusal = wrong.getCause();
     String why =
         refusal == null ? wrong.getOriginalMessage() : String.valueOf(refusal.getMessage());
-    // A record's constructor names its own key first, as in "port must be...".
+    // A record's constructor starts its message with the key, as in "port must be...".
     boolean startsWithKey = value.has(why.split(" ", 2)[0]);
     return new ConfException(startsWithKey || key.isEmpty() ? join(key, why) : key + ": " + why);
   }

@@ -37,7 +37,9 @@ public record ClusterConf(
     }
   }
 
-  /** The section may be absent, so its defaults can't stand in a file. */
+  /**
+   * The defaults are set here and not in the default conf, because the whole section may be absent.
+   */
   public ClusterConf {
     bind = requireNonNullElse(bind, "127.0.0.1");
     port = requireNonNullElse(port, 15_890);
@@ -65,7 +67,7 @@ public record ClusterConf(
     }
   }
 
-  /** Reads {@code HOST:PORT}, and looks nothing up. */
+  /** Parses {@code HOST:PORT} without resolving the host. */
   public static InetSocketAddress parse(String address) {
     Matcher parts = ADDRESS.matcher(address.strip());
     if (!parts.matches()) {
@@ -75,7 +77,7 @@ public record ClusterConf(
         requireNonNullElse(parts.group(1), parts.group(2)), Integer.parseInt(parts.group(3)));
   }
 
-  /** What other nodes are told, once the port is open. */
+  /** The address that other nodes are given, once the port is open. */
   public String addressAt(int openPort) {
     return requireNonNullElse(
         address, (bind.contains(":") ? "[" + bind + "]" : bind) + ":" + openPort);

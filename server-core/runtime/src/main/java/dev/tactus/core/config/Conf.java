@@ -72,7 +72,7 @@ public record Conf(
     MGR,
     RECORD;
 
-    /** As the conf has it. */
+    /** The role's name as it is written in the conf. */
     public String word() {
       return name().toLowerCase(Locale.ROOT);
     }
@@ -123,12 +123,12 @@ public record Conf(
     }
   }
 
-  /** A node that is in no cluster does every job, whatever roles it names. */
+  /** A node outside a cluster has every role, whichever ones its conf lists. */
   public boolean does(Role role) {
     return cluster == null || server.roles().contains(role);
   }
 
-  /** The same, in no cluster. */
+  /** This conf without its {@code cluster} section. */
   public Conf alone() {
     return with(null, plugins);
   }

@@ -1,6 +1,6 @@
 package dev.tactus.core.config;
 
-/** The operator's mistake, shown as one line with exit status 2. */
+/** An operator's mistake. It is shown as one line, and the exit status is 2. */
 public final class ConfException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

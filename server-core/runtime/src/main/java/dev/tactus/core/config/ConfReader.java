@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Lays the defaults, the operator's file and the {@code --set} flags over one another. */
+/** Merges the defaults, the operator's file and the {@code --set} flags, in that order. */
 public final class ConfReader {
   private final Path home;
   private final Placeholders placeholders;
@@ -46,7 +46,8 @@ public final class ConfReader {
     ObjectNode given = YamlTree.readKeys(Placeholders.hide(yaml), source);
     ObjectNode defaults = defaults();
     if (given.get("listeners") instanceof ObjectNode listeners && !listeners.isEmpty()) {
-      // These replace the default two, but "tcp:" with nothing under it means the default one.
+      // The given listeners replace the default ones, but an empty "tcp:" keeps the default of that
+      // name.
       defaults.withObjectProperty("listeners").retain(emptyKeys(listeners));
     }
     ObjectNode tree = YamlTree.merge(defaults, given);

@@ -51,7 +51,10 @@ public record ListenerConf(
     }
   }
 
-  /** Listeners have the operator's own names, so their defaults can't stand in a file. */
+  /**
+   * The defaults are set here and not in the default conf, because the operator chooses the
+   * listeners' names.
+   */
   @JsonCreator
   static ListenerConf withDefaults(
       @JsonProperty("transport") @Nullable Transport transport,

@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
 /**
  * Fills in {@code ${NAME}} and {@code ${NAME:-default}} from the environment.
  *
- * <p>A variable's value is put in after parsing, so it is never read as YAML, and a placeholder in
- * a comment is never looked up. Before parsing, the braces are only hidden, since YAML would take
- * them for its own in {@code {port: ${PORT}}}.
+ * <p>Values are substituted after parsing, so they are never read as YAML, and a placeholder in a
+ * comment is never looked up. Before parsing, the braces are replaced by private characters,
+ * because YAML would read those in {@code {port: ${PORT}}} as its own syntax.
  */
 final class Placeholders {
   private static final String OPEN = "\uE000";

@@ -22,7 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** How the conf's text becomes numbers, switches, durations and paths. */
+/** Converts the conf's text to numbers, booleans, durations and paths. */
 public final class Scalars {
   private static final Pattern DURATION = Pattern.compile("(\\d+(?:\\.\\d+)?) ?(ms|s|m|h|d)");
   private static final Map<String, Duration> UNITS =
@@ -112,7 +112,7 @@ public final class Scalars {
     if (text.isEmpty()) {
       throw new IllegalArgumentException(text);
     }
-    // No shell sees a conf, so this would otherwise make a folder named "~".
+    // No shell expands a conf's paths, so "~/" would otherwise create a folder named "~".
     return (text.startsWith("~/")
             ? Path.of(System.getProperty("user.home"), text.substring(2))
             : home.resolve(text))
@@ -141,7 +141,7 @@ public final class Scalars {
       }
     }
 
-    /** A primitive that has no value anywhere is zero, as in Java. */
+    /** A primitive with no value and no default is zero, as in Java. */
     @Override
     public @Nullable T getNullValue(DeserializationContext context) {
       return type.isPrimitive() ? parse.apply(type == boolean.class ? "false" : "0") : null;

@@ -9,7 +9,10 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Spelling {
   private Spelling() {}
 
-  /** The end of a complaint about {@code word}: the nearest known word, with a prefix. */
+  /**
+   * The end of an error message about {@code word}, which suggests the nearest known word after
+   * {@code prefix}.
+   */
   public static String hint(String prefix, String word, Collection<String> known) {
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
     String typed = word.toLowerCase(Locale.ROOT);

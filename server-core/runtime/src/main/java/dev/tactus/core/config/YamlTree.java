@@ -36,10 +36,12 @@ import org.yaml.snakeyaml.scanner.ScannerException;
 public final class YamlTree {
   private static final int MAX_DEPTH = 50;
 
-  /** Blanks that start with a tab, and the first character after them if it isn't a comment's. */
+  /**
+   * Matches whitespace that starts with a tab, and the next character unless it starts a comment.
+   */
   private static final Pattern TABS = Pattern.compile("(\\t[ \\t]*+)([^#\\r\\n])?");
 
-  /** What is pasted from a web page is often indented with no-break spaces. */
+  /** Text that was pasted from a web page is often indented with no-break spaces. */
   private static final Pattern INDENT = Pattern.compile("(?m)^[ \u00a0]+");
 
   private final String source;
@@ -107,8 +109,8 @@ public final class YamlTree {
   }
 
   /**
-   * YAML allows a tab wherever it doesn't indent, but SnakeYAML doesn't. Only the tabs that it
-   * stops at become spaces, so those inside values stay.
+   * YAML allows a tab anywhere except in indentation, but SnakeYAML rejects some of them. Only the
+   * tabs that it rejects are replaced by spaces, so tabs inside values are kept.
    */
   private @Nullable Node composeDespiteTabs(String yaml) {
     StringBuilder text = new StringBuilder(yaml);
@@ -136,7 +138,10 @@ public final class YamlTree {
     return yaml.substring(0, yaml.indexOf(character) + 1).lines().count();
   }
 
-  /** {@code over} laid on {@code base}, section by section. An empty value keeps the base's. */
+  /**
+   * Merges {@code over} into {@code base}, section by section. An empty value keeps the one in
+   * {@code base}.
+   */
   public static ObjectNode merge(ObjectNode base, ObjectNode over) {
     ObjectNode merged = base.deepCopy();
     for (Map.Entry<String, JsonNode> entry : over.properties()) {

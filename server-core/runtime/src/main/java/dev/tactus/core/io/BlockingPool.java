@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A few threads for blocking work, which exist only while there is some. */
+/** A few threads for blocking work. They end when there has been no work for a while. */
 public final class BlockingPool implements Executor, AutoCloseable {
 
   private static final int QUEUE_LENGTH = 10_000;
@@ -35,7 +35,8 @@ public final class BlockingPool implements Executor, AutoCloseable {
   }
 
   /**
-   * A thread would otherwise keep alive the plugin whose code happened to start it, in two ways.
+   * A new thread inherits its creator's context class loader and access control context. Both are
+   * reset, or they would keep the plugin that started the thread loaded.
    */
   @SuppressWarnings("removal")
   private static Thread daemon(Runnable task, String name) {

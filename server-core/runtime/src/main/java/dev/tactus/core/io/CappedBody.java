@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 
-/** Collects a response's body, and hangs up once it passes the cap. */
+/** Collects a response's body, and cancels the response once the body exceeds the cap. */
 final class CappedBody implements BodySubscriber<byte[]> {
   private final int cap;
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -26,11 +26,11 @@ final class CappedBody implements BodySubscriber<byte[]> {
 
   @Override
   public void onSubscribe(Flow.Subscription subscription) {
-    body.whenComplete((whole, failure) -> hangUpIf(failure != null, subscription));
+    body.whenComplete((whole, failure) -> cancelIf(failure != null, subscription));
     subscription.request(Long.MAX_VALUE);
   }
 
-  private static void hangUpIf(boolean failed, Flow.Subscription subscription) {
+  private static void cancelIf(boolean failed, Flow.Subscription subscription) {
     if (failed) {
       subscription.cancel();
     }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
-/** Writes that a crash leaves either done or undone. */
+/** Atomic file writes: after a crash, the file has either its old content or its new one. */
 public final class DurableFiles {
   private DurableFiles() {}
 
@@ -36,7 +36,7 @@ public final class DurableFiles {
       }
       Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException failure) {
-      partial.toFile().delete(); // It may hold the last of the disk's room.
+      partial.toFile().delete(); // It may be using the disk's last free space.
       throw new Unwritable(file, failure);
     }
   }

@@ -11,7 +11,7 @@ import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds services' HTTP requests to their limits, in number and in time. */
+/** Limits how many HTTP requests the services have in flight, and how long each may take. */
 public final class Fetcher {
   static final int MAX_IN_FLIGHT = 1024;
   private static final Logger LOG = LoggerFactory.getLogger("fetch");
@@ -31,7 +31,7 @@ public final class Fetcher {
           new TactusException(503, "overloaded", "Too many HTTP requests are in flight."));
     }
     CompletableFuture<HttpResponse> outcome = new CompletableFuture<>();
-    // The client's own timeout ends at the headers; this one covers the body too.
+    // The HTTP client's own timeout only covers the headers. This one covers the body too.
     Scheduler.Alarm alarm =
         clock.after(request.timeout(), () -> outcome.completeExceptionally(Failures.timeout()));
     outcome.whenComplete(
@@ -51,7 +51,7 @@ public final class Fetcher {
     return outcome;
   }
 
-  /** A request that can't be sent is its caller's mistake, so it throws, and frees its slot. */
+  /** A malformed request is the caller's bug, so this frees the request's slot and throws. */
   private CompletionStage<HttpResponse> send(HttpRequest request, CompletableFuture<?> outcome) {
     try {
       return web.send(request, outcome);
@@ -65,7 +65,7 @@ public final class Fetcher {
     if (failure instanceof TactusException known) {
       return known;
     }
-    // The host stays out of the failure, which may be passed on to a client.
+    // The host is left out of the exception, because that may be passed on to a client.
     LOG.warn("A request to {} failed: {}", request.uri().getHost(), failure.toString());
     return new TactusException(502, "unreachable", "Another server could not be reached.");
   }

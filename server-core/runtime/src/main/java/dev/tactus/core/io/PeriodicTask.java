@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Blocking work that keeps something in order. It runs one at a time, when due or asked for. */
+/** Blocking maintenance work that runs when it is due or asked for. Runs never overlap. */
 public final class PeriodicTask {
   private static final Logger LOG = LoggerFactory.getLogger("node");
   private static final Duration RETRY = Duration.ofMillis(500);
 
   public interface Work {
-    /** Returns how soon it wants to run again. */
+    /** Returns the delay before the next run. */
     Duration run() throws IOException;
   }
 
@@ -34,7 +34,7 @@ public final class PeriodicTask {
   private boolean isRunning;
   private boolean isStarted;
 
-  /** {@code what} goes after "Can't" in the log. */
+  /** {@code what} completes the log message "Can't ... for now". */
   public PeriodicTask(String what, Scheduler clock, Executor blocking, Work work) {
     this.what = what;
     this.clock = clock;
@@ -49,7 +49,9 @@ public final class PeriodicTask {
     return runSoon();
   }
 
-  /** The stage completes after a run that begins from now on, however that goes. */
+  /**
+   * The stage completes after a run that starts after this call, whether or not that run succeeds.
+   */
   public synchronized CompletableFuture<Void> runSoon() {
     if (!isStarted) {
       return completedFuture(null);
@@ -64,7 +66,7 @@ public final class PeriodicTask {
       try {
         blocking.execute(this::run);
       } catch (RejectedExecutionException busy) {
-        rest(RETRY);
+        scheduleNext(RETRY);
       }
     }
     return awaited;
@@ -85,7 +87,7 @@ public final class PeriodicTask {
     }
   }
 
-  /** The next run, if one has been asked for; or else it rests for {@code pause}. */
+  /** Returns the next run if one was requested. Otherwise schedules one after {@code pause}. */
   private synchronized @Nullable CompletableFuture<Void> take(@Nullable Duration pause) {
     CompletableFuture<Void> awaited = next;
     next = null;
@@ -94,17 +96,17 @@ public final class PeriodicTask {
       awaited = null;
     }
     if (awaited == null) {
-      rest(requireNonNullElse(pause, RETRY));
+      scheduleNext(requireNonNullElse(pause, RETRY));
     }
     return awaited;
   }
 
-  private void rest(Duration pause) {
+  private void scheduleNext(Duration pause) {
     isRunning = false;
     alarm = clock.after(pause, this::runSoon);
   }
 
-  /** A run that is under way goes on, and none follows it. */
+  /** Lets the current run finish, and starts no more. */
   public synchronized void stop() {
     isStarted = false;
   }

@@ -38,7 +38,7 @@ public final class RealWeb implements Web {
         .thenApply(RealWeb::convert);
   }
 
-  /** Making the client reads the trust store from disk; after that nothing here blocks. */
+  /** Creating the client reads the trust store from disk, so it is done on the blocking pool. */
   private CompletionStage<HttpClient> client() {
     HttpClient made = client;
     return made != null

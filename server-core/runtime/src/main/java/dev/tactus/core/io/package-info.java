@@ -1,4 +1,7 @@
-/** Work that blocks or waits on the outside world, kept off the workers. Safe on any thread. */
+/**
+ * Blocking work, durable file writes and outgoing HTTP, all kept off the workers. Safe on any
+ * thread.
+ */
 @NullMarked
 package dev.tactus.core.io;
 

@@ -10,8 +10,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line an event, with a stack trace indented below it. Control characters are written as
- * escapes, so a client's text can neither start a line nor drive the terminal.
+ * Writes one line per event, with any stack trace indented below it. Control characters are
+ * escaped, so that a client's text can't forge a line or control the terminal.
  */
 final class LineLayout extends LayoutBase<ILoggingEvent> {
   private static final int MAX_FRAMES = 64;

@@ -27,7 +27,7 @@ public final class LogFile implements Consumer<String>, AutoCloseable {
   /** The exception's message is for the operator. */
   public LogFile(Path file, Conf.Log conf) throws IOException {
     try {
-      // Logback would keep the cause to itself.
+      // Opened here first, because logback would not report why the file can't be written.
       Files.createDirectories(requireNonNullElse(file.getParent(), file));
       Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException unwritable) {

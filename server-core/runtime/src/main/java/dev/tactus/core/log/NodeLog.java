@@ -22,8 +22,8 @@ import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends the process's log to a stream or a file. While {@link #QUEUE_CHARS} wait to be written,
- * more lines are dropped, and counted.
+ * Sends the process's log to a stream or a file. Once {@link #QUEUE_CHARS} are waiting to be
+ * written, further lines are dropped and counted.
  */
 public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
   static final int QUEUE_CHARS = 16 << 20;
@@ -32,7 +32,7 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
   private final Layout<ILoggingEvent> layout;
   private final AtomicLong dropped = new AtomicLong();
   private final Consumer<String> out;
-  private final Semaphore room = new Semaphore(QUEUE_CHARS);
+  private final Semaphore capacity = new Semaphore(QUEUE_CHARS);
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(
           task -> {
@@ -46,7 +46,7 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
     this.out = out;
   }
 
-  /** Replaces whatever logback was doing. */
+  /** Replaces logback's current configuration. */
   public static NodeLog install(Conf.Log conf, PrintStream out) {
     return install(
         conf,
@@ -56,7 +56,7 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
         });
   }
 
-  /** The same, with {@code out} given each event's text, line end included. */
+  /** As the other overload, but gives {@code out} each event's text, including its line end. */
   public static NodeLog install(Conf.Log conf, Consumer<String> out) {
     LoggerContext logback = (LoggerContext) LoggerFactory.getILoggerFactory();
     logback.reset();
@@ -65,7 +65,7 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
     log.start();
     logback.getLogger("ROOT").addAppender(log);
     logback.getLogger("ROOT").setLevel(Level.valueOf(conf.level().name()));
-    // Too loud to follow the general level: each is asked for by name.
+    // These are too noisy to follow the general level, so they must be enabled by name.
     List.of("traffic", "metrics", "io.netty", "io.micrometer", "org.pf4j")
         .forEach(name -> logback.getLogger(name).setLevel(Level.WARN));
     conf.levels()
@@ -81,7 +81,7 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
       unlabelled.setThreadName(thread.currentLabel());
     }
     String line = layout.doLayout(event);
-    if (room.tryAcquire(line.length())) {
+    if (capacity.tryAcquire(line.length())) {
       writer.execute(() -> write(line));
     } else {
       dropped.incrementAndGet();
@@ -90,8 +90,8 @@ public final class NodeLog extends UnsynchronizedAppenderBase<ILoggingEvent> {
 
   private void write(String line) {
     out.accept(line);
-    room.release(line.length());
-    if (room.availablePermits() == QUEUE_CHARS) {
+    capacity.release(line.length());
+    if (capacity.availablePermits() == QUEUE_CHARS) {
       long lost = dropped.getAndSet(0);
       if (lost > 0) {
         LoggingEvent notice = new LoggingEvent();

@@ -1,5 +1,6 @@
 /**
- * The node's log. Any thread may log; one thread of its own writes, so a slow reader blocks none.
+ * The node's log. Any thread may log. A dedicated thread does the writing, so slow output blocks
+ * nobody.
  */
 @NullMarked
 package dev.tactus.core.log;

@@ -55,7 +55,8 @@ public final class PluginMetrics implements Metrics, AutoCloseable {
     Tags all = own.and(tags);
     gauges.put(
         new Meter.Id(name, all, null, null, Meter.Type.GAUGE), () -> gauge(name, value, tags));
-    // The registry would keep the first source, which may be a service that has since ended.
+    // The registry would keep the old gauge's supplier, which may belong to a service that has
+    // ended.
     registry.remove(new Meter.Id(name, all, null, null, Meter.Type.GAUGE));
     keep(Gauge.builder(name, value::getAsDouble).tags(all).register(registry));
   }
@@ -98,8 +99,11 @@ public final class PluginMetrics implements Metrics, AutoCloseable {
     return readings;
   }
 
-  /** Closes, and leaves another generation of the plugin what the two have shared. */
-  public void closeBeside(PluginMetrics survivor) {
+  /**
+   * Removes this generation's meters, except those that {@code survivor}, another generation of the
+   * plugin, uses too.
+   */
+  public void closeExceptShared(PluginMetrics survivor) {
     added.removeAll(survivor.added);
     close();
     added.clear();

@@ -22,7 +22,7 @@ public final class Be16Framing implements Framing {
     return new Be16(settings.maxFrameBytes());
   }
 
-  /** A framer of its own, for a client. */
+  /** A framer for the client's side of a connection. */
   public static Framer forClient() {
     return new Be16(LONGEST);
   }

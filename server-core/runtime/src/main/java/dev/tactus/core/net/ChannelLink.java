@@ -25,11 +25,11 @@ import org.jctools.queues.atomic.unpadded.MpscLinkedAtomicUnpaddedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A link over a socket. Senders fill an outbox, and the network thread writes all that has gathered
- * there as one pooled buffer with one system call.
+ * A link over a socket. Senders fill an outbox, and the network thread writes everything in it as
+ * one pooled buffer, with one system call.
  */
 abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link {
-  /** The client's own address, which behind a proxy is not the socket's. */
+  /** The client's real address. Behind a proxy, it differs from the socket's. */
   static final AttributeKey<InetAddress> CLIENT = AttributeKey.valueOf("client");
 
   private static final int BATCH_BYTES = 64 * 1024;
@@ -50,8 +50,8 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
 
   protected abstract void write(byte[] frame, DataOutput output) throws IOException;
 
-  /** What is written last. */
-  protected Object farewell() {
+  /** The last message to write before closing. */
+  protected Object closeMessage() {
     return Unpooled.EMPTY_BUFFER;
   }
 
@@ -102,7 +102,8 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
       while (batch.writerIndex() < BATCH_BYTES && !outbox.isEmpty()) {
         write(outbox.remove(), output);
       }
-      // A client that doesn't read must hold no more memory than is counted against it.
+      // The buffer is trimmed for a slow client, so that it holds no more memory than its limit
+      // counts.
       return channel.isWritable() ? batch : batch.capacity(batch.writerIndex());
     } catch (IOException | RuntimeException broken) {
       Network.LOG.error("A framing failed, so its connection is closed", broken);
@@ -118,7 +119,7 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
       Network.LOG.info(
           "Dropped {}: it left over {} bytes unread", addressOf(channel), maxUnreadBytes);
       closing = true;
-      channel.pipeline().firstContext().close(); // Past TLS, which would wait to say goodbye.
+      channel.pipeline().firstContext().close(); // Skips TLS, whose close would wait.
     }
     return tooMuch;
   }
@@ -140,7 +141,7 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
 
   @Override
   public final void close() {
-    execute(() -> closeWith(farewell()));
+    execute(() -> closeWith(closeMessage()));
   }
 
   protected final void closeWith(Object lastMessage) {
@@ -153,7 +154,7 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
           done -> {
             deadline.cancel(false);
             LingeringClose.after(written);
-            execute(this::reportClose); // Later, since the handler may be amid a frame.
+            execute(this::reportClose); // The handler may still be in onFrame.
           });
     } else {
       ReferenceCountUtil.release(lastMessage);
@@ -162,7 +163,7 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
 
   @Override
   public final void userEventTriggered(ChannelHandlerContext context, Object event) {
-    // TLS has an end of its own, which needn't come with that of TCP.
+    // TLS can signal the end of input without closing the TCP connection.
     if (event instanceof ChannelInputShutdownEvent
         || (event instanceof SslCloseCompletionEvent notified && notified.isSuccess())) {
       requireNonNull(handler).onEndOfInput();
@@ -184,6 +185,6 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
     Network.logFault(channel, failure);
-    closeWith(farewell());
+    closeWith(closeMessage());
   }
 }

@@ -6,8 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Counts connections against the limits: in all, and for each address other than loopback. The two
- * are apart because a proxy's connection takes a place before it says whose it is.
+ * Counts connections against two limits: the total, and one for each address other than loopback.
+ * They are counted separately, because a proxy's connection is open before its client's address is
+ * known.
  */
 final class ConnectionCounter {
   private final Limits limits;

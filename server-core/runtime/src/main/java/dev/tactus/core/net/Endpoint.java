@@ -18,7 +18,7 @@ import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** A listener's conf, with its codec, framing and certificate found. */
+/** A listener's conf, with its codec, framing and certificate resolved. */
 public final class Endpoint {
   final String name;
   final ListenerConf conf;

@@ -40,7 +40,7 @@ public final class EventLoops implements AutoCloseable {
     this.threads = threads;
   }
 
-  /** Netty takes about 0.3 s to initialise, which it can do while the plugins start. */
+  /** Initialises Netty in the background while the plugins start, since that takes about 0.3 s. */
   public void warmUp() {
     Thread thread = new Thread(this::initialise, "net-warm-up");
     thread.setDaemon(true);

@@ -18,7 +18,10 @@ import io.netty.util.ReferenceCountUtil;
 import java.net.InetAddress;
 import java.util.function.Predicate;
 
-/** Finds the client in the head of a trusted proxy's request, before any of the body is kept. */
+/**
+ * Reads the client's address from the headers of a trusted proxy's request, before any of the body
+ * is buffered.
+ */
 final class ForwardedFor extends ChannelInboundHandlerAdapter {
   private static final String HEADER = "X-Forwarded-For";
 

@@ -4,11 +4,14 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** What the framings with a length in front share. */
+/** Code shared by the length-prefixed framings. */
 final class FrameBodies {
   private FrameBodies() {}
 
-  /** The body after a head at the input's position, once all of it has arrived. */
+  /**
+   * Returns the body that follows the header at the input's position, or null until all of it has
+   * arrived.
+   */
   static byte @Nullable [] take(ByteBuffer input, int headBytes, int length, int limit)
       throws ProtocolException {
     if (length == 0 || length > limit) {

@@ -5,7 +5,7 @@ import dev.tactus.api.service.HttpResponse;
 import dev.tactus.spi.wire.Codec;
 import java.util.concurrent.CompletionStage;
 
-/** Where the listeners hand over what arrives. Called on network threads. */
+/** Receives connections and HTTP requests from the listeners. Called on network threads. */
 public interface Ingress {
   /** While it is false, a new connection is closed at once. */
   boolean isAdmitting();

@@ -10,17 +10,17 @@ import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 
 /**
- * Ends a connection whose client may still be sending. Closing a socket with unread input resets
- * it, which throws away the last that was written, and that is often the reason for the close. So
- * only the output is shut, and what still arrives is dropped until the client closes too.
+ * Closes a connection whose client may still be sending. Closing a socket with unread input resets
+ * it, and the client then loses the last message, which often gives the reason for the close. So
+ * this shuts only the output, and discards input until the client closes too.
  */
 final class LingeringClose extends ChannelInboundHandlerAdapter {
-  /** How long a client has to take the last bytes, and again to close its side. */
+  /** How long a client has to read the last bytes, and then again to close its side. */
   static final Duration WAIT = Duration.ofSeconds(2);
 
   private LingeringClose() {}
 
-  /** A listener to a connection's last write. */
+  /** Starts the lingering close. Add this as a listener to the connection's last write. */
   static void after(ChannelFuture written) {
     DuplexChannel channel = (DuplexChannel) written.channel();
     if (!written.isSuccess() || !channel.isActive() || channel.isInputShutdown()) {

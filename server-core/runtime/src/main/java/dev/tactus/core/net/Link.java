@@ -10,16 +10,16 @@ public interface Link extends Executor {
   /** The longest frame that can be sent. */
   int maxFrameBytes();
 
-  /** Whether the client is behind with reading. Safe on any thread. */
+  /** Whether the client has fallen behind in reading. Safe on any thread. */
   boolean isCongested();
 
   /** Stops or resumes reading. Frames that have already been read still arrive. */
   void setReading(boolean reading);
 
-  /** Closes, after what has been sent. Safe on any thread. */
+  /** Closes once everything queued has been sent. Safe on any thread. */
   void close();
 
-  /** Hears a link, on the link's thread. */
+  /** Receives a link's events, on the link's thread. */
   interface Handler {
     void onFrame(byte[] frame);
 

@@ -8,7 +8,7 @@ import io.netty.util.concurrent.FastThreadLocalThread;
 import io.netty.util.internal.ThreadExecutorMap;
 import org.jspecify.annotations.Nullable;
 
-/** A network thread. Its burst is all that one poll has found to read. */
+/** A network thread. One burst of messages is everything that a single poll has read. */
 final class LoopThread extends FastThreadLocalThread implements BatchingThread {
   private final Runnable endBurst = this::endBurst;
   private @Nullable Runnable due;
@@ -16,7 +16,7 @@ final class LoopThread extends FastThreadLocalThread implements BatchingThread {
   LoopThread(Runnable loop, String name) {
     super(loop, name);
     setDaemon(true);
-    // Or it would keep the class loader of the plugin that happened to start it.
+    // Otherwise it would keep the class loader of whichever plugin happened to start it.
     setContextClassLoader(LoopThread.class.getClassLoader());
   }
 

@@ -112,7 +112,10 @@ public final class Network implements AutoCloseable {
     }
   }
 
-  /** From here on the connection is this client's, to the limit, the log and the plugins. */
+  /**
+   * Counts the connection against this client's address, which the log and the plugins see from now
+   * on.
+   */
   private boolean admit(Channel channel, InetAddress client) {
     if (!counter.tryCharge(client)) {
       warnOfRefusal(client, "limits.connections_per_address");
@@ -149,7 +152,7 @@ public final class Network implements AutoCloseable {
     }
   }
 
-  /** Closes the channel at that time, unless the returned timer is cancelled. */
+  /** Closes the channel after {@code wait}, unless the returned timer is cancelled. */
   public static Future<?> closeAfter(Channel channel, Duration wait) {
     Runnable close = channel::close;
     Future<?> timer = channel.eventLoop().schedule(close, wait.toNanos(), TimeUnit.NANOSECONDS);
@@ -157,7 +160,7 @@ public final class Network implements AutoCloseable {
     return timer;
   }
 
-  /** Any client can cause these, so they are quiet unless asked for. */
+  /** Logs at debug level, because any client can cause these failures. */
   static void logFault(Channel channel, Throwable failure) {
     LOG.debug(
         "Closing the connection of {}: {}", ChannelLink.addressOf(channel), failure.toString());

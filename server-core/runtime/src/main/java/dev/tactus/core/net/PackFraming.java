@@ -8,7 +8,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** HP-Socket's PACK: a little-endian head of 22 bits of length under 10 bits of flag. */
+/** HP-Socket's PACK framing: a little-endian header with a 10-bit flag above a 22-bit length. */
 public final class PackFraming implements Framing {
   private static final int LENGTH_BITS = 22;
   private static final int LENGTH_MASK = (1 << LENGTH_BITS) - 1;
@@ -23,7 +23,7 @@ public final class PackFraming implements Framing {
     return new Pack(settings.maxFrameBytes(), settings.packFlag());
   }
 
-  /** A framer of its own, for a client. */
+  /** A framer for the client's side of a connection. */
   public static Framer forClient(int flag) {
     return new Pack(LENGTH_MASK, flag);
   }

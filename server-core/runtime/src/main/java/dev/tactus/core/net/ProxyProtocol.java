@@ -24,9 +24,9 @@ final class ProxyProtocol extends SimpleChannelInboundHandler<HAProxyMessage> {
   }
 
   /** The bytes after the header go to the handlers that {@code onClient} adds. */
-  static void await(SocketChannel channel, Duration patience, Consumer<InetAddress> onClient) {
+  static void await(SocketChannel channel, Duration wait, Consumer<InetAddress> onClient) {
     InetAddress proxy = channel.remoteAddress().getAddress();
-    Future<?> timeout = Network.closeAfter(channel, patience);
+    Future<?> timeout = Network.closeAfter(channel, wait);
     channel
         .pipeline()
         .addLast(new HAProxyMessageDecoder(), new ProxyProtocol(proxy, timeout, onClient));

@@ -4,8 +4,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 
 /**
- * Keeps a paused connection paused. Netty's aggregators ask for more whenever a read ends inside a
- * message, so a client whose reads always end there would never be held back.
+ * Keeps a paused connection paused. Netty's aggregators request another read whenever one ends in
+ * the middle of a message, so a client that always splits its messages could otherwise never be
+ * paused.
  */
 final class ReadPauseHandler extends ChannelOutboundHandlerAdapter {
   @Override

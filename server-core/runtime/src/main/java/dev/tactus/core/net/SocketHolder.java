@@ -19,7 +19,7 @@ final class SocketHolder {
     channel.closeFuture().addListener(closed -> replace(null));
   }
 
-  /** Call it on that service's turn. */
+  /** Makes {@code owner} the socket's owner. Call on that service's turn. */
   void passTo(ServiceCell owner) {
     Claim claim = new Claim(owner);
     owner.own(claim);
@@ -29,7 +29,10 @@ final class SocketHolder {
     }
   }
 
-  /** From any thread: passes the socket and then runs {@code next}, or closes it if it can't. */
+  /**
+   * Passes the socket to {@code owner} and then runs {@code next}, or closes it if that service is
+   * gone. Safe on any thread.
+   */
   void offerTo(ServiceCell owner, Runnable next) {
     owner.post(
         new Message() {
@@ -57,7 +60,7 @@ final class SocketHolder {
     }
   }
 
-  /** Runs when its service ends. */
+  /** One service's ownership of the socket. It is run when that service ends. */
   private final class Claim implements Runnable {
     final ServiceCell owner;
 

@@ -115,7 +115,8 @@ public final class Sockets {
       Consumer<Channel> onOpen) {
     owner.requireOwnTurn();
     Consumer<Throwable> fail = failure -> owner.post(() -> result.completeExceptionally(failure));
-    // A handler, since a listener to the attempt could come after the peer's first bytes.
+    // A listener on the connect future could run after the first bytes have arrived, so this is a
+    // handler.
     ChannelHandler handler =
         new ChannelInboundHandlerAdapter() {
           @Override
@@ -161,9 +162,9 @@ public final class Sockets {
   }
 
   private void admit(Channel channel) {
-    boolean hasRoom = accepted.incrementAndGet() <= mostAccepted;
+    boolean hasCapacity = accepted.incrementAndGet() <= mostAccepted;
     channel.closeFuture().addListener(closed -> accepted.decrementAndGet());
-    if (hasRoom) {
+    if (hasCapacity) {
       channel.parent().attr(LISTENER).get().onAccepted(ChannelStream.over(channel));
       return;
     }

@@ -7,21 +7,22 @@ import dev.tactus.spi.net.TcpStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stream has read and no service has heard. It waits here and not in a mailbox, so it takes
- * one message however much gathers, and a change of owner loses none of it. Safe on any thread.
+ * Bytes that a stream has read and its service has not received yet. They wait here and not in the
+ * mailbox, so any amount takes one message, and none are lost when the owner changes. Safe on any
+ * thread.
  */
 final class StreamInbox {
   private static final int FULL_BYTES = 256 * 1024;
 
-  private final Runnable onRoom;
+  private final Runnable onDrained;
   private ByteString bytes = ByteString.EMPTY;
   private @Nullable Reader reader;
   private @Nullable String failure;
   private boolean ended;
   private boolean closed;
 
-  StreamInbox(Runnable onRoom) {
-    this.onRoom = onRoom;
+  StreamInbox(Runnable onDrained) {
+    this.onDrained = onDrained;
   }
 
   synchronized void deliverTo(ServiceCell owner, TcpStream.Receiver receiver) {
@@ -87,7 +88,7 @@ final class StreamInbox {
         isDue = false;
       }
       if (taken.size() >= FULL_BYTES) {
-        onRoom.run();
+        onDrained.run();
       }
       if ((taken.isEmpty() || owner.guard(() -> receiver.onData(taken))) && isOver) {
         tellEnd();

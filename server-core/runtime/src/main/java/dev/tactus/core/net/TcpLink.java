@@ -14,7 +14,7 @@ import java.util.List;
 
 /** A link over plain TCP, cut into frames by the listener's framing. */
 final class TcpLink extends ChannelLink {
-  /** Room for a framing's own head, above the longest body. */
+  /** Bytes allowed for a framing's header, on top of the longest body. */
   private static final int HEAD_ALLOWANCE = 1024;
 
   private final Framer framer;
@@ -69,7 +69,7 @@ final class TcpLink extends ChannelLink {
       bytes.skipBytes(bytes.readableBytes() - input.remaining());
     }
 
-    /** A plugin's framing may not check. */
+    /** The limit is checked here too, because a plugin's framing may not check it. */
     private void requireWithinLimit(int length) throws ProtocolException {
       if (length > limit) {
         throw new ProtocolException("a frame has over " + limit + " bytes");

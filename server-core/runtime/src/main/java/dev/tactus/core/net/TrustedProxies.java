@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The peers that a listener believes when they say who the client is. No name is ever looked up.
+ * The proxies that a listener trusts to report the client's address. Host names are never resolved.
  */
 final class TrustedProxies {
   /** Some proxies add the client's port. */
@@ -42,8 +42,9 @@ final class TrustedProxies {
   }
 
   /**
-   * Each proxy appends its own peer to {@code X-Forwarded-For}, so the client is the last that
-   * isn't trusted. What stands before it is the client's own word, and is not read.
+   * Each proxy appends the address that it received the request from to {@code X-Forwarded-For}, so
+   * the client is the last address that isn't trusted. Earlier entries could be forged by the
+   * client, and are ignored.
    */
   InetAddress clientBehind(InetAddress peer, String forwardedFor) {
     InetAddress client = peer;

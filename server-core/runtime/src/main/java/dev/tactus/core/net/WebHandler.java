@@ -33,10 +33,12 @@ import org.jspecify.annotations.Nullable;
 final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
   private static final String SOCKET_PATH = "/ws";
 
-  /** What browsers and webhooks leave unescaped in an address, and {@code URI} refuses. */
+  /**
+   * Characters that browsers and webhooks leave unescaped in an address, but {@code URI} rejects.
+   */
   private static final Pattern UNESCAPED = Pattern.compile("[\"<>\\\\^`{|}\\x80-\\xFF]");
 
-  /** Sixteen bytes in base64 (RFC 6455, 4.2.1). Netty takes anything. */
+  /** Sixteen bytes in base64 (RFC 6455, 4.2.1). Netty doesn't check this. */
   private static final Pattern KEY = Pattern.compile("[A-Za-z0-9+/]{22}==");
 
   private final Channel channel;
@@ -46,7 +48,7 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
   private Future<?> timeout;
   private boolean asked;
 
-  /** What came in the same read as the upgrade. */
+  /** Bytes that arrived in the same read as the upgrade request. */
   private ByteBuf early = Unpooled.EMPTY_BUFFER;
 
   private WebHandler(Channel channel, Endpoint endpoint, Ingress ingress, Limits limits) {
@@ -67,7 +69,10 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
             new WebHandler(channel, endpoint, ingress, limits));
   }
 
-  /** As it leaves the pipeline, the HTTP codec passes on the bytes that it hasn't used. */
+  /**
+   * When the HTTP codec is removed, it passes on the bytes that it hasn't consumed. They are kept
+   * for the WebSocket.
+   */
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
     if (message instanceof ByteBuf unused) {
@@ -141,7 +146,10 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
     }
   }
 
-  /** Only browsers send an origin, and only they can be made to connect by another site. */
+  /**
+   * A request with no origin is allowed: only browsers send one, and only they can be made to
+   * connect by another site.
+   */
   private boolean isAllowed(@Nullable String origin) {
     List<String> allowed = endpoint.conf.origins();
     return origin == null

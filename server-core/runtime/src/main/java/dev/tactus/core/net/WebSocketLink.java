@@ -16,14 +16,14 @@ import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import java.io.DataOutput;
 import java.io.IOException;
 
-/** A link over a WebSocket: one envelope a message. */
+/** A link over a WebSocket, with one envelope per message. */
 final class WebSocketLink extends ChannelLink {
   private static final int WHOLE_TEXT = 0x81;
   private static final int WHOLE_BINARY = 0x82;
   private static final int LENGTH_IN_2_BYTES = 126;
   private static final int LENGTH_IN_8_BYTES = 127;
 
-  /** Netty lets higher ones pass. */
+  /** The highest valid close status. Netty doesn't reject higher ones. */
   private static final int HIGHEST_STATUS = 4999;
 
   private final boolean isText;
@@ -60,7 +60,10 @@ final class WebSocketLink extends ChannelLink {
     }
   }
 
-  /** The head is written here (RFC 6455, 5.2), so that a batch of messages is one buffer. */
+  /**
+   * Writes the frame header by hand (RFC 6455, 5.2), so that a batch of messages fits in one
+   * buffer.
+   */
   @Override
   protected void write(byte[] frame, DataOutput output) throws IOException {
     output.writeByte(isText ? WHOLE_TEXT : WHOLE_BINARY);
@@ -77,7 +80,7 @@ final class WebSocketLink extends ChannelLink {
   }
 
   @Override
-  protected Object farewell() {
+  protected Object closeMessage() {
     return new CloseWebSocketFrame(
         ingress.isStopping()
             ? WebSocketCloseStatus.ENDPOINT_UNAVAILABLE

@@ -1,6 +1,6 @@
 /**
- * Listeners and sockets, on Netty, which no other package sees. Each connection belongs to one
- * network thread; only sending and closing are safe on the others.
+ * Clients' listeners and plugins' sockets, on Netty. Each connection belongs to one network thread.
+ * Other threads may only send and close.
  */
 @NullMarked
 package dev.tactus.core.net;

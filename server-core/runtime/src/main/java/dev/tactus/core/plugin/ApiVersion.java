@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** The version of Tactus and of its plugin API, which are one. */
+/** The version of Tactus, which is also that of its plugin API. */
 public final class ApiVersion {
   public static final String CURRENT = read();
 

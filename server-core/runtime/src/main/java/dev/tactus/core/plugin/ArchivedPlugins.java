@@ -26,14 +26,14 @@ public final class ArchivedPlugins implements AutoCloseable {
   public ArchivedPlugins(Plugins plugins, Declarations declarations) {
     Installation live = plugins.installation;
     this.plugins = plugins;
-    // An old build's meters would take the place of the running one's.
+    // It gets a separate registry, or an old build's meters would replace the running build's.
     this.installation =
         new Installation(live.home(), live.conf(), new SimpleMeterRegistry(), false);
     this.folder = new BuildFolder(installation);
     this.declarations = declarations;
   }
 
-  /** Has this code stand in for whichever build of its plugin a record names. */
+  /** Uses this code instead of whichever build of its plugin a record names. */
   public void standIn(PluginSource source) {
     standIns.put(source.descriptor().getPluginId(), source);
   }
@@ -46,13 +46,14 @@ public final class ArchivedPlugins implements AutoCloseable {
     }
   }
 
-  /** The ids of the plugins that something stands in for. */
+  /** The ids of the plugins whose recorded builds are being substituted. */
   public Set<String> standIns() {
     return standIns.keySet();
   }
 
   /**
-   * The last plugin of {@code lineage}, which it doesn't start. The others give only their classes.
+   * Loads the last plugin of {@code lineage} without starting it. The others only supply their
+   * classes.
    */
   public Generation load(List<PluginBuild> lineage) throws IOException {
     Generation known = generations.get(lineage);

@@ -27,7 +27,7 @@ public final class BuildFolder {
     this.mayWrite = installation.mayWrite();
   }
 
-  /** Keeps a copy, unless {@code data_dir} must be left alone. Returns the hash. */
+  /** Stores a copy, unless {@code data_dir} is read-only for this command. Returns the hash. */
   public String keep(byte[] bytes, String suffix) throws IOException {
     String hash = Sha256.hex(bytes);
     Path copy = folder.resolve(hash + suffix);
@@ -51,7 +51,10 @@ public final class BuildFolder {
     return has(hash, suffix) ? Files.size(folder.resolve(hash + suffix)) : 0;
   }
 
-  /** The file with this hash, if it is here and whole. The hash may be any text from a record. */
+  /**
+   * The file with this hash, if it exists and is intact. The hash comes from a record, so it isn't
+   * trusted.
+   */
   public Optional<Path> find(String hash, String suffix) throws IOException {
     if (!KEPT.matcher(hash + suffix).matches()) {
       return Optional.empty();

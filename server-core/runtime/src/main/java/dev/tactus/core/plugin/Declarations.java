@@ -2,8 +2,11 @@ package dev.tactus.core.plugin;
 
 import java.io.IOException;
 
-/** Asks a generation's extensions for what the runtime itself doesn't know of. */
+/** Lets higher layers read the extensions that the runtime doesn't know, such as kinds of room. */
 public interface Declarations {
-  /** Runs on the plugin's class loader, before anything of it starts. Throwing leaves it out. */
+  /**
+   * Runs with the plugin's class loader, before the plugin starts. If it throws, the plugin is not
+   * loaded.
+   */
   void read(Generation plugin) throws IOException;
 }

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What tells, without reading them, that files have changed. */
+/** Fingerprints files by their metadata, to detect changes without reading them. */
 public final class FileStamp {
   private static final int MOST_FILES = 20_000;
   private static final int DEEPEST = 32;
@@ -22,7 +22,8 @@ public final class FileStamp {
   private FileStamp() {}
 
   /**
-   * Of a file, or of all under a folder but hidden files and editors' backups; 0 if it isn't there.
+   * The stamp of a file, or of everything in a folder except hidden files and editors' backups. 0
+   * if the path doesn't exist.
    */
   static long of(Path path) {
     AtomicLong stamp = new AtomicLong();

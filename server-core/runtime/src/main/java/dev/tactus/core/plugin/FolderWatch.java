@@ -7,12 +7,12 @@ import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 
 /**
- * Looks at the plugins' folders every other second, and has a change applied once it has stopped
- * changing. It polls, since network and container mounts often give no events.
+ * Checks the plugin folders every two seconds, and reloads once a change has stopped. It polls,
+ * because network and container mounts often give no file events.
  */
 public final class FolderWatch implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofSeconds(2);
-  private static final Duration SECOND_LOOK = Duration.ofMillis(250);
+  private static final Duration RECHECK_DELAY = Duration.ofMillis(250);
 
   /** A build tool may delete a jar some time before it writes the next. */
   private static final Duration REMOVAL_WAIT = Duration.ofSeconds(3);
@@ -20,7 +20,7 @@ public final class FolderWatch implements AutoCloseable {
   private final Plugins plugins;
   private final Reloader reloader;
   private final Scheduler clock;
-  private final PeriodicTask chore;
+  private final PeriodicTask task;
   private long seen;
   private long seenSince;
   private OptionalLong applied = OptionalLong.empty();
@@ -29,8 +29,8 @@ public final class FolderWatch implements AutoCloseable {
     this.plugins = plugins;
     this.reloader = reloader;
     this.clock = clock;
-    this.chore = new PeriodicTask("follow the plugins' folders", clock, blocking, this::look);
-    chore.start();
+    this.task = new PeriodicTask("follow the plugins' folders", clock, blocking, this::look);
+    task.start();
   }
 
   private Duration look() {
@@ -42,7 +42,7 @@ public final class FolderWatch implements AutoCloseable {
     if (stamp != seen) {
       seen = stamp;
       seenSince = clock.nanos();
-      return SECOND_LOOK;
+      return RECHECK_DELAY;
     }
     if (!applied.equals(OptionalLong.of(stamp))
         && reloader.follow(clock.nanos() - seenSince >= REMOVAL_WAIT.toNanos())) {
@@ -53,6 +53,6 @@ public final class FolderWatch implements AutoCloseable {
 
   @Override
   public void close() {
-    chore.stop();
+    task.stop();
   }
 }

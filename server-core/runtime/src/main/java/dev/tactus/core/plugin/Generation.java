@@ -48,13 +48,15 @@ import org.slf4j.LoggerFactory;
 
 /** One loaded build of a plugin. Everything that refers to its classes goes when it is closed. */
 public final class Generation implements PluginScope, PluginContext, AutoCloseable {
-  /** One that a record has asked for never serves. */
+  /**
+   * Starts as replaced, because a generation that is loaded only to replay a record never serves.
+   */
   volatile Phase phase = Phase.REPLACED;
 
   /** The services that were launched up to this handle count as its boot services. */
   volatile long lastOfBoot = Long.MAX_VALUE;
 
-  /** The paths whose change reloads it, as they were when it read them. */
+  /** The paths whose change triggers a reload, with their stamps at the time that it read them. */
   final Map<Path, Long> watched = new ConcurrentHashMap<>();
 
   final Map<String, Handover<?>> handovers = new ConcurrentHashMap<>();
@@ -86,7 +88,10 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   private @Nullable Plugin lifecycle;
   private @Nullable Plugin started;
 
-  /** {@code recordedSettings} are a match's, or empty for the conf's. */
+  /**
+   * {@code recordedSettings} come from a match's record. If they are empty, the conf's settings are
+   * used.
+   */
   Generation(
       PluginSource source,
       PluginSource.Code code,
@@ -110,7 +115,10 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     }
   }
 
-  /** Opens a file of the plugin itself, in a way that doesn't keep its jar open for good. */
+  /**
+   * Opens one of the plugin's own files. URL caching is off, since it would keep the jar open for
+   * good.
+   */
   static @Nullable InputStream openFile(URLClassLoader files, String name) throws IOException {
     URL found = files.findResource(name);
     if (found == null) {
@@ -152,7 +160,9 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     }
   }
 
-  /** What a record says of this code: the plugins that it depends on, and then itself. */
+  /**
+   * The builds that a record names for this code: the plugins that it depends on, and then itself.
+   */
   public List<PluginBuild> lineage() {
     return Stream.concat(
             ancestors()
@@ -167,7 +177,7 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     return source.reload() == PluginSource.Reload.RESTART || heldExtension().isPresent();
   }
 
-  /** The name of an extension of its that the node holds for as long as it runs. */
+  /** The name of one of its extensions that the node can't replace while running, if it has any. */
   Optional<String> heldExtension() {
     return Stream.of(StoreBackend.class, Recorder.class, Codec.class, Framing.class)
         .filter(point -> !extensions(point).isEmpty())
@@ -210,7 +220,10 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     }
   }
 
-  /** Runs the plugin's code on this thread, through which its libraries find their classes. */
+  /**
+   * Runs plugin code with the plugin's context class loader, which its libraries use to find
+   * classes.
+   */
   public <T> T enter(Callable<T> work) throws Exception {
     ClassLoader host = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(classLoader());
@@ -298,7 +311,10 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     return phase == Phase.SERVING || (phase == Phase.REPLACED && !isOfBoot(cell));
   }
 
-  /** Whether the next generation has its like, which does its job. */
+  /**
+   * Whether this is a boot service or was launched at boot, so that the next generation has a
+   * replacement for it.
+   */
   boolean isOfBoot(ServiceCell cell) {
     ServiceGroup group = cell.group();
     return !group.equals(ServiceGroup.CORE)

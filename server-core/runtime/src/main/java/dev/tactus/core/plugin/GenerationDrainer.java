@@ -16,12 +16,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sees replaced generations out. Their boot services finish what they have begun and stop; when the
- * last room has ended, so do the other services, and the generation is unloaded. Nothing here
- * blocks.
+ * Shuts down replaced generations. Their boot services finish their work and stop. When the last
+ * room has ended, the other services stop and the generation is unloaded. Nothing here blocks.
  */
 final class GenerationDrainer {
-  /** For what had found its route just before the switch, here or on another node, to arrive. */
+  /** Time for messages that were routed just before the switch, on any node, to arrive. */
   private static final Duration GRACE = Duration.ofMillis(250);
 
   private static final Duration USER_CHECK = Duration.ofSeconds(1);
@@ -47,16 +46,16 @@ final class GenerationDrainer {
     this.unloads = unloads;
   }
 
-  /** Call just before the switch, so that a successor gets nothing before its state. */
+  /** Call just before the switch, so that a successor receives no message before its state. */
   void begin(Generation old, @Nullable Generation successor) {
     plugins.draining.add(old);
     CompletableFuture<Void> switched = Stages.after(clock, GRACE);
     List<CompletionStage<?>> handovers = new ArrayList<>();
     old.handovers.forEach(
-        (key, giver) -> {
-          Handover<?> taker = successor == null ? null : successor.handovers.get(key);
-          if (taker != null) {
-            handovers.add(handOver(giver, taker, switched));
+        (key, from) -> {
+          Handover<?> to = successor == null ? null : successor.handovers.get(key);
+          if (to != null) {
+            handovers.add(handOver(from, to, switched));
           } else if (successor != null) {
             Plugins.LOG.warn("No service of the new {} takes over the state '{}'", old.id(), key);
           }
@@ -69,19 +68,22 @@ final class GenerationDrainer {
         .thenRun(() -> awaitLastUser(old));
   }
 
-  /** The predecessor gets half the time that a request may wait, and the held requests the rest. */
+  /**
+   * The old service gets half of the request timeout to finish, which leaves the other half for the
+   * held requests.
+   */
   private CompletionStage<?> handOver(
-      Handover<?> giver, Handover<?> taker, CompletionStage<Void> switched) {
+      Handover<?> from, Handover<?> to, CompletionStage<Void> switched) {
     Duration limit = services.callTimeout();
-    taker.cell().hold();
+    to.cell().hold();
     CompletableFuture<Optional<Payload>> state = new CompletableFuture<>();
     Scheduler.Alarm stuck = clock.after(limit, () -> state.complete(Optional.empty()));
     Stages.forward(
         switched
-            .thenCompose(arrived -> services.whenQuiet(List.of(giver.cell()), limit.dividedBy(2)))
-            .thenCompose(quiet -> giver.giveUp()),
+            .thenCompose(arrived -> services.whenQuiet(List.of(from.cell()), limit.dividedBy(2)))
+            .thenCompose(quiet -> from.saveAndExit()),
         state);
-    return state.thenAccept(taker::take).thenRun(stuck::cancel);
+    return state.thenAccept(to::take).thenRun(stuck::cancel);
   }
 
   private void awaitLastUser(Generation old) {
@@ -114,7 +116,7 @@ final class GenerationDrainer {
   private void unload(Generation old) {
     if (plugins.draining.remove(old)) {
       plugins.shared().unload(old);
-      unloads.bury(old);
+      unloads.track(old);
     }
   }
 

@@ -9,8 +9,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads one generation of a plugin: the JDK and what the host exports first, then its own jar, then
- * the plugins that it depends on. Netty and the core are out of its sight.
+ * Loads one generation of a plugin. It looks in the JDK and the host's exported packages first,
+ * then in the plugin's jar, then in its dependencies. It can't see Netty or the core.
  */
 final class GenerationLoader extends URLClassLoader {
   private static final List<String> EXPORTED =

@@ -11,10 +11,10 @@ import java.util.function.Supplier;
 /** One service's offer to carry its state over a reload. */
 record Handover<S>(ServiceCell cell, Class<S> type, Supplier<S> save, Consumer<S> restore) {
   /**
-   * Ends the service, and gives its last state; or nothing, if it has none to give. Safe on any
-   * thread.
+   * Ends the service, and returns its last state, or empty if it had already ended or couldn't
+   * save. Safe on any thread.
    */
-  CompletionStage<Optional<Payload>> giveUp() {
+  CompletionStage<Optional<Payload>> saveAndExit() {
     CompletableFuture<Optional<Payload>> state = new CompletableFuture<>();
     cell.onExit(() -> state.complete(Optional.empty()));
     cell.post(
@@ -25,7 +25,7 @@ record Handover<S>(ServiceCell cell, Class<S> type, Supplier<S> save, Consumer<S
     return state;
   }
 
-  /** Has the service, whose messages are held, go on. Safe on any thread. */
+  /** Restores the state, and then releases the service's held messages. Safe on any thread. */
   void take(Optional<Payload> state) {
     cell.release(
         () ->

@@ -16,16 +16,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The jars in the conf's folders, as they were last whole. One thread uses it at a time. */
+/**
+ * The jars in the conf's folders. For each path it remembers the last valid jar. Used by one thread
+ * at a time.
+ */
 final class JarFolders {
   private static final Pattern JAR = Pattern.compile("(?i)[^.].*\\.jar");
 
-  /** How long a jar that isn't whole is taken to be on its way. */
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  /** How long an invalid jar is assumed to be still being written. */
+  private static final Duration WRITE_WAIT = Duration.ofMinutes(1);
 
   /**
-   * {@code jar} is the last whole one at this path; {@code fault} is empty if that is what is
-   * there.
+   * {@code jar} is the last valid jar at this path. {@code fault} is empty if the current file is
+   * that jar.
    */
   private record Seen(long stamp, @Nullable PluginSource jar, String fault) {}
 
@@ -40,7 +43,10 @@ final class JarFolders {
     this.rollbacks = rollbacks;
   }
 
-  /** The jars' paths, in the order that counts. {@code unreadable} hears of each folder that is. */
+  /**
+   * The jars' paths, in order of precedence. {@code unreadable} is given each folder that can't be
+   * read.
+   */
   List<Path> list(Consumer<Path> unreadable) {
     List<Path> jars = new ArrayList<>();
     for (Path folder : new LinkedHashSet<>(installation.conf().pluginsDir())) {
@@ -56,7 +62,9 @@ final class JarFolders {
     return jars;
   }
 
-  /** Reads what has changed, and tells {@code onFault} of each such jar that is no plugin. */
+  /**
+   * Reads the jars that have changed, and tells {@code onFault} of each that isn't a valid plugin.
+   */
   void scan(List<Path> jars, BiConsumer<Path, String> onFault) {
     Map<Path, Seen> now = new LinkedHashMap<>();
     for (Path file : jars) {
@@ -80,9 +88,12 @@ final class JarFolders {
     seen = now;
   }
 
-  /** Whether a jar is being written, which may turn out to be a plugin that seems to be missing. */
-  boolean isFilling() {
-    long since = System.currentTimeMillis() - PATIENCE.toMillis();
+  /**
+   * Whether a jar seems to be half written. It may turn out to be a plugin that now appears to be
+   * missing.
+   */
+  boolean isBeingWritten() {
+    long since = System.currentTimeMillis() - WRITE_WAIT.toMillis();
     return seen.entrySet().stream()
         .anyMatch(
             jar ->
@@ -90,8 +101,8 @@ final class JarFolders {
   }
 
   /**
-   * The plugins by id. Of two with one id the first is kept, and {@code onFault} hears of the
-   * other.
+   * The plugins by id. If two have the same id, the first is kept and {@code onFault} is told of
+   * the other.
    */
   Map<String, PluginSource> jars(BiConsumer<Path, String> onFault) {
     Map<String, PluginSource> jars = new LinkedHashMap<>();

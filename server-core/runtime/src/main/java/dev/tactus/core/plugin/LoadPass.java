@@ -122,10 +122,10 @@ final class LoadPass {
   }
 
   /**
-   * Starts a generation and its boot services, then runs {@code proof}; or unloads it, if any of
-   * that fails.
+   * Starts a generation and its boot services, then runs {@code check}. Unloads the generation if
+   * any of that fails.
    */
-  boolean start(Generation generation, PluginRunner runner, Step proof) {
+  boolean start(Generation generation, PluginRunner runner, Step check) {
     boolean hasStarted =
         attempt(
             generation.id(),
@@ -133,7 +133,7 @@ final class LoadPass {
               dependenciesOf(generation.descriptor());
               generation.start();
               runner.start(generation);
-              proof.run();
+              check.run();
             });
     if (!hasStarted) {
       discard(generation, runner);
@@ -157,7 +157,7 @@ final class LoadPass {
     }
   }
 
-  /** Logs a failure with its stack only if a line of code is at fault, and not the jar. */
+  /** Logs the stack only for a bug in the code, and not for a broken jar. */
   static void log(String what, Throwable failure) {
     if (failure instanceof LinkageError
         || failure instanceof ClassNotFoundException

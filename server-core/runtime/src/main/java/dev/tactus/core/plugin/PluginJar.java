@@ -102,7 +102,7 @@ final class PluginJar implements PluginSource {
     return reload;
   }
 
-  /** A jar that is overwritten while loaded breaks its classes, so a private copy is loaded. */
+  /** Loads from a copy, because overwriting a loaded jar breaks its classes. */
   @Override
   public String pin() throws IOException {
     if (hash.isEmpty() || !Files.exists(loadable())) {

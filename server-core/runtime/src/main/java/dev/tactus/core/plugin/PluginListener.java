@@ -12,10 +12,13 @@ public interface PluginListener {
     return completedFuture(null);
   }
 
-  /** A reload is about to put it in force. This may block, and throws to call the reload off. */
+  /**
+   * A reload is about to make this generation serve. This may block, and may throw to cancel the
+   * reload.
+   */
   default void beforeServing(Generation plugin) throws IOException {}
 
-  /** A reload has put it in force. */
+  /** A reload has made this generation serve. */
   default void onServing(Generation plugin) {}
 
   /** A reload has replaced or removed it. */

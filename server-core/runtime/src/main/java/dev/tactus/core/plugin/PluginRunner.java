@@ -99,7 +99,7 @@ public final class PluginRunner {
         : EnumSet.of(ServiceType.Start.ON_EVERY_NODE);
   }
 
-  /** Sees a staged generation to the point where it could serve, or throws. */
+  /** Waits until a staged generation is ready to serve, or throws. */
   void finishStaging(Generation plugin) throws IOException {
     plugin.shared().awaitHolds(services.workers());
     await(launcher.awaitLaunches(cell -> cell.plugin().equals(plugin)));
@@ -113,7 +113,7 @@ public final class PluginRunner {
     }
   }
 
-  /** Each stage here has a limit of its own. */
+  /** Waits without a deadline, because each stage passed here has its own. */
   private <T> T await(CompletionStage<T> stage) {
     CompletableFuture<T> outcome = stage.toCompletableFuture();
     if (!services.workers().await(outcome, Durations.FOREVER)) {
@@ -138,7 +138,8 @@ public final class PluginRunner {
         .filter(id -> fresh.stream().map(Generation::id).noneMatch(id::equals))
         .forEach(id -> pages.add(id, Map.of()));
     fresh.forEach(this::servePages);
-    // The new generations are announced first, so that nothing that both have seems to be gone.
+    // The new generations are advertised first, so that what both offer never appears to be
+    // missing.
     for (Generation plugin : fresh) {
       listeners.forEach(listener -> listener.onServing(plugin));
       services.topics().raise(new Event.Ready(), cell -> cell.plugin().equals(plugin));
@@ -155,7 +156,7 @@ public final class PluginRunner {
     return listeners.stream().mapToInt(listener -> listener.usersOf(plugin)).sum();
   }
 
-  /** Stops all of a plugin's services, and names those that outstay the limit. */
+  /** Stops all of a plugin's services, and logs those that don't stop within the limit. */
   public void stop(PluginScope plugin, Duration limit) {
     if (!services.workers().await(services.stop(cell -> cell.plugin().equals(plugin)), limit)) {
       services.of(plugin).forEach(cell -> Plugins.LOG.warn("{} didn't stop in time", cell.label()));
@@ -163,8 +164,8 @@ public final class PluginRunner {
   }
 
   /**
-   * Ends the services that other nodes may have replaced, and lets them save nothing. Those of a
-   * plugin that can't start twice in one process stay, unless they run once. It doesn't block.
+   * Ends the services that other nodes may have replaced, without letting them save. A plugin that
+   * can't start twice in one process keeps its per-node services. It doesn't block.
    */
   public CompletableFuture<?> revokeServices() {
     for (ServiceCell cell : services.all()) {
@@ -181,7 +182,7 @@ public final class PluginRunner {
         ServiceLauncher.START_LIMIT);
   }
 
-  /** Starts again the services of each node that were revoked. It doesn't block. */
+  /** Restarts the per-node services that were revoked. It doesn't block. */
   public CompletableFuture<?> restartServices(List<Generation> serving) {
     return Stages.inTurn(
         serving,

@@ -30,7 +30,10 @@ final class PluginSettings {
   private final Set<Class<?>> bound = ConcurrentHashMap.newKeySet();
   private final Map<Class<?>, Object> read = new ConcurrentHashMap<>();
 
-  /** With the settings that a match has {@code recorded}, the conf gives only the secrets. */
+  /**
+   * If {@code recorded} has a match's settings, they are used, and the conf supplies only the
+   * secrets.
+   */
   PluginSettings(
       String id, Conf conf, Path home, @Nullable InputStream defaultsYaml, String recorded)
       throws IOException {
@@ -71,7 +74,10 @@ final class PluginSettings {
     return recorded.isNull() && !current.isMissingNode() ? current : recorded;
   }
 
-  /** For a record. Until a type has said which are secret, there are none. */
+  /**
+   * The settings to put in a record. Empty until the plugin has bound a type, since only that says
+   * which are secret.
+   */
   String withoutSecrets() {
     ObjectNode all = YamlTree.merge(defaults, given).deepCopy().without(ENABLED);
     bound.forEach(type -> binder.blankSecrets(all, type));
@@ -109,7 +115,10 @@ final class PluginSettings {
     }
   }
 
-  /** For a plugin that reads no settings, or reads them late: only its defaults name its keys. */
+  /**
+   * Checks for unknown keys against {@code defaults.yaml}, for a plugin that reads its settings
+   * late or never.
+   */
   void checkKeysUnlessBound() {
     if (!bound.isEmpty()) {
       return;

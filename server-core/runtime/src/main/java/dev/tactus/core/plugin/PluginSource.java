@@ -12,7 +12,7 @@ public interface PluginSource {
 
   PluginDescriptor descriptor();
 
-  /** Names its code in records, once it is open. Empty for code that can't be kept. */
+  /** Identifies its code in records, once it is open. Empty for code that can't be archived. */
   default String hash() {
     return "";
   }
@@ -25,7 +25,9 @@ public interface PluginSource {
   /** How far it can change while the node runs: the manifest's {@code Plugin-Reload}. */
   enum Reload {
     FULL,
-    /** It can start anew, but only on the classes that it has, as with native code. */
+    /**
+     * It can restart, but only with the classes that are already loaded, as native code requires.
+     */
     SAME_CLASSES,
     RESTART
   }
@@ -34,7 +36,7 @@ public interface PluginSource {
     return Reload.FULL;
   }
 
-  /** Fixes the code as it is now, and gives its {@link #hash}. */
+  /** Takes a copy of the code as it is now, and returns its {@link #hash}. */
   default String pin() throws IOException {
     return hash();
   }

@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Replaces one plugin and its dependants: all of them, or none. The new generations start unseen,
- * and come into force only once all have. It blocks.
+ * Replaces one plugin and its dependants atomically. The new generations start while staged, and
+ * serve only once all of them have started. It blocks.
  */
 final class PluginSwap {
 
@@ -96,7 +96,8 @@ final class PluginSwap {
   }
 
   /**
-   * The plugin whose failure calls the swap off. When the root goes, its dependants may go with it.
+   * The plugin whose failure cancels the swap, if any. When the root is being removed, its
+   * dependants are allowed to fail.
    */
   private Optional<String> whyNot(LoadPass loading) {
     boolean isWanted = plugins.sources.containsKey(root) && !plugins.disabled.contains(root);

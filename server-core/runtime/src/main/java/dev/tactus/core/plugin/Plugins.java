@@ -33,7 +33,9 @@ import org.slf4j.LoggerFactory;
 public final class Plugins implements AutoCloseable {
   static final Logger LOG = LoggerFactory.getLogger("plugins");
 
-  /** The node's controls, which come into being after the plugins are loaded. Null until then. */
+  /**
+   * The node's controls. They are created after the plugins are loaded, and are null until then.
+   */
   public interface Controls {
     Controls NONE = new Controls() {};
 
@@ -149,7 +151,8 @@ public final class Plugins implements AutoCloseable {
           if (failure instanceof ConfException mistake) {
             throw mistake;
           }
-          // No fault of the plugin's, and to start without it could cost its matches.
+          // A full disk isn't the plugin's fault, and starting without the plugin could lose its
+          // matches.
           if (failure instanceof DurableFiles.Unwritable disk) {
             throw new UncheckedIOException(disk);
           }

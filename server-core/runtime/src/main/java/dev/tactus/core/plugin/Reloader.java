@@ -35,9 +35,10 @@ import java.util.function.ToLongFunction;
 public final class Reloader implements AutoCloseable {
 
   /**
-   * All that a plugin is started from. One that has failed isn't tried again until this changes.
+   * Everything that a plugin is started from. A plugin that has failed isn't tried again until this
+   * changes.
    */
-  private record Recipe(Object code, JsonNode settings, long stamp) {}
+  private record StartInputs(Object code, JsonNode settings, long stamp) {}
 
   final UnloadTracker unloads;
   private final Plugins plugins;
@@ -45,7 +46,7 @@ public final class Reloader implements AutoCloseable {
   private final Supplier<Conf> readConf;
   private final PluginControl control;
   private final GenerationDrainer drainer;
-  private final Map<String, Recipe> tried = new HashMap<>();
+  private final Map<String, StartInputs> tried = new HashMap<>();
   private final Map<String, PluginSource> lastRun = new HashMap<>();
   private final Map<String, String> hashBefore = new HashMap<>();
   private final Set<String> repeats = new HashSet<>();
@@ -72,23 +73,24 @@ public final class Reloader implements AutoCloseable {
   }
 
   /**
-   * Applies what has changed in the folders. Returns false if a plugin that has gone may yet be
-   * back.
+   * Applies changes in the folders. Returns false if a plugin is missing but may still reappear.
    */
   synchronized boolean follow(boolean mayRemove) {
     scan();
-    boolean removes = mayRemove && !plugins.folders.isFilling();
+    boolean removes = mayRemove && !plugins.folders.isBeingWritten();
     Predicate<String> isGone = id -> !plugins.sources.containsKey(id);
     apply(id -> hasChanged(id) && (removes || !isGone.test(id)));
     return removes || tried.keySet().stream().noneMatch(isGone);
   }
 
-  /** Applies what has changed in the folders now, for a caller that knows it is whole. */
+  /**
+   * Applies changes in the folders at once, for a caller that knows that the files are complete.
+   */
   public void catchUp() {
     follow(false);
   }
 
-  /** Reads the conf too, and tries again what has failed. */
+  /** Also re-reads the conf, and retries plugins that have failed. */
   synchronized List<Outcome> reload(Set<String> anyway) {
     scan();
     anyway.forEach(this::requireKnown);
@@ -203,7 +205,7 @@ public final class Reloader implements AutoCloseable {
     }
   }
 
-  private Optional<Recipe> recipeOf(String id, ToLongFunction<Generation> stamp) {
+  private Optional<StartInputs> inputsOf(String id, ToLongFunction<Generation> stamp) {
     PluginSource source = plugins.sources.get(id);
     Generation running = plugins.serving.get(id);
     ObjectNode settings =
@@ -213,7 +215,7 @@ public final class Reloader implements AutoCloseable {
     return source == null || plugins.disabled.contains(id)
         ? Optional.empty()
         : Optional.of(
-            new Recipe(
+            new StartInputs(
                 codeOf(source),
                 settings.without("enabled"),
                 running == null ? 0 : stamp.applyAsLong(running)));
@@ -224,17 +226,17 @@ public final class Reloader implements AutoCloseable {
   }
 
   private boolean hasChanged(String id) {
-    return !recipeOf(id, Reloader::stampNow).equals(Optional.ofNullable(tried.get(id)));
+    return !inputsOf(id, Reloader::stampNow).equals(Optional.ofNullable(tried.get(id)));
   }
 
   private void noteTried(String id) {
     noteTried(
         id,
-        recipeOf(id, plugin -> plugin.watched.values().stream().mapToLong(Long::longValue).sum()));
+        inputsOf(id, plugin -> plugin.watched.values().stream().mapToLong(Long::longValue).sum()));
   }
 
-  private void noteTried(String id, Optional<Recipe> recipe) {
-    recipe.ifPresentOrElse(known -> tried.put(id, known), () -> tried.remove(id));
+  private void noteTried(String id, Optional<StartInputs> inputs) {
+    inputs.ifPresentOrElse(known -> tried.put(id, known), () -> tried.remove(id));
   }
 
   private List<Outcome> apply(Predicate<String> which) {
@@ -247,7 +249,7 @@ public final class Reloader implements AutoCloseable {
     while (!due.isEmpty() && !closed) {
       String id = due.iterator().next();
       due.remove(id);
-      noteTried(id, recipeOf(id, Reloader::stampNow));
+      noteTried(id, inputsOf(id, Reloader::stampNow));
       plugins.problems.remove(id);
       for (Outcome outcome : new PluginSwap(plugins, runner, drainer, id).run()) {
         due.remove(outcome.id());
@@ -281,12 +283,15 @@ public final class Reloader implements AutoCloseable {
     }
   }
 
-  /** Takes the hashes that are still needed out of a set. */
+  /** Removes from a set the hashes that are still needed. */
   public interface BuildUsers {
     void spare(Set<String> hashes) throws IOException;
   }
 
-  /** Deletes the jars and assets that nothing needs. A reload waits, as its jar seems unneeded. */
+  /**
+   * Deletes the jars and assets that nothing needs. It holds the lock, because a jar that is being
+   * reloaded would look unneeded.
+   */
   public synchronized void sweepBuilds(BuildUsers records) throws IOException {
     Map<String, Path> unneeded = closed ? new HashMap<>() : plugins.buildFolder().list();
     hashBefore.values().forEach(unneeded::remove);

@@ -13,7 +13,7 @@ final class Requirements {
 
   static void checkApi(PluginDescriptor plugin) {
     String range = plugin.getRequires().strip();
-    // As in PF4J, a bare version is the least that will do.
+    // As in PF4J, a bare version means that version or later.
     if (!allows(BARE_VERSION.matcher(range).matches() ? ">=" + range : range, ApiVersion.CURRENT)) {
       throw new PluginFault(
           "its Plugin-Requires is " + range + ", and this API is " + ApiVersion.CURRENT);

@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Which jars an older build stands in for. Each has a file {@code <data_dir>/rollbacks/<plugin
- * id>}, with the hash of the jar and then that of the build.
+ * Remembers which jars have been rolled back. Each has a file {@code <data_dir>/rollbacks/<plugin
+ * id>}, with the hash of the jar and then that of the older build.
  */
 final class Rollbacks {
   private final Path folder;

@@ -43,9 +43,7 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gives each service its {@link ServiceContext}, whose methods each lead to the part that does it.
- */
+/** Creates each service's {@link ServiceContext}, which delegates to the node's parts. */
 public final class ServiceContexts {
   private final Services services;
   private final TickLoop ticks;

@@ -40,10 +40,11 @@ public final class ServiceLauncher {
   }
 
   /**
-   * Starts these types of boot service one by one, so that each can count on those before it.
+   * Starts these types of boot service one by one, so that each can rely on the earlier ones.
    *
-   * @param lease holds for those that run once in the cluster
-   * @param isLate whether the plugin is serving already, in which case they hear {@code Ready} now
+   * @param lease the lease of the services that run once in the cluster
+   * @param isLate whether the plugin is already serving, in which case they receive {@code Ready}
+   *     now
    */
   public CompletableFuture<?> startBootServices(
       Generation plugin, Set<ServiceType.Start> which, Lease lease, boolean isLate) {

@@ -97,11 +97,11 @@ public final class SharedPlatform {
     return stopAsked;
   }
 
-  /** Closes a generation, and spares the meters that it shares with the one that serves. */
+  /** Closes a generation, but keeps the meters that the serving generation uses too. */
   void unload(Generation generation) {
     Generation survivor = plugins.serving.get(generation.id());
     if (survivor != null && !survivor.equals(generation)) {
-      generation.metrics().closeBeside(survivor.metrics());
+      generation.metrics().closeExceptShared(survivor.metrics());
     }
     generation.close();
   }

@@ -13,29 +13,30 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /**
- * Remembers unloaded generations until they have been collected, and names one that isn't. Safe on
- * any thread.
+ * Tracks unloaded generations until they are garbage-collected, and warns of one that leaks. Safe
+ * on any thread.
  */
 final class UnloadTracker {
-  /** Longer than any request's deadline, which may hold a generation until it passes. */
+  /** Longer than any request's timeout, since a pending request may keep a generation reachable. */
   private static final Duration WAIT = Duration.ofMinutes(2);
 
   /**
-   * What a generation must survive to be named. A concurrent collection spares all that young
-   * objects reach, even dead ones, and an object stays young for up to 16 collections.
+   * How many collections a generation must survive to be reported. A concurrent collection keeps
+   * everything that young objects refer to, even dead ones, and an object stays young for up to 16
+   * collections.
    */
   private static final int COLLECTIONS = 20;
 
   private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(3);
 
-  private static final class Grave {
+  private static final class Unloaded {
     final String id;
     final PluginControl.Generation description;
-    final WeakReference<Object> remains;
+    final WeakReference<Object> reference;
     final long since;
     final AtomicInteger survived = new AtomicInteger();
 
-    Grave(Generation generation, long since) {
+    Unloaded(Generation generation, long since) {
       this.id = generation.id();
       this.description =
           new PluginControl.Generation(
@@ -48,12 +49,12 @@ final class UnloadTracker {
       boolean keepsClasses =
           generation.source().reload() == PluginSource.Reload.SAME_CLASSES
               || generation.source().hash().isEmpty();
-      this.remains = new WeakReference<>(keepsClasses ? generation : generation.classLoader());
+      this.reference = new WeakReference<>(keepsClasses ? generation : generation.classLoader());
       this.since = since;
     }
 
-    boolean isEmpty() {
-      return remains.refersTo(null);
+    boolean isCollected() {
+      return reference.refersTo(null);
     }
 
     boolean lingers() {
@@ -63,7 +64,7 @@ final class UnloadTracker {
 
   private final Scheduler clock;
   private final Executor blocking;
-  private final Queue<Grave> graves = new ConcurrentLinkedQueue<>();
+  private final Queue<Unloaded> unloaded = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean isCheckDue = new AtomicBoolean();
 
   UnloadTracker(Scheduler clock, Executor blocking) {
@@ -71,10 +72,10 @@ final class UnloadTracker {
     this.blocking = blocking;
   }
 
-  void bury(Generation generation) {
+  void track(Generation generation) {
     Plugins.LOG.info(
         "Plugin {} {} is unloaded", generation.id(), generation.descriptor().getVersion());
-    graves.add(new Grave(generation, clock.nanos()));
+    unloaded.add(new Unloaded(generation, clock.nanos()));
     checkLater();
   }
 
@@ -84,42 +85,42 @@ final class UnloadTracker {
     }
   }
 
-  /** A node with heap to spare may not collect classes for days, so this asks it to. */
+  /** Requests a GC, because a node with spare heap may not collect classes for days. */
   private void check() {
-    graves.removeIf(Grave::isEmpty);
-    List<Grave> suspects =
-        graves.stream()
-            .filter(grave -> !grave.lingers() && clock.nanos() - grave.since >= WAIT.toNanos())
+    unloaded.removeIf(Unloaded::isCollected);
+    List<Unloaded> suspects =
+        unloaded.stream()
+            .filter(entry -> !entry.lingers() && clock.nanos() - entry.since >= WAIT.toNanos())
             .toList();
     if (!suspects.isEmpty()) {
       System.gc();
     }
-    for (Grave grave : suspects) {
-      if (!grave.isEmpty() && grave.survived.incrementAndGet() == COLLECTIONS) {
+    for (Unloaded entry : suspects) {
+      if (!entry.isCollected() && entry.survived.incrementAndGet() == COLLECTIONS) {
         Plugins.LOG.warn(
             "Plugin {} {} lingers in memory after it was unloaded. Something still refers to its classes,"
                 + " such as a thread that it started, or another plugin that it gave an object to",
-            grave.id,
-            grave.description.version());
+            entry.id,
+            entry.description.version());
       }
     }
     isCheckDue.set(false);
-    if (!graves.stream().allMatch(Grave::lingers)) {
+    if (!unloaded.stream().allMatch(Unloaded::lingers)) {
       checkLater();
     }
   }
 
   Stream<String> ids() {
-    return graves.stream().filter(grave -> !grave.isEmpty()).map(grave -> grave.id);
+    return unloaded.stream().filter(entry -> !entry.isCollected()).map(entry -> entry.id);
   }
 
   Stream<PluginControl.Generation> of(String id) {
-    return graves.stream()
-        .filter(grave -> grave.id.equals(id) && !grave.isEmpty())
+    return unloaded.stream()
+        .filter(entry -> entry.id.equals(id) && !entry.isCollected())
         .map(
-            grave -> {
-              PluginControl.Generation was = grave.description;
-              return grave.lingers()
+            entry -> {
+              PluginControl.Generation was = entry.description;
+              return entry.lingers()
                   ? new PluginControl.Generation(
                       was.version(), was.hash(), was.loaded(), PluginControl.Phase.LINGERING, 0, 0)
                   : was;

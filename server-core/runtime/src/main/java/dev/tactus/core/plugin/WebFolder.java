@@ -44,7 +44,7 @@ final class WebFolder {
       found =
           tree.filter(Files::isRegularFile).filter(one -> !EditorFiles.is(folder, one)).toList();
     }
-    // Before any is read, or a small heap would run out short of the refusal.
+    // Sizes are checked before reading, or a small heap could run out before the limit is reached.
     long bytes = 0;
     for (Path file : found) {
       bytes += Files.size(file);

@@ -4,8 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Tells the other nodes what one service offers, while its generation is one that may. Used on its
- * turn.
+ * Tells the other nodes what one service offers, for as long as its generation's phase allows that.
+ * Used on the service's turn.
  */
 final class Advertisements {
   private record Item(Capability capability, String name) {}
@@ -27,7 +27,10 @@ final class Advertisements {
     told.replaceAll((item, was) -> tell(item, was, isOffered(item)));
   }
 
-  /** An old build's lobby lives on for its rooms, and makes no new ones. */
+  /**
+   * A replaced generation keeps serving its existing rooms, but no longer offers its kinds for new
+   * ones.
+   */
   private boolean isOffered(Item item) {
     PluginScope.Phase phase = cell.plugin().phase();
     return phase == PluginScope.Phase.SERVING

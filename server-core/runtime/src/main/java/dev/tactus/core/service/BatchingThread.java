@@ -2,9 +2,9 @@ package dev.tactus.core.service;
 
 /**
  * A thread that posts messages in bursts, such as a network thread. Waking a worker costs more than
- * a message does, so it has one woken when a burst is over.
+ * posting a message, so workers are woken only at the end of a burst.
  */
 public interface BatchingThread {
-  /** Runs the task after the work in hand, once however often it is asked for until then. */
+  /** Runs the task when the current burst ends. Repeated calls in one burst run it only once. */
   void afterBurst(Runnable task);
 }

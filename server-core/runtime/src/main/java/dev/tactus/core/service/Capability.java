@@ -1,6 +1,6 @@
 package dev.tactus.core.service;
 
-/** What a node makes known to the others. */
+/** The kinds of thing that a node advertises to the others. */
 public enum Capability {
   NAME(false),
   TOPIC(false),
@@ -13,7 +13,8 @@ public enum Capability {
   KEYED_SERVICE(true);
 
   /**
-   * Whether it is unavailable (503) rather than unknown (404) just after its last node has gone.
+   * Whether requests get 503 (unavailable) instead of 404 (unknown) just after the last node that
+   * offered it has gone.
    */
   public final boolean isAwaited;
 

@@ -1,8 +1,8 @@
 package dev.tactus.core.service;
 
 /**
- * For the threads that run plugins' code, whatever {@code -Xss} says: native code, such as Lua,
- * would overrun a small stack and crash the process.
+ * Creates threads with a large stack, whatever {@code -Xss} says. Plugins' native code, such as
+ * Lua, would overflow a small stack and crash the process.
  */
 public final class DeepStack {
   static final long BYTES = 2 << 20;

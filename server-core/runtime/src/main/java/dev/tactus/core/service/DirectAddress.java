@@ -64,7 +64,7 @@ final class DirectAddress extends ServiceAddress {
     }
   }
 
-  /** Whichever of the two services ends first takes the watch out of the other. */
+  /** The watch is removed when either of the two services ends. */
   @Override
   public void watch(ServiceCell watcher, Runnable onExit) {
     AtomicReference<Runnable> cancel = new AtomicReference<>(() -> {});

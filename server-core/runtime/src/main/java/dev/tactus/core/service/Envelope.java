@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Envelope(
     String method, Payload payload, @Nullable String key, @Nullable Replies caller, long deadline) {
-  /** Tells the caller, if there is one. */
+  /** Fails the call, if a caller awaits an answer. */
   public void fail(TactusException why) {
     if (caller != null) {
       caller.fail(why);

@@ -8,7 +8,10 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.slf4j.Logger;
 
-/** Turns what plugin code throws into what its callers and the log are told. */
+/**
+ * Common failures, and the translation of what plugin code throws into what callers and the log
+ * see.
+ */
 public final class Failures {
   private Failures() {}
 
@@ -20,13 +23,14 @@ public final class Failures {
     return new TactusException(503, "node_lost", "The node that serves this can't be reached.");
   }
 
-  /** What it was sent to is on its way to another node, and has not seen it. */
+  /** The target is moving to another node, and has not seen the message. */
   public static TactusException moving() {
     return new TactusException(503, "moving", "It is moving to another node.");
   }
 
   /**
-   * Whether a message has come back from a node that never acted on it, and so may go to another.
+   * Whether the other node rejected the message without acting on it, so that it is safe to send
+   * elsewhere.
    */
   public static boolean isUnseen(Throwable failure) {
     return explainQuietly(failure).code() == 503 && isOneOf(failure, "moving", "stopping");
@@ -36,19 +40,25 @@ public final class Failures {
     return new TactusException(504, "timeout", "No reply in time; it may still have been applied.");
   }
 
-  /** A reply that its caller can't read. It isn't the client's 400, should it be passed on. */
+  /**
+   * The failure for a reply that its caller can't read. It is not a 400, which would blame the
+   * client if it were passed on.
+   */
   public static IllegalStateException misfit(RuntimeException cause) {
     return new IllegalStateException("the reply doesn't fit: " + cause.getMessage(), cause);
   }
 
-  /** At a room's door, the game's own refusal is a 403. */
+  /** Turns a game's refusal (422) into a 403, for a player who is trying to join a room. */
   public static TactusException asForbidden(TactusException failure) {
     return failure.code() == 422
         ? new TactusException(403, failure.reason(), failure.getMessage())
         : failure;
   }
 
-  /** A refusal as it is; anything else is a bug in {@code where}, logged and told as a 500. */
+  /**
+   * Returns a {@link TactusException} unchanged. Anything else is a bug in {@code where}, which is
+   * logged and becomes a 500.
+   */
   public static TactusException explain(Throwable failure, String where, boolean debug) {
     Throwable cause = unwrap(failure);
     if (cause instanceof TactusException refusal) {
@@ -59,7 +69,7 @@ public final class Failures {
         500, "internal_error", debug ? cause.toString() : "The server failed.");
   }
 
-  /** As {@link #explain}, for what was logged when it first happened. */
+  /** As {@link #explain}, but logs nothing. For failures that have been logged already. */
   public static TactusException explainQuietly(Throwable failure) {
     return unwrap(failure) instanceof TactusException refusal
         ? refusal

@@ -9,9 +9,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The idempotency key of the message that a service is working on. When that message comes again,
- * its writes and calls derive the same keys again. They are counted by what they touch, so that a
- * repeat which takes another path doesn't mistake one for another.
+ * The idempotency key of the message that a service is handling. If the message is repeated, its
+ * writes and calls derive the same keys again. Keys are numbered separately for each target, so a
+ * repeat that takes another path doesn't reuse the key of a different write.
  */
 public final class IdempotencyScope {
   private final String key;

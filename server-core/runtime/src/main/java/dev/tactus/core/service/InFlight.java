@@ -6,12 +6,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Counts work that is under way, for those who wait until there is none. Safe on any thread. */
+/** Counts work in progress, so that callers can wait until there is none. Safe on any thread. */
 public final class InFlight {
   private int count;
   private CompletableFuture<Void> idle = completedFuture(null);
 
-  /** Returns what ends this piece of work, which may be run more than once. */
+  /** Returns a task that ends this piece of work. Running that task again does nothing. */
   public synchronized Runnable begin() {
     if (count++ == 0) {
       idle = new CompletableFuture<>();

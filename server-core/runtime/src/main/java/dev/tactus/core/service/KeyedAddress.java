@@ -6,7 +6,7 @@ import dev.tactus.api.TactusException;
 import dev.tactus.core.value.Payload;
 import org.jspecify.annotations.Nullable;
 
-/** The address of a keyed service, which stands for whichever instance has the key at the time. */
+/** The address of a keyed service. It reaches whichever instance owns the key at the time. */
 final class KeyedAddress extends ServiceAddress {
   private static final int KEY_LENGTH = 512;
 

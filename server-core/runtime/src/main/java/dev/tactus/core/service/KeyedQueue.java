@@ -20,7 +20,8 @@ public final class KeyedQueue<K> {
   private int size;
 
   /**
-   * A null key stands for all keys: the work waits for all earlier work, and holds up all later.
+   * A null key means all keys: the work waits for all earlier work, and all later work waits for
+   * it.
    */
   public synchronized <T> CompletionStage<T> add(
       @Nullable K key, Supplier<CompletionStage<T>> work) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A queue that schedules itself. The sender who raises its size from zero hands it to the workers,
- * and it stays theirs until the size is zero again: so one turn runs at a time, with no lock.
+ * who keep running it until it is empty. So only one turn runs at a time, without a lock.
  */
 abstract class Mailbox {
   static final int MESSAGES_PER_TURN = 64;
@@ -20,10 +20,15 @@ abstract class Mailbox {
   private final Workers workers;
   private volatile int size;
 
-  /** The message that raised the size from zero. It is the usual kind, and skips the queue. */
+  /**
+   * The message that raised the size from zero. This is the common case, so it bypasses the queue.
+   */
   private @Nullable Message first;
 
-  /** The id of the thread whose turn it is, or 0. A number costs the collector nothing. */
+  /**
+   * The id of the thread that is running a turn, or 0. Storing an id instead of the thread avoids a
+   * GC write barrier.
+   */
   private long runner;
 
   private volatile @Nullable Message interjection;
@@ -67,12 +72,14 @@ abstract class Mailbox {
     sampledNanos += nanos;
   }
 
-  /** About how long it has held a worker. */
+  /** An estimate of the time that it has spent running on workers. */
   public final Duration busyTime() {
     return Duration.ofNanos(sampledNanos);
   }
 
-  /** Has {@code message} come before whichever is handled next. It causes no turn by itself. */
+  /**
+   * Runs {@code message} ahead of the next queued message. It doesn't schedule a turn by itself.
+   */
   public final void interject(Message message) {
     interjection = message;
   }
@@ -81,12 +88,13 @@ abstract class Mailbox {
     return Thread.currentThread().getId() == runner;
   }
 
-  /** Handles a bounded batch, and returns whether the caller must see to another turn. */
+  /** Handles a bounded batch, and returns whether the caller must schedule another turn. */
   final boolean runTurn() {
     int batch = Math.min(size, MESSAGES_PER_TURN);
     runner = Thread.currentThread().getId();
     int handled = 0;
-    // A message is counted just before it is queued, so the last may have to wait for another turn.
+    // A message is counted just before it is queued, so the last one may not be there until the
+    // next turn.
     for (Message next; handled < batch && (next = take()) != null; handled++) {
       Message ahead = interjection;
       if (ahead != null) {

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One service's handlers, by method. Used on its turn. */
 final class Methods {
-  /** Most messages are of the same method as the one before, and a lone handler needs no map. */
+  /**
+   * Caches the last handler used, since most messages repeat a method. A service with one handler
+   * needs no map.
+   */
   private @Nullable Handler<?> last;
 
   private Map<String, Handler<?>> all = Map.of();

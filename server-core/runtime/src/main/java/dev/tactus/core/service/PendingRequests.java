@@ -6,27 +6,27 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * Inquiries that may still need a failure. Answering one doesn't come here, as any thread may do
- * it; the answered are swept out as new ones arrive. Not thread-safe.
+ * Deferred requests that must be failed if they time out or their handler ends. Any thread may
+ * answer one, so answered requests are only removed as new ones arrive. Not thread-safe.
  */
 public final class PendingRequests {
-  private static final int SWEEP_FLOOR = 32;
+  private static final int MIN_SWEEP_SIZE = 32;
 
   private final Deque<RequestMessage> requests = new ArrayDeque<>(2);
-  private int sweepAt = SWEEP_FLOOR;
+  private int sweepAt = MIN_SWEEP_SIZE;
 
-  public void add(RequestMessage inquiry, long now) {
+  public void add(RequestMessage request, long now) {
     while (!requests.isEmpty() && requests.getFirst().isSettled()) {
       requests.removeFirst();
     }
     if (requests.size() >= sweepAt) {
       requests.removeIf(old -> expire(old, now));
-      sweepAt = Math.max(SWEEP_FLOOR, 2 * requests.size());
+      sweepAt = Math.max(MIN_SWEEP_SIZE, 2 * requests.size());
     }
-    requests.addLast(inquiry);
+    requests.addLast(request);
   }
 
-  /** Fails the oldest while they are overdue, and returns the next deadline. */
+  /** Fails the overdue requests, oldest first, and returns the next deadline. */
   public long expire(long now) {
     while (!requests.isEmpty() && expire(requests.getFirst(), now)) {
       requests.removeFirst();
@@ -34,11 +34,11 @@ public final class PendingRequests {
     return requests.isEmpty() ? TimerQueue.NEVER : requests.getFirst().deadline;
   }
 
-  private static boolean expire(RequestMessage inquiry, long now) {
-    if (!inquiry.isSettled() && inquiry.deadline <= now) {
-      inquiry.reject(Failures.timeout());
+  private static boolean expire(RequestMessage request, long now) {
+    if (!request.isSettled() && request.deadline <= now) {
+      request.reject(Failures.timeout());
     }
-    return inquiry.isSettled();
+    return request.isSettled();
   }
 
   boolean isSettled(long now) {
@@ -47,7 +47,7 @@ public final class PendingRequests {
   }
 
   public void rejectAll(TactusException why) {
-    requests.forEach(inquiry -> inquiry.reject(why));
+    requests.forEach(request -> request.reject(why));
     requests.clear();
   }
 }

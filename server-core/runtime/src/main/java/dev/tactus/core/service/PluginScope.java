@@ -8,7 +8,8 @@ import java.util.concurrent.CompletionStage;
 /** The plugin generation that a service belongs to. Compared by identity. */
 public interface PluginScope {
   /**
-   * Whether a generation is yet to take over from the one before it, or has been taken over from.
+   * A generation is staged until it takes over, serves until the next one does, and is then
+   * replaced.
    */
   enum Phase {
     STAGED,
@@ -26,13 +27,14 @@ public interface PluginScope {
     return Phase.SERVING;
   }
 
-  /** Completes when it is no longer staged, unless it is dropped first. */
+  /** Completes when the generation begins to serve. Never completes if it is discarded first. */
   default CompletionStage<?> whenServing() {
     return completedFuture(this);
   }
 
   /**
-   * Whether this service of its hears topics and events, which its successor may now do instead.
+   * Whether this service still receives topics and events. After a reload, its successor may
+   * receive them instead.
    */
   default boolean listens(ServiceCell cell) {
     return true;

@@ -10,13 +10,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What services hold by key, such as names or routes. Several generations of one plugin may hold a
- * key, and the one that serves has it: so all that a new build has claimed comes into force at
- * once, or never. Safe on any thread.
+ * Things that services register by key, such as names or routes. Several generations of one plugin
+ * may register the same key, and the serving one is used. So all of a new build's registrations
+ * take effect at once, or never. Safe on any thread.
  */
 public final class Registrations<K, V> {
   private record Claim<V>(ServiceCell cell, V value) {
-    boolean bars(PluginScope newcomer) {
+    boolean conflictsWith(PluginScope newcomer) {
       PluginScope owner = cell.plugin();
       return owner.equals(newcomer)
           || (!owner.id().equals(newcomer.id()) && owner.phase() != PluginScope.Phase.REPLACED);
@@ -26,7 +26,8 @@ public final class Registrations<K, V> {
   private final Map<K, List<Claim<V>>> byKey = new ConcurrentHashMap<>();
 
   /**
-   * Claims a key for as long as the service lives, or returns who is in the way. Call on its turn.
+   * Registers a key for as long as the service lives. Returns the service that already has it, or
+   * null. Call on the service's turn.
    */
   public @Nullable ServiceCell add(K key, ServiceCell cell, V value) {
     Claim<V> mine = new Claim<>(cell, value);
@@ -36,7 +37,7 @@ public final class Registrations<K, V> {
         List.of(mine),
         (known, one) -> {
           known.stream()
-              .filter(claim -> claim.bars(cell.plugin()))
+              .filter(claim -> claim.conflictsWith(cell.plugin()))
               .forEach(claim -> holder.set(claim.cell()));
           return holder.get() != null ? known : Lists.concat(known, one);
         });
@@ -56,7 +57,8 @@ public final class Registrations<K, V> {
   }
 
   /**
-   * A generation that is staged sees what is staged, so its boot services can count on each other.
+   * A staged generation also sees staged registrations, so that its boot services can call each
+   * other.
    */
   public @Nullable V get(K key, PluginScope.Phase asker) {
     List<Claim<V>> claims = byKey.getOrDefault(key, List.of());

@@ -2,24 +2,29 @@ package dev.tactus.core.service;
 
 import dev.tactus.core.value.Payload;
 
-/** The way to services that this process doesn't hold, or holds by key. Safe on any thread. */
+/**
+ * Reaches services in other processes, and keyed services wherever they run. Safe on any thread.
+ */
 public interface RemoteServices {
   /** The method that asks a keyed service to stop. */
   String STOP = "tactus:stop";
 
-  /** Where this process's handles begin, so that they differ from all others. */
+  /** The start of this process's range of handles, which overlaps no other process's. */
   long firstHandle();
 
-  /** Makes known that a service here has something, or no longer has it. */
+  /** Tells the other nodes that a service here offers something, or no longer does. */
   void advertise(Capability capability, String name, long handle, boolean isOffered);
 
-  /** The handle of a service elsewhere that has this name, the same for the same asker; or 0. */
+  /**
+   * The handle of a service on another node with this name, or 0. The same asker always gets the
+   * same one.
+   */
   long holderOf(String name, long asker);
 
   /** Whether the handle belongs to another process that can be reached. */
   boolean reaches(long handle);
 
-  /** Returns whether the message has left. */
+  /** Returns whether the message was sent. */
   boolean send(long handle, Envelope message);
 
   /**

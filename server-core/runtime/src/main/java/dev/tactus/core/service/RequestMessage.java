@@ -7,8 +7,8 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message that gets exactly one answer: a reply, a failure or its deadline, whichever comes first
- * and from whatever thread.
+ * A message that gets exactly one answer: a reply, a failure or a timeout, whichever comes first.
+ * Any thread may answer it.
  */
 public abstract class RequestMessage implements Message {
   private static final AtomicIntegerFieldUpdater<RequestMessage> ANSWERED =
@@ -83,12 +83,12 @@ public abstract class RequestMessage implements Message {
     return answered != 0;
   }
 
-  /** Whether the sender has no more need of a deadline for this. */
+  /** Whether it no longer needs to be timed out. */
   protected boolean isSettled() {
     return isAnswered();
   }
 
-  /** What a handler sees of this. */
+  /** The handler's view of this message. */
   protected final <T> Call<T> asCall(T data) {
     return new Call<>() {
       @Override

@@ -6,21 +6,21 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Estimates how long each service holds a worker, by looking at the workers now and then, so that
- * no message pays for it. The gaps are exponential: even ones would fall in step with a tick, and
- * see its work always or never. Runs on the clock's thread.
+ * Estimates each service's CPU time by sampling the workers, so that messages pay nothing for it.
+ * The gaps between samples are random, because a fixed gap could fall in step with a tick and see
+ * its work always or never. Runs on the clock's thread.
  */
 final class Sampler {
   private static final long BUSY_GAP = Duration.ofMillis(5).toNanos();
   private static final long IDLE_GAP = Duration.ofSeconds(1).toNanos();
 
-  /** Workers that are awake for less than one part in so many count as idle. */
+  /** Workers count as idle if they are awake for less than 1/IDLE_SHARE of the time. */
   private static final int IDLE_SHARE = 100;
 
   private final List<Worker> workers;
   private final Scheduler clock;
   private final SplittableRandom random;
-  private long lastLook;
+  private long lastSample;
   private long lastBusy;
 
   Sampler(List<Worker> workers, Scheduler clock, SplittableRandom random) {
@@ -30,15 +30,15 @@ final class Sampler {
   }
 
   void start() {
-    lookAfter(BUSY_GAP);
+    sampleAfter(BUSY_GAP);
   }
 
-  private void lookAfter(long meanGap) {
-    clock.at(clock.nanos() + (long) (meanGap * random.nextExponential()), () -> look(meanGap));
+  private void sampleAfter(long meanGap) {
+    clock.at(clock.nanos() + (long) (meanGap * random.nextExponential()), () -> sample(meanGap));
   }
 
-  /** What a look finds stands for the mean gap, so the sum is fair however that changes. */
-  private void look(long meanGap) {
+  /** Each sample is weighted by the mean gap, so the totals stay unbiased when that gap changes. */
+  private void sample(long meanGap) {
     long busy = 0;
     for (Worker worker : workers) {
       Mailbox running = worker.current();
@@ -48,9 +48,9 @@ final class Sampler {
       busy += worker.busyNanos();
     }
     long now = clock.nanos();
-    boolean isIdle = (busy - lastBusy) * IDLE_SHARE < now - lastLook;
-    lastLook = now;
+    boolean isIdle = (busy - lastBusy) * IDLE_SHARE < now - lastSample;
+    lastSample = now;
     lastBusy = busy;
-    lookAfter(isIdle ? IDLE_GAP : BUSY_GAP);
+    sampleAfter(isIdle ? IDLE_GAP : BUSY_GAP);
   }
 }

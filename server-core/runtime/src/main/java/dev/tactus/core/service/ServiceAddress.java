@@ -9,7 +9,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One service's way to another, which is looked up at each use. */
+/** One service's reference to another. The target is looked up at each use. */
 public abstract sealed class ServiceAddress implements ServiceRef
     permits DirectAddress, KeyedAddress {
   final ServiceCell from;
@@ -30,7 +30,10 @@ public abstract sealed class ServiceAddress implements ServiceRef
         : new DirectAddress(from, () -> handle, () -> from.services.find(handle));
   }
 
-  /** The sender's own plugin's boot service of that type, or else whoever has the name. */
+  /**
+   * Resolves to the boot service of that type in the sender's plugin, or else to the service
+   * registered under that name.
+   */
   public static ServiceAddress ofName(ServiceCell from, String name) {
     String ownName = from.plugin().id() + "/" + name;
     LongSupplier remoteHandle =
@@ -52,7 +55,7 @@ public abstract sealed class ServiceAddress implements ServiceRef
     return new KeyedAddress(from, type, key);
   }
 
-  /** Returns whether the message was queued. If not, {@code caller} has been told why. */
+  /** Returns whether the message was queued. If not, {@code caller} has been given the failure. */
   abstract boolean post(
       String method,
       Payload payload,
@@ -84,7 +87,7 @@ public abstract sealed class ServiceAddress implements ServiceRef
         method, from.plugin().values().pack(data), from.deriveKey(method), replyType, deadline);
   }
 
-  /** Calls under an idempotency key of the caller's own. */
+  /** Calls with an idempotency key that the caller supplies. */
   public final <R> CompletionStage<R> call(
       String method, Payload payload, @Nullable String key, Class<R> replyType, Duration deadline) {
     long due = from.services.clock.nanos() + Durations.nanos(deadline);

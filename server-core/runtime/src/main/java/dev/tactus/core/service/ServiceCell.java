@@ -74,7 +74,7 @@ public final class ServiceCell extends Mailbox {
     return handle;
   }
 
-  /** For a room that goes on in another generation. */
+  /** Moves the service to another generation, for a room that follows a reload. */
   public void passTo(PluginScope successor) {
     plugin = successor;
   }
@@ -83,7 +83,7 @@ public final class ServiceCell extends Mailbox {
     return group;
   }
 
-  /** Makes known to the other nodes something that this service has, for as long as it lives. */
+  /** Advertises something to the other nodes, for as long as this service lives. */
   public void advertise(Capability capability, String name) {
     if (adverts == null) {
       adverts = new Advertisements(this);
@@ -96,24 +96,24 @@ public final class ServiceCell extends Mailbox {
     post((Urgent) () -> Optional.ofNullable(adverts).ifPresent(Advertisements::refresh));
   }
 
-  /** Whether it has answered all that it was asked, and awaits nothing itself. */
+  /** Whether it has answered every request, and is waiting for no result itself. */
   public boolean isQuiet() {
     return awaited == 0 && (deferred == null || deferred.isSettled(services.clock.nanos()));
   }
 
-  /** As {@link #isQuiet}, after the messages that it already has. Safe on any thread. */
+  /** Evaluates {@link #isQuiet} after the messages that are already queued. Safe on any thread. */
   public CompletableFuture<Boolean> askIfQuiet() {
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
     post(Message.of(() -> answer.complete(isQuiet()), gone -> answer.complete(true)));
     return answer;
   }
 
-  /** Whether it is quiet, and has no timer set but repeating ones. */
+  /** Whether it is quiet and has no one-shot timer set. */
   public boolean isIdle() {
     return isQuiet() && (timers == null || !timers.hasOneShot());
   }
 
-  /** A message that passes those which are held back. */
+  /** A message that is handled even while others are held back. */
   private interface Urgent extends Message {}
 
   /** Holds back the messages that come from now on. Safe on any thread, as is {@link #release}. */
@@ -188,7 +188,10 @@ public final class ServiceCell extends Mailbox {
     return post(message);
   }
 
-  /** Queues what must get in however full the mailbox is: a reply, a timer, an exit. */
+  /**
+   * Queues a message regardless of the mailbox's limit. For replies, timers and exits, which must
+   * not be lost.
+   */
   public boolean post(Message message) {
     TactusException why = whyGone;
     if (why == null) {
@@ -284,14 +287,16 @@ public final class ServiceCell extends Mailbox {
   }
 
   /** Remembers what a handler left unanswered, to fail it if the service ends first. */
-  void defer(RequestMessage inquiry) {
+  void defer(RequestMessage request) {
     if (deferred == null) {
       deferred = new PendingRequests();
     }
-    deferred.add(inquiry, services.clock.nanos());
+    deferred.add(request, services.clock.nanos());
   }
 
-  /** A stage that takes the outcome of {@code elsewhere}, but on this service's turn. */
+  /**
+   * Returns a stage with the outcome of {@code elsewhere}, which completes on this service's turn.
+   */
   public <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
     if (exitAsked) {
       services.awaitAtStop(this, elsewhere);
@@ -314,19 +319,19 @@ public final class ServiceCell extends Mailbox {
     return here;
   }
 
-  /** A key for a write or call, if the work in hand has one. */
+  /** Derives an idempotency key for a write or call. Null if the current message has no key. */
   public @Nullable String deriveKey(String what) {
     return cause == null ? null : cause.derive(what);
   }
 
-  /** Has the next {@link #deriveKey} for the same thing give this key again. */
+  /** Makes the next {@link #deriveKey} for the same target return this key again. */
   public void giveBackKey(String what, String key) {
     if (cause != null) {
       cause.giveBack(what, key);
     }
   }
 
-  /** Whether the current callback is the service's last, but for {@code onStop}. */
+  /** Whether the service ends after the current callback, with only {@code onStop} to follow. */
   public boolean isExiting() {
     return exitAsked;
   }
@@ -338,7 +343,7 @@ public final class ServiceCell extends Mailbox {
     }
   }
 
-  /** The error for something that this service wants and {@code holder} has. */
+  /** The error for a name or route that this service wants but {@code holder} already has. */
   public IllegalStateException conflict(String what, ServiceCell holder) {
     IllegalStateException conflict =
         new IllegalStateException(
@@ -347,7 +352,10 @@ public final class ServiceCell extends Mailbox {
     return conflict;
   }
 
-  /** What the sender may know of a failure. A bug is logged here, and only here. */
+  /**
+   * Converts a failure to what the sender may see. This is the only place that logs a handler's
+   * bug.
+   */
   public TactusException explain(Throwable failure) {
     return Failures.explain(failure, name(), services.debug);
   }
@@ -395,7 +403,10 @@ public final class ServiceCell extends Mailbox {
     receiveHeld();
   }
 
-  /** Runs one callback, whose failure is nobody else's, and returns whether the service goes on. */
+  /**
+   * Runs one callback and logs anything that it throws. Returns false if the service has asked to
+   * exit.
+   */
   public boolean guard(Message callback) {
     Worker.noteCallback();
     try {
@@ -425,7 +436,8 @@ public final class ServiceCell extends Mailbox {
     owned = null;
     adverts = null;
     watchers = null;
-    // Names and routes are free before anyone hears, so that a watcher can launch a successor.
+    // Names and routes are released before watchers are told, so that a watcher can launch a
+    // successor.
     releases.forEach(release -> guard(release::run));
     notices.forEach(notice -> guard(notice::run));
   }

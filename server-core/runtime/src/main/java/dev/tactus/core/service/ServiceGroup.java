@@ -22,7 +22,9 @@ public final class ServiceGroup {
 
   final Lease lease;
 
-  /** Only keyed groups list their members, since they stop too often to search all services. */
+  /**
+   * Only keyed groups track their members. They stop too often to search all services each time.
+   */
   final @Nullable Set<ServiceCell> members;
 
   private final String name;
@@ -51,7 +53,7 @@ public final class ServiceGroup {
     return lease.equals(other);
   }
 
-  /** Whether it has started after its plugin did, as in a failover. */
+  /** Whether it started later than its plugin, as it does after a failover. */
   public boolean isLate() {
     return isLate;
   }

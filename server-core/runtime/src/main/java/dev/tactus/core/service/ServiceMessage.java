@@ -70,7 +70,8 @@ final class ServiceMessage<T> extends RequestMessage implements Call<T> {
     if (caller != null) {
       caller.fail(failure);
     } else if (failure.code() < 500 && callee.services.dropWarnings.tryPass()) {
-      // No caller will hear of it, and only a bug or a full mailbox is logged elsewhere.
+      // A send has no caller to tell. Bugs and full mailboxes are logged elsewhere, so the rest is
+      // logged here.
       ServiceCell.LOG.warn("A send of '{}' failed: {}", method, failure.getMessage());
     }
   }

@@ -9,7 +9,9 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Work for a service's turn, asked for from any thread. It ends by the node's call deadline. */
+/**
+ * Work to run on a service's turn, requested from any thread. It fails if it misses its deadline.
+ */
 public final class ServiceTask<T> extends RequestMessage {
   private final CompletableFuture<T> outcome = new CompletableFuture<>();
   private final Optional<String> key;
@@ -28,7 +30,7 @@ public final class ServiceTask<T> extends RequestMessage {
     return send(to, services.callTimeout(), key, work);
   }
 
-  /** With no key, and a deadline of its own. */
+  /** Sends work that has no idempotency key, with its own time limit. */
   public static <T> CompletionStage<T> send(
       ServiceCell to, Duration limit, Supplier<CompletionStage<T>> work) {
     return send(to, limit, Optional.empty(), work);

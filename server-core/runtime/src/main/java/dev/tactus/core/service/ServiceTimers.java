@@ -6,7 +6,7 @@ import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.TimerQueue;
 import java.time.Duration;
 
-/** A service's timers and call deadlines. However many it has, it holds one alarm of the clock. */
+/** A service's timers and call deadlines. They all share one alarm of the node's clock. */
 public final class ServiceTimers implements Timers {
   private final ServiceCell cell;
   private final Scheduler clock;
@@ -34,7 +34,7 @@ public final class ServiceTimers implements Timers {
   public long every(Duration period, Runnable callback) {
     cell.requireOwnTurn();
     long id = queue.repeating(clock.nanos(), Durations.nanos(period), callback);
-    ringBy(queue.nextDeadline());
+    setAlarmBy(queue.nextDeadline());
     return id;
   }
 
@@ -46,7 +46,7 @@ public final class ServiceTimers implements Timers {
 
   long add(long deadline, Runnable callback) {
     long id = queue.once(deadline, callback);
-    ringBy(deadline);
+    setAlarmBy(deadline);
     return id;
   }
 
@@ -58,7 +58,7 @@ public final class ServiceTimers implements Timers {
     alarm.cancel();
   }
 
-  private void ringBy(long deadline) {
+  private void setAlarmBy(long deadline) {
     if (deadline < alarmAt) {
       alarm.cancel();
       alarmAt = deadline;
@@ -74,7 +74,7 @@ public final class ServiceTimers implements Timers {
       Runnable due = queue.pollDue(now);
       if (due == null) {
         alarmAt = TimerQueue.NEVER;
-        ringBy(queue.nextDeadline());
+        setAlarmBy(queue.nextDeadline());
         return;
       }
       if (!cell.guard(due::run)) {

@@ -29,7 +29,7 @@ public final class Services {
   private static final int LIMIT = 2_000_000;
   private static final Duration QUIET_POLL = Duration.ofMillis(50);
 
-  private record PartingWork(ServiceCell cell, CompletableFuture<Void> done) {}
+  private record ExitWork(ServiceCell cell, CompletableFuture<Void> done) {}
 
   final Workers workers;
   final Scheduler clock;
@@ -42,7 +42,7 @@ public final class Services {
   private final AtomicLong lastHandle;
   private final Map<Long, ServiceCell> byHandle = new ConcurrentHashMap<>();
   private final Registrations<String, ServiceCell> byName = new Registrations<>();
-  private final Set<PartingWork> partingWork = ConcurrentHashMap.newKeySet();
+  private final Set<ExitWork> exitWork = ConcurrentHashMap.newKeySet();
   private final Topics topics;
 
   public Services(Workers workers, Scheduler clock, Conf conf, RemoteServices remote) {
@@ -128,7 +128,7 @@ public final class Services {
     return all().stream().filter(cell -> cell.plugin().equals(plugin)).toList();
   }
 
-  /** Queues a message for a service of this node, and returns whether that has taken it. */
+  /** Queues a message for a service on this node, and returns whether the service accepted it. */
   public boolean deliver(long handle, Envelope message) {
     ServiceCell to = find(handle);
     if (to == null) {
@@ -145,7 +145,7 @@ public final class Services {
     return topics;
   }
 
-  /** Completes when these services are all quiet at once, or else after {@code limit}. */
+  /** Completes when all these services are quiet at the same time, or after {@code limit}. */
   public CompletionStage<Void> whenQuiet(List<ServiceCell> cells, Duration limit) {
     CompletableFuture<Void> quiet = new CompletableFuture<>();
     pollUntilQuiet(cells, quiet);
@@ -177,14 +177,14 @@ public final class Services {
     return callTimeout;
   }
 
-  /** Has a stop wait for what a service began on its way out, such as a last save. */
+  /** Makes a stop wait for work that a service began while exiting, such as a last save. */
   void awaitAtStop(ServiceCell cell, CompletionStage<?> work) {
-    PartingWork parting = new PartingWork(cell, new CompletableFuture<>());
-    partingWork.add(parting);
+    ExitWork pending = new ExitWork(cell, new CompletableFuture<>());
+    exitWork.add(pending);
     work.whenComplete(
         (value, failure) -> {
-          partingWork.remove(parting);
-          parting.done().complete(null);
+          exitWork.remove(pending);
+          pending.done().complete(null);
         });
   }
 
@@ -207,13 +207,10 @@ public final class Services {
             .sorted(Comparator.comparingLong(ServiceCell::handle).reversed())
             .map(ServiceCell::stop)
             .toList();
-    // A service may launch another on its way out.
+    // A stopping service may have launched another, so this repeats until none are left.
     return ends.isEmpty()
         ? Stages.all(
-            partingWork.stream()
-                .filter(work -> which.test(work.cell()))
-                .map(PartingWork::done)
-                .toList())
+            exitWork.stream().filter(work -> which.test(work.cell())).map(ExitWork::done).toList())
         : Stages.all(ends).thenCompose(done -> stop(among, which));
   }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** What {@link CompletableFuture} lacks. */
+/** Helpers that {@link CompletableFuture} lacks. */
 public final class Stages {
   private Stages() {}
 
@@ -27,7 +27,7 @@ public final class Stages {
         });
   }
 
-  /** Completes once all have, and fails then if any has failed. */
+  /** Completes once all stages have, and fails if any of them failed. */
   public static CompletableFuture<Void> all(Collection<? extends CompletionStage<?>> stages) {
     return CompletableFuture.allOf(
         stages.stream()
@@ -63,7 +63,7 @@ public final class Stages {
     return chain;
   }
 
-  /** The stage that {@code work} gives, or one that has failed with what it throws. */
+  /** Returns the stage from {@code work}, or a failed stage if {@code work} throws. */
   public static <T> CompletionStage<T> attempt(Supplier<? extends CompletionStage<T>> work) {
     try {
       return work.get();

@@ -3,7 +3,8 @@ package dev.tactus.core.service;
 import java.util.concurrent.Executor;
 
 /**
- * Workers with no threads: each turn of a mailbox is a task, which a simulation runs when it likes.
+ * Workers without threads. Each turn of a mailbox is a task, and a simulation chooses when to run
+ * it.
  */
 public abstract class SteppedWorkers extends Workers implements Executor {
   protected SteppedWorkers() {}

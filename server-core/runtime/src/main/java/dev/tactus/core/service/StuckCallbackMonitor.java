@@ -8,17 +8,20 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Names a service that has been in one callback for 5 s, once, with its stack. */
+/**
+ * Logs a warning, with the stack, when a service has been in one callback for 5 s. Each callback is
+ * reported once.
+ */
 final class StuckCallbackMonitor {
   static final Duration INTERVAL = Duration.ofMillis(500);
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration STUCK_AFTER = Duration.ofSeconds(5);
   private static final Logger LOG = LoggerFactory.getLogger("monitor");
 
-  private record Sighting(long callback, long since, boolean reported) {}
+  private record Observation(long callback, long since, boolean reported) {}
 
   private final List<Worker> workers;
   private final Scheduler clock;
-  private final Map<Worker, Sighting> sightings = new HashMap<>();
+  private final Map<Worker, Observation> observations = new HashMap<>();
 
   StuckCallbackMonitor(List<Worker> workers, Scheduler clock) {
     this.workers = workers;
@@ -30,14 +33,14 @@ final class StuckCallbackMonitor {
     for (Worker worker : workers) {
       String service = worker.currentLabel();
       long callback = worker.callbacks();
-      Sighting last = sightings.get(worker);
+      Observation last = observations.get(worker);
       if (service == null || last == null || last.callback() != callback) {
-        sightings.put(worker, new Sighting(callback, now, false));
-      } else if (!last.reported() && now - last.since() >= PATIENCE.toNanos()) {
-        sightings.put(worker, new Sighting(callback, last.since(), true));
+        observations.put(worker, new Observation(callback, now, false));
+      } else if (!last.reported() && now - last.since() >= STUCK_AFTER.toNanos()) {
+        observations.put(worker, new Observation(callback, last.since(), true));
         Throwable stack = new Throwable("where it is now");
         stack.setStackTrace(worker.getStackTrace());
-        LOG.warn("{} has been in one callback for {} s", service, PATIENCE.toSeconds(), stack);
+        LOG.warn("{} has been in one callback for {} s", service, STUCK_AFTER.toSeconds(), stack);
       }
     }
   }

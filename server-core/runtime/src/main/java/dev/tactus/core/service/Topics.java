@@ -15,8 +15,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * Publish and subscribe. A game's topics are strings and the node's events are classes, so neither
- * can pass for the other. Publishing is safe on any thread.
+ * Publish and subscribe. A game's topics are strings and the node's events are classes, so they
+ * can't collide. Publishing is safe on any thread.
  */
 public final class Topics {
   private final Map<Object, Map<ServiceCell, Subscription>> byTopic = new ConcurrentHashMap<>();
@@ -103,8 +103,8 @@ public final class Topics {
   }
 
   /**
-   * Names the services that hear one copy of a player event together. Of a group that runs on each
-   * node only one node's hear it, so the group's name is part of theirs.
+   * Names a set of services that share one copy of a player event. A group that runs on every node
+   * must receive the event on only one of them, so it forms a set of its own.
    */
   public static String audienceOf(Class<?> kind, ServiceGroup group) {
     return kind.getSimpleName()
@@ -133,7 +133,7 @@ public final class Topics {
     }
   }
 
-  /** Running it ends it. */
+  /** One service's subscription to a topic. Running it unsubscribes. */
   private final class Subscription implements Runnable {
     final ServiceCell cell;
     final Object topic;

@@ -12,30 +12,34 @@ import org.jctools.queues.atomic.SpmcAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread of the pool. It prefers the mailboxes that it woke itself, whose data is in cache. The
- * last of those is its heir, and runs next: so a call and its reply stay on one thread, and wake no
- * other.
+ * One thread of the pool. It prefers mailboxes that it woke itself, whose data is in its cache. The
+ * last one that it woke goes into its next slot and runs next, so a call and its reply stay on one
+ * thread and wake no other.
  */
 sealed class Worker extends Thread implements Labelled {
   private static final int OWN_QUEUE_LENGTH = 1024;
 
-  /** Every so many turns the other queues come first, so none waits on a blocked worker. */
+  /**
+   * A worker checks the others' queues first this often, so that no mailbox is stuck behind a
+   * blocked worker.
+   */
   private static final int STEALING_TURNS = 16;
 
-  /** After so many heirs in a row, the next waits in the queue. */
-  private static final int LONGEST_DYNASTY = 64;
+  /** After this many turns in a row from the next slot, the queues get a turn. */
+  private static final int MAX_SLOT_RUNS = 64;
 
   /**
-   * How long an heir may wait behind a slow callback, before a worker with nothing to do takes it.
+   * How long a mailbox may wait in a next slot behind a slow callback before an idle worker takes
+   * it.
    */
-  private static final long NAP_NANOS = 200_000;
+  private static final long SLOT_WAIT_NANOS = 200_000;
 
-  private static final AtomicReferenceFieldUpdater<Worker, Mailbox> HEIR =
-      AtomicReferenceFieldUpdater.newUpdater(Worker.class, Mailbox.class, "heir");
+  private static final AtomicReferenceFieldUpdater<Worker, Mailbox> NEXT_SLOT =
+      AtomicReferenceFieldUpdater.newUpdater(Worker.class, Mailbox.class, "nextSlot");
   private static final AtomicReferenceFieldUpdater<Worker, Mailbox> CURRENT =
       AtomicReferenceFieldUpdater.newUpdater(Worker.class, Mailbox.class, "current");
-  private static final AtomicLongFieldUpdater<Worker> HEIRS =
-      AtomicLongFieldUpdater.newUpdater(Worker.class, "heirs");
+  private static final AtomicLongFieldUpdater<Worker> SLOT_FILLS =
+      AtomicLongFieldUpdater.newUpdater(Worker.class, "slotFills");
   private static final AtomicLongFieldUpdater<Worker> CALLBACKS =
       AtomicLongFieldUpdater.newUpdater(Worker.class, "callbacks");
 
@@ -44,24 +48,31 @@ sealed class Worker extends Thread implements Labelled {
   private final Queue<Mailbox> own = new SpmcAtomicArrayQueue<>(OWN_QUEUE_LENGTH);
   private final AtomicBoolean asleep = new AtomicBoolean();
 
-  // Written at each message, so they must share no cache line with what another thread reads.
-  private volatile @Nullable Mailbox heir;
+  // These are written for every message, so they must not share a cache line with data that other
+  // threads read.
+  private volatile @Nullable Mailbox nextSlot;
   private volatile @Nullable Mailbox current;
-  private volatile long heirs;
+  private volatile long slotFills;
   private volatile long callbacks;
 
-  /** Asleep, the time spent awake so far; awake, that less the time of waking, less one. */
+  /**
+   * While asleep, the total time spent awake. While awake, that total minus the time of waking,
+   * minus one, which is negative.
+   */
   private volatile long busyMark;
 
   private int turns;
   private int queueTurns;
   private int victim;
-  private int dynasty;
+  private int slotRuns;
 
-  /** How many heirs it had had when the worker that keeps watch last looked. */
-  private long heirsSeen;
+  /** The value of {@link #slotFills} when the watching worker last looked. */
+  private long slotFillsSeen;
 
-  /** A subclass's fields come last, and so keep the next object in the heap at a distance. */
+  /**
+   * Padding against false sharing. A subclass's fields are laid out last, so they separate a worker
+   * from the next object in the heap.
+   */
   @SuppressWarnings({"unused", "MultiVariableDeclaration"})
   static final class Padded extends Worker {
     private long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p;
@@ -85,7 +96,7 @@ sealed class Worker extends Thread implements Labelled {
     }
   }
 
-  /** Reading is cheaper than the collector's bookkeeping for a write. */
+  /** Checks before it writes, because a read is cheaper than the GC write barrier. */
   static void useClassLoader(ClassLoader loader) {
     Thread thread = Thread.currentThread();
     if (!loader.equals(thread.getContextClassLoader())) {
@@ -111,36 +122,39 @@ sealed class Worker extends Thread implements Labelled {
     }
   }
 
-  /** A mailbox that has had its turn waits behind those that were woken from outside. */
+  /** Puts a mailbox that has had its turn behind those that were woken from outside the pool. */
   private void requeue(Mailbox mailbox) {
     if (!pool.shared.isEmpty() || !own.offer(mailbox)) {
       pool.shared.add(mailbox);
     }
   }
 
-  /** The shared queue gets every other turn, however busy services keep this worker's own. */
+  /**
+   * Every other turn goes to the shared queue, so that busy services on this worker can't starve
+   * it.
+   */
   private @Nullable Mailbox next() {
     Mailbox mailbox = ++turns % 2 != 0 ? pool.shared.poll() : null;
-    if (mailbox == null && ++dynasty < LONGEST_DYNASTY) {
-      mailbox = takeHeir();
+    if (mailbox == null && ++slotRuns < MAX_SLOT_RUNS) {
+      mailbox = takeNextSlot();
     }
     if (mailbox != null) {
       return mailbox;
     }
-    dynasty = 0;
-    Mailbox deposed = takeHeir();
+    slotRuns = 0;
+    Mailbox slotted = takeNextSlot();
     mailbox = takeQueued();
     if (mailbox == null) {
-      return deposed;
+      return slotted;
     }
-    if (deposed != null) {
-      requeue(deposed);
+    if (slotted != null) {
+      requeue(slotted);
     }
     return mailbox;
   }
 
-  private @Nullable Mailbox takeHeir() {
-    return heir == null ? null : HEIR.getAndSet(this, null);
+  private @Nullable Mailbox takeNextSlot() {
+    return nextSlot == null ? null : NEXT_SLOT.getAndSet(this, null);
   }
 
   private @Nullable Mailbox takeQueued() {
@@ -151,15 +165,15 @@ sealed class Worker extends Thread implements Labelled {
     return mailbox != null ? mailbox : steal(false);
   }
 
-  /** Goes round the workers' queues. */
-  private @Nullable Mailbox steal(boolean heirsToo) {
+  /** Takes a mailbox from the first worker that has one, in round-robin order. */
+  private @Nullable Mailbox steal(boolean includeNextSlots) {
     int places = pool.workers.size();
     for (int tried = 0; tried < places; tried++) {
       victim = (victim + 1) % places;
       Worker other = pool.workers.get(victim);
       Mailbox taken = other.own.poll();
-      if (taken == null && heirsToo) {
-        taken = HEIR.getAndSet(other, null);
+      if (taken == null && includeNextSlots) {
+        taken = NEXT_SLOT.getAndSet(other, null);
       }
       if (taken != null) {
         return taken;
@@ -176,26 +190,29 @@ sealed class Worker extends Thread implements Labelled {
     }
     while (asleep.get()) {
       Thread.interrupted(); // A callback's leftover interrupt would make park spin.
-      if ((pool.wantsWatch || anyHasHeir()) && pool.isWatched.compareAndSet(false, true)) {
+      if ((pool.wantsWatch || anyNextSlotIsFull()) && pool.isWatched.compareAndSet(false, true)) {
         pool.wantsWatch = false;
-        keepWatch();
+        watchNextSlots();
       } else if (asleep.get()) {
         LockSupport.park(pool);
       }
     }
   }
 
-  /** Naps for as long as heirs come and go, and takes one that has waited through a whole nap. */
-  private void keepWatch() {
+  /**
+   * Polls while the next slots are in use, and takes any mailbox that has sat in one for a whole
+   * poll interval.
+   */
+  private void watchNextSlots() {
     for (boolean isBusy = true; isBusy && asleep.get(); ) {
-      pool.workers.forEach(worker -> worker.heirsSeen = worker.heirs);
-      LockSupport.parkNanos(pool, NAP_NANOS);
+      pool.workers.forEach(worker -> worker.slotFillsSeen = worker.slotFills);
+      LockSupport.parkNanos(pool, SLOT_WAIT_NANOS);
       isBusy = false;
       for (Worker worker : pool.workers) {
-        if (worker.heirs != worker.heirsSeen) {
+        if (worker.slotFills != worker.slotFillsSeen) {
           isBusy = true;
         } else {
-          Optional.ofNullable(HEIR.getAndSet(worker, null)).ifPresent(this::requeue);
+          Optional.ofNullable(NEXT_SLOT.getAndSet(worker, null)).ifPresent(this::requeue);
         }
       }
       if (hasWork()) {
@@ -203,14 +220,14 @@ sealed class Worker extends Thread implements Labelled {
       }
     }
     pool.isWatched.set(false);
-    if (!asleep.get() && anyHasHeir()) {
+    if (!asleep.get() && anyNextSlotIsFull()) {
       pool.wakeToWatch();
     }
   }
 
-  private boolean anyHasHeir() {
+  private boolean anyNextSlotIsFull() {
     for (Worker worker : pool.workers) {
-      if (worker.heir != null) {
+      if (worker.nextSlot != null) {
         return true;
       }
     }
@@ -246,10 +263,13 @@ sealed class Worker extends Thread implements Labelled {
     return owner.equals(pool);
   }
 
-  /** Makes a mailbox the heir, and returns whether that has left one for other workers to take. */
-  boolean keep(Mailbox ready) {
-    HEIRS.lazySet(this, heirs + 1);
-    Mailbox displaced = HEIR.getAndSet(this, ready);
+  /**
+   * Puts a mailbox in the next slot. Returns whether that displaced another, which other workers
+   * may now take.
+   */
+  boolean putInNextSlot(Mailbox ready) {
+    SLOT_FILLS.lazySet(this, slotFills + 1);
+    Mailbox displaced = NEXT_SLOT.getAndSet(this, ready);
     if (displaced != null && !own.offer(displaced)) {
       pool.shared.add(displaced);
     }

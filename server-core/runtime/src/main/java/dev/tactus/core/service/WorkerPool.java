@@ -19,14 +19,14 @@ import java.util.stream.IntStream;
 /**
  * A work-stealing pool for mailboxes.
  *
- * <p>It isn't a {@code ForkJoinPool} because that runs a worker's own queue dry before it looks at
- * any other, so services that keep each other busy would starve requests from the network.
+ * <p>A {@code ForkJoinPool} empties a worker's own queue before it looks at any other, so services
+ * that keep each other busy would starve requests from the network.
  */
 public final class WorkerPool extends Workers implements AutoCloseable {
   final Queue<Mailbox> shared = new ConcurrentLinkedQueue<>();
   final AtomicInteger sleepers = new AtomicInteger();
 
-  /** Whether a worker with nothing to do keeps watch over the others' heirs. */
+  /** Whether an idle worker is watching the others' next slots. */
   final AtomicBoolean isWatched = new AtomicBoolean();
 
   final List<Worker> workers;
@@ -48,7 +48,7 @@ public final class WorkerPool extends Workers implements AutoCloseable {
   void schedule(Mailbox ready) {
     Thread sender = Thread.currentThread();
     if (sender instanceof Worker worker && worker.isOf(this)) {
-      if (worker.keep(ready)) {
+      if (worker.putInNextSlot(ready)) {
         wakeIfAsleep();
       } else if (sleepers.get() > 0 && !isWatched.get()) {
         wakeToWatch();
@@ -69,14 +69,15 @@ public final class WorkerPool extends Workers implements AutoCloseable {
   }
 
   private void wakeIfAsleep() {
-    // Pairs with a worker counting itself as a sleeper and then looking at the queues once more.
+    // The fence pairs with a worker that counts itself as a sleeper and then checks the queues
+    // again.
     VarHandle.fullFence();
     if (sleepers.get() > 0) {
       wakeOne();
     }
   }
 
-  /** One worker for each mailbox that waits, as far as there are any. */
+  /** Wakes one worker for each waiting mailbox, while any are asleep. */
   private void wakeForShared() {
     for (Iterator<Mailbox> waiting = shared.iterator();
         waiting.hasNext() && sleepers.get() > 0;
@@ -86,7 +87,8 @@ public final class WorkerPool extends Workers implements AutoCloseable {
   }
 
   /**
-   * The heir is seldom still there when the sleeper looks, so the reason is left for it to find.
+   * A woken worker rarely finds the next slot still full, since its owner runs it next. The flag
+   * tells it to watch anyway.
    */
   void wakeToWatch() {
     wantsWatch = true;

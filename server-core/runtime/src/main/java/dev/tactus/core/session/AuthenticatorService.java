@@ -35,7 +35,7 @@ public final class AuthenticatorService implements Service {
     return "tactus:login-" + method;
   }
 
-  /** Asks whichever service has this method. */
+  /** Calls the authenticator of this login method, on whichever node has it. */
   static CompletionStage<Authenticator.Identity> ask(
       ServiceCell from,
       @Nullable String method,

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
- * Operators' bans. They are in the store, so every gate knows them. Runs on the login service's
+ * Operators' bans. They are kept in the store, so every gate sees them. Runs on the login service's
  * turn.
  */
 final class Bans {

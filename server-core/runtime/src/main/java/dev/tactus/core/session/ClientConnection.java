@@ -56,7 +56,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private boolean triedLogin;
   private volatile boolean finishing;
 
-  /** A request that has been read, and goes on when the joins before it are over. */
+  /** A decoded request that is waiting for this connection's earlier joins to finish. */
   private @Nullable Runnable held;
 
   ClientConnection(Gateway gateway, Link link, Codec codec, Connection connection) {
@@ -72,7 +72,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   @Override
   public void onFrame(byte[] frame) {
-    if (backlog.isEmpty() && hasRoom()) {
+    if (backlog.isEmpty() && hasCapacity()) {
       process(frame);
     } else {
       backlog.add(frame);
@@ -80,30 +80,30 @@ final class ClientConnection implements Link.Handler, RequestSource {
     }
   }
 
-  private boolean hasRoom() {
-    return held == null && !order.isBarred() && inFlight.get() < limits.requestsInFlight();
+  private boolean hasCapacity() {
+    return held == null && !order.isBlocked() && inFlight.get() < limits.requestsInFlight();
   }
 
   private void process(byte[] frame) {
     lastHeard = gateway.clock.nanos();
     boolean withinRate = rate.tryTake(lastHeard);
-    InboundReader arrival = new InboundReader(gateway);
+    InboundReader reader = new InboundReader(gateway);
     Inbound envelope;
     try {
-      envelope = decode(frame, arrival);
+      envelope = decode(frame, reader);
     } catch (Throwable failure) {
       refuse(new Inbound(0, 0, 0, null, null), null, failure);
       return;
     }
     if (withinRate && order.awaitsJoin(envelope, player(), gateway.rooms)) {
-      held = () -> route(envelope, arrival, true);
+      held = () -> route(envelope, reader, true);
     } else {
-      route(envelope, arrival, withinRate);
+      route(envelope, reader, withinRate);
     }
   }
 
-  private void route(Inbound envelope, InboundReader arrival, boolean withinRate) {
-    Route<?> route = arrival.routeOf(envelope);
+  private void route(Inbound envelope, InboundReader reader, boolean withinRate) {
+    Route<?> route = reader.routeOf(envelope);
     try {
       if (!withinRate) {
         throw new TactusException(
@@ -113,9 +113,9 @@ final class ClientConnection implements Link.Handler, RequestSource {
         route = gateway.rooms.routeInto(Gateway.requireLogin(player()), envelope.room());
       }
       if (route != null) {
-        dispatch(envelope, route, arrival);
+        dispatch(envelope, route, reader);
       } else {
-        answerUnrouted(envelope, arrival);
+        answerUnrouted(envelope, reader);
       }
     } catch (Throwable failure) {
       refuse(envelope, route, failure);
@@ -128,9 +128,9 @@ final class ClientConnection implements Link.Handler, RequestSource {
     sendFailure(envelope, told);
   }
 
-  private Inbound decode(byte[] frame, InboundReader arrival) {
+  private Inbound decode(byte[] frame, InboundReader reader) {
     try {
-      Inbound envelope = codec.decode(frame, arrival);
+      Inbound envelope = codec.decode(frame, reader);
       if (TRAFFIC.isDebugEnabled()) {
         trace("in ", envelope.type(), envelope.action(), "index " + envelope.index(), frame);
       }
@@ -140,7 +140,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
     }
   }
 
-  private void answerUnrouted(Inbound envelope, InboundReader arrival) {
+  private void answerUnrouted(Inbound envelope, InboundReader reader) {
     if (envelope.type() != Protocol.SESSION || envelope.action() != Protocol.PING) {
       throw new TactusException(
           404,
@@ -149,13 +149,13 @@ final class ClientConnection implements Link.Handler, RequestSource {
     }
     PingHandler.Pong pong =
         heartbeat.answer(
-            arrival.data(gateway.values.dataType(PingHandler.Ping.class)), this, gateway);
+            reader.data(gateway.values.dataType(PingHandler.Ping.class)), this, gateway);
     if (envelope.index() != 0) {
       sendReply(envelope, gateway.values.encode(pong));
     }
   }
 
-  private <T> void dispatch(Inbound envelope, Route<T> route, InboundReader arrival) {
+  private <T> void dispatch(Inbound envelope, Route<T> route, InboundReader reader) {
     long deadline = lastHeard + limits.requestTimeout().toNanos();
     ClientRequest<T> request = new ClientRequest<>(this, envelope, route, deadline);
     gateway.admit(request, route);
@@ -163,12 +163,12 @@ final class ClientConnection implements Link.Handler, RequestSource {
       throw new TactusException(
           400, "bad_envelope", "A key has at most " + KEY_LENGTH + " characters.");
     }
-    request.setData(arrival.data(route.dataType()));
+    request.setData(reader.data(route.dataType()));
     triedLogin |= envelope.type() == Protocol.SESSION;
     order.onDispatched(envelope);
     inFlight.incrementAndGet();
     unanswered.add(request, lastHeard);
-    ringBy(deadline);
+    setAlarmBy(deadline);
     route.entrance().accept(request);
   }
 
@@ -201,7 +201,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
       lastHeard = gateway.clock.nanos();
       next.run();
     }
-    while (!backlog.isEmpty() && hasRoom()) {
+    while (!backlog.isEmpty() && hasCapacity()) {
       process(backlog.remove());
     }
     if (backlog.isEmpty()) {
@@ -217,7 +217,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
     send(new Outbound.Reply(to.type(), to.action(), to.index(), data));
   }
 
-  /** A client that can't be told of a failure is closed. */
+  /** Closes the connection if the failure can't be sent. */
   @Override
   public void sendFailure(Inbound to, TactusException failure) {
     String message = failure.getMessage();
@@ -229,7 +229,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
               to.index(),
               failure.code(),
               failure.reason(),
-              // It may quote the client, and must fit the smallest framing.
+              // The message may quote the client's input, so it is cut to fit the smallest framing.
               message.length() > 4096 ? message.substring(0, 4096) : message));
     } catch (RuntimeException unsendable) {
       LOG.error("A failure can't be sent, so its connection is closed", unsendable);
@@ -283,7 +283,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
     link.send(frame);
   }
 
-  /** Bodies show only at the trace level, and never those of logins, which hold secrets. */
+  /** Bodies are logged only at trace level, and never for session requests, which hold secrets. */
   private void trace(String way, int type, int action, String kind, byte[] frame) {
     boolean showBody = TRAFFIC.isTraceEnabled() && codec.isText() && type != Protocol.SESSION;
     String body = showBody ? new String(frame, 0, Math.min(frame.length, 1024), UTF_8) : "";
@@ -298,7 +298,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
         body);
   }
 
-  private void ringBy(long deadline) {
+  private void setAlarmBy(long deadline) {
     if (deadline < alarmAt) {
       alarm.cancel();
       alarmAt = deadline;
@@ -316,10 +316,10 @@ final class ClientConnection implements Link.Handler, RequestSource {
     long nextTimeout = unanswered.expire(now);
     long idleAt = lastHeard + limits.idleTimeout().toNanos();
     if (now < idleAt) {
-      ringBy(Math.min(idleAt, nextTimeout));
+      setAlarmBy(Math.min(idleAt, nextTimeout));
     } else {
       finish();
-      ringBy(nextTimeout);
+      setAlarmBy(nextTimeout);
     }
   }
 

@@ -14,24 +14,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's request, from its connection to its handler and back. */
 public final class ClientRequest<T> extends RequestMessage implements Request<T> {
-  private final RequestSource peer;
+  private final RequestSource source;
   private final Inbound envelope;
   private final Route<T> route;
   private final AtomicBoolean settled = new AtomicBoolean();
   private final @Nullable Player player;
   private @Nullable T data;
 
-  ClientRequest(RequestSource peer, Inbound envelope, Route<T> route, long deadline) {
+  ClientRequest(RequestSource source, Inbound envelope, Route<T> route, long deadline) {
     super(route.service(), deadline);
-    this.peer = peer;
+    this.source = source;
     this.envelope = envelope;
     this.route = route;
-    this.player = peer.player();
+    this.player = source.player();
   }
 
-  /** For the routes of type 1001, which never leave their gate. */
-  ClientConnection peer() {
-    return (ClientConnection) peer;
+  /** Only for routes of type 1001, which are always handled at the client's own gate. */
+  ClientConnection client() {
+    return (ClientConnection) source;
   }
 
   public Inbound envelope() {
@@ -43,7 +43,7 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
     return envelope.room();
   }
 
-  /** Fails this request if the stage fails; the stage's own steps see to the reply. */
+  /** Fails this request if the stage fails. On success, the stage's own steps must reply. */
   public void failWith(CompletionStage<?> work) {
     work.whenComplete(
         (value, failure) -> {
@@ -82,7 +82,7 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
 
   @Override
   public Connection connection() {
-    return peer.connection();
+    return source.connection();
   }
 
   @Override
@@ -101,8 +101,8 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
   }
 
   /**
-   * With no index, the client awaits nothing; it still hears of a later failure. A request that
-   * others wait for stays in flight even so.
+   * A request with no index awaits no reply, so it leaves the in-flight count now, though a later
+   * failure is still sent. A request that others wait for stays in flight.
    */
   @Override
   protected void onDeferred() {
@@ -125,7 +125,7 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
   @Override
   protected void sendReply(@Nullable Object value) {
     if (envelope.index() != 0) {
-      peer.sendReply(
+      source.sendReply(
           envelope,
           value instanceof Encoded ready ? ready : callee.plugin().values().forClients(value));
     }
@@ -134,14 +134,14 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
 
   @Override
   protected void sendFailure(TactusException failure) {
-    peer.sendFailure(envelope, failure);
+    source.sendFailure(envelope, failure);
     settle(failure.code());
   }
 
   private void settle(int code) {
     if (settled.compareAndSet(false, true)) {
       route.counts().count(code);
-      peer.onSettled(envelope);
+      source.onSettled(envelope);
     }
   }
 

@@ -32,7 +32,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where clients come in: it keeps the open connections, and lets them finish at a stop. */
+/**
+ * The entry point for clients. It tracks the open connections, and lets them finish when the node
+ * stops.
+ */
 public final class Gateway implements Ingress {
   final Conf conf;
   final Scheduler clock;
@@ -46,7 +49,7 @@ public final class Gateway implements Ingress {
   final Sessions sessions;
   final Throttle pushWarnings;
 
-  private final Map<Long, ClientConnection> peers = new ConcurrentHashMap<>();
+  private final Map<Long, ClientConnection> clients = new ConcurrentHashMap<>();
   private final Map<HttpRequest, CompletableFuture<?>> httpInFlight = new ConcurrentHashMap<>();
   private volatile boolean stopping;
   private volatile boolean admitting = true;
@@ -88,11 +91,11 @@ public final class Gateway implements Ingress {
 
   @Override
   public Link.Handler accept(Link link, Codec codec, String listener, String address) {
-    ClientConnection peer =
+    ClientConnection client =
         new ClientConnection(
             this, link, codec, new Connection(sessions.nextNumber(), listener, address));
-    peers.put(peer.connection.id(), peer);
-    return peer;
+    clients.put(client.connection.id(), client);
+    return client;
   }
 
   @Override
@@ -106,7 +109,7 @@ public final class Gateway implements Ingress {
     return response;
   }
 
-  /** Hands a request that another gate has taken to the handler of a route here. */
+  /** Passes a request that another gate received to the handler of a route on this node. */
   public <T> void dispatch(RequestSource from, Inbound envelope, Route<T> route, RawData data) {
     ClientRequest<T> request =
         new ClientRequest<>(
@@ -116,7 +119,10 @@ public final class Gateway implements Ingress {
     route.entrance().accept(request);
   }
 
-  /** Throws the failure that keeps a request from its handler, if there is one. */
+  /**
+   * Throws if the request may not reach its handler: it needs a login, the node is stopping, or a
+   * filter refuses it.
+   */
   void admit(RequestFilter.Incoming request, Route<?> route) {
     if (route.needsLogin()) {
       request.player();
@@ -132,10 +138,10 @@ public final class Gateway implements Ingress {
     }
   }
 
-  /** Tells a client of the failure of a message that it awaits no answer to. */
+  /** Sends a client the failure of a message that needed no reply. */
   public void tellFailure(long connection, Inbound envelope, TactusException failure) {
-    Optional.ofNullable(peers.get(connection))
-        .ifPresent(peer -> peer.sendFailure(envelope, failure));
+    Optional.ofNullable(clients.get(connection))
+        .ifPresent(client -> client.sendFailure(envelope, failure));
   }
 
   static void enforce(Verdict verdict) {
@@ -152,23 +158,26 @@ public final class Gateway implements Ingress {
     return player;
   }
 
-  void onClosed(ClientConnection peer) {
-    peers.remove(peer.connection.id());
-    lifecycle.directory.raise(new Event.ConnectionClosed(peer.connection), peer.player());
+  void onClosed(ClientConnection client) {
+    clients.remove(client.connection.id());
+    lifecycle.directory.raise(new Event.ConnectionClosed(client.connection), client.player());
   }
 
-  /** Refuses new requests, closes each connection once it has its answers, and then completes. */
+  /**
+   * Refuses new requests, and closes each connection once its requests are answered. Completes when
+   * all are closed.
+   */
   public CompletableFuture<Void> drain() {
     stopping = true;
     return Stages.all(
         Stream.concat(
-                peers.values().stream().map(ClientConnection::finish),
+                clients.values().stream().map(ClientConnection::finish),
                 httpInFlight.values().stream())
             .toList());
   }
 
   /** Answers what is still in flight with 503. */
   public void abandon() {
-    peers.values().forEach(peer -> peer.abandon(Failures.stopping()));
+    clients.values().forEach(client -> client.abandon(Failures.stopping()));
   }
 }

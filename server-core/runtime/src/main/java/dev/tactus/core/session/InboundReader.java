@@ -9,7 +9,9 @@ import dev.tactus.spi.wire.Inbound;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** One frame on its way through the codec: it finds the route, and reads the data as its type. */
+/**
+ * Assists the codec with one frame: it finds the route, and reads the data as that route's type.
+ */
 final class InboundReader implements DataReader {
   private final Gateway gateway;
   private @Nullable Route<?> route;
@@ -62,7 +64,7 @@ final class InboundReader implements DataReader {
     return hasData ? route : gateway.router.find(envelope.type(), envelope.action());
   }
 
-  /** The data, as the type that its envelope's type and action call for. */
+  /** The frame's data, as the type that its route takes. */
   @SuppressWarnings("unchecked") // It was read by that very type.
   <T> T data(DataType<T> dataType) {
     if (misfit != null) {

@@ -34,7 +34,7 @@ public final class LoginGates {
     gates.remove(gate);
   }
 
-  /** All but those whose successors have taken over. */
+  /** The login gates of all services, except those that a reload has replaced. */
   synchronized List<Gate> inForce() {
     return gates.entrySet().stream()
         .filter(gate -> gate.getValue().plugin().listens(gate.getValue()))

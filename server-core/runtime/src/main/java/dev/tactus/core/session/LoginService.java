@@ -22,12 +22,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The login service: it answers the routes of type 1001, but for the ping. */
+/** The login service. It answers every route of type 1001 except the ping. */
 public final class LoginService implements Service {
   private static final int PLAYER_ID_BYTES = 10;
   private static final int CLIENT_LENGTH = 256;
 
-  private record Hello(
+  private record LoginRequest(
       @Nullable String method, @Nullable Integer protocol, @Nullable String client) {}
 
   private record Resume(@Nullable String resume, long seq) {}
@@ -63,7 +63,7 @@ public final class LoginService implements Service {
     this.resumeWindow = conf.sessions().resumeWindow();
   }
 
-  /** Its first turn. */
+  /** Registers the routes. Call on the service's first turn. */
   public void start(RouteTable routes) {
     routes.add(cell, Protocol.SESSION, Protocol.LOGIN, false, JsonNode.class, this::login);
     routes.add(cell, Protocol.SESSION, Protocol.RESUME, false, Resume.class, this::resume);
@@ -82,10 +82,10 @@ public final class LoginService implements Service {
   }
 
   private void login(ClientRequest<JsonNode> request) {
-    Hello hello = helloOf(request);
-    String client = requireNonNullElse(hello.client(), "");
+    LoginRequest loginRequest = parseLogin(request);
+    String client = requireNonNullElse(loginRequest.client(), "");
     request.failWith(
-        authenticate(request, hello)
+        authenticate(request, loginRequest)
             .thenCompose(
                 who ->
                     playerOf(who)
@@ -111,23 +111,28 @@ public final class LoginService implements Service {
   }
 
   private CompletionStage<Authenticator.Identity> authenticate(
-      ClientRequest<JsonNode> request, Hello hello) {
+      ClientRequest<JsonNode> request, LoginRequest loginRequest) {
     return AuthenticatorService.ask(
-        cell, hello.method(), request.data(), request.connection(), directory.hasLoginNode());
+        cell,
+        loginRequest.method(),
+        request.data(),
+        request.connection(),
+        directory.hasLoginNode());
   }
 
-  private Hello helloOf(ClientRequest<JsonNode> request) {
+  private LoginRequest parseLogin(ClientRequest<JsonNode> request) {
     Values values = cell.plugin().values();
-    Hello hello = values.dataType(Hello.class).read(values.encode(request.data()));
-    if (hello.protocol() != null && hello.protocol() != Protocol.VERSION) {
+    LoginRequest loginRequest =
+        values.dataType(LoginRequest.class).read(values.encode(request.data()));
+    if (loginRequest.protocol() != null && loginRequest.protocol() != Protocol.VERSION) {
       throw new TactusException(
           401, "unknown_protocol", "This server speaks protocol " + Protocol.VERSION + ".");
     }
-    if (hello.client() != null && hello.client().length() > CLIENT_LENGTH) {
+    if (loginRequest.client() != null && loginRequest.client().length() > CLIENT_LENGTH) {
       throw new TactusException(
           400, "bad_data", "data.client has over " + CLIENT_LENGTH + " characters.");
     }
-    return hello;
+    return loginRequest;
   }
 
   private CompletionStage<Player> playerOf(Authenticator.Identity who) {
@@ -144,7 +149,10 @@ public final class LoginService implements Service {
                     : accounts.claim(who.provider(), who.subject(), ifNobody.get()));
   }
 
-  /** Fails for one who could not enter anyway, before their token is written over another. */
+  /**
+   * Checks bans, login gates and capacity. This comes first, so that a refused login doesn't
+   * overwrite the player's token.
+   */
   private CompletionStage<Void> passGates(ClientRequest<?> request, Login login) {
     CompletionStage<?> passed = bans.check(login.player());
     for (LoginGates.Gate gate : directory.loginGates(login.player())) {
@@ -163,14 +171,14 @@ public final class LoginService implements Service {
       return;
     }
     request.failWith(
-        lifecycle.pendingLogins.keep(token.player(), request, readmit(request, token)));
+        lifecycle.pendingLogins.keep(token.player(), request, resumeFromStore(request, token)));
   }
 
   /**
-   * A resume after a restart, or at another gate, meets the login gates again, as they may have
-   * changed.
+   * A resume after a restart or at another gate must pass the login gates again, since they may
+   * have changed.
    */
-  private CompletionStage<?> readmit(ClientRequest<Resume> request, Tokens.Token token) {
+  private CompletionStage<?> resumeFromStore(ClientRequest<Resume> request, Tokens.Token token) {
     return cell.adopt(directory.isOnline(token.player()))
         .thenCompose(isOnline -> tokens.redeem(token, request.connection(), isOnline))
         .thenCompose(
@@ -196,7 +204,7 @@ public final class LoginService implements Service {
   }
 
   private void logout(ClientRequest<Void> request) {
-    Session session = request.peer().session;
+    Session session = request.client().session;
     CompletionStage<?> ended = session == null ? completedStage(null) : lifecycle.end(session);
     request.failWith(ended.thenRun(request::reply));
   }
@@ -204,7 +212,7 @@ public final class LoginService implements Service {
   private void link(ClientRequest<JsonNode> request) {
     Player player = request.player();
     request.replyWith(
-        authenticate(request, helloOf(request))
+        authenticate(request, parseLogin(request))
             .thenCompose(who -> ownerOf(who, () -> player))
             .thenApply(
                 owner -> {

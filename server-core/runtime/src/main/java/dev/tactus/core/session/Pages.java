@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 public final class Pages {
   private static final String INDEX = "index.html";
 
-  /** What the JDK doesn't know, or would send with no character set. */
+  /** Content types that the JDK doesn't know, or would send without a character set. */
   private static final Map<String, String> TYPES =
       Map.of(
           "html", "text/html; charset=utf-8",
@@ -93,7 +93,7 @@ public final class Pages {
         : Optional.ofNullable(byPlugin.getOrDefault(parts[1], Map.of()).get(parts[2]));
   }
 
-  /** A plugin's id has no character that HTML would need escaped. */
+  /** Plugin ids need no escaping, since they have no characters that are special in HTML. */
   private HttpResponse listing() {
     String links =
         fronts().stream()

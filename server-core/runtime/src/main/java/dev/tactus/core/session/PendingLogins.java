@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
-/** The requests that are on their way to a player's session. Runs on the login service's turn. */
+/**
+ * The logins and resumes that are in progress for each player. Runs on the login service's turn.
+ */
 final class PendingLogins {
   private final Map<Player, List<ClientRequest<?>>> underWay = new HashMap<>();
 
-  /** Keeps the request until its steps have ended. */
+  /** Tracks the request until {@code steps} has completed. */
   CompletionStage<?> keep(Player player, ClientRequest<?> request, CompletionStage<?> steps) {
     underWay.computeIfAbsent(player, first -> new ArrayList<>(1)).add(request);
     return steps.whenComplete(
@@ -25,8 +27,8 @@ final class PendingLogins {
                 }));
   }
 
-  /** A gate may have let these through just before a ban. */
-  void turnAway(Player player, String reason) {
+  /** Rejects the player's pending logins, which may have passed the checks just before a ban. */
+  void rejectAll(Player player, String reason) {
     for (ClientRequest<?> request : List.copyOf(underWay.getOrDefault(player, List.of()))) {
       request.reject(new TactusException(403, reason, "You have been kicked."));
     }

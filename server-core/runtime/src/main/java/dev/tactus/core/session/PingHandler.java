@@ -3,11 +3,14 @@ package dev.tactus.core.session;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers one connection's pings, on its own thread, so that a busy node doesn't look dead. A ping
- * may acknowledge pushes; one that echoes the last pong's time measures the round trip.
+ * Answers one connection's pings on its network thread, so that a busy node doesn't look dead. A
+ * ping may acknowledge pushes. If it echoes the last pong's time, it also measures the round trip.
  */
 final class PingHandler {
-  /** Less of a change isn't worth an input to the player's rooms. */
+  /**
+   * Smaller changes in the round-trip time aren't reported, since each costs an input in the
+   * player's rooms.
+   */
   private static final int NOTABLE_MILLIS = 5;
 
   record Ping(@Nullable Long seq, @Nullable Long echo) {}
@@ -17,11 +20,11 @@ final class PingHandler {
   private long pongTime = -1;
   private long pongNanos;
 
-  Pong answer(Ping ping, ClientConnection peer, Gateway gateway) {
+  Pong answer(Ping ping, ClientConnection client, Gateway gateway) {
     long now = gateway.clock.nanos();
-    Session session = peer.session;
+    Session session = client.session;
     if (session != null && ping.seq() != null) {
-      session.acknowledge(peer, ping.seq());
+      session.acknowledge(client, ping.seq());
     }
     if (session != null && ping.echo() != null && ping.echo() == pongTime) {
       int millis = (int) Math.min(Integer.MAX_VALUE, Math.max(1, (now - pongNanos) / 1_000_000));

@@ -31,7 +31,10 @@ public final class PlayerAdmin implements PlayerControl {
   private static final Duration LONGEST_BAN = Duration.ofDays(36_500);
   private static final Duration STORE_WAIT = Duration.ofSeconds(30);
 
-  /** Games save when a player goes offline, and that must come before the erasing. */
+  /**
+   * How long an erase waits, because games save when a player goes offline and that must happen
+   * first.
+   */
   private static final Duration LAST_SAVES = Duration.ofSeconds(1);
 
   private record Announcement(String text) {}
@@ -140,16 +143,20 @@ public final class PlayerAdmin implements PlayerControl {
 
   @Override
   public CompletionStage<Boolean> kick(Player player, String reason) {
-    return onTurn(() -> expel(player, requireText("A reason", reason, LONGEST_REASON)));
+    return onTurn(
+        () -> kickAndCheckOnline(player, requireText("A reason", reason, LONGEST_REASON)));
   }
 
-  /** Gives whether the player was online. */
-  private CompletionStage<Boolean> expel(Player player, String reason) {
+  /** Kicks the player, and returns whether they were online. */
+  private CompletionStage<Boolean> kickAndCheckOnline(Player player, String reason) {
     return cell.adopt(lifecycle.directory.isOnline(player))
         .whenComplete((wasOnline, unknown) -> lifecycle.kickEverywhere(player, reason));
   }
 
-  /** The kick comes last, and so also turns away a login that has looked for the ban too early. */
+  /**
+   * The kick comes after the ban is stored, so it also rejects a login that checked for the ban
+   * just before.
+   */
   @Override
   public CompletionStage<Ban> ban(Player player, String reason, Optional<Duration> length) {
     return onTurn(
@@ -200,7 +207,7 @@ public final class PlayerAdmin implements PlayerControl {
                     }));
   }
 
-  /** An id with no logins may still have data, which a game has written since an earlier erase. */
+  /** An id with no logins may still have data, if a game wrote some after an earlier erase. */
   @Override
   public CompletionStage<Void> erase(Player player) {
     return onTurn(() -> accounts.loginsOf(player))
@@ -209,11 +216,11 @@ public final class PlayerAdmin implements PlayerControl {
         .thenCompose(known -> kickAndErase(player));
   }
 
-  /** The second kick is for one who has logged in again meanwhile. */
+  /** Kicks again at the end, in case the player logged in during the erase. */
   private CompletionStage<Void> kickAndErase(Player player) {
     return onTurn(
         () ->
-            expel(player, "erased")
+            kickAndCheckOnline(player, "erased")
                 .thenCompose(
                     wasOnline -> {
                       CompletableFuture<Void> saved = new CompletableFuture<>();

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says whether players are online and connected, at whichever gate. Safe on any thread. */
 public interface Presence {
-  /** Hears of players on any thread, so it must not block. */
+  /** Is told of changes to players. It is called on any thread, and must not block. */
   interface Listener {
     /** The player's connection or round-trip time may have changed. */
     void onChanged(Player player);
@@ -17,10 +17,13 @@ public interface Presence {
   /** Null if the player is offline. A cluster knows only of the players that this node follows. */
   @Nullable PushTarget find(Player player);
 
-  /** Completes once {@link #find} knows of the player, which it does until {@link #unfollow}. */
+  /**
+   * Completes once {@link #find} knows this player's state. That is kept up to date until {@link
+   * #unfollow}.
+   */
   CompletionStage<?> follow(Player player);
 
-  /** Takes back one {@link #follow}. */
+  /** Undoes one {@link #follow}. */
   void unfollow(Player player);
 
   void listen(Listener listener);

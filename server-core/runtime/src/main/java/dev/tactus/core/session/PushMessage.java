@@ -5,7 +5,7 @@ import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Outbound;
 import org.jspecify.annotations.Nullable;
 
-/** A push before it has a number. All who get it share this one object. */
+/** A push without its sequence number. All its recipients share this one object. */
 public final class PushMessage {
   private static final int ENVELOPE_BYTES = 64;
 
@@ -14,7 +14,9 @@ public final class PushMessage {
   private final @Nullable String room;
   private final @Nullable Encoded data;
 
-  /** With no number, it is the same bytes for all who have one codec. */
+  /**
+   * Caches the frame of a transient push, which is the same for all clients with the same codec.
+   */
   private @Nullable Framed framed;
 
   private static final class Framed {

@@ -11,7 +11,10 @@ public interface PushTarget {
 
   Player player();
 
-  /** A number that is new at each login and resume, or {@link #AWAY}. */
+  /**
+   * Identifies the player's current connection. It changes at each login and resume, and is {@link
+   * #AWAY} without one.
+   */
   long attachment();
 
   int roundTripMillis();

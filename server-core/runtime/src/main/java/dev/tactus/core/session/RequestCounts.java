@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 public final class RequestCounts {
   private final MeterRegistry meters;
 
-  /** For requests that name no route, whose numbers a client could otherwise multiply. */
+  /** Counts all requests with no route together, or a client could create any number of meters. */
   final OfRoute unrouted;
 
   RequestCounts(MeterRegistry meters) {

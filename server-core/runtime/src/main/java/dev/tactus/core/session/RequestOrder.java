@@ -6,20 +6,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a connection's requests wait for earlier ones, so that a client needn't. Everything
- * waits for a login or a leave. Admission may be slow, so only what needs the new seat waits for a
- * join. Safe on any thread.
+ * Decides which of a connection's requests wait for earlier ones, so that a client can send without
+ * waiting. Every request waits for a login or a leave. A join may be slow, so only requests that
+ * need the new seat wait for it. Safe on any thread.
  */
 final class RequestOrder {
   private final AtomicInteger joins = new AtomicInteger();
-  private volatile boolean barred;
+  private volatile boolean blocked;
 
   /** Whether others may have to wait for this request. */
   static boolean holdsOthers(Inbound request) {
-    return barsAll(request) || isJoin(request);
+    return blocksAll(request) || isJoin(request);
   }
 
-  private static boolean barsAll(Inbound request) {
+  private static boolean blocksAll(Inbound request) {
     return request.type() == Protocol.SESSION
         || (request.type() == Protocol.ROOMS && request.action() == Protocol.LEAVE);
   }
@@ -31,23 +31,23 @@ final class RequestOrder {
   }
 
   void onDispatched(Inbound request) {
-    if (barsAll(request)) {
-      barred = true;
+    if (blocksAll(request)) {
+      blocked = true;
     } else if (isJoin(request)) {
       joins.incrementAndGet();
     }
   }
 
   void onSettled(Inbound request) {
-    if (barsAll(request)) {
-      barred = false;
+    if (blocksAll(request)) {
+      blocked = false;
     } else if (isJoin(request)) {
       joins.decrementAndGet();
     }
   }
 
-  boolean isBarred() {
-    return barred;
+  boolean isBlocked() {
+    return blocked;
   }
 
   boolean isJoining() {

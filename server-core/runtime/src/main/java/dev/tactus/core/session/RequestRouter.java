@@ -5,7 +5,7 @@ import dev.tactus.api.service.HttpResponse;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Says where clients' requests go, on this node or beyond it. Safe on any thread. */
+/** Finds the route for a client's request, on this node or another. Safe on any thread. */
 public interface RequestRouter {
   /** Null if nothing serves it. */
   @Nullable Route<?> find(int type, int action);

@@ -18,6 +18,6 @@ public interface RequestSource {
   /** Never throws. */
   void sendFailure(Inbound to, TactusException failure);
 
-  /** The request has left the flight. */
+  /** The request no longer counts as in flight. */
   default void onSettled(Inbound envelope) {}
 }

@@ -16,17 +16,17 @@ final class ResumeBuffer {
     this.limits = limits;
   }
 
-  /** Returns the push's number. The oldest make way. */
-  long add(PushMessage notice) {
-    kept.addLast(notice);
-    bytes += notice.size();
+  /** Returns the push's sequence number. The oldest pushes are dropped if the buffer is full. */
+  long add(PushMessage push) {
+    kept.addLast(push);
+    bytes += push.size();
     while (kept.size() > limits.resumePushes() || bytes > limits.resumeBytes()) {
       dropOldest();
     }
     return ++last;
   }
 
-  /** Whether all that follows {@code seen} is here. */
+  /** Whether the buffer still has every push after {@code seen}. */
   boolean reaches(long seen) {
     return seen <= last && seen >= last - kept.size();
   }
@@ -39,8 +39,8 @@ final class ResumeBuffer {
 
   void replay(ObjLongConsumer<PushMessage> client) {
     long seq = last - kept.size();
-    for (PushMessage notice : kept) {
-      client.accept(notice, ++seq);
+    for (PushMessage push : kept) {
+      client.accept(push, ++seq);
     }
   }
 

@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 /**
  * One type and action, and the service that answers it.
  *
- * @param entrance queues a request for the owner, or rejects it
- * @param isRelay whether it only sends requests on, to the node that checks and answers them
+ * @param entrance queues a request for the service, or rejects it
+ * @param isRelay whether it only forwards requests to the node that checks and answers them
  */
 public record Route<T>(
     int type,

@@ -53,7 +53,7 @@ public final class RouteTable {
     }
   }
 
-  /** A room's own route. It isn't in the table, since seats decide who may take it. */
+  /** Creates a room's route. It isn't in the table, because only players with a seat may use it. */
   public Route<RawData> intoRoom(
       String kind,
       ServiceCell service,
@@ -71,19 +71,22 @@ public final class RouteTable {
         false);
   }
 
-  /** A route whose requests {@code steer} sends on to another node, with no change of thread. */
+  /**
+   * Creates a route whose requests {@code forward} sends to another node, on the thread that
+   * received them.
+   */
   @SuppressWarnings("unchecked") // A route gets only the requests that were made for it.
   public Route<RawData> relay(
       int type,
       int action,
       boolean needsLogin,
       ServiceCell service,
-      Consumer<ClientRequest<RawData>> steer) {
+      Consumer<ClientRequest<RawData>> forward) {
     Consumer<Message> entrance =
         message -> {
           ClientRequest<RawData> request = (ClientRequest<RawData>) message;
           try {
-            steer.accept(request);
+            forward.accept(request);
           } catch (RuntimeException failure) {
             request.fail(failure);
           }
@@ -96,7 +99,7 @@ public final class RouteTable {
         service.plugin().values().dataType(RawData.class),
         service,
         entrance,
-        steer,
+        forward,
         counts.of("relay"),
         true);
   }

@@ -108,7 +108,7 @@ public final class ServicePlayers implements Presence.Listener {
     }
   }
 
-  /** Running it ends it. Used on its service's turn. */
+  /** One service's watch of a player. Running it ends the watch. Used on that service's turn. */
   private final class Watch implements Runnable {
     final ServiceCell cell;
     private final Player player;

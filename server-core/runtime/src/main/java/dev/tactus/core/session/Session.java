@@ -13,18 +13,21 @@ public final class Session implements PushTarget {
 
   final Player player;
 
-  /** What a resume must show; null before the first attachment. */
+  /** What a resume's token must match. Null before the first connection is attached. */
   @Nullable Numbering numbering;
 
   long expiryTimer;
 
   private final Conf.Sessions limits;
   private ResumeBuffer backlog;
-  private volatile @Nullable ClientConnection peer;
+  private volatile @Nullable ClientConnection client;
   private volatile long attachment = AWAY;
   private volatile int roundTripMillis;
 
-  /** One run of {@code seq}. A client that missed the start of a new one shows the old tag. */
+  /**
+   * Identifies one series of {@code seq} numbers. A client that missed the start of a new series
+   * presents the old tag.
+   */
   record Numbering(String secretHash, String tag) {}
 
   Session(Player player, Conf.Sessions limits) {
@@ -34,18 +37,19 @@ public final class Session implements PushTarget {
   }
 
   /** Sends a push once and in order, now or at the resume. */
-  public synchronized void push(PushMessage notice) {
-    long seq = backlog.add(notice);
-    if (peer != null) {
-      peer.push(notice, seq);
+  public synchronized void push(PushMessage push) {
+    long seq = backlog.add(push);
+    if (client != null) {
+      client.push(push, seq);
     }
   }
 
   /**
-   * Sends a push if that attachment is the current one and keeps up, and returns whether it did.
+   * Sends a push only if {@code only} is the current attachment and the client is keeping up.
+   * Returns whether it did.
    */
-  public synchronized boolean pushTransient(PushMessage notice, long only) {
-    return peer != null && attachment == only && !peer.isCongested() && peer.push(notice, 0);
+  public synchronized boolean pushTransient(PushMessage push, long only) {
+    return client != null && attachment == only && !client.isCongested() && client.push(push, 0);
   }
 
   @Override
@@ -65,7 +69,7 @@ public final class Session implements PushTarget {
 
   @Override
   public @Nullable Connection connection() {
-    ClientConnection now = peer;
+    ClientConnection now = client;
     return now == null ? null : now.connection;
   }
 
@@ -74,31 +78,37 @@ public final class Session implements PushTarget {
   }
 
   synchronized void acknowledge(ClientConnection from, long seen) {
-    if (from.equals(peer)) {
+    if (from.equals(client)) {
       backlog.acknowledge(seen);
     }
   }
 
-  synchronized @Nullable ClientConnection peer() {
-    return peer;
+  synchronized @Nullable ClientConnection client() {
+    return client;
   }
 
-  /** Starts {@code seq} again. No push can come between the greeting and the new numbers. */
-  synchronized void attachAfresh(ClientConnection next, long number, Runnable greet) {
+  /**
+   * Attaches a connection and restarts {@code seq}. The lock keeps any push from coming between the
+   * login reply and the new series.
+   */
+  synchronized void attachAfresh(ClientConnection next, long number, Runnable sendReply) {
     backlog = new ResumeBuffer(limits);
-    attach(next, number, 0, greet);
+    attach(next, number, 0, sendReply);
   }
 
-  /** Greets, then sends what follows {@code seen}; or does nothing, if some of that is gone. */
-  synchronized boolean attach(ClientConnection next, long number, long seen, Runnable greet) {
+  /**
+   * Runs {@code sendReply}, then resends the pushes after {@code seen}. Does nothing and returns
+   * false if any of them are gone.
+   */
+  synchronized boolean attach(ClientConnection next, long number, long seen, Runnable sendReply) {
     if (!backlog.reaches(seen)) {
       return false;
     }
     detach();
-    peer = next;
+    client = next;
     attachment = number;
     next.session = this;
-    greet.run();
+    sendReply.run();
     backlog.acknowledge(seen);
     backlog.replay(next::push);
     return true;
@@ -106,7 +116,7 @@ public final class Session implements PushTarget {
 
   /** Sends a last push, and closes the connection. */
   synchronized void dismiss(PushMessage why) {
-    ClientConnection old = peer;
+    ClientConnection old = client;
     if (old != null) {
       push(why);
       detach();
@@ -115,10 +125,10 @@ public final class Session implements PushTarget {
   }
 
   synchronized void detach() {
-    if (peer != null) {
-      peer.session = null;
+    if (client != null) {
+      client.session = null;
     }
-    peer = null;
+    client = null;
     attachment = AWAY;
   }
 }

@@ -11,13 +11,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What sessions need that may involve other gates. Safe on any thread. */
+/** The operations on sessions that may involve other gates. Safe on any thread. */
 public interface SessionDirectory {
 
   /**
-   * Makes this node the player's gate, and then has the session begin.
+   * Makes this node the player's gate, and then begins the session.
    *
-   * @param begin is told whether the session takes the place of one at another gate
+   * @param begin is told whether the session replaces one at another gate
    * @param replace drops the session, once the player has logged in at another gate
    */
   CompletionStage<?> enter(
@@ -26,7 +26,9 @@ public interface SessionDirectory {
       Function<Boolean, CompletionStage<?>> begin,
       Supplier<CompletionStage<?>> replace);
 
-  /** The player's session here has ended. Unless they have another, services hear of it. */
+  /**
+   * The player's session here has ended. Services are told, unless the player has another session.
+   */
   void exit(Player player);
 
   /** Whether the player has a session at any gate. */

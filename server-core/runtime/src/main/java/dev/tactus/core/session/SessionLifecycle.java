@@ -23,7 +23,7 @@ import java.util.concurrent.CompletionStage;
 public final class SessionLifecycle {
   private record Kicked(String reason) {}
 
-  private record Welcome(
+  private record LoginReply(
       Player player,
       String resume,
       List<String> rooms,
@@ -56,9 +56,9 @@ public final class SessionLifecycle {
     this.tokens = tokens;
   }
 
-  /** Throws if nobody awaits this request any more, or the node has no place for its player. */
+  /** Throws if the request's client is no longer waiting, or if the node is full. */
   void requireEntry(ClientRequest<?> request, Player player) {
-    if (request.isAnswered() || request.peer().isClosed()) {
+    if (request.isAnswered() || request.client().isClosed()) {
       throw Failures.gone();
     }
     if (sessions.find(player) == null && sessions.count() >= conf.sessions().maxPlayers()) {
@@ -87,14 +87,14 @@ public final class SessionLifecycle {
   private void attachAfresh(
       ClientRequest<?> request, Tokens.Token token, boolean isResume, boolean wasOnline) {
     Player player = token.player();
-    ClientConnection peer = request.peer();
+    ClientConnection client = request.client();
     Session earlier = sessions.find(player);
     Session session = earlier != null ? earlier : new Session(player, conf.sessions());
-    Event news =
+    Event event =
         earlier != null || wasOnline
             ? new Event.PlayerResync(player)
             : new Event.PlayerOnline(player);
-    boolean isAwaited = !request.isAnswered() && !peer.isClosed();
+    boolean isAwaited = !request.isAnswered() && !client.isClosed();
     if (!isAwaited && earlier != null) {
       return;
     }
@@ -102,47 +102,58 @@ public final class SessionLifecycle {
     session.numbering = new Session.Numbering(token.secretHash(), renumbered.tag());
     sessions.online.put(player, session);
     if (!isAwaited) {
-      // The directory names this gate by now, so the session begins although its client has gone.
-      directory.raise(news, player);
+      // The directory already names this gate, so the session begins even though its client has
+      // gone.
+      directory.raise(event, player);
       awaitResume(session);
       return;
     }
-    makeWay(session, peer, isResume);
+    detachPrevious(session, client, isResume);
     session.attachAfresh(
-        peer,
+        client,
         sessions.nextNumber(),
         () -> {
-          // This comes before the reply, which lets the connection's next request in.
-          directory.raise(news, player);
-          welcome(request, session, renumbered, isResume);
+          // The event is raised first, because the reply lets the connection's next request
+          // through.
+          directory.raise(event, player);
+          replyToLogin(request, session, renumbered, isResume);
         });
   }
 
-  /** Goes on after the push {@code seen} if the session still has what follows, or else afresh. */
+  /**
+   * Resumes after the push {@code seen} if the session still has all later ones. Otherwise the
+   * client must resync.
+   */
   void resume(ClientRequest<?> request, Session session, Tokens.Token token, long seen) {
     Session.Numbering numbering = session.numbering;
     if (numbering == null || !numbering.secretHash().equals(token.secretHash())) {
       throw Tokens.refusal();
     }
     requireEntry(request, session.player);
-    ClientConnection peer = request.peer();
+    ClientConnection client = request.client();
     if (numbering.tag().equals(token.tag())) {
-      makeWay(session, peer, true);
+      detachPrevious(session, client, true);
       if (session.attach(
-          peer, sessions.nextNumber(), seen, () -> welcome(request, session, token, false))) {
+          client,
+          sessions.nextNumber(),
+          seen,
+          () -> replyToLogin(request, session, token, false))) {
         return;
       }
     }
     attachAfresh(request, token, true, true);
   }
 
-  /** A session has one connection, and a connection one session. */
-  private void makeWay(Session session, ClientConnection peer, boolean isResume) {
-    ClientConnection old = session.peer();
-    if (peer.equals(old)) {
+  /**
+   * Detaches the session's old connection and the connection's old session, since each can have
+   * only one.
+   */
+  private void detachPrevious(Session session, ClientConnection client, boolean isResume) {
+    ClientConnection old = session.client();
+    if (client.equals(old)) {
       return;
     }
-    drop(peer);
+    drop(client);
     if (!isResume) {
       session.dismiss(kicked("replaced"));
     } else if (old != null) {
@@ -151,8 +162,11 @@ public final class SessionLifecycle {
     }
   }
 
-  /** Rooms hear first, so that a reconnect comes before the player's next message. */
-  private void welcome(
+  /**
+   * Rooms are told before the reply, so that they see the reconnect before the player's next
+   * message.
+   */
+  private void replyToLogin(
       ClientRequest<?> request, Session session, Tokens.Token token, boolean resync) {
     cell.timers().cancel(session.expiryTimer);
     sessions.onChanged(session.player);
@@ -160,7 +174,7 @@ public final class SessionLifecycle {
         Math.min(
             conf.sessions().heartbeat().toMillis(), conf.limits().idleTimeout().toMillis() / 3);
     request.reply(
-        new Welcome(
+        new LoginReply(
             token.player(),
             token.text(),
             rooms.roomsOf(token.player()),
@@ -169,13 +183,13 @@ public final class SessionLifecycle {
   }
 
   /** Safe on any thread. */
-  void onClosed(ClientConnection peer) {
-    cell.post(() -> drop(peer));
+  void onClosed(ClientConnection client) {
+    cell.post(() -> drop(client));
   }
 
-  /** A connection that has been replaced has no session, so its late close ends nothing. */
-  private void drop(ClientConnection peer) {
-    Session session = peer.session;
+  /** A replaced connection has no session any more, so closing it late affects nothing. */
+  private void drop(ClientConnection client) {
+    Session session = client.session;
     if (session != null) {
       session.detach();
       awaitResume(session);
@@ -187,7 +201,7 @@ public final class SessionLifecycle {
     sessions.onChanged(session.player);
   }
 
-  /** The player stays online at another gate, so nobody else hears of this. */
+  /** Ends the session silently, because the player is still online at another gate. */
   private void dropReplaced(Player player) {
     Session session = sessions.online.remove(player);
     if (session != null) {
@@ -220,7 +234,7 @@ public final class SessionLifecycle {
   public void kick(Player player, String reason) {
     cell.post(
         () -> {
-          pendingLogins.turnAway(player, reason);
+          pendingLogins.rejectAll(player, reason);
           tokens.revokeAny(player);
           Session session = sessions.find(player);
           if (session != null) {
@@ -230,7 +244,10 @@ public final class SessionLifecycle {
         });
   }
 
-  /** Pushes may have been lost, so each client must resume, and is then told to resync. */
+  /**
+   * Closes every connection after pushes may have been lost. Each client resumes, and is told to
+   * resync.
+   */
   public void resyncAll() {
     cell.post(
         () ->
@@ -241,7 +258,7 @@ public final class SessionLifecycle {
                     session -> {
                       session.numbering =
                           new Session.Numbering(requireNonNull(session.numbering).secretHash(), "");
-                      Optional.ofNullable(session.peer()).ifPresent(ClientConnection::close);
+                      Optional.ofNullable(session.client()).ifPresent(ClientConnection::close);
                     }));
   }
 

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The directory of a node that has all sessions itself. */
+/** The session directory of a node that holds all sessions itself. */
 public record SingleGate(Sessions sessions, LoginGates gates, Topics topics)
     implements SessionDirectory {
   @Override

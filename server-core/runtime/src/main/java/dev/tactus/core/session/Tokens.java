@@ -25,15 +25,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resume tokens. Their hashes are in the store too, so that they outlive the process: each run
- * honours those of earlier runs for one resume window. Runs on the login service's turn.
+ * Resume tokens. Their hashes are also in the store, so they survive a restart: a new process
+ * accepts earlier processes' tokens for one resume window. Runs on the login service's turn.
  */
 final class Tokens {
   private static final String KEY = "resume";
   private static final String VOID_BEFORE = "void_before";
   private static final Duration STORED_FOR = Duration.ofDays(7);
 
-  /** Written {@code player.secret.tag}; the tag names a run of {@code seq}, and is no secret. */
+  /**
+   * Written as {@code player.secret.tag}. The tag identifies a series of {@code seq} numbers, and
+   * is not secret.
+   */
   record Token(Player player, String secret, String tag) {
     private static final Pattern FORM =
         Pattern.compile("([0-9a-f]{1,64})\\.([0-9a-f]{48})\\.([0-9a-f]{8})");
@@ -55,10 +58,10 @@ final class Tokens {
     }
   }
 
-  /** The login that a token from before a restart was issued for, and the revision it has. */
+  /** The login that a stored token was issued for, and the token's revision in the store. */
   record Redeemed(Login login, long revision) {}
 
-  private record Kept(
+  private record StoredToken(
       String secretHash,
       long runStart,
       String provider,
@@ -93,7 +96,8 @@ final class Tokens {
   }
 
   /**
-   * {@code isOnline}: the session is at another gate, so its token is good whichever run made it.
+   * If {@code isOnline}, the session is live at another gate, so its token is valid whichever
+   * process issued it.
    */
   CompletionStage<Redeemed> redeem(Token token, Connection connection, boolean isOnline) {
     if (!honoursEarlierRuns && !isOnline) {
@@ -109,7 +113,7 @@ final class Tokens {
                     .orElseThrow(Tokens::refusal))
         .thenApply(
             stored -> {
-              Kept kept = stored.value();
+              StoredToken kept = stored.value();
               return new Redeemed(
                   new Login(
                       token.player(),
@@ -122,18 +126,24 @@ final class Tokens {
             });
   }
 
-  /** Makes a token this run's, unless it has been replaced or revoked since it was redeemed. */
+  /**
+   * Marks a token as issued by this process, unless it was replaced or revoked after it was
+   * redeemed.
+   */
   CompletionStage<Boolean> renew(Token token, Redeemed redeemed) {
     return write(token.player(), keep(token, redeemed.login()).ifRevision(redeemed.revision()));
   }
 
-  /** The tokens of earlier runs that haven't come back are void, in later runs too. */
+  /**
+   * Invalidates the tokens of earlier processes that haven't been used yet. This is stored, so it
+   * outlasts a restart.
+   */
   void voidEarlierRuns() {
     honoursEarlierRuns = false;
     node.put(VOID_BEFORE, runStart);
   }
 
-  /** Spares a newer token, which a login that is under way may have written. */
+  /** Deletes only this token, since a login in progress may have written a newer one. */
   CompletionStage<?> revoke(Player player, String secretHash) {
     return find(player, secretHash)
         .thenCompose(
@@ -147,16 +157,16 @@ final class Tokens {
     accounts.secretsOf(player).delete(KEY);
   }
 
-  private CompletionStage<Optional<Stored<Kept>>> find(Player player, String secretHash) {
+  private CompletionStage<Optional<Stored<StoredToken>>> find(Player player, String secretHash) {
     return accounts
         .secretsOf(player)
-        .getStored(KEY, Kept.class)
+        .getStored(KEY, StoredToken.class)
         .thenApply(found -> found.filter(stored -> stored.value().secretHash().equals(secretHash)));
   }
 
   private Write keep(Token token, Login login) {
-    Kept kept =
-        new Kept(
+    StoredToken kept =
+        new StoredToken(
             token.secretHash(),
             runStart,
             login.provider(),

@@ -1,6 +1,7 @@
 /**
- * Clients: their connections, their requests and the tables that route them. A connection is read
- * on its network thread, and answered from whichever thread has the answer.
+ * Clients' connections, logins, sessions and request routing. A connection is read on its network
+ * thread, and answered from whichever thread has the answer. Sessions begin and end on the login
+ * service's turn.
  */
 @NullMarked
 package dev.tactus.core.session;

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
- * The one table from identities to players. An identity is a group that names its player; the
- * player's group lists their identities, so that erasing the player finds them.
+ * Maps login identities to players. Each identity is a group that names its player. The player's
+ * group lists their identities, so that erasing the player can find them.
  */
 public final class Accounts {
   /** Left out of a player's export. */
@@ -54,12 +54,15 @@ public final class Accounts {
     return logins.ofPlayer(player).keys("", MOST_IDENTITIES);
   }
 
-  /** For what spans a player's namespaces. */
+  /** The store, for operations that span all of a player's namespaces. */
   public Store store() {
     return logins;
   }
 
-  /** What a node knows of its tokens as a whole. With no ':', its name is no identity's. */
+  /**
+   * Holds what applies to all of a node's tokens. Its name has no ':', so it can't collide with an
+   * identity.
+   */
   public Group secretsOfNode(int id) {
     return secrets.group("node " + id);
   }
@@ -68,11 +71,14 @@ public final class Accounts {
     return of(provider, subject).get(PLAYER, Player.class);
   }
 
-  /** Gives an identity to {@code player} unless someone has it, and returns whoever then does. */
+  /**
+   * Assigns an identity to {@code player} unless it already has an owner, and returns its owner.
+   */
   public CompletionStage<Player> claim(String provider, String subject, Player player) {
     Group listed = logins.ofPlayer(player);
     String name = name(provider, subject);
-    // Listed first: a crash between the two must not leave an identity that erasing would miss.
+    // The identity is listed before it is claimed, so a crash in between can't leave one that an
+    // erase would miss.
     return listed
         .keys("", MOST_IDENTITIES)
         .thenCompose(

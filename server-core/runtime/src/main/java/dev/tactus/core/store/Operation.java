@@ -8,11 +8,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One trip to the backend.
+ * One request to the backend.
  *
- * @param group the only one that it touches, or null if it spans groups
- * @param description plain data that tells it from any other, for a room's digest
- * @param resultType plain data too, since a room takes the result as bytes
+ * @param group the only group that it touches, or null if it spans groups
+ * @param description plain data that identifies it, for a room's digest
+ * @param resultType must be plain data too, since a room receives the result as bytes
  */
 public record Operation<R>(
     @Nullable GroupId group,

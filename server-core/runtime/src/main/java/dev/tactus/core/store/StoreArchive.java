@@ -55,7 +55,7 @@ public final class StoreArchive {
   }
 
   /**
-   * The file appears whole or not at all, and only its owner may read it: it holds password hashes.
+   * The file is written atomically. Only its owner may read it, because it holds password hashes.
    */
   public long export(StoreBackend store) throws IOException {
     Path folder = file.getParent();
@@ -99,7 +99,7 @@ public final class StoreArchive {
     }
   }
 
-  /** Reads the file through once before it writes anything. */
+  /** Validates the whole file before it writes anything. */
   public long importInto(StoreBackend store, boolean overwrite) throws IOException {
     read(rows -> {});
     if (!overwrite) {

@@ -12,17 +12,20 @@ public interface StoreChannel {
   @Nullable String keyFor(String what);
 
   /**
-   * Takes back the key of a write whose condition failed, for the next such write. Or a repeat
-   * whose first try succeeds would not find the key under which a later try was applied. A room
-   * needs none of this, since it repeats the very same write.
+   * Returns the key of a write whose condition failed, so that the next attempt reuses it.
+   * Otherwise a repeated request that succeeds at its first attempt would miss the key of the
+   * attempt that was applied before. Rooms don't need this, since they repeat exactly the same
+   * write.
    */
   default void giveBack(String what, String key) {}
 
-  /** What a write to this key, or to this player's score, is to {@link #keyFor}. */
+  /** Names the target of a write, a key or a player's score, for {@link #keyFor}. */
   static String subject(GroupId group, String key) {
     return String.join("\n", group.namespace(), group.scope().name(), group.name(), key);
   }
 
-  /** Has a stage of several operations end as part of the work that began it. */
+  /**
+   * Makes a stage that spans several operations complete in the context of the work that began it.
+   */
   <T> CompletionStage<T> rejoin(CompletionStage<T> stage);
 }

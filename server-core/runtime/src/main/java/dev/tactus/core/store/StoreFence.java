@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * term, which the store checks. Safe on any thread.
  */
 public final class StoreFence {
-  /** The writes that have been made under one number. */
+  /** The writes that were made under one term number. */
   private static final class Term {
     final String node;
     final long number;
@@ -87,8 +87,8 @@ public final class StoreFence {
   }
 
   /**
-   * Completes once each write so far has been applied or never can be. It must, before a key that
-   * this node gives up gets its next owner.
+   * Completes once each write so far has been applied or never can be. Wait for this before giving
+   * a key to its next owner.
    */
   public synchronized CompletionStage<?> settle() {
     Term ended = term;

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The store's limits. Names often come from players, so passing one is a 400 and not a bug. */
+/**
+ * The store's limits. Names often come from players, so exceeding a limit is a 400 and not a bug.
+ */
 final class StoreLimits {
   private static final int NAME_LENGTH = 512;
   private static final int COUNT = 1000;
@@ -27,13 +29,13 @@ final class StoreLimits {
     return player;
   }
 
-  /** Below 0, a backend would take it for no condition at all. */
+  /** Rejects a negative revision, which a backend would treat as no condition at all. */
   static long revision(long revision) {
     require(revision >= 0, "A revision is 0 or more.");
     return revision;
   }
 
-  /** Stops at the change that is too much, so the rest are never encoded. */
+  /** Checks the total size while collecting, so that changes past the limit are never encoded. */
   static List<Change> together(Stream<Change> changes) {
     List<Change> taken = new ArrayList<>();
     long characters = 0;
@@ -48,7 +50,7 @@ final class StoreLimits {
     return List.copyOf(taken);
   }
 
-  /** A field that a client has left out is null. */
+  /** {@code name} is null if it came from a field that a client left out. */
   static String name(String what, @Nullable String name) {
     if (name == null) {
       throw refusal(what + " is missing.");

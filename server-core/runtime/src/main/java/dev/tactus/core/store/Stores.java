@@ -32,7 +32,7 @@ public final class Stores implements AutoCloseable {
     }
   }
 
-  /** Throws if the conf asks for a cluster, and the backend can't be part of one. */
+  /** Throws if the conf has a cluster but the backend can't fence writes. */
   public static void check(Conf conf, List<StoreBackend> offered) {
     StoreBackend chosen = choose(offered).orElse(null);
     if (conf.cluster() != null && chosen != null && !(chosen instanceof FencedStore)) {

@@ -113,7 +113,10 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
             });
   }
 
-  /** A repeated purchase finds the coins already spent, and must still succeed as it first did. */
+  /**
+   * Returns the earlier result if this update was already applied. For example, a repeated purchase
+   * finds the coins spent, but must still succeed.
+   */
   private CompletionStage<Commit> firstResultOr(RuntimeException refusal, @Nullable String once) {
     CompletionStage<Commit> first =
         once == null ? completedStage(Commit.REFUSED) : commit(List.of(), once);
@@ -206,7 +209,7 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
     try {
       return store.values.dataType(type).read(new Json(entry.json().getBytes(UTF_8)));
     } catch (TactusException misfit) {
-      // Not the client's 400, should the caller pass it on.
+      // This is not a 400, which would blame the client if the caller passed it on.
       throw new IllegalStateException(
           "the value of '"
               + entry.key()

@@ -23,7 +23,7 @@ public final class TypedStore implements Store {
   record Names(List<String> names) {}
 
   record Export(Map<String, StoreBackend.PlayerData> namespaces) {
-    /** They go before the result is made, since a room's results are recorded. */
+    /** Secrets are removed before the result is returned, because a room records its results. */
     static Export withoutSecrets(Map<String, StoreBackend.PlayerData> all) {
       Map<String, StoreBackend.PlayerData> shown = new TreeMap<>(all);
       shown.remove(Accounts.SECRETS);
@@ -51,7 +51,10 @@ public final class TypedStore implements Store {
     this.namespace = namespace;
   }
 
-  /** For a room whose open operations have been dropped, so that no update waits behind them. */
+  /**
+   * Call after a room's open operations have been dropped, so that later updates don't wait for
+   * them.
+   */
   public void forgetUpdates() {
     updates.clear();
   }

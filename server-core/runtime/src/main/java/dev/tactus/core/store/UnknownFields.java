@@ -15,7 +15,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Carries over an update the fields that its type lacks, which another build may have written. */
+/**
+ * Preserves the stored fields that an update's type doesn't have, since another build may have
+ * written them.
+ */
 final class UnknownFields {
   private UnknownFields() {}
 
@@ -43,7 +46,8 @@ final class UnknownFields {
   }
 
   /**
-   * A set is sorted by all its members' fields, so a type that lacks some may sort it otherwise.
+   * Reorders {@code stored} to match {@code known}. Sets are sorted by all their members' fields,
+   * so a type with fewer fields may sort them differently.
    */
   private static List<JsonNode> inOrderOf(JsonNode known, JsonNode stored) {
     List<JsonNode> all = Stream.concat(stored.valueStream(), known.valueStream()).toList();
@@ -71,7 +75,10 @@ final class UnknownFields {
     return ordered;
   }
 
-  /** An element is the same one if it is unchanged, or else if nothing else claims its place. */
+  /**
+   * An unchanged element is matched by its value. A changed one is matched by its index, if no
+   * other element matched that index.
+   */
   private static void keepInElements(List<JsonNode> stored, JsonNode known, ArrayNode wanted) {
     Map<JsonNode, Deque<Integer>> places = new HashMap<>();
     for (int i = 0; i < known.size(); i++) {

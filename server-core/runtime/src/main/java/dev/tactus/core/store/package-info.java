@@ -1,6 +1,6 @@
 /**
- * The typed store over whichever backend is on. Each service and room has a view of its own, which
- * is used only on its turn.
+ * The typed store, on top of whichever backend is enabled. Each service and room has its own view,
+ * which is used only on its turn. {@code Stores} and {@code StoreFence} are safe on any thread.
  */
 @NullMarked
 package dev.tactus.core.store;

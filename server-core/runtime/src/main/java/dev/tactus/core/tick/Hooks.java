@@ -34,10 +34,12 @@ final class Hooks {
     return List.copyOf(members.values());
   }
 
-  /** Runs the hooks of each service that is done with the last round, then {@code whenDone}. */
+  /**
+   * Runs the hooks of each service that has finished the previous round, and then {@code whenDone}.
+   */
   void run(LongSupplier argument, Runnable whenDone) {
     AtomicInteger running = new AtomicInteger(1);
-    Runnable arrive =
+    Runnable onDone =
         () -> {
           if (running.decrementAndGet() == 0) {
             whenDone.run();
@@ -46,10 +48,10 @@ final class Hooks {
     for (Member member : members()) {
       if (member.busy.compareAndSet(false, true)) {
         running.incrementAndGet();
-        member.cell.post(new Visit(member, argument, arrive));
+        member.cell.post(new HookRun(member, argument, onDone));
       }
     }
-    arrive.run();
+    onDone.run();
   }
 
   private static final class Member {
@@ -62,7 +64,7 @@ final class Hooks {
     }
   }
 
-  private record Visit(Member member, LongSupplier argument, Runnable arrive) implements Message {
+  private record HookRun(Member member, LongSupplier argument, Runnable onDone) implements Message {
     @Override
     public void deliver() {
       for (LongConsumer hook : member.hooks) {
@@ -71,12 +73,12 @@ final class Hooks {
         }
       }
       member.busy.set(false);
-      arrive.run();
+      onDone.run();
     }
 
     @Override
     public void reject(TactusException why) {
-      arrive.run();
+      onDone.run();
     }
   }
 }

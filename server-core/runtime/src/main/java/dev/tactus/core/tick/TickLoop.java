@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The node's tick. It has no thread of its own and waits for nobody: a tick that a slow service
- * holds open doesn't keep the next one from the others.
+ * The node's tick. It has no thread of its own and never waits, so a slow service doesn't delay the
+ * next tick for the others.
  */
 public final class TickLoop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger("tick");
@@ -135,8 +135,8 @@ public final class TickLoop implements AutoCloseable {
   }
 
   /**
-   * Returns what ends it. Loading an event's class takes over 100 ms, so that waits for a
-   * recording.
+   * Returns a task that ends the phase. Does nothing unless Flight Recorder is in use, because
+   * loading an event class takes over 100 ms.
    */
   private static Runnable beginPhase(String name, long number) {
     if (!FlightRecorder.isInitialized()) {

@@ -19,7 +19,10 @@ public final class Cadence {
     return origin + timeOf(beat, hertz);
   }
 
-  /** Takes the beat that is due. After a stall it skips ahead, leaving a gap before the next. */
+  /**
+   * Moves past the beat that is due. After a stall it skips the missed beats, and leaves at least
+   * half an interval before the next.
+   */
   public void advance(long now) {
     beat++;
     if (deadline() <= now) {

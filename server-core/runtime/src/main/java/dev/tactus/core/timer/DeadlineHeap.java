@@ -4,10 +4,10 @@ import java.util.Arrays;
 import java.util.function.LongPredicate;
 
 /**
- * Ids in the order of their deadlines, and then in their own. Not thread-safe.
+ * A min-heap of ids, ordered by deadline and then by id. Not thread-safe.
  *
- * <p>It holds only numbers, with each entry's four children side by side. So a step down costs one
- * cache miss, and the collector has nothing to trace.
+ * <p>It holds only numbers, and each entry's four children are adjacent. So each level costs one
+ * cache miss, and the GC has nothing to trace.
  */
 final class DeadlineHeap {
   private static final int CHILDREN = 4;
@@ -59,7 +59,7 @@ final class DeadlineHeap {
     }
   }
 
-  /** Keeps the ids that pass, in a table of their size. */
+  /** Keeps only the ids that pass the test, and shrinks the array to fit. */
   void retain(LongPredicate isKept) {
     long[] old = entries;
     int oldSize = size;
@@ -72,7 +72,7 @@ final class DeadlineHeap {
     }
   }
 
-  /** A place past the end, if there is no child. */
+  /** Returns an index past the end if the entry has no child. */
   private int leastChild(int parent) {
     int first = CHILDREN * parent + 1;
     int least = first;

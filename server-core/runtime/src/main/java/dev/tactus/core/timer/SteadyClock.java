@@ -6,18 +6,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The time by which stored data expires. It is the wall clock, but follows a jump only once that
- * has lasted an hour, so a wrong date that is put right has deleted nothing. Safe on any thread.
+ * The clock by which stored data expires. It follows the wall clock, but accepts a jump only after
+ * an hour, so a wrong date that is corrected in time deletes nothing. Safe on any thread.
  */
 public final class SteadyClock implements Scheduler {
   private static final Logger LOG = LoggerFactory.getLogger("clock");
   private static final Duration JUMP = Duration.ofMinutes(1);
-  private static final Duration DOUBT = Duration.ofHours(1);
+  private static final Duration ACCEPT_JUMP_AFTER = Duration.ofHours(1);
   private static final Duration WATCH_PERIOD = Duration.ofSeconds(10);
 
   private final Scheduler source;
 
-  // What the wall clock makes of the moment at which nanos() was 0. A jump moves it.
+  // The wall-clock time at which nanos() was 0. It changes when the wall clock jumps.
   private Instant trustedOrigin;
   private Instant seenOrigin;
   private long jumpedAt;
@@ -28,7 +28,9 @@ public final class SteadyClock implements Scheduler {
     this.seenOrigin = trustedOrigin;
   }
 
-  /** It warns of a jump even if nobody asks it the time. */
+  /**
+   * Creates a clock that checks for jumps periodically, so that it warns even if nobody reads it.
+   */
   public static SteadyClock watching(Scheduler source) {
     SteadyClock clock = new SteadyClock(source);
     source.repeat(WATCH_PERIOD, clock::now);
@@ -46,7 +48,7 @@ public final class SteadyClock implements Scheduler {
     seenOrigin = origin;
     if (!areApart(trustedOrigin, origin)) {
       trustedOrigin = origin;
-    } else if (nanos - jumpedAt >= DOUBT.toNanos()) {
+    } else if (nanos - jumpedAt >= ACCEPT_JUMP_AFTER.toNanos()) {
       trustedOrigin = origin;
       LOG.warn("Lifetimes in the store and the retention of records now follow the wall clock");
     }

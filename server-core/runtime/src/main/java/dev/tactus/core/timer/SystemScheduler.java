@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Real time. Alarms ring on one thread, which sleeps until the next is due. */
+/** Real time. Alarms run on one thread, which sleeps until the next is due. */
 public final class SystemScheduler implements Scheduler, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger("timer");
 
@@ -33,11 +33,12 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
 
   @Override
   public Alarm at(long deadline, Runnable task) {
-    Future<?> alarm = thread.schedule(() -> ring(task), deadline - nanos(), TimeUnit.NANOSECONDS);
+    Future<?> alarm =
+        thread.schedule(() -> runAlarm(task), deadline - nanos(), TimeUnit.NANOSECONDS);
     return () -> alarm.cancel(false);
   }
 
-  private static void ring(Runnable task) {
+  private static void runAlarm(Runnable task) {
     try {
       task.run();
     } catch (Throwable failure) {

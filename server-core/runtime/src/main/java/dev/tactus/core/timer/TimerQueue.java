@@ -7,18 +7,18 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One owner's timers, in deadline order and then in the order set. It has no clock and no thread:
- * the owner says what time it is. Not thread-safe.
+ * One owner's timers, ordered by deadline and then by creation. It has no clock and no thread: the
+ * owner passes in the time. Not thread-safe.
  *
- * <p>A cancelled timer stays in the heap until it comes first or such timers are the majority, so a
- * cancel takes amortised constant time.
+ * <p>A cancelled timer stays in the heap until it reaches the top or most timers are cancelled, so
+ * cancelling takes amortised constant time.
  */
 public final class TimerQueue {
   public static final int LIMIT = 2_000_000;
   public static final long NEVER = Long.MAX_VALUE;
 
   private static final long SHORTEST_PERIOD = Duration.ofMillis(1).toNanos();
-  private static final int SWEEP_FLOOR = 16;
+  private static final int MIN_SWEEP_SIZE = 16;
 
   private final TimerSlots slots = new TimerSlots();
   private final DeadlineHeap heap = new DeadlineHeap();
@@ -61,7 +61,7 @@ public final class TimerQueue {
     if (heap.firstId() == id) {
       heap.removeFirst();
     }
-    if (heap.size() > 2 * slots.size() + SWEEP_FLOOR) {
+    if (heap.size() > 2 * slots.size() + MIN_SWEEP_SIZE) {
       heap.retain(slots::has);
     }
     return true;

@@ -8,15 +8,15 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Callbacks by id. An id is a serial number above the number of its slot, so ids grow, none comes
- * twice, and finding one takes no hashing. Not thread-safe.
+ * Callbacks by id. An id is a serial number in the high bits and a slot index in the low bits, so
+ * ids increase, never repeat, and are found without hashing. Not thread-safe.
  */
 final class TimerSlots {
   private static final int SLOT_BITS = 22;
   private static final int LEAST_LENGTH = 2;
   private static final int LONGEST_KEPT_EMPTY = 1024;
 
-  /** The id in each slot; or in a free one, minus the number of the next free slot. */
+  /** The id in each slot. A free slot holds the negated index of the next free slot. */
   private long[] ids = new long[LEAST_LENGTH];
 
   private @Nullable Runnable[] callbacks = new Runnable[LEAST_LENGTH];
@@ -46,7 +46,7 @@ final class TimerSlots {
     return id > 0 && slotOf(id) < everUsed && ids[slotOf(id)] == id;
   }
 
-  /** The id must be one that it has, as for the next. */
+  /** The id must be present, as it must for {@link #remove}. */
   Runnable get(long id) {
     return requireNonNull(callbacks[slotOf(id)]);
   }

@@ -1,4 +1,7 @@
-/** Time: the injected clock, the thread that rings alarms, and each owner's queue of timers. */
+/**
+ * The injected clock, timer queues and retries. Alarms run on one timer thread, and each queue of
+ * timers is used only by its owner.
+ */
 @NullMarked
 package dev.tactus.core.timer;
 

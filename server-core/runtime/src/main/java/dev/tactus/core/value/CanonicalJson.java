@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 
-/** JSON that depends on no map's or set's order, which can differ from one JVM run to the next. */
+/** Writes JSON with maps and sets sorted, because their order can differ between JVM runs. */
 final class CanonicalJson {
   private CanonicalJson() {}
 

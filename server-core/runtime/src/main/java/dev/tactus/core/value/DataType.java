@@ -42,7 +42,10 @@ public final class DataType<T> {
     this.clientReader = FiniteNumbers.only(reader);
   }
 
-  /** Another service's payload: the very object if that is safe, else a copy by field name. */
+  /**
+   * Reads another service's payload. An immutable value of the right type is shared, and any other
+   * is copied by field name.
+   */
   public T read(Payload payload) {
     if (payload instanceof Payload.Shared shared) {
       if (shared.value() instanceof LuaValue lua) {
@@ -135,7 +138,7 @@ public final class DataType<T> {
     return message;
   }
 
-  /** No data reads like an object with no fields. */
+  /** The value for a message with no data, which is read like an empty object. */
   @SuppressWarnings("NullAway") // Null is the only value of Void.
   public T absent() {
     if (type == RawData.class) {

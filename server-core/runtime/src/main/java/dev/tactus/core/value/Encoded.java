@@ -2,10 +2,8 @@ package dev.tactus.core.value;
 
 import dev.tactus.spi.wire.Data;
 
-/**
- * A value that has been encoded: as JSON, or a generated message, which JSON is made of on demand.
- */
+/** An encoded value: either JSON, or a protobuf message whose JSON is made on demand. */
 public sealed interface Encoded extends Data permits Json, Proto, PreEncoded {
-  /** The bytes that stand for the value, whichever codecs its readers use. */
+  /** The bytes that identify the value, whichever codecs its readers use. */
   byte[] canonical();
 }

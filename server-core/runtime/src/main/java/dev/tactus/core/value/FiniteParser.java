@@ -5,7 +5,10 @@ import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.IOException;
 
-/** Refuses a number such as 1e999 where no type says that it is one: in a tree or an Object. */
+/**
+ * Rejects numbers that overflow to infinity, such as 1e999, in untyped data: a tree or an {@code
+ * Object}.
+ */
 final class FiniteParser extends JsonParserDelegate {
   FiniteParser(JsonParser client) {
     super(client);

@@ -11,7 +11,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
 
-/** Decides, once a class, whether its instances can be shared between services. */
+/** Decides, once per class, whether its instances can be shared between services. */
 final class Immutability {
   private static final Set<Class<?>> KNOWN =
       Set.of(
@@ -31,7 +31,10 @@ final class Immutability {
           Instant.class,
           ByteString.class);
 
-  /** Each class holds its own answer, so this keeps no plugin's classes loaded. */
+  /**
+   * A {@code ClassValue} stores the answer in the class itself, so this cache doesn't keep plugins
+   * loaded.
+   */
   private static final ClassValue<Boolean> DECIDED =
       new ClassValue<>() {
         @Override

@@ -9,10 +9,13 @@ public sealed interface Payload {
 
   record None() implements Payload {}
 
-  /** A deeply immutable value, with the generation that can encode it if the receiver needs it. */
+  /** A deeply immutable value. {@code sender} can encode it, if the receiver needs a copy. */
   record Shared(Object value, Values sender) implements Payload {}
 
-  /** Any other value, copied as it was sent, with the places at which its strings are bytes. */
+  /**
+   * Any other value, copied when it was sent. {@code bytesAt} lists the strings that represent byte
+   * arrays.
+   */
   record Copied(Json json, List<JsonPointer> bytesAt) implements Payload {
     public Copied(Json json) {
       this(json, List.of());

@@ -2,7 +2,7 @@ package dev.tactus.core.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** An encoded value that has come back from a snapshot, in each form that it had. */
+/** A value that is already encoded, from a snapshot or another node, in each form that it had. */
 public final class PreEncoded implements Encoded {
   private final byte[] json;
   private final byte @Nullable [] protobuf;

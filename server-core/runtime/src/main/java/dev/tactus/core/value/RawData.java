@@ -10,7 +10,9 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
 
-/** A client's data that is still bytes, as a room takes it. Empty JSON is no data. */
+/**
+ * A client's data that has not been parsed yet, as a room receives it. Empty JSON means no data.
+ */
 @JsonDeserialize(using = RawData.Copier.class)
 public record RawData(ByteString bytes, boolean isProtobuf) {
   public static final RawData NONE = new RawData(ByteString.EMPTY, false);

@@ -10,8 +10,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread's JSON generator, used again and again, since making one costs more than writing a small
- * value. Between uses it holds nothing of any plugin's.
+ * A JSON generator that each thread reuses, since creating one costs more than writing a small
+ * value. Between uses it holds no plugin's objects.
  */
 final class ReusableGenerator {
   private static final int LONGEST_KEPT = 64 * 1024;
@@ -32,7 +32,8 @@ final class ReusableGenerator {
   static byte[] write(ObjectMapper mapper, @Nullable Object value) throws IOException {
     ReusableGenerator spare = SPARE.get();
     ReusableGenerator scratch = spare != null ? spare : new ReusableGenerator();
-    SPARE.set(null); // A write that fails, or one inside another, must not find it half used.
+    SPARE.set(
+        null); // A nested write, or one after a failure, must not reuse a half-used generator.
     mapper.writeValue(scratch.json.setCodec(mapper), value);
     byte[] written = scratch.bytes.toByteArray();
     if (written.length <= LONGEST_KEPT) {

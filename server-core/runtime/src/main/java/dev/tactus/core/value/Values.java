@@ -31,8 +31,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One plugin generation's conversions. It holds every cache that is keyed by that generation's
- * classes, so they go when it does.
+ * One plugin generation's encoders and decoders. All caches that are keyed by its classes are here,
+ * so they are freed with it.
  */
 public final class Values {
   private final ObjectMapper mapper = newMapper();
@@ -71,12 +71,12 @@ public final class Values {
     return value instanceof Message message ? new Proto(message, this) : write(writer, value);
   }
 
-  /** JSON that is known to be whole, as a tree. */
+  /** Parses JSON that is known to be valid. */
   public JsonNode tree(byte[] json) {
     return dataType(JsonNode.class).read(new Json(json));
   }
 
-  /** A value as it is now, as a tree that has none of its classes. */
+  /** Copies a value into a tree that refers to none of its classes. */
   public JsonNode toTree(@Nullable Object value) {
     return value == null ? NullNode.getInstance() : tree(encode(value).json());
   }
@@ -124,12 +124,13 @@ public final class Values {
     JsonMapper.Builder builder =
         JsonMapper.builder()
             .typeFactory(TypeFactory.createDefaultInstance())
-            // The JDK's own digits for a double changed in Java 19, and a digest must not.
+            // The JDK's formatting of doubles changed in Java 19, which would change digests.
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .addModules(
                 new Jdk8Module(),
                 new JavaTimeModule(),
-                // A HashSet's order can differ between JVMs, and a room may act on it.
+                // A HashSet's order can differ between JVMs, and a room's behaviour may depend on
+                // it.
                 new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class),
                 FiniteNumbers.module(),
                 ProtobufJson.module())

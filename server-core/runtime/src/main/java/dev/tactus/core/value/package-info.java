@@ -1,6 +1,6 @@
 /**
- * Payloads as values: how they cross between services, plugin generations and the wire. Everything
- * here is safe on any thread.
+ * Encodes, decodes and copies the values that pass between services, plugin generations and
+ * clients. Safe on any thread.
  */
 @NullMarked
 package dev.tactus.core.value;
