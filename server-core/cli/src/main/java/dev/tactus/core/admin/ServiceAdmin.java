@@ -24,7 +24,7 @@ import java.util.concurrent.Executor;
 import java.util.function.ToLongFunction;
 
 /** What operators see of this node's services, and do to them. */
-public final class ServiceAdmin implements ServiceControl {
+public record ServiceAdmin(Services services, Executor blocking) implements ServiceControl {
   private static final Duration LIST_WAIT = Duration.ofMillis(250);
   private static final Duration INSPECT_WAIT = Duration.ofSeconds(1);
   private static final Duration KILL_WAIT = Duration.ofSeconds(5);
@@ -51,14 +51,6 @@ public final class ServiceAdmin implements ServiceControl {
               service.memoryBytes())
           : basicEntry();
     }
-  }
-
-  private final Services services;
-  private final Executor blocking;
-
-  public ServiceAdmin(Services services, Executor blocking) {
-    this.services = services;
-    this.blocking = blocking;
   }
 
   /** Runs on the blocking pool, since there may be millions of services. */

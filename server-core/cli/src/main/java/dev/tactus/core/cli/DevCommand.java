@@ -7,7 +7,6 @@ import dev.tactus.core.author.SaveWatch;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
-import dev.tactus.core.config.ConfReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +66,7 @@ final class DevCommand implements Callable<Integer> {
     // The project's folder goes first: the first jar with an id wins, and plugins-dist may have an
     // older copy.
     ArrayNode folders = JsonNodeFactory.instance.arrayNode().add(java.plugins().toString());
-    readConf().pluginsDir().forEach(others -> folders.add(others.toString()));
+    terminal.readConf(options).pluginsDir().forEach(others -> folders.add(others.toString()));
     options.overrides.add(setting("plugins_dir", folders));
     try (SaveWatch watch = new SaveWatch(java)) {
       watch.build();
@@ -85,17 +84,13 @@ final class DevCommand implements Callable<Integer> {
     return key + "=" + literal.toString().replace("${", "$${");
   }
 
-  private Conf readConf() {
-    return new ConfReader(terminal.home(), System.getenv()).read(options.file, options.overrides);
-  }
-
   private int serve(Consumer<Node> onStarted) throws IOException, ReflectiveOperationException {
     Conf conf = terminal.configure(options);
     return new RunCommand(terminal)
         .serve(
             conf,
             node -> {
-              node.start(this::readConf);
+              node.start(() -> terminal.readConf(options));
               onStarted.accept(node);
               String admin =
                   terminal.command("admin", "url", "--set", "data_dir=" + conf.dataDir());

@@ -5,7 +5,6 @@ import dev.tactus.api.TactusException;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
-import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.playback.Playbacks;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.PlaybackSource;
@@ -13,7 +12,6 @@ import dev.tactus.spi.record.RecordFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -84,11 +82,9 @@ final class PlayCommand implements Callable<Integer> {
   private int show(PlaybackSource source) throws IOException, ReflectiveOperationException {
     Path scratch = Files.createTempDirectory("tactus-play-");
     try {
-      List<String> overrides = new ArrayList<>(options.overrides);
-      overrides.add("data_dir=" + scratch);
-      overrides.add("plugins.console.port=0");
-      Conf conf =
-          new ConfReader(terminal.home(), System.getenv()).read(options.file, overrides).alone();
+      options.overrides.add("data_dir=" + scratch);
+      options.overrides.add("plugins.console.port=0");
+      Conf conf = terminal.readConf(options).alone();
       return new RunCommand(terminal)
           .serve(
               conf,

@@ -3,7 +3,6 @@ package dev.tactus.core.cli;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
-import dev.tactus.core.config.ConfReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -46,10 +45,7 @@ final class RunCommand implements Callable<Integer> {
     return serve(
         conf,
         node -> {
-          node.start(
-              () ->
-                  new ConfReader(terminal.home(), System.getenv())
-                      .read(options.file, options.overrides));
+          node.start(() -> terminal.readConf(options));
 
           return Banner.of(conf, node);
         });

@@ -48,9 +48,13 @@ final class Terminal {
     return err;
   }
 
+  Conf readConf(ConfOptions options) {
+    return new ConfReader(home, System.getenv()).read(options.file, options.overrides);
+  }
+
   /** Reads the conf, and starts the log as it says. */
   Conf configure(ConfOptions options) {
-    Conf conf = new ConfReader(home, System.getenv()).read(options.file, options.overrides);
+    Conf conf = readConf(options);
     log = NodeLog.install(conf.log(), err);
 
     return conf;

@@ -3,6 +3,7 @@ package dev.tactus.core.load;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Durations;
 import java.io.IOException;
 import java.time.Duration;
@@ -121,10 +122,7 @@ public final class LoadRun implements AutoCloseable {
 
   @Override
   public void close() {
-    CompletableFuture.allOf(
-            cursors.stream()
-                .map(cursor -> cursor.group.disconnect())
-                .toArray(CompletableFuture<?>[]::new))
+    Stages.all(cursors.stream().map(cursor -> cursor.group.disconnect()).toList())
         .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
         .handle((done, failure) -> true)
         .join();

@@ -9,6 +9,7 @@ import dev.tactus.client.Data;
 import dev.tactus.client.Join;
 import dev.tactus.client.Room;
 import dev.tactus.core.journal.Opening;
+import dev.tactus.core.service.Stages;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -155,11 +156,11 @@ final class MatchBots implements BotGroup {
 
   @Override
   public CompletableFuture<?> disconnect() {
-    return CompletableFuture.allOf(
+    return Stages.all(
         bots.stream()
             .map(bot -> bot.client)
             .filter(client -> client.player() != null)
             .map(client -> client.logout().whenComplete((done, failure) -> client.close()))
-            .toArray(CompletableFuture<?>[]::new));
+            .toList());
   }
 }

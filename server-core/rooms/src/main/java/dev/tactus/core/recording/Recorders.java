@@ -2,7 +2,6 @@ package dev.tactus.core.recording;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
@@ -10,6 +9,7 @@ import dev.tactus.core.config.Spelling;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.Throttle;
 import dev.tactus.spi.cluster.SharedJournal;
@@ -155,12 +155,8 @@ public final class Recorders implements AutoCloseable {
 
   private CompletionStage<Void> both(
       Function<Journal, CompletionStage<Void>> write, Consumer<Recorder> tell) {
-    try {
-      CompletionStage<Void> written = write.apply(requireNonNull(journal));
-      return listeners.isEmpty() ? written : written.thenRun(() -> tellListeners(tell));
-    } catch (RuntimeException failure) {
-      return failedFuture(failure);
-    }
+    CompletionStage<Void> written = Stages.attempt(() -> write.apply(requireNonNull(journal)));
+    return listeners.isEmpty() ? written : written.thenRun(() -> tellListeners(tell));
   }
 
   private void tellListeners(Consumer<Recorder> tell) {

@@ -16,18 +16,12 @@ import java.util.regex.Pattern;
  * comment is never looked up. Before parsing, the braces are replaced by private characters,
  * because YAML would read those in {@code {port: ${PORT}}} as its own syntax.
  */
-final class Placeholders {
+record Placeholders(Map<String, String> environment) {
   private static final String OPEN = "\uE000";
   private static final String CLOSE = "\uE001";
   private static final String INSIDE = "([A-Za-z_]\\w*)(?::-([^}\\n" + CLOSE + "]*))?";
   private static final Pattern WRITTEN = Pattern.compile("\\$\\{(" + INSIDE + ")}");
   private static final Pattern HIDDEN = Pattern.compile("(\\$?)" + OPEN + INSIDE + CLOSE);
-
-  private final Map<String, String> environment;
-
-  Placeholders(Map<String, String> environment) {
-    this.environment = environment;
-  }
 
   static String hide(String yaml) {
     return WRITTEN.matcher(yaml).replaceAll(OPEN + "$1" + CLOSE);

@@ -79,10 +79,6 @@ public final class Endpoint {
     return conf;
   }
 
-  public Framer framer() {
-    return framer;
-  }
-
   boolean isWeb() {
     return conf.transport() == ListenerConf.Transport.WEBSOCKET;
   }

@@ -1,6 +1,5 @@
 package dev.tactus.core.net;
 
-import dev.tactus.api.TactusException;
 import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import io.netty.channel.Channel;
@@ -35,18 +34,12 @@ final class SocketHolder {
    */
   void offerTo(ServiceCell owner, Runnable next) {
     owner.post(
-        new Message() {
-          @Override
-          public void deliver() {
-            passTo(owner);
-            next.run();
-          }
-
-          @Override
-          public void reject(TactusException why) {
-            channel.close();
-          }
-        });
+        Message.of(
+            () -> {
+              passTo(owner);
+              next.run();
+            },
+            gone -> channel.close()));
   }
 
   boolean isOrphaned() {

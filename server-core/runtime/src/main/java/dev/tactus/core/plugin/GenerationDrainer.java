@@ -19,37 +19,21 @@ import org.jspecify.annotations.Nullable;
  * Shuts down replaced generations. Their boot services finish their work and stop. When the last
  * room has ended, the other services stop and the generation is unloaded. Nothing here blocks.
  */
-final class GenerationDrainer {
+record GenerationDrainer(
+    Plugins plugins,
+    PluginRunner runner,
+    Services services,
+    Executor blocking,
+    UnloadTracker unloads) {
   /** Time for messages that were routed just before the switch, on any node, to arrive. */
   private static final Duration GRACE = Duration.ofMillis(250);
 
   private static final Duration USER_CHECK = Duration.ofSeconds(1);
 
-  private final Plugins plugins;
-  private final PluginRunner runner;
-  private final Services services;
-  private final Executor blocking;
-  private final Scheduler clock;
-  private final UnloadTracker unloads;
-
-  GenerationDrainer(
-      Plugins plugins,
-      PluginRunner runner,
-      Services services,
-      Executor blocking,
-      UnloadTracker unloads) {
-    this.plugins = plugins;
-    this.runner = runner;
-    this.services = services;
-    this.blocking = blocking;
-    this.clock = services.clock();
-    this.unloads = unloads;
-  }
-
   /** Call just before the switch, so that a successor receives no message before its state. */
   void begin(Generation old, @Nullable Generation successor) {
     plugins.draining.add(old);
-    CompletableFuture<Void> switched = Stages.after(clock, GRACE);
+    CompletableFuture<Void> switched = Stages.after(services.clock(), GRACE);
     List<CompletionStage<?>> handovers = new ArrayList<>();
     old.handovers.forEach(
         (key, from) -> {
@@ -77,7 +61,7 @@ final class GenerationDrainer {
     Duration limit = services.callTimeout();
     to.cell().hold();
     CompletableFuture<Optional<Payload>> state = new CompletableFuture<>();
-    Scheduler.Alarm stuck = clock.after(limit, () -> state.complete(Optional.empty()));
+    Scheduler.Alarm stuck = services.clock().after(limit, () -> state.complete(Optional.empty()));
     Stages.forward(
         switched
             .thenCompose(arrived -> services.whenQuiet(List.of(from.cell()), limit.dividedBy(2)))
@@ -88,7 +72,7 @@ final class GenerationDrainer {
 
   private void awaitLastUser(Generation old) {
     if (isNeeded(old)) {
-      clock.after(USER_CHECK, () -> awaitLastUser(old));
+      services.clock().after(USER_CHECK, () -> awaitLastUser(old));
       return;
     }
     drain(old, cell -> true)

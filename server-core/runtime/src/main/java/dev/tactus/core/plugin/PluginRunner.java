@@ -34,33 +34,19 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
-/** Starts and stops plugins, with their services, pages and filters. Its methods block. */
-public final class PluginRunner {
-  private final Conf conf;
-  private final Services services;
-  private final ServiceLauncher launcher;
-  private final Stores stores;
-  private final Pages pages;
-  private final Function<Generation, CompletionStage<Optional<Lease>>> bootLeases;
-  private final List<PluginListener> listeners;
-
-  /** {@code bootLeases} gives a lease if this node is to run a plugin's {@code atBoot} services. */
-  public PluginRunner(
-      Conf conf,
-      Services services,
-      ServiceLauncher launcher,
-      Stores stores,
-      Pages pages,
-      Function<Generation, CompletionStage<Optional<Lease>>> bootLeases,
-      List<PluginListener> listeners) {
-    this.conf = conf;
-    this.services = services;
-    this.launcher = launcher;
-    this.stores = stores;
-    this.pages = pages;
-    this.bootLeases = bootLeases;
-    this.listeners = listeners;
-  }
+/**
+ * Starts and stops plugins, with their services, pages and filters. Its methods block.
+ *
+ * @param bootLeases gives a lease if this node is to run a plugin's {@code atBoot} services
+ */
+public record PluginRunner(
+    Conf conf,
+    Services services,
+    ServiceLauncher launcher,
+    Stores stores,
+    Pages pages,
+    Function<Generation, CompletionStage<Optional<Lease>>> bootLeases,
+    List<PluginListener> listeners) {
 
   void start(Generation plugin) throws IOException, URISyntaxException {
     plugin.pages = WebFolder.read(plugin.files());

@@ -44,44 +44,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Creates each service's {@link ServiceContext}, which delegates to the node's parts. */
-public final class ServiceContexts {
-  private final Services services;
-  private final TickLoop ticks;
-  private final RouteTable routes;
-  private final HttpRoutes httpRoutes;
-  private final Stores stores;
-  private final Executor blocking;
-  private final Fetcher fetcher;
-  private final Sockets sockets;
-  private final Function<ServiceCell, Players> players;
-  private final Function<ServiceCell, Rooms> rooms;
-  private final Supplier<List<NodeInfo>> nodes;
-
-  public ServiceContexts(
-      Services services,
-      TickLoop ticks,
-      RouteTable routes,
-      HttpRoutes httpRoutes,
-      Stores stores,
-      Executor blocking,
-      Fetcher fetcher,
-      Sockets sockets,
-      Function<ServiceCell, Players> players,
-      Function<ServiceCell, Rooms> rooms,
-      Supplier<List<NodeInfo>> nodes) {
-    this.services = services;
-    this.ticks = ticks;
-    this.routes = routes;
-    this.httpRoutes = httpRoutes;
-    this.stores = stores;
-    this.blocking = blocking;
-    this.fetcher = fetcher;
-    this.sockets = sockets;
-    this.players = players;
-    this.rooms = rooms;
-    this.nodes = nodes;
-  }
-
+public record ServiceContexts(
+    Services services,
+    TickLoop ticks,
+    RouteTable routes,
+    HttpRoutes httpRoutes,
+    Stores stores,
+    Executor blocking,
+    Fetcher fetcher,
+    Sockets sockets,
+    Function<ServiceCell, Players> players,
+    Function<ServiceCell, Rooms> rooms,
+    Supplier<List<NodeInfo>> nodes) {
   /** The service must be a plugin's. */
   public ServiceContext of(ServiceCell cell) {
     return new Context((Generation) cell.plugin(), cell);

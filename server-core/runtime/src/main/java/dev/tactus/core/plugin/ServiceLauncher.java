@@ -26,18 +26,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the services that the node launches by itself. Safe on any thread, and never blocks. */
-public final class ServiceLauncher {
+public record ServiceLauncher(Services services, ServiceContexts contexts) {
   static final Duration START_LIMIT = Duration.ofSeconds(30);
 
   private static final int DEEPEST_LAUNCH = 10;
-
-  private final Services services;
-  private final ServiceContexts contexts;
-
-  public ServiceLauncher(Services services, ServiceContexts contexts) {
-    this.services = services;
-    this.contexts = contexts;
-  }
 
   /**
    * Starts these types of boot service one by one, so that each can rely on the earlier ones.

@@ -213,20 +213,12 @@ public final class ServiceCell extends Mailbox {
   /** Runs {@code action} when the service ends, or now if it has. Safe on any thread. */
   public void onExit(Runnable action) {
     post(
-        new Message() {
-          @Override
-          public void deliver() {
-            if (watchers == null) {
-              watchers = new LinkedHashSet<>(4);
-            }
-            watchers.add(action);
-          }
-
-          @Override
-          public void reject(TactusException why) {
-            action.run();
-          }
-        });
+        Message.of(
+            () -> {
+              watchers = requireNonNullElseGet(watchers, () -> new LinkedHashSet<>(4));
+              watchers.add(action);
+            },
+            gone -> action.run()));
   }
 
   /** As {@link #onExit}, and returns what cancels that. */

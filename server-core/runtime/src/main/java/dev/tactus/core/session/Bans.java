@@ -17,18 +17,10 @@ import java.util.concurrent.CompletionStage;
  * Operators' bans. They are kept in the store, so every gate sees them. Runs on the login service's
  * turn.
  */
-final class Bans {
+record Bans(Accounts accounts, Scheduler clock) {
   static final String REASON = "banned";
 
   private static final String KEY = "ban";
-
-  private final Accounts accounts;
-  private final Scheduler clock;
-
-  Bans(Accounts accounts, Scheduler clock) {
-    this.accounts = accounts;
-    this.clock = clock;
-  }
 
   CompletionStage<Optional<Ban>> find(Player player) {
     return accounts.banOf(player).get(KEY, Ban.class);

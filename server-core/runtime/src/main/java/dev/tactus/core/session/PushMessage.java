@@ -47,10 +47,6 @@ public final class PushMessage {
     return action;
   }
 
-  public @Nullable String room() {
-    return room;
-  }
-
   public @Nullable Encoded data() {
     return data;
   }

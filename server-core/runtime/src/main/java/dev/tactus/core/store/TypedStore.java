@@ -123,7 +123,7 @@ public final class TypedStore implements Store {
 
   @Override
   public CompletionStage<JsonNode> exportPlayer(Player player) {
-    StoreLimits.name("A player's id", player.id());
+    StoreLimits.player(player);
     return channel
         .run(
             new Operation<>(
@@ -151,7 +151,7 @@ public final class TypedStore implements Store {
 
   @Override
   public CompletionStage<Void> erasePlayer(Player player) {
-    StoreLimits.name("A player's id", player.id());
+    StoreLimits.player(player);
     Operation<Void> erase =
         new Operation<>(
             null, List.of("erase", player), true, Void.class, backend -> backend.erase(player));
