@@ -10,8 +10,8 @@ import java.time.Duration;
 /** Full arena rooms on a node that has no others, with players on TCP who steer. */
 final class ArenaPlay implements AutoCloseable {
   /**
-   * What happened in a stretch of play. Shares are of what was due, so a tick that never ran is
-   * late.
+   * What happened in a stretch of play. Shares are measured against what was due, so a tick that
+   * never ran counts as late.
    *
    * @param traffic the share of the inputs sent or of the patches read, whichever is less
    */
@@ -57,7 +57,7 @@ final class ArenaPlay implements AutoCloseable {
                 (double) (to.inputs - from.inputs) / INPUTS_A_SECOND,
                 (double) (to.pushes - from.pushes) / Arena.HERTZ)
             / playerSeconds,
-        // For a second's worth of ticks, so that a node gains nothing by skipping some.
+        // CPU is scaled to a full second of ticks, so that a node gains nothing by skipping some.
         (double) (to.cpuNanos - from.cpuNanos) / 1e9 / (ticksRun / Arena.HERTZ / rooms),
         (double) (to.node.allocatedBytes() - from.node.allocatedBytes()) / ticksRun);
   }

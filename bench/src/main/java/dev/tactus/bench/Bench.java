@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import jdk.jfr.Recording;
 
 /** {@code bench/run [NAME]...}: exits 0 if every target is met, 1 if not, 2 on an unknown name. */
 public final class Bench {
@@ -19,7 +20,7 @@ public final class Bench {
           new Recording(),
           new Recovering(),
           new Moves(),
-          new FarCalls(),
+          new RemoteCalls(),
           new LongChaos(),
           new Latency(),
           new Capacity(),
@@ -71,7 +72,7 @@ public final class Bench {
     System.exit(table.meetsTargets() ? 0 : 1);
   }
 
-  /** An interrupted run leaves no server behind. */
+  /** Kills the servers, so that an interrupted run leaves none behind. */
   private static void stopServers() {
     ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
   }

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** One piece of work to measure. To add one, implement this and list it in {@link Bench}. */
 interface Benchmark {
-  /** What {@code bench/run} knows it by. */
+  /** The name that {@code bench/run} takes. */
   String name();
 
   /** Measures, and throws if an answer was wrong. The lab stops the servers afterwards. */

@@ -12,7 +12,10 @@ import java.util.function.ToDoubleFunction;
 
 /** The runs of one Lua workload on Tactus, and on skynet if there is one, in turns. */
 record BesideSkynet(List<LuaHost.Result> onTactus, List<LuaHost.Result> onSkynet) {
-  /** Every other round skynet goes first, so drift favours no side. */
+  /**
+   * skynet goes first in every other round, so that drift in the machine's speed favours neither
+   * side.
+   */
   static BesideSkynet run(Lab lab, String workload, int rounds)
       throws IOException, InterruptedException {
     return run(lab, workload, workload, new Rounds(0, rounds));

@@ -12,7 +12,10 @@ import java.util.Locale;
 record Capacity(SteppedSearch rooms, Duration warmUp, Duration window) implements Benchmark {
   private static final double ON_TIME = 0.99;
 
-  /** With less, the players have not put the whole load on the node or had the whole game. */
+  /**
+   * Below this share of the expected traffic, the node wasn't under the full load and the result
+   * doesn't count.
+   */
   private static final double TRAFFIC = 0.97;
 
   Capacity() {

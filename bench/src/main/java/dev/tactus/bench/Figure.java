@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A row of the table. {@code format} prints one value with its unit, as in {@code "%.2f s"}. */
 record Figure(String what, Samples samples, String format, @Nullable Target target) {
   /** A bound on the median. */
-  record Target(double bound, boolean isFloor) {}
+  record Target(double bound, boolean isMinimum) {}
 
   Figure(String what, Samples samples, String format) {
     this(what, samples, format, null);
@@ -25,7 +25,7 @@ record Figure(String what, Samples samples, String format, @Nullable Target targ
     if (target == null || samples.isSkipped()) {
       return true;
     }
-    return target.isFloor()
+    return target.isMinimum()
         ? samples.median() >= target.bound()
         : samples.median() < target.bound();
   }
@@ -42,7 +42,7 @@ record Figure(String what, Samples samples, String format, @Nullable Target targ
     if (target == null) {
       return "";
     }
-    return (target.isFloor() ? "at least " : "under ")
+    return (target.isMinimum() ? "at least " : "under ")
         + print(target.bound())
         + (samples.isSkipped() ? ": skipped" : meetsTarget() ? ": met" : ": MISSED");
   }

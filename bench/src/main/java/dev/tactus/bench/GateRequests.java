@@ -22,14 +22,16 @@ final class GateRequests implements Benchmark {
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     int node = lab.node().port();
-    Rival skynet =
-        lab.skynet().isPresent() ? Rival.start("skynet", lab::skynetGate) : Rival.absent("skynet");
+    Competitor skynet =
+        lab.skynet().isPresent()
+            ? Competitor.start("skynet", lab::skynetGate)
+            : Competitor.absent("skynet");
     List<Figure> figures = new ArrayList<>(race(node, skynet, 16, 4));
     figures.addAll(race(node, skynet, 1, 1.2));
     return figures;
   }
 
-  private static List<Figure> race(int node, Rival skynet, int inFlight, double target)
+  private static List<Figure> race(int node, Competitor skynet, int inFlight, double target)
       throws IOException, InterruptedException {
     EchoLoad ours = new EchoLoad(CONNECTIONS, inFlight);
     EchoLoad theirs = new EchoLoad(CONNECTIONS, inFlight, EchoLoad.Dialect.MIRRORED);

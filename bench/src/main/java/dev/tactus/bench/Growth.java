@@ -11,7 +11,10 @@ import java.util.function.ToDoubleFunction;
 record Growth<T>(Results<Pair<T>> pairs) {
   static final int FACTOR = 10;
 
-  /** A cost in exact proportion reads 10x, and noise would fail it every other run. */
+  /**
+   * The bound leaves room for noise. A perfectly linear cost reads 10x, so a bound of 10 would fail
+   * every other run.
+   */
   private static final double BOUND = 12;
 
   /** Does the work at this size. */
@@ -22,8 +25,9 @@ record Growth<T>(Results<Pair<T>> pairs) {
   record Pair<T>(T small, T large) {}
 
   /**
-   * The live heap that work holds on a new node, whose whole heap {@code work} reads. It is one
-   * round, smallest first, since what a large round leaves behind can outweigh a small one.
+   * Measures the live heap that the work holds on a new node. {@code work} returns the size of the
+   * whole heap. There is one round, smallest first, since a large round's leftovers can outweigh a
+   * small one.
    */
   static Growth<Long> ofHeap(Server node, int size, Work<Long> work)
       throws IOException, InterruptedException {
@@ -51,7 +55,7 @@ record Growth<T>(Results<Pair<T>> pairs) {
     return pairs.samples(pair -> cost.applyAsDouble(pair.large()));
   }
 
-  /** A cost that was lost in the noise shows nothing, so it counts as a miss. */
+  /** A cost that is too small to tell from noise proves nothing, so it counts as a miss. */
   Figure figure(String what, ToDoubleFunction<T> cost) {
     Samples ratios =
         pairs.samples(

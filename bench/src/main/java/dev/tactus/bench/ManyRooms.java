@@ -33,7 +33,7 @@ final class ManyRooms implements Benchmark {
     }
   }
 
-  /** Held against the ticks that were due, so that one which never ran counts as late. */
+  /** Measured against the ticks that were due, so one that never ran counts as late. */
   private static double percentOnTime(Node node, RoomLoad load)
       throws IOException, InterruptedException {
     long pushesBefore = load.pushes();

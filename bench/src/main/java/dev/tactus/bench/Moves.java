@@ -14,7 +14,7 @@ import java.util.List;
 
 /**
  * How long 100 arena rooms stand still when their node drains, and when it is killed. Each is
- * measured with an heir that has just started, and with one that has run these rooms before.
+ * measured with a target node that has just started, and with one that has run these rooms before.
  */
 final class Moves implements Benchmark {
   private static final int ROOMS = 100;
@@ -29,7 +29,7 @@ final class Moves implements Benchmark {
   private static final Duration PLAY = Duration.ofSeconds(6);
 
   /** Patches that were on their way have arrived by then. */
-  private static final Duration AFTERMATH = Duration.ofSeconds(1);
+  private static final Duration SETTLE_TIME = Duration.ofSeconds(1);
 
   @Override
   public String name() {
@@ -100,7 +100,7 @@ final class Moves implements Benchmark {
   /** The longest wait for a patch that this share of the players didn't exceed. */
   private static double waitOf(SocketPlayers players, double share)
       throws IOException, InterruptedException {
-    Thread.sleep(AFTERMATH.toMillis());
+    Thread.sleep(SETTLE_TIME.toMillis());
     List<Double> waits = players.takeLongestWaits().stream().sorted().toList();
     return waits.get((int) Math.ceil(share * waits.size()) - 1);
   }

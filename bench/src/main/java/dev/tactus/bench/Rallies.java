@@ -9,14 +9,15 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** A node and Pekko, each ready to have pairs of its services pass a ball. */
-record Rallies(int nodePort, Rival pekko) {
+/** A node and Pekko, each ready to have pairs of its services exchange messages. */
+record Rallies(int nodePort, Competitor pekko) {
   private static final int TRIAL_MILLIS = 300;
   private static final Rounds ROUNDS = new Rounds(15, 13);
 
   static Rallies start(Lab lab) throws IOException {
     return new Rallies(
-        lab.node().port(), Rival.start("Pekko", threads -> lab.peer(PekkoActors.class, threads)));
+        lab.node().port(),
+        Competitor.start("Pekko", threads -> lab.peer(PekkoActors.class, threads)));
   }
 
   List<Figure> race(Rally.Stroke stroke, int pairs, double target)

@@ -25,7 +25,7 @@ final class Requests implements Benchmark {
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     Rounds.Trial tactus = against(lab.node().port());
-    Rival netty = Rival.start("Netty", loops -> lab.peer(NettyEcho.class, loops));
+    Competitor netty = Competitor.start("Netty", loops -> lab.peer(NettyEcho.class, loops));
     return netty.race("16 in flight", ROUNDS, tactus, Requests::against, 0.8);
   }
 

@@ -6,7 +6,7 @@ import dev.tactus.bench.rig.Rounds;
 import dev.tactus.bench.rig.Samples;
 import dev.tactus.bench.rig.Server;
 import dev.tactus.bench.soak.Clients;
-import dev.tactus.bench.soak.Editions;
+import dev.tactus.bench.soak.ReloadedFiles;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** Whether a node stays flat, and serves, through 20 minutes of visitors, pests and reloads. */
+/**
+ * Whether a node keeps serving, with flat memory, through 20 minutes of good clients, bad clients
+ * and reloads.
+ */
 final class Soak implements Benchmark {
   private static final Rounds READINGS = new Rounds(0, 120);
   private static final Duration INTERVAL = Duration.ofSeconds(10);
@@ -44,7 +47,7 @@ final class Soak implements Benchmark {
 
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
-    Editions editions = new Editions(lab);
+    ReloadedFiles editions = new ReloadedFiles(lab);
     Server node =
         lab.nodeWithJavaOptions(
             FIXED_HEAP,
@@ -75,7 +78,7 @@ final class Soak implements Benchmark {
     return figures;
   }
 
-  private static Results<Reading> watch(Server node, Editions editions, Clients clients)
+  private static Results<Reading> watch(Server node, ReloadedFiles editions, Clients clients)
       throws IOException, InterruptedException {
     return Results.of(
         READINGS,
@@ -101,13 +104,13 @@ final class Soak implements Benchmark {
         });
   }
 
-  private static void audit(Server node, Editions editions)
+  private static void audit(Server node, ReloadedFiles editions)
       throws IOException, InterruptedException {
-    for (int waited = 0; Editions.unloadedIn(node.log()) < editions.count(); waited++) {
+    for (int waited = 0; ReloadedFiles.unloadedIn(node.log()) < editions.count(); waited++) {
       if (waited == UNLOAD_SECONDS) {
         throw new IOException(
             "The soak failed: %d changes unloaded only %d generations"
-                .formatted(editions.count(), Editions.unloadedIn(node.log())));
+                .formatted(editions.count(), ReloadedFiles.unloadedIn(node.log())));
       }
       TimeUnit.SECONDS.sleep(1);
     }

@@ -2,7 +2,9 @@ package dev.tactus.bench;
 
 import java.io.IOException;
 
-/** Finds the greatest size that holds: up by half until one doesn't, then by halving the gap. */
+/**
+ * Finds the greatest size that passes. It grows the size by half until one fails, and then bisects.
+ */
 record SteppedSearch(int first, int most) {
   /** The search ends once the gap is this share of the size that failed. */
   private static final double PRECISION = 0.1;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.bench.load.Caller;
 import dev.tactus.bench.plugin.Bank;
 import dev.tactus.bench.rig.LocalCluster;
+import dev.tactus.core.packet.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Holds what the bots saw, what the bank paid and the record node's files against each other. */
+/** Cross-checks what the bots saw, what the bank paid, and the record node's files. */
 record Audit(LocalCluster cluster) {
   private static final int RECORDER = Fault.Victim.MGR_AND_RECORD.id;
   private static final Pattern RECORD = Pattern.compile(".*tally-(\\d+).*\\.rec");

@@ -117,7 +117,7 @@ final class Bot implements Runnable {
     }
   }
 
-  /** A fault excuses only "unavailable" and "too late". */
+  /** Only 503 and 504 are acceptable failures during a fault. */
   private boolean isAccepted(JsonNode reply) {
     int code = reply.path("code").asInt();
     if (code != 200 && code != 503 && code != 504) {

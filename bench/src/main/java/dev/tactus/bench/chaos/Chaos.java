@@ -2,6 +2,7 @@ package dev.tactus.bench.chaos;
 
 import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.LocalCluster;
+import dev.tactus.core.packet.Fault;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,8 +14,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Strikes a cluster while bots play, and then audits it. The seed fixes the faults' order and
- * times, and the bots' moves.
+ * Injects faults into a cluster while bots play, and then audits it. The seed fixes the faults'
+ * order and times, and the bots' moves.
  */
 public final class Chaos {
   private static final int BOTS = 12;

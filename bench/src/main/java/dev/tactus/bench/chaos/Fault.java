@@ -13,7 +13,7 @@ public record Fault(Blow blow, Victim victim) {
     KILL(0),
     STOP(0),
     HICCUP(0),
-    /** Long enough for the other nodes to give the victim up. */
+    /** Long enough for the other nodes to declare the victim lost. */
     PAUSE(2200);
 
     final int leastMillis;

@@ -14,8 +14,9 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /**
- * An open loop: requests fall due at even intervals, on the connections in turn, whatever the
- * server does. Each is timed from when it was due, so a stall counts against all that it held up.
+ * An open loop: requests are due at even intervals, on the connections in turn, whatever the server
+ * does. Each is timed from when it was due, so a stall counts against every request that it
+ * delayed.
  */
 public record PacedLoad(int connections, double perSecond) {
   /** What a connection's buffers hold. Further requests wait here, with their clocks running. */

@@ -103,7 +103,7 @@ public final class RelayLoad implements AutoCloseable {
       member.line.read();
       long now = System.nanoTime();
       for (String message = member.line.poll(); message != null; message = member.line.poll()) {
-        if (!member.view.isSeated() && RelayProtocol.isConsent(message)) {
+        if (!member.view.isSeated() && RelayProtocol.isSuccess(message)) {
           continue;
         }
         member.view.check(protocol.digitsOf(message));

@@ -78,8 +78,8 @@ public enum RelayProtocol {
 
   abstract void move(WebSocketLine line, String move) throws IOException;
 
-  /** Whether this is Tactus's yes to a login or a join. */
-  static boolean isConsent(String message) {
+  /** Whether this is a successful reply from Tactus to a login or a join. */
+  static boolean isSuccess(String message) {
     return message.contains("\"code\":200");
   }
 

@@ -14,7 +14,7 @@ import scala.concurrent.ExecutionContext;
 final class PekkoPinger extends UntypedAbstractActor {
   private static final Timeout DEADLINE = Timeout.create(Duration.ofSeconds(10));
 
-  /** Spares an answer the trip through a pool on its way to the asker's mailbox. */
+  /** Delivers an answer straight to the asker's mailbox, without a trip through a thread pool. */
   private static final ExecutionContext SAME_THREAD = ExecutionContext.fromExecutor(Runnable::run);
 
   private final ActorRef ponger = getContext().actorOf(Props.create(Ponger.class, Ponger::new));

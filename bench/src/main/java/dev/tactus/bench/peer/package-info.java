@@ -1,4 +1,4 @@
-/** What Tactus is measured beside. Each peer is a process of its own, with its own threads. */
+/** The servers that Tactus is compared with. Each is a separate process, with its own threads. */
 @NullMarked
 package dev.tactus.bench.peer;
 

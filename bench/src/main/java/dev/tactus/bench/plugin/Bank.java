@@ -8,7 +8,10 @@ import dev.tactus.api.store.Group;
 import dev.tactus.api.store.Write;
 import java.util.List;
 
-/** Counts {@link Tally}'s coins and closes, with no care of its own against repeats. */
+/**
+ * Counts {@link Tally}'s coins and closes. It does nothing itself to filter repeats, so any that
+ * Tactus lets through show up.
+ */
 public final class Bank implements Service {
   public static final int TYPE = 2903;
 

@@ -37,7 +37,7 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
         ServiceType.atBoot("probe", Probe::new),
         ServiceType.atBoot("alarms", Alarms::new),
         ServiceType.atBoot(Bank.NAME, Bank::new),
-        ServiceType.onEveryNode("ringer", Ringer::new),
+        ServiceType.onEveryNode("ringer", EchoCaller::new),
         ServiceType.onEachGameNode("drainer", Drainer::new),
         ServiceType.onDemand(Crowd.Member.NAME, Crowd.Member::new));
   }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Tells what only the node's own process knows. */
+/** Reports figures that only the node's own process can read. */
 public final class Probe implements Service {
   public static final int TYPE = 2910;
   public static final int READ = 1;

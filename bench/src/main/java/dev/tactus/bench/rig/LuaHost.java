@@ -29,7 +29,7 @@ public final class LuaHost {
     this.logs = logs;
   }
 
-  /** The config wants a root, and one that isn't there keeps skynet's own files out of reach. */
+  /** The config needs a root. One that doesn't exist keeps skynet's own files from being used. */
   static LuaHost tactus(Path home, Path logs, String javaOptions) {
     String options = javaOptions + " " + System.getenv().getOrDefault("JAVA_OPTS", "");
     return new LuaHost(
@@ -83,7 +83,10 @@ public final class LuaHost {
     return all;
   }
 
-  /** The logger writes beside the workload, so the figures may begin within one of its lines. */
+  /**
+   * The logger shares the workload's output, so the figures may start in the middle of one of its
+   * lines.
+   */
   private static Result read(Path log) throws IOException {
     try (Stream<String> lines = Files.lines(log)) {
       String last =

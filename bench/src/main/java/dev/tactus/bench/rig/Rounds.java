@@ -26,7 +26,10 @@ public record Rounds(int warmUps, int counted) {
     return alternate(Map.of("", trial)).values().iterator().next();
   }
 
-  /** Runs each trial once a round. Every other round goes backwards, so drift favours no side. */
+  /**
+   * Runs each trial once per round. Every other round runs them in reverse, so that drift in the
+   * machine's speed favours none.
+   */
   public Map<String, Samples> alternate(Map<String, Trial> trials)
       throws IOException, InterruptedException {
     Map<String, List<Double>> values = new LinkedHashMap<>();

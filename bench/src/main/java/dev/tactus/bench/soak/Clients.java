@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** The soak's visitors and pests, at work until they are dismissed. */
+/** The soak's good and bad clients, which run until they are dismissed. */
 public final class Clients implements AutoCloseable {
   private static final int VISITORS_PER_TRANSPORT = 6;
 
@@ -20,7 +20,7 @@ public final class Clients implements AutoCloseable {
   }
 
   private final List<Visitor> visitors = new ArrayList<>();
-  private final List<Pest> pests;
+  private final List<BadClient> badClients;
   private final List<Thread> threads = new ArrayList<>();
   private final Queue<Exception> failures = new ConcurrentLinkedQueue<>();
   private volatile boolean isDismissed;
@@ -30,9 +30,9 @@ public final class Clients implements AutoCloseable {
       visitors.add(new Visitor(() -> Line.tcp(tcpPort), visitors.size()));
       visitors.add(new Visitor(() -> Line.webSocket(webPort), visitors.size()));
     }
-    pests = Pest.all(tcpPort, webPort);
+    badClients = BadClient.all(tcpPort, webPort);
     visitors.forEach(visitor -> repeat(visitor::visit));
-    pests.forEach(pest -> repeat(pest::pester));
+    badClients.forEach(badClient -> repeat(badClient::misbehave));
   }
 
   private void repeat(Errand errand) {
@@ -60,7 +60,7 @@ public final class Clients implements AutoCloseable {
     }
   }
 
-  /** Lets each visit end and each pest be cut off. */
+  /** Waits for each good client to finish its visit, and for each bad one to be disconnected. */
   public Outcome dismiss() throws IOException, InterruptedException {
     isDismissed = true;
     for (Thread thread : threads) {
@@ -70,7 +70,7 @@ public final class Clients implements AutoCloseable {
     return new Outcome(
         visitors.stream().mapToLong(Visitor::visits).sum(),
         visitors.stream().map(Visitor::longestWait).max(Comparator.naturalOrder()).orElseThrow(),
-        pests.stream().mapToLong(Pest::cuts).sum());
+        badClients.stream().mapToLong(BadClient::cuts).sum());
   }
 
   @Override

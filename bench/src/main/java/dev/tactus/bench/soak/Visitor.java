@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
 
-/** A good client. Each visit is a new guest's, who plays, drops, resumes, plays again and goes. */
+/** A good client. In each visit a new guest plays, drops, resumes, plays again and leaves. */
 final class Visitor {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
   private static final int MOVES = 4;

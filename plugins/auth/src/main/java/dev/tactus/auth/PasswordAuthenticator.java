@@ -51,8 +51,8 @@ public final class PasswordAuthenticator implements Authenticator {
     String password = passwordOf(given);
     Group account = attempt.account(METHOD, name);
     String address = attempt.connection().address();
-    // Counted before it is checked, so that guesses sent all at once count too.
-    // Not the wall clock, which would lock players out for as long as it had jumped back.
+    // The try is counted before it is checked, so that simultaneous guesses count too. Uptime is
+    // used because a wall clock that jumps back would lock players out.
     TryLimits.Try counted = limits.count(name, address, Instant.EPOCH.plus(context.uptime()));
     return account
         .getStored(HASH, String.class)
@@ -88,7 +88,10 @@ public final class PasswordAuthenticator implements Authenticator {
     }
   }
 
-  /** Raising the least length must not shut out the accounts that were made before. */
+  /**
+   * The minimum length applies only to new accounts, so that raising it doesn't lock out existing
+   * ones.
+   */
   private String passwordOf(Credentials given) {
     String password = requireNonNullElse(given.password(), "");
     int least = given.create() ? settings.minLength() : 1;

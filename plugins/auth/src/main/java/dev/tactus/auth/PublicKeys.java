@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 
 /** Reads the conf's {@code public_key}. */
 final class PublicKeys {
-  /** Lines arrive broken, joined, or with the escapes that environment files use. */
+  /**
+   * Matches the PEM markers and line breaks, including the escaped ones that environment files use.
+   */
   private static final Pattern WRAPPING =
       Pattern.compile("-----(BEGIN|END) PUBLIC KEY-----|\\s|\\\\[rn]");
 

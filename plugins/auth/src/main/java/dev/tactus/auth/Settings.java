@@ -27,7 +27,7 @@ record Settings(Guest guest, Password password, JwtSettings jwt) {
     }
   }
 
-  /** The answer of a method that is off, which is that of one that doesn't exist. */
+  /** A disabled method gives the same answer as one that doesn't exist. */
   static TactusException switchedOff() {
     return new TactusException(401, "unknown_method", "This server has no such login method.");
   }

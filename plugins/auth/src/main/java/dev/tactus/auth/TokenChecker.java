@@ -26,7 +26,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Checks a JWT's signature and claims. The conf names the algorithm; a token only has to agree. */
+/**
+ * Checks a JWT's signature and claims. The algorithm comes from the conf, and a token that names
+ * another is refused.
+ */
 final class TokenChecker {
   private static final int LONGEST_TOKEN = 16_384;
   private static final int LONGEST_SUBJECT = 400;
@@ -78,7 +81,7 @@ final class TokenChecker {
             });
   }
 
-  /** The parser's messages may quote the token, so they go nowhere. */
+  /** The parser's messages are discarded, because they may quote the token. */
   private static SignedJWT parse(String text) {
     if (text.length() > LONGEST_TOKEN) {
       throw refusal("it has over " + LONGEST_TOKEN + " characters");

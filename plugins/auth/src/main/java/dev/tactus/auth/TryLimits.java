@@ -12,25 +12,25 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Limits guessing without handing strangers a way to lock a player out. One address runs out of
- * tries at a name long before the name does, and the address of a name's last login isn't held to
- * the name's limit at all.
+ * Limits password guessing without letting strangers lock a player out. One address runs out of
+ * tries for a name long before the name's own limit is reached, and that limit doesn't apply to the
+ * address of the name's last login.
  */
 final class TryLimits {
   private static final int IPV6_NETWORK_BYTES = 8;
   private static final String LOOPBACK = "loopback";
 
-  private record Charge(Allowances allowances, String key) {}
+  private record Charge(TokenBuckets buckets, String key) {}
 
-  private final Allowances byNameAndAddress;
-  private final Allowances byName;
-  private final Allowances byAddress;
-  private final Map<String, String> homes = new Recent<>();
+  private final TokenBuckets byNameAndAddress;
+  private final TokenBuckets byName;
+  private final TokenBuckets byAddress;
+  private final Map<String, String> lastLoginNetworks = new LruMap<>();
 
   TryLimits(Settings.Tries tries) {
-    byNameAndAddress = new Allowances(tries.perNameAndAddress(), tries.window());
-    byName = new Allowances(tries.perName(), tries.window());
-    byAddress = new Allowances(tries.perAddress(), tries.window());
+    byNameAndAddress = new TokenBuckets(tries.perNameAndAddress(), tries.window());
+    byName = new TokenBuckets(tries.perName(), tries.window());
+    byAddress = new TokenBuckets(tries.perAddress(), tries.window());
   }
 
   /** Counts a try as a wrong guess until it is known to be something else, or throws a 429. */
@@ -38,7 +38,7 @@ final class TryLimits {
     String network = networkOf(address);
     List<Charge> guess = new ArrayList<>();
     guess.add(new Charge(byNameAndAddress, network + " " + name));
-    if (!network.equals(homes.get(name))) {
+    if (!network.equals(lastLoginNetworks.get(name))) {
       guess.add(new Charge(byName, name));
     }
     List<Charge> all = new ArrayList<>(guess);
@@ -46,23 +46,23 @@ final class TryLimits {
       all.add(new Charge(byAddress, network));
     }
     Duration delay =
-        Collections.max(all.stream().map(one -> one.allowances().delay(one.key(), now)).toList());
+        Collections.max(all.stream().map(one -> one.buckets().delay(one.key(), now)).toList());
     if (delay.compareTo(Duration.ZERO) > 0) {
       long seconds = delay.minusNanos(1).toSeconds() + 1;
       throw new TactusException(
           429, "too_many_tries", "Too many tries. Try again in " + seconds + " s.");
     }
-    all.forEach(one -> one.allowances().take(one.key(), now));
+    all.forEach(one -> one.buckets().take(one.key(), now));
     return new Try(name, network, guess, now);
   }
 
-  /** One household has one IPv4 address, but a whole /64 of IPv6. */
+  /** Groups IPv6 addresses by their /64, since one household has a whole one. */
   private static String networkOf(String address) {
     if (!address.contains(":")) {
       return address.startsWith("127.") ? LOOPBACK : address;
     }
     try {
-      // In brackets it can only be a literal, so nothing is looked up.
+      // With brackets it must be a literal address, so no DNS lookup is made.
       InetAddress parsed = InetAddress.getByName("[" + address.split("%", 2)[0] + "]");
       byte[] bytes = parsed.getAddress();
       return parsed.isLoopbackAddress()
@@ -73,7 +73,7 @@ final class TryLimits {
     }
   }
 
-  /** A try that has been counted. Its address pays for it in any case, since it costs a hash. */
+  /** A try that has been counted. It always counts against its address, since it costs a hash. */
   final class Try {
     private final String name;
     private final String network;
@@ -89,11 +89,11 @@ final class TryLimits {
 
     void wasRight() {
       wasNoGuess();
-      homes.put(name, network);
+      lastLoginNetworks.put(name, network);
     }
 
     void wasNoGuess() {
-      guess.forEach(one -> one.allowances().giveBack(one.key(), at));
+      guess.forEach(one -> one.buckets().giveBack(one.key(), at));
     }
   }
 }

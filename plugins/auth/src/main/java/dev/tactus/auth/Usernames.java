@@ -7,12 +7,12 @@ import java.util.regex.Pattern;
 
 /** One spelling for all the ways in which people type one name. */
 final class Usernames {
-  /** That of an email address. */
+  /** The longest length of an email address. */
   private static final int LONGEST = 254;
 
   private static final Pattern SPACES = Pattern.compile("(?U)\\s+");
 
-  /** Controls, zero-width marks and half characters. */
+  /** Control characters, zero-width marks and lone surrogates. */
   private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}]");
 
   /** Some scripts and emoji are typed with these, so they are dropped instead of refused. */

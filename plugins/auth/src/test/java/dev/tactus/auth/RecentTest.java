@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class RecentTest {
   @Test
   void forgetsWhatWasUsedLongestAgo() {
-    Recent<Integer> recent = new Recent<>();
+    LruMap<Integer> recent = new LruMap<>();
     IntStream.range(0, 50_000).forEach(number -> recent.put("name " + number, number));
     assertThat(recent.get("name 0")).isZero();
 

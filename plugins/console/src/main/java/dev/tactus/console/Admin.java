@@ -100,7 +100,7 @@ public final class Admin implements Command {
     return Report.showsFault(answer) ? 1 : 0;
   }
 
-  /** A word that is no command is most often a misspelt built-in one. */
+  /** An unknown command is usually a misspelt built-in one, so the error points to the help. */
   private static TactusException explain(
       TactusException notFound, AdminLine line, AdminClient client) throws IOException {
     String command = line.arguments().text("command");
@@ -131,7 +131,10 @@ public final class Admin implements Command {
     return new AdminClient(address, ConsoleFiles.readToken(tokenFile.orElse(files.tokenFile())));
   }
 
-  /** The node's own, or else those of the gate that {@code tactus cluster} runs on this conf. */
+  /**
+   * The node's own console files, or else those of the gate that {@code tactus cluster} runs on
+   * this conf.
+   */
   private ConsoleFiles findFiles() throws IOException {
     ConsoleFiles own = new ConsoleFiles(plugin.dataDir());
     ConsoleFiles gate =

@@ -20,12 +20,12 @@ final class Api {
   private static final int LARGEST_BODY = 64 * 1024;
 
   private final PluginContext plugin;
-  private final Fleet fleet;
+  private final OperationRouter router;
   private final Audit audit;
 
-  Api(PluginContext plugin, Fleet fleet, Audit audit) {
+  Api(PluginContext plugin, OperationRouter router, Audit audit) {
     this.plugin = plugin;
-    this.fleet = fleet;
+    this.router = router;
     this.audit = audit;
   }
 
@@ -45,7 +45,7 @@ final class Api {
       switch (operation) {
         case BACKUP -> backUp(arguments, reply);
         case DOWNLOAD -> download(arguments, reply.file("application/octet-stream"));
-        default -> reply.json(200, fleet.ask(operation, arguments));
+        default -> reply.json(200, router.ask(operation, arguments));
       }
     } catch (TactusException | IOException failure) {
       audit.failed(operation, String.valueOf(failure.getMessage()));
@@ -56,7 +56,7 @@ final class Api {
   }
 
   private void backUp(Arguments arguments, Reply reply) throws IOException {
-    if (arguments.count(Arguments.NODE).orElse(fleet.self()) != fleet.self()) {
+    if (arguments.count(Arguments.NODE).orElse(router.self()) != router.self()) {
       throw Arguments.mistake("a backup is of the node whose console is asked");
     }
     plugin.platform().node().backUp(reply.file("application/zip"));
@@ -67,7 +67,7 @@ final class Api {
     long offset = 0;
     byte[] bytes;
     do {
-      JsonNode part = fleet.ask(Operation.DOWNLOAD, new Arguments(next.put("offset", offset)));
+      JsonNode part = router.ask(Operation.DOWNLOAD, new Arguments(next.put("offset", offset)));
       next.set(Arguments.NODE, part.path("node"));
       bytes = Base64.getDecoder().decode(part.path("bytes").asText());
       out.write(bytes);

@@ -15,7 +15,7 @@ record Audit(Logger log) {
 
   private void write(Operation operation, String line) {
     if (operation.kind == Operation.Kind.CHANGE) {
-      // A log that is turned down must still show who changed what.
+      // The level is raised if need be, so that even a quiet log shows who changed what.
       Level level =
           log.isInfoEnabled() ? Level.INFO : log.isWarnEnabled() ? Level.WARN : Level.ERROR;
       log.atLevel(level).log("{}", Printable.of(line));

@@ -10,33 +10,37 @@ import java.net.BindException;
 import java.nio.file.FileSystemException;
 import java.util.concurrent.CompletableFuture;
 
-/** A node's console: it has the port, and carries out what any node's console asks of this node. */
+/**
+ * A node's console. It owns the port, and runs the operations that any node's console asks of this
+ * node.
+ */
 final class Console implements Service {
   private final PluginContext plugin;
   private final CompletableFuture<Listener> listener = new CompletableFuture<>();
 
   Console(ServiceContext context, Settings settings) {
     plugin = context.plugin();
-    // Off the boot's path, so the node waits neither for the conf's JSON nor for the HTTP server.
+    // This runs in the background, so that the boot waits neither for the conf's JSON nor for the
+    // HTTP server.
     new Thread(() -> start(context, settings), "console").start();
   }
 
   private void start(ServiceContext context, Settings settings) {
     int self = plugin.platform().conf().path("server").path("id").asInt();
     Audit audit = new Audit(plugin.log());
-    if (context.post(() -> takeOrders(context, self, audit))) {
-      open(settings, new Api(plugin, new Fleet(context, self), audit));
+    if (context.post(() -> serveOperations(context, self, audit))) {
+      open(settings, new Api(plugin, new OperationRouter(context, self), audit));
     }
   }
 
-  private static void takeOrders(ServiceContext context, int self, Audit audit) {
+  private static void serveOperations(ServiceContext context, int self, Audit audit) {
     LocalNode node = new LocalNode(context, self);
-    context.register(Fleet.nameOf(self));
+    context.register(OperationRouter.nameOf(self));
     context.on(
-        Fleet.METHOD,
-        Fleet.Order.class,
+        OperationRouter.METHOD,
+        OperationRouter.Order.class,
         call -> {
-          Fleet.Order order = call.data();
+          OperationRouter.Order order = call.data();
           Operation operation =
               Operation.named(order.operation())
                   .orElseThrow(

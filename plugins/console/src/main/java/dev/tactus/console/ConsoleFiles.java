@@ -56,7 +56,10 @@ record ConsoleFiles(Path folder) {
     Files.deleteIfExists(addressFile());
   }
 
-  /** A killed node leaves its file, and its port may be a stranger's by now, so the pid counts. */
+  /**
+   * The console's address, if its process is alive. A killed node leaves its file behind, and
+   * another program may have its port by now.
+   */
   Optional<URI> address() throws IOException {
     String line;
     try {
@@ -76,7 +79,10 @@ record ConsoleFiles(Path folder) {
     return folder.resolve("address");
   }
 
-  /** A temporary file is its owner's alone from the moment that it is made. */
+  /**
+   * Writes through a temporary file, which only its owner can read from the moment that it is
+   * created.
+   */
   private void replace(Path file, String text) throws IOException {
     Path draft = Files.createTempFile(folder, "draft", "");
     Files.writeString(draft, text);

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 
 /** Decides who may use the console. A refusal is a {@link TactusException}. */
 final class Guard {
-  /** Another site can point a name of its own at this port, but never one of these. */
-  private static final Pattern NO_ONES_NAME =
+  /** Host names that are safe from DNS rebinding, since another site can't own them. */
+  private static final Pattern SAFE_HOST =
       Pattern.compile("localhost|\\d+\\.\\d+\\.\\d+\\.\\d+|\\[[0-9a-f:.]+]");
 
   private final byte[] authorization;
@@ -27,7 +27,7 @@ final class Guard {
   void requireOwnSite(Headers request) {
     String host = header(request, "Host").toLowerCase(Locale.ROOT);
     String name = host.replaceFirst(":\\d+$", "");
-    if (!NO_ONES_NAME.matcher(name).matches() && !hosts.contains(name)) {
+    if (!SAFE_HOST.matcher(name).matches() && !hosts.contains(name)) {
       throw new TactusException(
           403,
           "foreign_host",

@@ -83,7 +83,7 @@ final class LocalNode {
               .move(room, given.count("to"))
               .thenApply(moved -> Json.message("Room " + room + " has moved"));
       case PLAYERS, FIND, KICK, BAN, UNBAN, EXPORT, ERASE, ANNOUNCE ->
-          new PlayerDesk(node.players()).perform(operation, given);
+          new PlayerOperations(node.players()).perform(operation, given);
       case RECORDS ->
           context.blocking(
               () ->

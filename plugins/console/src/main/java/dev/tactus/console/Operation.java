@@ -65,7 +65,7 @@ enum Operation {
       "COMMAND [ARGUMENTS...]",
       "Run one of those; the word run is optional");
 
-  /** Whatever is costly or private counts as a change too, so that it is logged. */
+  /** Costly reads count as changes too, so that they are logged. */
   enum Kind {
     READ("GET", 5),
     CHANGE("POST", 600);

@@ -37,7 +37,7 @@ final class Reply {
     }
   }
 
-  /** Sends its headers with its first bytes, so that until then a refusal can take its place. */
+  /** Sends the headers with the first bytes, so that an error can still be sent until then. */
   OutputStream file(String type) {
     return new OutputStream() {
       @Override

@@ -15,7 +15,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Routes a request: the probes are open, the page needs its own site, and the rest the token too.
+ * Routes a request. The health checks are open, the page needs an allowed host and origin, and the
+ * rest needs the token too.
  */
 final class Site implements HttpHandler {
   private static final String API = "/api/";
@@ -28,8 +29,8 @@ final class Site implements HttpHandler {
   private final Guard guard;
   private final Api api;
 
-  /** Slow operations never take the last threads, which the probes need. */
-  private final Semaphore places = new Semaphore(Listener.THREADS - 4);
+  /** Keeps slow operations from taking the last threads, which the health checks need. */
+  private final Semaphore permits = new Semaphore(Listener.THREADS - 4);
 
   Site(PluginContext plugin, Guard guard, Api api) {
     this.plugin = plugin;
@@ -38,7 +39,8 @@ final class Site implements HttpHandler {
   }
 
   /**
-   * An exception leaves the exchange open, so the server cuts it and no part passes for a whole.
+   * After an exception the exchange is left open, so the server aborts it and a partial response
+   * can't look complete.
    */
   @Override
   public void handle(HttpExchange exchange) throws IOException {
@@ -81,13 +83,13 @@ final class Site implements HttpHandler {
   }
 
   private void serveApi(String word, HttpExchange exchange, Reply reply) throws IOException {
-    if (!places.tryAcquire()) {
+    if (!permits.tryAcquire()) {
       throw new TactusException(503, "overloaded", "the console has too many requests in progress");
     }
     try {
       api.serve(word, exchange, reply);
     } finally {
-      places.release();
+      permits.release();
     }
   }
 

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /**
- * A node's figures at this moment. The counts only grow, and the page makes rates of them, so the
- * node samples nothing while nobody looks.
+ * A node's current figures. The counts only grow and the page turns them into rates, so the node
+ * samples nothing while nobody is watching.
  *
  * @param web where a gate serves the games' pages; empty if it doesn't, or its port is 0
  */

@@ -36,13 +36,13 @@ class FleetTest {
   private final TestNode node =
       TestNode.builder().plugin("console", consoles).set("tick_hertz", "0").start();
 
-  private ServiceType console(int id, Consumer<Call<Fleet.Order>> perform) {
+  private ServiceType console(int id, Consumer<Call<OperationRouter.Order>> perform) {
     return ServiceType.atBoot(
         "console" + id,
         context -> {
           asker = context;
-          context.register(Fleet.nameOf(id));
-          context.on(Fleet.METHOD, Fleet.Order.class, perform);
+          context.register(OperationRouter.nameOf(id));
+          context.on(OperationRouter.METHOD, OperationRouter.Order.class, perform);
           return new Service() {};
         });
   }
@@ -65,10 +65,10 @@ class FleetTest {
   /** Checks that the answer comes after just that long. */
   private CompletableFuture<JsonNode> answerAfter(
       int seconds, Operation operation, JsonNode given) {
-    CompletableFuture<Fleet> onTurn = new CompletableFuture<>();
+    CompletableFuture<OperationRouter> onTurn = new CompletableFuture<>();
     CompletableFuture<JsonNode> answer =
-        onTurn.thenCompose(fleet -> fleet.spread(operation, new Arguments(given)));
-    asker.post(() -> onTurn.complete(new Fleet(amongTwoNodes(), 1)));
+        onTurn.thenCompose(router -> router.route(operation, new Arguments(given)));
+    asker.post(() -> onTurn.complete(new OperationRouter(amongTwoNodes(), 1)));
 
     node.advance(Duration.ofSeconds(seconds).minusMillis(100));
     assertThat(answer).isNotDone();

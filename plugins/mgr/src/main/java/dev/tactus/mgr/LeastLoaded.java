@@ -10,8 +10,8 @@ import java.util.Map;
 import org.pf4j.Extension;
 
 /**
- * Picks the node with the least load, and of those about equal, the one with the fewest rooms. What
- * it has placed since a node's last heartbeat counts too, or a burst would all land on one.
+ * Picks the least loaded node, and among nodes with about equal load, the one with the fewest
+ * rooms. Rooms placed since a node's last heartbeat count too, or a burst would all go to one node.
  */
 @Extension
 public final class LeastLoaded implements Placer {
@@ -21,9 +21,9 @@ public final class LeastLoaded implements Placer {
   private static final double LEAST_ROOM_LOAD = 0.001;
   private static final double MOST_ROOM_LOAD = 0.01;
 
-  private record Tally(long beat, int rooms) {}
+  private record Placed(long beat, int rooms) {}
 
-  private final Map<Integer, Tally> tallies = new HashMap<>();
+  private final Map<Integer, Placed> placedSinceBeat = new HashMap<>();
 
   @Override
   public synchronized NodeInfo place(String kind, List<NodeInfo> candidates) {
@@ -34,13 +34,13 @@ public final class LeastLoaded implements Placer {
             Comparator.comparingInt(
                     (NodeInfo node) -> (int) ((node.load() + roomLoad * placed(node)) / LOAD_STEP))
                 .thenComparingInt(node -> node.rooms() + placed(node)));
-    tallies.put(chosen.id(), new Tally(chosen.beat(), placed(chosen) + 1));
+    placedSinceBeat.put(chosen.id(), new Placed(chosen.beat(), placed(chosen) + 1));
     return chosen;
   }
 
   private int placed(NodeInfo node) {
-    Tally tally = tallies.get(node.id());
-    return tally != null && tally.beat() == node.beat() ? tally.rooms() : 0;
+    Placed placed = placedSinceBeat.get(node.id());
+    return placed != null && placed.beat() == node.beat() ? placed.rooms() : 0;
   }
 
   /** What one more room is likely to add. Bounded, since few rooms make a poor average. */

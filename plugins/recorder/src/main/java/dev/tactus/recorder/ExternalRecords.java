@@ -16,7 +16,10 @@ import org.slf4j.event.Level;
 
 /** Other programs' records, written on the thread of the connection that brings them. */
 final class ExternalRecords {
-  /** Past this, the longest-silent game is forgotten: its file stays, but not its name. */
+  /**
+   * Beyond this many games, the one that has been silent longest is forgotten. Its file stays, but
+   * its name is lost.
+   */
   private static final int MAX_GAMES = 65_536;
 
   private static final class Game {
@@ -45,7 +48,7 @@ final class ExternalRecords {
 
   synchronized void append(long gameId, Frame frame) throws IOException {
     Game game = game(gameId);
-    boolean isNew = !game.hasWholeFile && !mend(gameId);
+    boolean isNew = !game.hasWholeFile && !repair(gameId);
     // After a failure, the retry looks at the file afresh.
     game.hasWholeFile = false;
     records.append(gameId, List.of(frame), isNew);
@@ -55,7 +58,7 @@ final class ExternalRecords {
 
   synchronized void finish(long gameId) throws IOException {
     Game game = game(gameId);
-    boolean hasFile = game.hasWholeFile || mend(gameId);
+    boolean hasFile = game.hasWholeFile || repair(gameId);
     game.hasWholeFile = false;
     if (hasFile) {
       records.release(gameId);
@@ -64,7 +67,7 @@ final class ExternalRecords {
       warnings.report("Game " + Long.toUnsignedString(gameId) + " was finished, but has no record");
     }
     games.remove(gameId);
-    // Nobody is told of the new name, so it may reach the disk with the next flush.
+    // Nobody is waiting for the rename, so it can reach the disk with the next flush.
     flusher.written(gameId);
   }
 
@@ -81,8 +84,11 @@ final class ExternalRecords {
     return game;
   }
 
-  /** Makes a file from before a restart fit for more frames, and returns whether there is one. */
-  private boolean mend(long gameId) throws IOException {
+  /**
+   * Repairs a file from before a restart so that frames can be appended. Returns whether there is
+   * such a file.
+   */
+  private boolean repair(long gameId) throws IOException {
     records.release(gameId);
     folder.create();
     Path file = folder.running(gameId);

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The node's own records: what recovery, replays and the keeping of builds ask of them. */
+/** The node's own records, as recovery, replays and the cleanup of builds use them. */
 final class FileJournal {
   private final RecordFolder folder;
   private final FinishedIndex index;
@@ -19,7 +19,7 @@ final class FileJournal {
   private final Rolls rolls;
   private final JournalWriter writer;
 
-  /** Makes the folder, and settles the rolls that a crash cut short. */
+  /** Creates the folder, and finishes or undoes any rolls that a crash interrupted. */
   FileJournal(
       RecordFolder folder,
       FinishedIndex index,
@@ -34,7 +34,7 @@ final class FileJournal {
     this.writer = new JournalWriter(folder, records, rolls, index, setup, trouble);
     try {
       folder.create();
-      rolls.mend();
+      rolls.repair();
     } catch (IOException failure) {
       throw new IOException("Can't keep records in " + folder.root() + ": " + failure, failure);
     }
@@ -73,7 +73,7 @@ final class FileJournal {
     }
     if (position < length) {
       records.cut(gameId, position);
-      // Or after a power cut, the torn tail could be back among the new frames.
+      // Without this sync, a power cut could bring the torn tail back among the new frames.
       folder.sync(file);
     }
   }
@@ -97,7 +97,10 @@ final class FileJournal {
     }
   }
 
-  /** Lists each state only after reading the one before, so a record that moves on is met later. */
+  /**
+   * Lists the records of each state only after reading those of the state before, so a record that
+   * changes state meanwhile isn't missed.
+   */
   void forEachStart(Consumer<Frame> action) throws IOException {
     forEachStart(rolls.pending(), action);
     forEachStart(folder.runningIds().stream().map(folder::running).toList(), action);

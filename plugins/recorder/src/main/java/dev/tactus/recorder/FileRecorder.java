@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.PluginContext;
 import dev.tactus.spi.admin.Copyable;
+import dev.tactus.spi.admin.Copyable.Copy;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
 import dev.tactus.spi.record.Journal;
@@ -115,7 +116,7 @@ public final class FileRecorder implements Journal, Copyable {
     return journal().finished();
   }
 
-  /** Other programs' records owe nothing to the store, so their moment can be a later one. */
+  /** Other programs' records needn't agree with the store, so they can be copied later. */
   @Override
   public Copy cut(Runnable meanwhile) throws IOException {
     FolderCopy own = journal().cut(meanwhile);

@@ -20,8 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 
 /**
- * Finds a match's latest finished record, whatever it is called. Nothing is read until a match is
- * asked for that isn't known, and then only the first frames of files that weren't read before.
+ * Finds a match's latest finished record, whatever its name. Files are scanned only when an unknown
+ * match is asked for, and then only the first frame of each new file is read.
  */
 final class FinishedIndex {
   /** A match that has rolled has several records, and the one that begins last is the latest. */
@@ -89,7 +89,7 @@ final class FinishedIndex {
     for (Path file : files) {
       Frame first = firstFrame(file).orElse(null);
       if (first != null) {
-        // Unlike Files, File has no exception for a record that retention has just removed.
+        // File.lastModified doesn't throw if retention has just removed the record, as Files would.
         Entry entry =
             new Entry(file, Integer.toUnsignedLong(first.seconds()), file.toFile().lastModified());
         setup

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * A folder's records as they were at one moment. Running ones only grow, so their lengths are all
- * that must be noted then; one that is finished afterwards is followed to its new name.
+ * A snapshot of a folder's records. Running records only grow, so only their lengths are noted. One
+ * that finishes later is followed to its new name.
  */
 final class FolderCopy implements Copyable.Copy {
   private final RecordFolder folder;

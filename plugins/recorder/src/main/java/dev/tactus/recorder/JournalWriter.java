@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /**
- * Runs the journal's writes in two lanes. Every one passes the writer, which keeps their order.
- * Those that wait for the disk go on to the syncer, so that they delay no plain append.
+ * Runs the journal's writes in two queues. All go through the writer, which keeps their order.
+ * Those that must wait for the disk then go to the syncer, so that they don't delay plain appends.
  */
 final class JournalWriter {
   private abstract static class Operation {
@@ -22,15 +22,15 @@ final class JournalWriter {
       this.gameId = gameId;
     }
 
-    /** The writer's part. Returns whether the syncer has one. */
+    /** The work for the writer's queue. Returns whether the syncer has work too. */
     boolean write() throws IOException {
       return true;
     }
 
-    /** The syncer's part, after which it syncs the folder once for the whole batch. */
+    /** The work for the syncer's queue. The folder is then synced once for the whole batch. */
     abstract void sync() throws IOException;
 
-    /** Takes back the writer's part, if that was done. */
+    /** Undoes {@link #write}, if that was done. */
     void undo() {}
   }
 
@@ -40,8 +40,8 @@ final class JournalWriter {
   private final FinishedIndex index;
   private final ThrottledLog trouble;
   private final Flusher flusher;
-  private final Lane<Operation> writer;
-  private final Lane<Operation> syncer;
+  private final BatchQueue<Operation> writer;
+  private final BatchQueue<Operation> syncer;
 
   JournalWriter(
       RecordFolder folder,
@@ -56,8 +56,8 @@ final class JournalWriter {
     this.index = index;
     this.trouble = trouble;
     this.flusher = new Flusher(folder, setup, trouble);
-    this.writer = new Lane<>(setup.blocking(), this::write);
-    this.syncer = new Lane<>(setup.blocking(), this::sync);
+    this.writer = new BatchQueue<>(setup.blocking(), this::write);
+    this.syncer = new BatchQueue<>(setup.blocking(), this::sync);
   }
 
   CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {
@@ -70,7 +70,7 @@ final class JournalWriter {
           @Override
           void sync() throws IOException {
             records.release(gameId);
-            // A retry finds the record renamed, if it was the folder's sync that failed.
+            // If only the folder's sync failed last time, the record has already been renamed.
             if (!index.knows(gameId) || !Files.notExists(folder.running(gameId))) {
               index.add(gameId, folder.finish(gameId, name));
             }

@@ -14,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Appends to a folder's running records, with the most lately used of them open. */
+/** Appends to a folder's running records, and keeps the most recently used ones open. */
 final class OpenRecords {
   // The protobuf tags of RecordHead's three fixed32 fields.
   private static final byte CMD = 0x0D;
@@ -71,7 +71,10 @@ final class OpenRecords {
     }
   }
 
-  /** Does the work now, or if the disk refuses, before anything else is done to the record. */
+  /**
+   * Does the work now. If the disk refuses, it is retried before anything else is done to the
+   * record.
+   */
   void repair(long gameId, DiskWork work) {
     close(gameId);
     try {

@@ -108,7 +108,7 @@ final class RecordFolder {
     try {
       return moveToFreeName(file, root, name, "-" + id, FINISHED);
     } catch (InvalidPathException unspellable) {
-      // In the locale C, as in many containers, Java's file names can only be ASCII.
+      // In the C locale, which many containers use, Java's file names can only be ASCII.
       return moveToFreeName(file, root, RecordNames.ascii(name), "-" + id, FINISHED);
     }
   }
@@ -131,7 +131,7 @@ final class RecordFolder {
     return kept;
   }
 
-  /** Synchronized, since a move looks for its target and then renames. */
+  /** Synchronized, because it first finds a free name and then renames. */
   private synchronized Path moveToFreeName(
       Path file, Path folder, String name, String suffix, String extension) throws IOException {
     Path target = folder.resolve(name + extension);
@@ -144,7 +144,9 @@ final class RecordFolder {
     return target;
   }
 
-  /** Has a backup hear where records go. It hears under this folder's monitor. */
+  /**
+   * Tells a backup of each record that moves. The listener is called with this folder's lock held.
+   */
   synchronized void tellMoves(BiConsumer<Path, Path> listener) {
     onMove = listener;
   }

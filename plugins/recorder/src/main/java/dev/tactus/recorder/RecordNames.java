@@ -25,7 +25,7 @@ final class RecordNames {
     return WINDOWS_DEVICE.matcher(name).lookingAt() ? "_" + name : name;
   }
 
-  /** Spells out what isn't ASCII, as a URL does. */
+  /** Escapes non-ASCII characters as a URL does. */
   static String ascii(String safeName) {
     return shortened(URLEncoder.encode(safeName, UTF_8));
   }

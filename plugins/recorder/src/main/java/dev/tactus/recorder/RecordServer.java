@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.event.Level;
 
 /**
- * Takes {@code RecordReq} messages from other programs. The protocol has no replies, so a writer
- * can't be refused: whatever can't be taken now is left unread, and TCP holds the writer back.
+ * Receives {@code RecordReq} messages from other programs. The protocol has no replies, so a writer
+ * can't be refused. What can't be handled yet is left unread, and TCP slows the writer down.
  */
 final class RecordServer {
   private static final int LENGTH_BITS = 22;
@@ -39,7 +39,7 @@ final class RecordServer {
   private final ThrottledLog warnings;
   private final ThrottledLog trouble;
   private final ServerSocket listener;
-  private final Semaphore freePlaces;
+  private final Semaphore connectionPermits;
   private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread acceptor = daemon("record-server", this::acceptAll);
@@ -52,7 +52,7 @@ final class RecordServer {
     this.warnings = new ThrottledLog(log, Level.WARN, clock);
     this.trouble = new ThrottledLog(log, Level.ERROR, clock);
     this.listener = new ServerSocket();
-    this.freePlaces = new Semaphore(settings.maxConnections());
+    this.connectionPermits = new Semaphore(settings.maxConnections());
   }
 
   void start() throws IOException {
@@ -73,10 +73,10 @@ final class RecordServer {
   void close() {
     closed.countDown();
     close(listener);
-    freePlaces.release();
+    connectionPermits.release();
     try {
       acceptor.join();
-    } catch (InterruptedException impatience) {
+    } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
     connections.forEach(this::close);
@@ -93,11 +93,11 @@ final class RecordServer {
 
   private void acceptAll() {
     while (isOpen()) {
-      if (!freePlaces.tryAcquire()) {
+      if (!connectionPermits.tryAcquire()) {
         warnings.report("The record server has its max_connections, so further writers must wait");
-        freePlaces.acquireUninterruptibly();
+        connectionPermits.acquireUninterruptibly();
       }
-      persist("take a connection", this::accept);
+      retryUntilDone("take a connection", this::accept);
     }
   }
 
@@ -118,7 +118,7 @@ final class RecordServer {
       }
     } finally {
       connections.remove(socket);
-      freePlaces.release();
+      connectionPermits.release();
     }
   }
 
@@ -178,15 +178,15 @@ final class RecordServer {
     if (request.hasPkg()) {
       RecordPkg pkg = request.getPkg();
       Frame frame = new Frame(pkg.getCmd(), pkg.getTimeOfffect(), pkg.getFragmentData());
-      persist("write a record", () -> records.append(gameId, frame));
+      retryUntilDone("write a record", () -> records.append(gameId, frame));
     }
     if (request.getFinish()) {
-      persist("finish a record", () -> records.finish(gameId));
+      retryUntilDone("finish a record", () -> records.finish(gameId));
     }
   }
 
   /** Tries until it works or the server closes. */
-  private void persist(String what, DiskWork work) {
+  private void retryUntilDone(String what, DiskWork work) {
     while (isOpen()) {
       try {
         work.run();

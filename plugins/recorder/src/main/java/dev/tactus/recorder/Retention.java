@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 
 /** Removes finished records, the oldest first, until the rest are within the conf's limits. */
 final class Retention {
-  /** Recovery has the disk first. */
+  /** The first check is delayed, so that it doesn't compete with recovery for the disk. */
   private static final Duration FIRST_CHECK = Duration.ofSeconds(30);
 
   private record Kept(Path file, Instant finished, long bytes) {}
@@ -95,7 +95,7 @@ final class Retention {
       if (isStopped || (total <= limit && !record.finished().isBefore(oldest))) {
         break;
       }
-      // Counted even if it stays, so that no newer record pays for it.
+      // It is subtracted even if the delete fails, so that no newer record is removed in its place.
       total -= record.bytes();
       try {
         Files.deleteIfExists(record.file());

@@ -54,8 +54,8 @@ final class Rolls {
     return RecordFolder.list(folder.root(), NEXT.asMatchPredicate());
   }
 
-  /** Settles the rolls that a crash cut short. No roll may be under way. */
-  void mend() throws IOException {
+  /** Finishes or undoes the rolls that a crash interrupted. No roll may be under way. */
+  void repair() throws IOException {
     for (Path next : pending()) {
       String[] parts = next.getFileName().toString().split("_", -1);
       long gameId = new BigInteger(parts[1]).longValue();

@@ -117,7 +117,7 @@ class ManyMatchesTest {
   void aFullQueueRefusesAtOnce() throws IOException {
     FileRecorder journal = new SteppedNode(dataDir).boot();
     List<Frame> frames = List.of(start(1));
-    for (int count = 0; count < Lane.MAX_WAITING; count++) {
+    for (int count = 0; count < BatchQueue.MAX_WAITING; count++) {
       journal.append(1, frames, false);
     }
     assertThat(journal.append(1, frames, false)).isCompletedExceptionally();

@@ -160,7 +160,9 @@ public final class TestClient implements AutoCloseable {
     return rooms.computeIfAbsent(id, same -> new TestRoom(this, id));
   }
 
-  /** Has the server take this client for one that is behind with reading, or no longer. */
+  /**
+   * Makes the server treat this client as one that has fallen behind in reading, or stop doing so.
+   */
   public void setCongested(boolean congested) {
     link.congested = congested;
   }

@@ -178,8 +178,8 @@ public final class TestNode implements AutoCloseable {
   }
 
   /**
-   * Does the least thing that the node can: one service's turn, one write or one timer. With {@link
-   * #crash}, a test can so try every point at which a process may die.
+   * Runs the smallest possible step: one service's turn, one write or one timer. With {@link
+   * #crash}, this lets a test try every point at which a process may die.
    */
   public void step() {
     simulation.step();
@@ -307,7 +307,7 @@ public final class TestNode implements AutoCloseable {
     }
 
     /**
-     * Has {@link TestNode#close} replay every match, and throw an {@link AssertionError} if one
+     * Makes {@link TestNode#close} replay every match, and throw an {@link AssertionError} if one
      * differs.
      */
     public Builder verifyMatches() {

@@ -16,7 +16,7 @@ public final class TestRoom {
   private final TestClient client;
   private final String id;
   private @Nullable JsonNode state;
-  private @Nullable JsonNode farewell;
+  private @Nullable JsonNode closedPush;
 
   TestRoom(TestClient client, String id) {
     this.client = client;
@@ -65,16 +65,16 @@ public final class TestRoom {
   /** Why the room was closed, or this player's seat taken; empty until then. */
   public Optional<String> closedReason() {
     client.node.settle();
-    return Optional.ofNullable(farewell).map(data -> data.path("reason").asText());
+    return Optional.ofNullable(closedPush).map(data -> data.path("reason").asText());
   }
 
   /** What the room finished with. */
   public <T> T outcome(Class<T> type) {
     client.node.settle();
-    if (farewell == null || !farewell.has("outcome")) {
+    if (closedPush == null || !closedPush.has("outcome")) {
       throw new AssertionError("the room has not finished with an outcome");
     }
-    return client.node.read(farewell.get("outcome"), type);
+    return client.node.read(closedPush.get("outcome"), type);
   }
 
   /** Gives up the seat, or stops watching. */
@@ -86,10 +86,10 @@ public final class TestRoom {
     switch (action) {
       case Protocol.STATE -> {
         state = data.get("state");
-        farewell = null;
+        closedPush = null;
       }
       case Protocol.PATCH -> state = JsonPatch.apply(data.get("patch"), requireNonNull(state));
-      case Protocol.CLOSED -> farewell = data;
+      case Protocol.CLOSED -> closedPush = data;
       default -> {}
     }
   }

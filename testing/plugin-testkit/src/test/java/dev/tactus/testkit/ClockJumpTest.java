@@ -33,7 +33,7 @@ class ClockJumpTest extends AdminFixture {
     node.simulation.shiftWallClock(jump);
   }
 
-  /** Quicker than an advance, since each periodic chore runs only at the start and the end. */
+  /** Quicker than an advance, since each periodic task runs only at the start and the end. */
   private void pass(Duration time) {
     node.advance(seconds(10));
     node.stall(time);

@@ -134,7 +134,7 @@ class PlaybackTest extends RecordFixture {
   }
 
   @Test
-  void eachPairOfEyesSeesOnlyWhatItWasSent() {
+  void eachViewpointSeesOnlyWhatItWasSent() {
     start(
         kind(
             room -> {

@@ -72,7 +72,7 @@ abstract class RoomFixture extends NodeFixture {
     };
   }
 
-  private Function<ServiceContext, CompletionStage<?>> errand;
+  private Function<ServiceContext, CompletionStage<?>> serviceWork;
 
   void start(RoomType kind) {
     RoomProvider rooms = plugin -> List.of(kind);
@@ -83,7 +83,7 @@ abstract class RoomFixture extends NodeFixture {
                     "main",
                     main -> {
                       main.publicRoute(
-                          7, 1, Void.class, asked -> asked.replyWith(errand.apply(main)));
+                          7, 1, Void.class, asked -> asked.replyWith(serviceWork.apply(main)));
                       serviceSetUp.accept(main);
                     }));
     node = builder.plugin("game", rooms, services).start();
@@ -91,7 +91,7 @@ abstract class RoomFixture extends NodeFixture {
 
   /** Runs on the turn of the plugin's service, and gives what a client would be told. */
   Reply asService(Function<ServiceContext, CompletionStage<?>> work) {
-    errand = work;
+    serviceWork = work;
     return node.connect().request(7, 1, null);
   }
 

@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 
-/** The ships with no player. They use a player's controls, with slower hands. */
+/** The ships with no player. They use a player's controls, but react more slowly. */
 final class Bots {
   private static final List<String> NAMES =
       List.of("Bolt", "Cog", "Dynamo", "Flux", "Gizmo", "Ion", "Piston", "Rivet", "Servo");
@@ -53,7 +53,9 @@ final class Bots {
         .ifPresent(gem -> head(bot, gem.x(), gem.y()));
   }
 
-  /** A gem that a rival is nearer to counts as far off, or the bots would fly in one heap. */
+  /**
+   * A gem that is nearer to a rival counts as far away, or all the bots would chase the same one.
+   */
   private static double effort(Ship bot, World.Gem gem, World world) {
     double distance = bot.distanceTo(gem.x(), gem.y());
     boolean isContested =

@@ -101,7 +101,7 @@ final class Tricks implements Room {
     }
   }
 
-  /** One who lets the time run out plays their lowest card. */
+  /** A player who runs out of time plays their lowest card. */
   private void beginTurn(Player player) {
     turn = player;
     turnEnds = room.now().plus(TURN_TIME);

@@ -23,7 +23,9 @@ public final class JsonCodec implements Codec {
     }
   }
 
-  /** Jackson keeps thousands of the names it has seen, in a table that all clients share. */
+  /**
+   * Names are limited, because Jackson caches thousands of them in a table that all clients share.
+   */
   private static final int MAX_NAME_BYTES = 256;
 
   private final JsonFactory parsers;

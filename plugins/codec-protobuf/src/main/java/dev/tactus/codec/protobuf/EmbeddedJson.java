@@ -29,7 +29,10 @@ final class EmbeddedJson {
             .build();
   }
 
-  /** Nothing, and {@code null}, are no data. An error never quotes the input: it may be secret. */
+  /**
+   * Empty input and {@code null} both mean no data. An error never quotes the input, which may be
+   * secret.
+   */
   void read(int type, int action, byte[] json, DataReader data) throws IOException {
     try (JsonParser parser = parsers.createParser(json)) {
       JsonToken first = parser.nextToken();

@@ -12,14 +12,16 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 
 /**
- * The line of operations. What arrives during one commit shares the next, so a busy store syncs the
- * disk once for many writes, and an idle one keeps nobody waiting. Safe on any thread.
+ * The queue of operations, with group commit. Those that arrive during one commit share the next,
+ * so a busy store syncs once for many writes and an idle one adds no delay. Safe on any thread.
  */
 final class CommitQueue {
   private static final int BATCH = 256;
   private static final long MOST_CHARACTERS = 64L << 20;
 
-  /** Its monitor is held from taking a batch to answering it, which keeps the order. */
+  /**
+   * Its lock is held from taking a batch until answering it, which keeps the operations in order.
+   */
   private final Database database;
 
   private final Executor blocking;
@@ -30,7 +32,9 @@ final class CommitQueue {
   private boolean draining;
   private boolean closed;
 
-  /** Has the drainer let go of the database, which under load it never would. */
+  /**
+   * Asks the draining thread to release the database, which under load it otherwise never would.
+   */
   private volatile boolean yielding;
 
   CommitQueue(Database database, Executor blocking, int mostJobs) {
@@ -65,7 +69,7 @@ final class CommitQueue {
       try {
         blocking.execute(this::drain);
       } catch (RejectedExecutionException full) {
-        // Any others wait for a backup's cut, which drains the line when it ends.
+        // Any other jobs are waiting for a backup's copy point, after which the queue is drained.
         waiting.removeLast();
         characters -= job.size();
         draining = false;
@@ -93,7 +97,7 @@ final class CommitQueue {
       characters -= job.size();
       batch.add(job);
     }
-    // A sweep never holds up the jobs for more than its one bounded share of a batch.
+    // A sweep is one bounded job in a batch, so it never delays the others for long.
     if (!closed && database.isSweepDue()) {
       batch.add(database.sweep());
     }
@@ -126,7 +130,7 @@ final class CommitQueue {
     }
   }
 
-  /** Finishes the line on the caller's thread: the executor may never get to it. */
+  /** Drains the queue on the caller's thread, since the executor may never get to it. */
   void close() {
     synchronized (this) {
       closed = true;

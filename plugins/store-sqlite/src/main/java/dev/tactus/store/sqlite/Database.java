@@ -40,8 +40,8 @@ final class Database {
   }
 
   /**
-   * Answers every job, and throws nothing. A full disk or a bad page can undo a whole transaction,
-   * so after a failure each job gets one of its own.
+   * Answers every job, and never throws. A full disk or a bad page can undo a whole transaction, so
+   * after a failure each job is retried in its own.
    */
   void commit(List<Job<?>> batch) {
     List<Runnable> answers = new ArrayList<>();
@@ -97,7 +97,7 @@ final class Database {
     return hasPassed(SWEEP_PERIOD, lastSweep);
   }
 
-  /** Also if the clock has gone back, which must not put the next time off. */
+  /** Also true if the clock has gone back, so that a jump doesn't postpone the next time. */
   private boolean hasPassed(Duration period, Instant since) {
     Instant now = clock.instant();
     return now.isBefore(since) || !now.isBefore(since.plus(period));

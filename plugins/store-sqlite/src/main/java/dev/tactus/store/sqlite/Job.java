@@ -30,7 +30,7 @@ final class Job<T> {
     return outcome;
   }
 
-  /** Does the work, and returns what gives the answer. */
+  /** Does the work, and returns a task that delivers the answer after the commit. */
   Runnable run(Tables tables) throws SQLException {
     try {
       T result = work.run(tables);

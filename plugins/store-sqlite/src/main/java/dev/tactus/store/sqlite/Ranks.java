@@ -3,9 +3,9 @@ package dev.tactus.store.sqlite;
 import java.sql.SQLException;
 
 /**
- * Finds a rank without counting every better score, which is all that an index can offer. A board
- * is cut into blocks that know their sizes, so a rank is a sum over the blocks ahead and a count
- * inside one.
+ * Finds a rank without counting every better score, as an index alone would have to. A board is
+ * divided into blocks that store their sizes, so a rank is the sum of the earlier blocks plus a
+ * count inside one.
  */
 final class Ranks {
   private static final int LARGEST_BLOCK = 1024;

@@ -8,10 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 
-/**
- * The store as it was at one moment, which a connection of its own keeps in view while writes go
- * on.
- */
+/** A snapshot of the store. A separate connection holds it open while writes continue. */
 final class StoreCopy implements Copyable.Copy {
   private final Path file;
   private final Path draft;
@@ -35,7 +32,10 @@ final class StoreCopy implements Copyable.Copy {
     }
   }
 
-  /** By way of a file, so that the log needn't grow for as long as a slow reader takes. */
+  /**
+   * Copies to a file first, so that the write-ahead log doesn't keep growing while a slow reader
+   * downloads.
+   */
   @Override
   public void writeTo(Copyable.Sink archive) throws IOException {
     StoreFile.delete(draft); // A process that was killed may have left one.

@@ -47,7 +47,8 @@ final class StoreFile {
         create(file, sync);
       } else if (hasLog) {
         requireWholeLog(log);
-        // Closing a connection that may write folds a leftover log into the file, so look first.
+        // Checked read-only first, because closing a writable connection merges a leftover log into
+        // the file.
         try (Sql reader = connect(file, true)) {
           checkedVersion(reader, file);
         }
@@ -58,7 +59,10 @@ final class StoreFile {
     }
   }
 
-  /** SQLite would take an empty file for a new one, drop its log, and pad a page that was cut. */
+  /**
+   * Detects damage that SQLite would hide: it treats an empty file as new, drops its log, and pads
+   * a cut page.
+   */
   private static void requireWhole(Path file, boolean hasLog) throws IOException {
     long size = file.toFile().length();
     if (size == 0 && (hasLog || Files.exists(file))) {
@@ -86,7 +90,10 @@ final class StoreFile {
     }
   }
 
-  /** Under another name until it is whole, so that an empty store's file always means damage. */
+  /**
+   * Builds the file under another name and then renames it, so that an empty store file always
+   * means damage.
+   */
   private static void create(Path file, boolean sync) throws IOException, SQLException {
     Path draft = file.resolveSibling(NAME + ".new");
     delete(draft);
@@ -155,7 +162,9 @@ final class StoreFile {
     return version;
   }
 
-  /** Not through the driver's class, which registers itself with the JVM for good. */
+  /**
+   * Avoids the driver's class, which would register itself with the JVM and keep the plugin loaded.
+   */
   static Sql connect(Path file, boolean readOnly) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(readOnly);

@@ -10,9 +10,8 @@ import java.nio.file.Path;
 import java.util.OptionalLong;
 
 /**
- * Looks for damage in a log that a killed process has left. SQLite takes any bad frame for a torn
- * tail, and drops the commits behind it without a word. The format is at
- * sqlite.org/fileformat.html.
+ * Looks for damage in a log that a killed process has left. SQLite treats any bad frame as a torn
+ * tail, and silently drops the commits after it. The format is at sqlite.org/fileformat.html.
  */
 final class WriteAheadLog {
   private static final int HEAD_BYTES = 32;
@@ -25,7 +24,8 @@ final class WriteAheadLog {
   static OptionalLong damageIn(Path log) throws IOException {
     try {
       OptionalLong found = scan(log);
-      // An export may read the log while a node writes it, but real damage stays where it is.
+      // It is scanned twice, because an export may read the log while a node writes it. Real damage
+      // doesn't move.
       return found.isPresent() && found.equals(scan(log)) ? found : OptionalLong.empty();
     } catch (NoSuchFileException gone) {
       return OptionalLong.empty();

@@ -19,8 +19,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an operation to the nodes that it concerns, by calling their consoles by name. */
-final class Fleet {
+/** Sends an operation to the nodes that it concerns, by calling their console services by name. */
+final class OperationRouter {
   static final String METHOD = "perform";
 
   /** What one node's console asks of another, or of itself. */
@@ -29,7 +29,7 @@ final class Fleet {
   private final ServiceContext context;
   private final int self;
 
-  Fleet(ServiceContext context, int self) {
+  OperationRouter(ServiceContext context, int self) {
     this.context = context;
     this.self = self;
   }
@@ -45,7 +45,7 @@ final class Fleet {
   /** Blocks, so it is for the console's own threads. */
   JsonNode ask(Operation operation, Arguments arguments) {
     CompletableFuture<Void> onTurn = new CompletableFuture<>();
-    CompletableFuture<JsonNode> answer = onTurn.thenCompose(now -> spread(operation, arguments));
+    CompletableFuture<JsonNode> answer = onTurn.thenCompose(now -> route(operation, arguments));
     if (!context.post(() -> onTurn.complete(null))) {
       throw new TactusException(503, "stopping", "the node is stopping");
     }
@@ -63,7 +63,7 @@ final class Fleet {
   }
 
   /** Call on the console's turn. */
-  CompletionStage<JsonNode> spread(Operation operation, Arguments arguments) {
+  CompletionStage<JsonNode> route(Operation operation, Arguments arguments) {
     List<Integer> nodes = context.nodes().stream().map(NodeInfo::id).toList();
     OptionalInt named = arguments.count(Arguments.NODE);
     if (named.isPresent()) {
@@ -126,7 +126,10 @@ final class Fleet {
     return joined.put("total", total);
   }
 
-  /** A node that can't answer may be the holder, so its failure outranks the others' 404. */
+  /**
+   * Asks the nodes one by one. A node that can't answer may be the one that has the target, so its
+   * failure wins over the others' 404.
+   */
   private static CompletionStage<JsonNode> search(
       Iterator<Integer> nodes,
       Function<Integer, CompletableFuture<JsonNode>> call,

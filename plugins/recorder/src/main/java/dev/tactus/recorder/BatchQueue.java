@@ -8,8 +8,11 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 
 /** Takes items from any thread, and has them handled in order, one batch at a time. */
-final class Lane<T> {
-  /** Far above one operation a match; only a listener, which nothing waits for, gets here. */
+final class BatchQueue<T> {
+  /**
+   * Far more than one operation per match. Only a listener can reach it, since nothing waits for a
+   * listener's writes.
+   */
   static final int MAX_WAITING = 100_000;
 
   private final Executor blocking;
@@ -19,7 +22,7 @@ final class Lane<T> {
   private boolean isClosed;
 
   /** The handler must not throw. */
-  Lane(Executor blocking, Consumer<List<T>> handler) {
+  BatchQueue(Executor blocking, Consumer<List<T>> handler) {
     this.blocking = blocking;
     this.handler = handler;
   }
@@ -41,7 +44,7 @@ final class Lane<T> {
     try {
       blocking.execute(this::drain);
     } catch (RejectedExecutionException refusal) {
-      // What others added meanwhile goes with the next item.
+      // Items that others added meanwhile are handled when the next one is added.
       synchronized (this) {
         waiting.remove(item);
         isDraining = false;

@@ -3,7 +3,7 @@ package dev.tactus.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.bench.load.Caller;
-import dev.tactus.bench.plugin.Ringer;
+import dev.tactus.bench.plugin.EchoCaller;
 import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.LocalCluster;
 import dev.tactus.bench.rig.Samples;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Calls from a service on one node to a service on another, beside one node's requests. */
-final class FarCalls implements Benchmark {
+final class RemoteCalls implements Benchmark {
   private static final int CALLING = 1;
   private static final int CALLED = 2;
 
@@ -43,7 +43,7 @@ final class FarCalls implements Benchmark {
 
   private static double callsPerSecond(int port) throws IOException {
     try (Caller caller = new Caller(port)) {
-      return caller.call(Ringer.TYPE, CALLING, Requests.TRIAL.toMillis()).asDouble();
+      return caller.call(EchoCaller.TYPE, CALLING, Requests.TRIAL.toMillis()).asDouble();
     }
   }
 }

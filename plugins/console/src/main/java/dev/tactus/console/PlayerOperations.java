@@ -11,18 +11,18 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
 /** Carries out the operations on players. */
-record PlayerDesk(PlayerControl players) {
+record PlayerOperations(PlayerControl players) {
   CompletionStage<JsonNode> perform(Operation operation, Arguments given) {
     return switch (operation) {
       case PLAYERS ->
           completedStage(
               Json.rows(
                   players.online(given.text("after"), given.limit()).stream()
-                      .map(PlayerDesk::session)));
+                      .map(PlayerOperations::session)));
       case FIND ->
           players
               .find(given.text("query"))
-              .thenApply(found -> Json.rows(found.stream().map(PlayerDesk::profile)));
+              .thenApply(found -> Json.rows(found.stream().map(PlayerOperations::profile)));
       case ANNOUNCE -> {
         players.announce(given.text("text"));
         yield completedStage(Json.message("Announced to everyone who is online"));
@@ -32,30 +32,30 @@ record PlayerDesk(PlayerControl players) {
   }
 
   private CompletionStage<JsonNode> perform(Operation operation, Player player, Arguments given) {
-    Function<String, JsonNode> news = text -> Json.message(player.id() + " " + text);
+    Function<String, JsonNode> message = text -> Json.message(player.id() + " " + text);
     String reason = given.optional("reason").orElse("operator");
     return switch (operation) {
       case KICK ->
           players
               .kick(player, reason)
-              .thenApply(was -> news.apply(was ? "is kicked" : "wasn't online"));
+              .thenApply(was -> message.apply(was ? "is kicked" : "wasn't online"));
       case BAN ->
           players
               .ban(player, reason, given.optional("for").map(text -> given.length("for")))
               .thenApply(
                   ban ->
-                      news.apply(
+                      message.apply(
                           "is banned "
                               + (ban.until() == null ? "for good" : "until " + ban.until())));
       case UNBAN ->
           players
               .unban(player)
-              .thenApply(was -> news.apply(was ? "may log in again" : "wasn't banned"));
+              .thenApply(was -> message.apply(was ? "may log in again" : "wasn't banned"));
       case EXPORT ->
           players
               .export(player)
               .thenApply(data -> Json.object().put("player", player.id()).set("data", data));
-      case ERASE -> players.erase(player).thenApply(erased -> news.apply("is erased"));
+      case ERASE -> players.erase(player).thenApply(erased -> message.apply("is erased"));
       default -> throw new IllegalArgumentException(operation + " isn't about one player");
     };
   }

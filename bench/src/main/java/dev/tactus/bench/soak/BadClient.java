@@ -13,13 +13,16 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A bad client, which never logs in. It sends its opening, and then its drip again and again, until
- * the node cuts it off.
+ * A bad client, which never logs in. It sends its opening bytes, and then repeats a few more until
+ * the node disconnects it.
  */
-final class Pest {
+final class BadClient {
   private static final int DRIP_MILLIS = 200;
 
-  /** A cut before this was for a fault in the pest's bytes, and not for its habit. */
+  /**
+   * A disconnect before this was caused by a mistake in the client's bytes, and not by its
+   * slowness.
+   */
   private static final Duration SOONEST_CUT = Duration.ofSeconds(3);
 
   /** Twice {@code limits.idle_timeout}. */
@@ -40,7 +43,7 @@ final class Pest {
   private final boolean reads;
   private long cuts;
 
-  private Pest(String habit, Dialer dialer, byte[] opening, byte[] drip, boolean reads) {
+  private BadClient(String habit, Dialer dialer, byte[] opening, byte[] drip, boolean reads) {
     this.habit = habit;
     this.dialer = dialer;
     this.opening = opening;
@@ -48,7 +51,7 @@ final class Pest {
     this.reads = reads;
   }
 
-  static List<Pest> all(int tcp, int web) {
+  static List<BadClient> all(int tcp, int web) {
     String echo =
         "{\"type\":%d,\"action\":%d,\"index\":1,\"data\":{\"text\":\"%s\"}}"
             .formatted(Echo.TYPE, Echo.ACTION, "a".repeat(BODY_BYTES));
@@ -59,15 +62,15 @@ final class Pest {
     Dialer webSocket = () -> WebSocketLine.upgraded(web);
     byte[] begunRequest = "GET / HTTP/1.1\r\nCookie: ".getBytes(UTF_8);
     return List.of(
-        new Pest("is silent on TCP", pack, NOTHING, NOTHING, true),
-        new Pest("is silent on HTTP", http, NOTHING, NOTHING, true),
-        new Pest("is silent on a WebSocket", webSocket, NOTHING, NOTHING, true),
-        new Pest("trickles a frame", pack, Arrays.copyOf(packed, 16), ONE_BYTE, true),
-        new Pest("trickles an HTTP header", http, begunRequest, ONE_BYTE, true),
-        new Pest(
+        new BadClient("is silent on TCP", pack, NOTHING, NOTHING, true),
+        new BadClient("is silent on HTTP", http, NOTHING, NOTHING, true),
+        new BadClient("is silent on a WebSocket", webSocket, NOTHING, NOTHING, true),
+        new BadClient("trickles a frame", pack, Arrays.copyOf(packed, 16), ONE_BYTE, true),
+        new BadClient("trickles an HTTP header", http, begunRequest, ONE_BYTE, true),
+        new BadClient(
             "trickles a WebSocket message", webSocket, Arrays.copyOf(masked, 16), ONE_BYTE, true),
-        new Pest("never reads on TCP", pack, NOTHING, packed, false),
-        new Pest("never reads on a WebSocket", webSocket, NOTHING, masked, false));
+        new BadClient("never reads on TCP", pack, NOTHING, packed, false),
+        new BadClient("never reads on a WebSocket", webSocket, NOTHING, masked, false));
   }
 
   long cuts() {
@@ -75,7 +78,7 @@ final class Pest {
   }
 
   /** Connects once, and throws unless it is cut off in due time. */
-  void pester() throws IOException, InterruptedException {
+  void misbehave() throws IOException, InterruptedException {
     long began = System.nanoTime();
     try (SocketChannel channel = dialer.dial()) {
       channel.write(ByteBuffer.wrap(opening));

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-class RoomErrandsTest extends RoomFixture {
+class RoomCallsTest extends RoomFixture {
   record Report(String room, String reason, List<Player> players, Map<String, Integer> outcome) {}
 
   private RoomType paying() {

@@ -11,28 +11,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 
-/** A peer, running once for each number of threads, so that Tactus is held to its best. */
-record Rival(String name, Map<Integer, Server> byThreads) {
-  /** Starts the peer with so many threads. */
+/**
+ * Another server, run once for each number of threads, so that Tactus is compared with its best.
+ */
+record Competitor(String name, Map<Integer, Server> byThreads) {
+  /** Starts the other server with this many threads. */
   interface Starter {
     Server start(int threads) throws IOException;
   }
 
   /** With 1, 2, 4... threads, up to the number of cores. */
-  static Rival start(String name, Starter starter) throws IOException {
+  static Competitor start(String name, Starter starter) throws IOException {
     Map<Integer, Server> servers = new LinkedHashMap<>();
     for (int threads = 1; threads <= Runtime.getRuntime().availableProcessors(); threads *= 2) {
       servers.put(threads, starter.start(threads));
     }
-    return new Rival(name, servers);
+    return new Competitor(name, servers);
   }
 
   /** One that isn't on this machine, whose ratio the table shows as skipped. */
-  static Rival absent(String name) {
-    return new Rival(name, Map.of());
+  static Competitor absent(String name) {
+    return new Competitor(name, Map.of());
   }
 
-  /** Each one's rate, and then Tactus's over the peer's best, which must reach {@code target}. */
+  /**
+   * Each one's rate, and then the ratio of Tactus's to the other server's best, which must reach
+   * {@code target}.
+   */
   List<Figure> race(
       String work,
       Rounds rounds,

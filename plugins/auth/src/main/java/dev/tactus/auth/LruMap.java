@@ -3,12 +3,12 @@ package dev.tactus.auth;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A map that makes room by forgetting what was used longest ago. */
-final class Recent<V> extends LinkedHashMap<String, V> {
+/** A map of bounded size that evicts the least recently used entry. */
+final class LruMap<V> extends LinkedHashMap<String, V> {
   static final int CAPACITY = 50_000;
   private static final long serialVersionUID = 1;
 
-  Recent() {
+  LruMap() {
     super(16, 0.75f, true);
   }
 

@@ -10,13 +10,13 @@ import java.util.concurrent.TimeUnit;
  * Calls {@link Echo} for so many milliseconds, and replies with the rate. Its action is its node's
  * id.
  */
-public final class Ringer implements Service {
+public final class EchoCaller implements Service {
   public static final int TYPE = 2902;
 
   private static final int IN_FLIGHT = 1024;
   private static final String TEXT = "0".repeat(18);
 
-  Ringer(ServiceContext context) {
+  EchoCaller(ServiceContext context) {
     int node = context.plugin().platform().conf().required("server").required("id").asInt();
     context.publicRoute(
         TYPE,

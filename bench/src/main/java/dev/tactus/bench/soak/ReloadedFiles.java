@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Copies of the benchmarks' jar and the soak's scripts, which change so that a node reloads. */
-public final class Editions {
+public final class ReloadedFiles {
   private static final String LUA_ROOM = "rooms/lua-parlour.lua";
   private static final Pattern UNLOADED = Pattern.compile("Plugin (bench|lua) \\S+ is unloaded");
 
@@ -22,7 +22,7 @@ public final class Editions {
   private final Path scripts;
   private int count;
 
-  public Editions(Lab lab) throws IOException {
+  public ReloadedFiles(Lab lab) throws IOException {
     original = lab.home().resolve("bench/target/plugins/bench-plugin.jar");
     draft = lab.newFolder().resolve("draft.jar");
     jars = lab.newFolder();
