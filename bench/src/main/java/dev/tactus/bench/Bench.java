@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import jdk.jfr.Recording;
 
 /** {@code bench/run [NAME]...}: exits 0 if every target is met, 1 if not, 2 on an unknown name. */
 public final class Bench {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.bench.load.Caller;
 import dev.tactus.bench.plugin.Bank;
 import dev.tactus.bench.rig.LocalCluster;
-import dev.tactus.core.packet.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,6 @@ package dev.tactus.bench.chaos;
 
 import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.LocalCluster;
-import dev.tactus.core.packet.Fault;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

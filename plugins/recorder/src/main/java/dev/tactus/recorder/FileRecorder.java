@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.PluginContext;
 import dev.tactus.spi.admin.Copyable;
-import dev.tactus.spi.admin.Copyable.Copy;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
 import dev.tactus.spi.record.Journal;
