@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.google.protobuf.ByteString;
+import dev.tactus.core.packet.Greeting;
+import dev.tactus.core.packet.Packet;
+import dev.tactus.core.packet.Status;
 import dev.tactus.fuzz.Allocation;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Value;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.value.Values;
 import dev.tactus.fuzz.Seeds;
 import dev.tactus.lua.vm.Packed;
