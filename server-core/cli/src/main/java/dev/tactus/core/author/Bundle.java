@@ -19,19 +19,13 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/**
- * Builds a jar as the project's pom would shade it. If two files have the same name, the first is
- * kept.
- */
+/** Builds a jar as the project's pom would shade it. Of two files with a name, the first wins. */
 final class Bundle {
   private static final Pattern LEFT_OUT =
       Pattern.compile(
           "META-INF/(MANIFEST\\.MF|[^/]+\\.(SF|DSA|RSA|EC))|(.*/)?(module-info\\.class|\\.#.*)|.*~");
 
-  /**
-   * A fixed timestamp makes the same files give the same jar, so the node doesn't reload
-   * needlessly.
-   */
+  /** With a fixed time the same files give the same jar, so the node needn't reload. */
   private static final LocalDateTime TIME = LocalDateTime.of(2026, 1, 1, 0, 0);
 
   private final Manifest manifest = new Manifest();

@@ -50,10 +50,7 @@ final class ChildProcess {
                 quote(folder.resolve("pid"))));
   }
 
-  /**
-   * Redis handles Ctrl-C even in the background, so it runs as a daemon, outside the terminal's
-   * session.
-   */
+  /** Redis handles Ctrl-C even in the background, so it runs as a daemon. */
   static ChildProcess redis(Path folder, String host, int port) {
     return new ChildProcess(
         folder,
@@ -97,10 +94,7 @@ final class ChildProcess {
     }
   }
 
-  /**
-   * Checks the process and its pid file. Returns whether it has ended or been replaced since the
-   * last check.
-   */
+  /** Returns whether the process has ended or been replaced since the last check. */
   boolean refresh() {
     String pid = read("pid").strip();
     ProcessHandle before = process;

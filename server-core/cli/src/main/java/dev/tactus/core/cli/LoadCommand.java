@@ -95,9 +95,7 @@ final class LoadCommand implements Callable<Integer> {
         "--duration must be a time such as 90s or 5m, up to 24h, not " + duration);
   }
 
-  /**
-   * Reads records until every bot has its own player to imitate, or the memory budget is used up.
-   */
+  /** Reads records until each bot has its own player to imitate, or the memory is used up. */
   private List<Script> readScripts(Duration reach) throws IOException {
     List<Path> files = new ArrayList<>();
     for (Path path : paths) {

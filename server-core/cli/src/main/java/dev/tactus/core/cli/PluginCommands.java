@@ -11,10 +11,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import picocli.CommandLine;
 
-/**
- * The commands that plugins bring. Finding them needs the conf, so the conf's flags are parsed
- * first.
- */
+/** The commands that plugins bring. Finding them needs the conf, so its flags are read first. */
 final class PluginCommands {
   private final Terminal terminal;
   private final ConfOptions options = new ConfOptions();

@@ -85,10 +85,7 @@ final class Terminal {
     return load(conf, false).plugins();
   }
 
-  /**
-   * As {@link #inspectPlugins}, for a command that holds the lock of {@code data_dir} and may write
-   * there.
-   */
+  /** As {@link #inspectPlugins}, for a command that has locked {@code data_dir} to write. */
   Plugins loadPlugins(Conf conf) {
     return load(conf, true).plugins();
   }

@@ -1,6 +1,4 @@
-/**
- * The {@code tactus} command. It runs on the main thread, and prints no stack trace for a mistake.
- */
+/** The {@code tactus} command. It runs on the main thread, and shows a mistake as one line. */
 @NullMarked
 package dev.tactus.core.cli;
 

@@ -15,10 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class LoadCounters {
   static final int MAX_UNDER_WAY = 100_000;
 
-  /**
-   * A limit is needed because the reasons come from the server, which could send any number of
-   * them.
-   */
+  /** The reasons come from the server, which could send any number of them. */
   private static final int MAX_REASONS = 100;
 
   private final LongSupplier clock;
@@ -34,9 +31,7 @@ final class LoadCounters {
     this.clock = clock;
   }
 
-  /**
-   * Reserves capacity for one request, if any is left. Each of the next four methods releases it.
-   */
+  /** Reserves capacity for one request, if any is left. The next four methods release it. */
   synchronized boolean begin() {
     if (underWay == MAX_UNDER_WAY) {
       count(new Report.Problem(503, "backlog"), 1);
@@ -67,10 +62,7 @@ final class LoadCounters {
     end();
   }
 
-  /**
-   * Latency is measured from when the message was due, so a stall counts against every message that
-   * it delayed.
-   */
+  /** Latency counts from when the message was due, so a stall shows in all that it delayed. */
   synchronized void await(CompletableFuture<?> reply, long due) {
     sent++;
     var unused = reply.whenComplete((data, failure) -> answered(clock.getAsLong() - due, failure));

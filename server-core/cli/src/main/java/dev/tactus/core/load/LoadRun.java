@@ -30,10 +30,7 @@ public final class LoadRun implements AutoCloseable {
   private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long MAX_SLEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /**
-   * The groups' starts are spread over this time, so that copies of a script don't send at the same
-   * moment.
-   */
+  /** The groups start over this long, so that copies of a script don't send together. */
   private static final long SPREAD_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final LoadCounters counters = new LoadCounters(System::nanoTime);

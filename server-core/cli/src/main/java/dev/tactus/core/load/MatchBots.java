@@ -20,9 +20,7 @@ final class MatchBots implements BotGroup {
   private static final class Bot {
     final Client client;
 
-    /**
-     * Each action is chained to this, so that a bot's messages stay in order and wait for its join.
-     */
+    /** Each action is chained to this, so a bot's messages follow its join, in order. */
     CompletableFuture<Optional<Room>> seat = completedFuture(Optional.empty());
 
     Bot(Client client) {

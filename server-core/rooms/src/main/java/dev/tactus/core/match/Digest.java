@@ -9,10 +9,7 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A checksum of a step's outputs. It detects accidental differences, and is not meant to resist an
- * attacker.
- */
+/** A checksum of a step's outputs. It detects accidents, and doesn't resist an attacker. */
 public final class Digest {
   private final CRC32C sum = new CRC32C();
   private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES);

@@ -23,9 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.SubstituteLogger;
 
-/**
- * One match. A step runs its inputs, then its due timers, then the tick, and captures the state.
- */
+/** One match. A step runs its inputs, its due timers and the tick, then captures the state. */
 public final class Match {
   public static final int SEED_BYTES = 32;
 
@@ -257,10 +255,7 @@ public final class Match {
     return Optional.ofNullable(saved).map(SavedState::every);
   }
 
-  /**
-   * A restore captures the views again, so a snapshot is only possible if the last step captured
-   * them too.
-   */
+  /** A restore captures the views again, so the last step must have captured them too. */
   public boolean canSnapshot() {
     return saved != null
         && viewsAreCurrent
@@ -319,10 +314,7 @@ public final class Match {
     return List.copyOf(table.everyone);
   }
 
-  /**
-   * Outputs that describe the current state, for a room that continues from here without the
-   * earlier outputs.
-   */
+  /** Outputs that describe the current state, for a room that lacks the earlier ones. */
   public List<Output> standing() {
     List<Output> outputs = new ArrayList<>(List.of(table.occupancy(closing)));
     outputs.addAll(views.current());

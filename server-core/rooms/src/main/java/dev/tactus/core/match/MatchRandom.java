@@ -35,10 +35,7 @@ final class MatchRandom extends Random {
         >>> (Integer.SIZE - bits);
   }
 
-  /**
-   * Uses Box-Muller. The inherited method caches a second value, which a snapshot would have to
-   * save.
-   */
+  /** Uses Box-Muller. The inherited method caches a value, which snapshots would have to save. */
   @Override
   public synchronized double nextGaussian() {
     double radius = StrictMath.sqrt(-2 * StrictMath.log(1 - nextDouble()));

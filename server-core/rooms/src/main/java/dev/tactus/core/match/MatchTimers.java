@@ -30,10 +30,7 @@ final class MatchTimers implements Timers {
       return new Timer(id, time, period, callback, message);
     }
 
-    /**
-     * Whether two constructors set this timer the same way. Callbacks can't be compared, so they
-     * are ignored.
-     */
+    /** Whether two constructors set the same timer. Callbacks can't be compared. */
     boolean isSetLike(Timer other) {
       return deadline == other.deadline
           && period == other.period

@@ -66,9 +66,7 @@ public sealed interface Output {
     }
   }
 
-  /**
-   * The answer to the step's input number {@code input}. A success with no data has no such output.
-   */
+  /** The answer to the step's input number {@code input}. A success with no data has none. */
   record Answer(int input, @Nullable Encoded data, @Nullable TactusException failure)
       implements Output {
     /** A failure's message is left out, since it depends on {@code debug}. */
@@ -85,10 +83,7 @@ public sealed interface Output {
   sealed interface RoomCall extends Output {
     long number();
 
-    /**
-     * Whether it may change something outside the room, and so must wait until the record is
-     * synced.
-     */
+    /** Whether it may change something outside, and so must wait for the record's sync. */
     default boolean hasEffect() {
       return true;
     }

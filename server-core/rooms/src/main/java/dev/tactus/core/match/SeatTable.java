@@ -22,10 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class SeatTable {
   private static final int REMEMBERED_PLAYERS = 10_000;
 
-  /**
-   * The first player gets at least this long to arrive, however briefly the kind keeps an empty
-   * room.
-   */
+  /** The first player gets this long to arrive, however briefly the kind keeps an empty room. */
   private static final long OPENING_GRACE = Duration.ofSeconds(5).toNanos();
 
   record Reservation(ByteString data, long keptUntil) {}

@@ -22,10 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Delivers a record's steps at the right times. The cursor runs on the blocking pool, one job at a
- * time.
- */
+/** Delivers a record's steps on time. The cursor runs on the blocking pool, one job at a time. */
 final class PlaybackTimeline {
   /** However fast the playback, viewers get at most one state in this time. */
   private static final long SHORTEST_WAIT = Duration.ofMillis(10).toNanos();

@@ -101,9 +101,7 @@ public final class Playbacks implements PluginListener {
     return id != null && id.startsWith(FEATURE);
   }
 
-  /**
-   * Lets anyone join {@link #FEATURE}. It starts from the beginning whenever nobody is watching.
-   */
+  /** Lets anyone join {@link #FEATURE}. It starts over whenever nobody is watching. */
   public synchronized void feature(PlaybackSource source, double speed) {
     feature = () -> launch(FEATURE, source, speed);
   }
@@ -208,9 +206,7 @@ public final class Playbacks implements PluginListener {
     return running;
   }
 
-  /**
-   * The playback that this player asks to join. Another player's playback is treated as missing.
-   */
+  /** The playback that this player asks to join. Another player's is treated as missing. */
   public synchronized Playback toJoin(String id, Player player) {
     if (id.equals(FEATURE) && featured == null && feature != null) {
       featured = feature.get();

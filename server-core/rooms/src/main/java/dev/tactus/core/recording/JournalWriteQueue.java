@@ -54,10 +54,7 @@ public final class JournalWriteQueue {
   private boolean givenUp;
   private @Nullable Throwable lastFailure;
 
-  /**
-   * {@code onGivenUp} runs if an entry waits longer than {@code records.hold}, or is refused
-   * permanently.
-   */
+  /** {@code onGivenUp} runs if an entry outlasts {@code records.hold} or is refused for good. */
   public JournalWriteQueue(
       long gameId, boolean hasRecord, Recorders recorders, ServiceCell cell, Runnable onGivenUp) {
     this.hasRecord = hasRecord;
@@ -178,10 +175,7 @@ public final class JournalWriteQueue {
     }
   }
 
-  /**
-   * The last write's failure, if a shared journal said that the match has been claimed elsewhere or
-   * lost.
-   */
+  /** The last write's failure, if it says that the match was claimed elsewhere or lost. */
   private Optional<NotOwnerException> refusal() {
     return lastFailure != null && Failures.unwrap(lastFailure) instanceof NotOwnerException refusal
         ? Optional.of(refusal)
@@ -200,10 +194,7 @@ public final class JournalWriteQueue {
         : Failures.unwrap(lastFailure).toString();
   }
 
-  /**
-   * Completes after it has given up and the last write is answered, with whether a record may
-   * exist.
-   */
+  /** Completes with whether a record may exist, once it has given up and no write is open. */
   public CompletionStage<Boolean> whenAbandoned() {
     return abandoned;
   }

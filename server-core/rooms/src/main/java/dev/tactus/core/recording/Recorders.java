@@ -123,10 +123,7 @@ public final class Recorders implements AutoCloseable {
     return Optional.ofNullable(files);
   }
 
-  /**
-   * How long a room waits for its journal. It is longer for Redis, which usually comes back, than
-   * for a failed disk.
-   */
+  /** How long a room waits for its journal. Redis usually comes back, unlike a failed disk. */
   public Duration hold() {
     return requireNonNullElse(
         conf.records().hold(),

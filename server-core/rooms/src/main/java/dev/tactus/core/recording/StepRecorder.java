@@ -66,10 +66,7 @@ public final class StepRecorder {
         && match.nanos() - writtenNanos < LONGEST_SILENCE;
   }
 
-  /**
-   * Writes the step that has just run. The game's own frames go first, so they are present whenever
-   * the step is.
-   */
+  /** Writes the step that just ran. The game's frames go first, so no step is without them. */
   public void write(List<Input> inputs, List<Output> outputs, Runnable onAccepted) {
     List<Frame> frames = new ArrayList<>(2);
     if (size == 0) {
@@ -122,9 +119,7 @@ public final class StepRecorder {
     }
   }
 
-  /**
-   * Warns if a snapshot is long overdue. Otherwise nobody would notice until the record is full.
-   */
+  /** Warns of an overdue snapshot, or nobody would notice until the record is full. */
   private void noteDelay() {
     delayedSince = Math.min(delayedSince, match.nanos());
     if (!toldDelay

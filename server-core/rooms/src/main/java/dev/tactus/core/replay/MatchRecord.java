@@ -129,10 +129,7 @@ public final class MatchRecord implements Closeable {
     }
   }
 
-  /**
-   * Checks the step's time against the frame's header. Otherwise one corrupt byte could ask for
-   * years of ticks.
-   */
+  /** Checks the time against the header, or one corrupt byte could ask for years of ticks. */
   public Step step(Entry entry) throws DamagedRecordException {
     Step step = entry.parse(Step.parser());
     int hertz = opening.getTickHertz();

@@ -16,10 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a match to where its record ends, replaying only what follows the last snapshot. */
 public final class MatchRestorer {
-  /**
-   * Up to this many bytes of steps are deferred, because a later snapshot would make replaying them
-   * needless.
-   */
+  /** This many bytes of steps are deferred, since a later snapshot would make them needless. */
   private static final long MAX_DEFERRED_BYTES = 8 << 20;
 
   /** How a record ends. */

@@ -24,10 +24,7 @@ public final class Replayer {
     this.match = new Match(kind, opening);
   }
 
-  /**
-   * A match on which only the constructor has run, with its outputs dropped. The caller disposes of
-   * it.
-   */
+  /** A match on which only the constructor has run. The caller disposes of it. */
   public static Match constructed(Kind kind, Opening opening) throws Divergence {
     Replayer replayer = new Replayer(kind, opening);
     replayer.enter(0, "the constructor", replayer.match::open);

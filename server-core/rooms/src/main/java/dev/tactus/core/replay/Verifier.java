@@ -27,10 +27,7 @@ public final class Verifier {
 
   private long restoredAt;
 
-  /**
-   * Snapshots are checked only on the build that made them, since another build needn't be able to
-   * read them.
-   */
+  /** Snapshots are checked only on the build that made them, since another needn't read them. */
   public Verifier(MatchRecord record, Kind kind) {
     this.record = record;
     this.kind = kind;

@@ -10,9 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The RFC 6902 patch from one JSON text to another, in time proportional to their size and depth.
- */
+/** The RFC 6902 patch between two JSON texts, in time proportional to their size and depth. */
 final class JsonPatch {
   private static final JsonFactory PARSERS = new JsonFactory();
 
@@ -43,10 +41,7 @@ final class JsonPatch {
     }
   }
 
-  /**
-   * Both objects usually have the same names in the same order, so a map is built only from the
-   * first difference on.
-   */
+  /** The names usually match in order, so a map is built only from the first difference on. */
   private void compareObjects(List<JsonSpan> before, List<JsonSpan> after) {
     int at = 0;
     for (;

@@ -57,10 +57,7 @@ public final class View {
     return seen != null && seen.equals(previous);
   }
 
-  /**
-   * The push that brings a client from {@code seen} to the current version: a patch, or the whole
-   * state.
-   */
+  /** The patch or whole state that brings a client from {@code seen} to the current version. */
   PushMessage since(@Nullable Version seen) {
     if (seen != null && follows(seen)) {
       if (patch == null) {

@@ -217,10 +217,7 @@ public final class Viewers {
     sender.flush();
   }
 
-  /**
-   * Runs {@code exit} for each viewer, then {@code beforePush}, and then tells them all that the
-   * room has closed.
-   */
+  /** Runs {@code exit} for each viewer, then {@code beforePush}, and then pushes the close. */
   public void tellClosed(
       String reason, ByteString outcome, Consumer<Player> exit, Runnable beforePush) {
     // The sessions are looked up first, since the node may stop following a player who has left.

@@ -1,6 +1,4 @@
-/**
- * What a room's players and spectators see: views, patches and pushes. It runs on the room's turn.
- */
+/** The views, patches and pushes that a room's viewers get. It runs on the room's turn. */
 @NullMarked
 package dev.tactus.core.state;
 

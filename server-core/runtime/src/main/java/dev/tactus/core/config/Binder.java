@@ -27,16 +27,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Turns a section of the conf into a record, or says which key is wrong and what would be right.
- */
+/** Turns a section of the conf into a record, or says which key is wrong and why. */
 public final class Binder {
   private final ObjectMapper mapper;
 
-  /**
-   * Relative paths are resolved against {@code home}. A binder keeps the classes that it has bound
-   * loaded.
-   */
+  /** Relative paths start at {@code home}. A binder keeps the classes it has bound loaded. */
   public Binder(Path home) {
     JsonMapper.Builder builder =
         JsonMapper.builder()

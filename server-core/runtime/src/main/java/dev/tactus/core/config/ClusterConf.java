@@ -37,9 +37,7 @@ public record ClusterConf(
     }
   }
 
-  /**
-   * The defaults are set here and not in the default conf, because the whole section may be absent.
-   */
+  /** The section may be absent, so its defaults are here and not in the default conf. */
   public ClusterConf {
     bind = requireNonNullElse(bind, "127.0.0.1");
     port = requireNonNullElse(port, 15_890);

@@ -51,10 +51,7 @@ public record ListenerConf(
     }
   }
 
-  /**
-   * The defaults are set here and not in the default conf, because the operator chooses the
-   * listeners' names.
-   */
+  /** Listeners have no fixed names, so their defaults are here and not in the default conf. */
   @JsonCreator
   static ListenerConf withDefaults(
       @JsonProperty("transport") @Nullable Transport transport,

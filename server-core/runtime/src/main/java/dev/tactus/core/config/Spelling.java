@@ -9,10 +9,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Spelling {
   private Spelling() {}
 
-  /**
-   * The end of an error message about {@code word}, which suggests the nearest known word after
-   * {@code prefix}.
-   */
+  /** The end of an error message, which suggests the known word nearest to {@code word}. */
   public static String hint(String prefix, String word, Collection<String> known) {
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
     String typed = word.toLowerCase(Locale.ROOT);

@@ -30,15 +30,11 @@ import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.scanner.ScannerException;
 
-/**
- * Reads YAML into a tree whose scalars are all text, so that {@code no} and {@code 007} survive.
- */
+/** Reads YAML with all scalars as text, so that {@code no} and {@code 007} stay as written. */
 public final class YamlTree {
   private static final int MAX_DEPTH = 50;
 
-  /**
-   * Matches whitespace that starts with a tab, and the next character unless it starts a comment.
-   */
+  /** Whitespace that starts with a tab, and the next character unless it starts a comment. */
   private static final Pattern TABS = Pattern.compile("(\\t[ \\t]*+)([^#\\r\\n])?");
 
   /** Text that was pasted from a web page is often indented with no-break spaces. */
@@ -138,10 +134,7 @@ public final class YamlTree {
     return yaml.substring(0, yaml.indexOf(character) + 1).lines().count();
   }
 
-  /**
-   * Merges {@code over} into {@code base}, section by section. An empty value keeps the one in
-   * {@code base}.
-   */
+  /** Merges {@code over} into {@code base}, by section. An empty value overrides nothing. */
   public static ObjectNode merge(ObjectNode base, ObjectNode over) {
     ObjectNode merged = base.deepCopy();
     for (Map.Entry<String, JsonNode> entry : over.properties()) {

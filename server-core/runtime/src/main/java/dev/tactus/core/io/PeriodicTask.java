@@ -49,9 +49,7 @@ public final class PeriodicTask {
     return runSoon();
   }
 
-  /**
-   * The stage completes after a run that starts after this call, whether or not that run succeeds.
-   */
+  /** Completes after a run that starts after this call, even if that run fails. */
   public synchronized CompletableFuture<Void> runSoon() {
     if (!isStarted) {
       return completedFuture(null);

@@ -1,7 +1,4 @@
-/**
- * Blocking work, durable file writes and outgoing HTTP, all kept off the workers. Safe on any
- * thread.
- */
+/** Blocking work, file writes and outgoing HTTP, kept off the workers. Safe on any thread. */
 @NullMarked
 package dev.tactus.core.io;
 

@@ -18,9 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 
-/**
- * Appends finished lines to a file, which logback rotates by size: {@code FILE.1} is the newest.
- */
+/** Appends lines to a file, which logback rotates by size. {@code FILE.1} is the newest. */
 public final class LogFile implements Consumer<String>, AutoCloseable {
   private final RollingFileAppender<String> appender = new RollingFileAppender<>();
 

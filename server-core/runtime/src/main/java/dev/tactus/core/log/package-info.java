@@ -1,7 +1,4 @@
-/**
- * The node's log. Any thread may log. A dedicated thread does the writing, so slow output blocks
- * nobody.
- */
+/** The node's log. Any thread may log, and one thread writes, so slow output blocks nobody. */
 @NullMarked
 package dev.tactus.core.log;
 

@@ -99,10 +99,7 @@ public final class PluginMetrics implements Metrics, AutoCloseable {
     return readings;
   }
 
-  /**
-   * Removes this generation's meters, except those that {@code survivor}, another generation of the
-   * plugin, uses too.
-   */
+  /** Removes this generation's meters, except those that {@code survivor} uses too. */
   public void closeExceptShared(PluginMetrics survivor) {
     added.removeAll(survivor.added);
     close();

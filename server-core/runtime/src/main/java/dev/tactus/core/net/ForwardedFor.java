@@ -18,10 +18,7 @@ import io.netty.util.ReferenceCountUtil;
 import java.net.InetAddress;
 import java.util.function.Predicate;
 
-/**
- * Reads the client's address from the headers of a trusted proxy's request, before any of the body
- * is buffered.
- */
+/** Reads the client's address from a trusted proxy's headers, before the body is buffered. */
 final class ForwardedFor extends ChannelInboundHandlerAdapter {
   private static final String HEADER = "X-Forwarded-For";
 

@@ -8,10 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class FrameBodies {
   private FrameBodies() {}
 
-  /**
-   * Returns the body that follows the header at the input's position, or null until all of it has
-   * arrived.
-   */
+  /** The body that follows the header at the input's position, or null if it is incomplete. */
   static byte @Nullable [] take(ByteBuffer input, int headBytes, int length, int limit)
       throws ProtocolException {
     if (length == 0 || length > limit) {

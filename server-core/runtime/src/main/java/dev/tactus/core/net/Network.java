@@ -112,10 +112,7 @@ public final class Network implements AutoCloseable {
     }
   }
 
-  /**
-   * Counts the connection against this client's address, which the log and the plugins see from now
-   * on.
-   */
+  /** Counts the connection against this address, which the log and plugins see from now on. */
   private boolean admit(Channel channel, InetAddress client) {
     if (!counter.tryCharge(client)) {
       warnOfRefusal(client, "limits.connections_per_address");

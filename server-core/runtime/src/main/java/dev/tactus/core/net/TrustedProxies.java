@@ -10,9 +10,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The proxies that a listener trusts to report the client's address. Host names are never resolved.
- */
+/** The proxies that a listener trusts to report a client's address. It makes no DNS lookups. */
 final class TrustedProxies {
   /** Some proxies add the client's port. */
   private static final Pattern WITH_PORT = Pattern.compile("(\\[.+]|[\\d.]+):\\d+");

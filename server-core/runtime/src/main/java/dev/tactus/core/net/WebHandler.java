@@ -33,9 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
   private static final String SOCKET_PATH = "/ws";
 
-  /**
-   * Characters that browsers and webhooks leave unescaped in an address, but {@code URI} rejects.
-   */
+  /** Characters that browsers and webhooks leave unescaped, but {@code URI} rejects. */
   private static final Pattern UNESCAPED = Pattern.compile("[\"<>\\\\^`{|}\\x80-\\xFF]");
 
   /** Sixteen bytes in base64 (RFC 6455, 4.2.1). Netty doesn't check this. */
@@ -69,10 +67,7 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
             new WebHandler(channel, endpoint, ingress, limits));
   }
 
-  /**
-   * When the HTTP codec is removed, it passes on the bytes that it hasn't consumed. They are kept
-   * for the WebSocket.
-   */
+  /** Keeps for the WebSocket the unread bytes that the HTTP codec passes on when removed. */
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
     if (message instanceof ByteBuf unused) {

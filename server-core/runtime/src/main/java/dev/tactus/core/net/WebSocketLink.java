@@ -60,10 +60,7 @@ final class WebSocketLink extends ChannelLink {
     }
   }
 
-  /**
-   * Writes the frame header by hand (RFC 6455, 5.2), so that a batch of messages fits in one
-   * buffer.
-   */
+  /** Writes the header by hand (RFC 6455, 5.2), so that a batch of messages is one buffer. */
   @Override
   protected void write(byte[] frame, DataOutput output) throws IOException {
     output.writeByte(isText ? WHOLE_TEXT : WHOLE_BINARY);

@@ -51,10 +51,7 @@ public final class ArchivedPlugins implements AutoCloseable {
     return standIns.keySet();
   }
 
-  /**
-   * Loads the last plugin of {@code lineage} without starting it. The others only supply their
-   * classes.
-   */
+  /** Loads the last plugin of {@code lineage} without starting it. The others supply classes. */
   public Generation load(List<PluginBuild> lineage) throws IOException {
     Generation known = generations.get(lineage);
     if (known != null) {

@@ -51,10 +51,7 @@ public final class BuildFolder {
     return has(hash, suffix) ? Files.size(folder.resolve(hash + suffix)) : 0;
   }
 
-  /**
-   * The file with this hash, if it exists and is intact. The hash comes from a record, so it isn't
-   * trusted.
-   */
+  /** The file with this hash, if it is intact. The hash is from a record, so isn't trusted. */
   public Optional<Path> find(String hash, String suffix) throws IOException {
     if (!KEPT.matcher(hash + suffix).matches()) {
       return Optional.empty();

@@ -48,9 +48,7 @@ import org.slf4j.LoggerFactory;
 
 /** One loaded build of a plugin. Everything that refers to its classes goes when it is closed. */
 public final class Generation implements PluginScope, PluginContext, AutoCloseable {
-  /**
-   * Starts as replaced, because a generation that is loaded only to replay a record never serves.
-   */
+  /** It starts as replaced, since one that is loaded only to replay a record never serves. */
   volatile Phase phase = Phase.REPLACED;
 
   /** The services that were launched up to this handle count as its boot services. */
@@ -88,10 +86,7 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   private @Nullable Plugin lifecycle;
   private @Nullable Plugin started;
 
-  /**
-   * {@code recordedSettings} come from a match's record. If they are empty, the conf's settings are
-   * used.
-   */
+  /** {@code recordedSettings} are from a match's record. If empty, the conf's are used. */
   Generation(
       PluginSource source,
       PluginSource.Code code,
@@ -115,10 +110,7 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     }
   }
 
-  /**
-   * Opens one of the plugin's own files. URL caching is off, since it would keep the jar open for
-   * good.
-   */
+  /** Opens one of the plugin's own files, without the URL cache that would keep its jar open. */
   static @Nullable InputStream openFile(URLClassLoader files, String name) throws IOException {
     URL found = files.findResource(name);
     if (found == null) {
@@ -160,9 +152,7 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     }
   }
 
-  /**
-   * The builds that a record names for this code: the plugins that it depends on, and then itself.
-   */
+  /** The builds that a record names for this code: its dependencies, and then itself. */
   public List<PluginBuild> lineage() {
     return Stream.concat(
             ancestors()
@@ -220,10 +210,7 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     }
   }
 
-  /**
-   * Runs plugin code with the plugin's context class loader, which its libraries use to find
-   * classes.
-   */
+  /** Runs plugin code with the plugin's context class loader, which its libraries need. */
   public <T> T enter(Callable<T> work) throws Exception {
     ClassLoader host = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(classLoader());
@@ -311,10 +298,7 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     return phase == Phase.SERVING || (phase == Phase.REPLACED && !isOfBoot(cell));
   }
 
-  /**
-   * Whether this is a boot service or was launched at boot, so that the next generation has a
-   * replacement for it.
-   */
+  /** Whether it belongs to the plugin's boot, so the next generation has a replacement for it. */
   boolean isOfBoot(ServiceCell cell) {
     ServiceGroup group = cell.group();
     return !group.equals(ServiceGroup.CORE)

@@ -52,10 +52,7 @@ record GenerationDrainer(
         .thenRun(() -> awaitLastUser(old));
   }
 
-  /**
-   * The old service gets half of the request timeout to finish, which leaves the other half for the
-   * held requests.
-   */
+  /** The old service gets half of the request timeout, leaving half for the held requests. */
   private CompletionStage<?> handOver(
       Handover<?> from, Handover<?> to, CompletionStage<Void> switched) {
     Duration limit = services.callTimeout();

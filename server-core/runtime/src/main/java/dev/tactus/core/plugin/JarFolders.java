@@ -16,20 +16,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The jars in the conf's folders. For each path it remembers the last valid jar. Used by one thread
- * at a time.
- */
+/** The last valid jar at each path in the conf's folders. Used by one thread at a time. */
 final class JarFolders {
   private static final Pattern JAR = Pattern.compile("(?i)[^.].*\\.jar");
 
   /** How long an invalid jar is assumed to be still being written. */
   private static final Duration WRITE_WAIT = Duration.ofMinutes(1);
 
-  /**
-   * {@code jar} is the last valid jar at this path. {@code fault} is empty if the current file is
-   * that jar.
-   */
+  /** {@code jar} is the last valid one. {@code fault} is empty if that is the current file. */
   private record Seen(long stamp, @Nullable PluginSource jar, String fault) {}
 
   private final Installation installation;
@@ -43,10 +37,7 @@ final class JarFolders {
     this.rollbacks = rollbacks;
   }
 
-  /**
-   * The jars' paths, in order of precedence. {@code unreadable} is given each folder that can't be
-   * read.
-   */
+  /** The jars' paths, by precedence. {@code unreadable} gets each folder that can't be read. */
   List<Path> list(Consumer<Path> unreadable) {
     List<Path> jars = new ArrayList<>();
     for (Path folder : new LinkedHashSet<>(installation.conf().pluginsDir())) {
@@ -62,9 +53,7 @@ final class JarFolders {
     return jars;
   }
 
-  /**
-   * Reads the jars that have changed, and tells {@code onFault} of each that isn't a valid plugin.
-   */
+  /** Reads the jars that have changed, and tells {@code onFault} of each invalid one. */
   void scan(List<Path> jars, BiConsumer<Path, String> onFault) {
     Map<Path, Seen> now = new LinkedHashMap<>();
     for (Path file : jars) {
@@ -88,10 +77,7 @@ final class JarFolders {
     seen = now;
   }
 
-  /**
-   * Whether a jar seems to be half written. It may turn out to be a plugin that now appears to be
-   * missing.
-   */
+  /** Whether a jar seems half written. It may be a plugin that now appears to be missing. */
   boolean isBeingWritten() {
     long since = System.currentTimeMillis() - WRITE_WAIT.toMillis();
     return seen.entrySet().stream()
@@ -100,10 +86,7 @@ final class JarFolders {
                 !jar.getValue().fault().isEmpty() && jar.getKey().toFile().lastModified() > since);
   }
 
-  /**
-   * The plugins by id. If two have the same id, the first is kept and {@code onFault} is told of
-   * the other.
-   */
+  /** The plugins by id. Of two with one id the first is kept, and the other is reported. */
   Map<String, PluginSource> jars(BiConsumer<Path, String> onFault) {
     Map<String, PluginSource> jars = new LinkedHashMap<>();
     seen.forEach(

@@ -121,10 +121,7 @@ final class LoadPass {
     }
   }
 
-  /**
-   * Starts a generation and its boot services, then runs {@code check}. Unloads the generation if
-   * any of that fails.
-   */
+  /** Starts a generation and runs {@code check}. Unloads the generation if either fails. */
   boolean start(Generation generation, PluginRunner runner, Step check) {
     boolean hasStarted =
         attempt(

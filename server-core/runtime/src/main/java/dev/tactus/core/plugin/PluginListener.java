@@ -12,10 +12,7 @@ public interface PluginListener {
     return completedFuture(null);
   }
 
-  /**
-   * A reload is about to make this generation serve. This may block, and may throw to cancel the
-   * reload.
-   */
+  /** A reload is about to make it serve. This may block, and may throw to cancel the reload. */
   default void beforeServing(Generation plugin) throws IOException {}
 
   /** A reload has made this generation serve. */

@@ -30,10 +30,7 @@ final class PluginSettings {
   private final Set<Class<?>> bound = ConcurrentHashMap.newKeySet();
   private final Map<Class<?>, Object> read = new ConcurrentHashMap<>();
 
-  /**
-   * If {@code recorded} has a match's settings, they are used, and the conf supplies only the
-   * secrets.
-   */
+  /** If a match's settings are {@code recorded}, the conf supplies only the secrets. */
   PluginSettings(
       String id, Conf conf, Path home, @Nullable InputStream defaultsYaml, String recorded)
       throws IOException {
@@ -115,10 +112,7 @@ final class PluginSettings {
     }
   }
 
-  /**
-   * Checks for unknown keys against {@code defaults.yaml}, for a plugin that reads its settings
-   * late or never.
-   */
+  /** Checks keys against {@code defaults.yaml}, for a plugin that binds them late or never. */
   void checkKeysUnlessBound() {
     if (!bound.isEmpty()) {
       return;

@@ -25,9 +25,7 @@ public interface PluginSource {
   /** How far it can change while the node runs: the manifest's {@code Plugin-Reload}. */
   enum Reload {
     FULL,
-    /**
-     * It can restart, but only with the classes that are already loaded, as native code requires.
-     */
+    /** It can restart, but only with the classes already loaded, as native code requires. */
     SAME_CLASSES,
     RESTART
   }

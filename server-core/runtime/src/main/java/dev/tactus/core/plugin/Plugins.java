@@ -33,9 +33,7 @@ import org.slf4j.LoggerFactory;
 public final class Plugins implements AutoCloseable {
   static final Logger LOG = LoggerFactory.getLogger("plugins");
 
-  /**
-   * The node's controls. They are created after the plugins are loaded, and are null until then.
-   */
+  /** The node's controls, which are null until they are created after the plugins load. */
   public interface Controls {
     Controls NONE = new Controls() {};
 

@@ -28,16 +28,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
-/**
- * Keeps the running plugins as the folders and the conf want them. Its methods block, and run one
- * at a time.
- */
+/** Keeps the plugins in step with the folders and the conf. Its methods block, one at a time. */
 public final class Reloader implements AutoCloseable {
 
-  /**
-   * Everything that a plugin is started from. A plugin that has failed isn't tried again until this
-   * changes.
-   */
+  /** What a plugin is started from. One that has failed isn't tried again until this changes. */
   private record StartInputs(Object code, JsonNode settings, long stamp) {}
 
   final UnloadTracker unloads;
@@ -72,9 +66,7 @@ public final class Reloader implements AutoCloseable {
     plugins.sources.keySet().forEach(this::noteTried);
   }
 
-  /**
-   * Applies changes in the folders. Returns false if a plugin is missing but may still reappear.
-   */
+  /** Applies changes in the folders. Returns false if a missing plugin may still reappear. */
   synchronized boolean follow(boolean mayRemove) {
     scan();
     boolean removes = mayRemove && !plugins.folders.isBeingWritten();
@@ -83,9 +75,7 @@ public final class Reloader implements AutoCloseable {
     return removes || tried.keySet().stream().noneMatch(isGone);
   }
 
-  /**
-   * Applies changes in the folders at once, for a caller that knows that the files are complete.
-   */
+  /** Applies changes in the folders at once, for a caller that knows the files are complete. */
   public void catchUp() {
     follow(false);
   }

@@ -27,10 +27,7 @@ final class Advertisements {
     told.replaceAll((item, was) -> tell(item, was, isOffered(item)));
   }
 
-  /**
-   * A replaced generation keeps serving its existing rooms, but no longer offers its kinds for new
-   * ones.
-   */
+  /** A replaced generation still serves its existing rooms, but takes no new ones. */
   private boolean isOffered(Item item) {
     PluginScope.Phase phase = cell.plugin().phase();
     return phase == PluginScope.Phase.SERVING

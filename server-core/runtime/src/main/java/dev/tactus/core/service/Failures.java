@@ -8,10 +8,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.slf4j.Logger;
 
-/**
- * Common failures, and the translation of what plugin code throws into what callers and the log
- * see.
- */
+/** Common failures, and what callers and the log are told when plugin code throws. */
 public final class Failures {
   private Failures() {}
 
@@ -28,10 +25,7 @@ public final class Failures {
     return new TactusException(503, "moving", "It is moving to another node.");
   }
 
-  /**
-   * Whether the other node rejected the message without acting on it, so that it is safe to send
-   * elsewhere.
-   */
+  /** Whether the other node never acted on the message, so it is safe to send elsewhere. */
   public static boolean isUnseen(Throwable failure) {
     return explainQuietly(failure).code() == 503 && isOneOf(failure, "moving", "stopping");
   }
@@ -40,10 +34,7 @@ public final class Failures {
     return new TactusException(504, "timeout", "No reply in time; it may still have been applied.");
   }
 
-  /**
-   * The failure for a reply that its caller can't read. It is not a 400, which would blame the
-   * client if it were passed on.
-   */
+  /** For a reply that its caller can't read. A 400 would wrongly blame the client. */
   public static IllegalStateException misfit(RuntimeException cause) {
     return new IllegalStateException("the reply doesn't fit: " + cause.getMessage(), cause);
   }

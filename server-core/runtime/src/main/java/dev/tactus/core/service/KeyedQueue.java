@@ -19,10 +19,7 @@ public final class KeyedQueue<K> {
   private @Nullable CompletableFuture<?> lastForAllKeys;
   private int size;
 
-  /**
-   * A null key means all keys: the work waits for all earlier work, and all later work waits for
-   * it.
-   */
+  /** A null key means all keys: that work waits for all earlier work, and blocks all later. */
   public synchronized <T> CompletionStage<T> add(
       @Nullable K key, Supplier<CompletionStage<T>> work) {
     CompletableFuture<?> ahead =

@@ -20,15 +20,10 @@ abstract class Mailbox {
   private final Workers workers;
   private volatile int size;
 
-  /**
-   * The message that raised the size from zero. This is the common case, so it bypasses the queue.
-   */
+  /** The message that raised the size from zero. This common case bypasses the queue. */
   private @Nullable Message first;
 
-  /**
-   * The id of the thread that is running a turn, or 0. Storing an id instead of the thread avoids a
-   * GC write barrier.
-   */
+  /** The id of the thread in a turn, or 0. Unlike a reference, it needs no GC write barrier. */
   private long runner;
 
   private volatile @Nullable Message interjection;
@@ -77,9 +72,7 @@ abstract class Mailbox {
     return Duration.ofNanos(sampledNanos);
   }
 
-  /**
-   * Runs {@code message} ahead of the next queued message. It doesn't schedule a turn by itself.
-   */
+  /** Runs {@code message} ahead of the next queued one. It doesn't schedule a turn itself. */
   public final void interject(Message message) {
     interjection = message;
   }

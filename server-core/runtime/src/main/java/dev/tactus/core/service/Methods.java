@@ -7,10 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One service's handlers, by method. Used on its turn. */
 final class Methods {
-  /**
-   * Caches the last handler used, since most messages repeat a method. A service with one handler
-   * needs no map.
-   */
+  /** Most messages repeat the last method, and a service with one handler needs no map. */
   private @Nullable Handler<?> last;
 
   private Map<String, Handler<?>> all = Map.of();

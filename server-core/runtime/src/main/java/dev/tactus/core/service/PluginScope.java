@@ -7,10 +7,7 @@ import java.util.concurrent.CompletionStage;
 
 /** The plugin generation that a service belongs to. Compared by identity. */
 public interface PluginScope {
-  /**
-   * A generation is staged until it takes over, serves until the next one does, and is then
-   * replaced.
-   */
+  /** A generation is staged, then serves, and is replaced when the next one takes over. */
   enum Phase {
     STAGED,
     SERVING,
@@ -32,10 +29,7 @@ public interface PluginScope {
     return completedFuture(this);
   }
 
-  /**
-   * Whether this service still receives topics and events. After a reload, its successor may
-   * receive them instead.
-   */
+  /** Whether this service still gets topics and events. After a reload, its successor may. */
   default boolean listens(ServiceCell cell) {
     return true;
   }

@@ -56,10 +56,7 @@ public final class Registrations<K, V> {
     return get(key, PluginScope.Phase.SERVING);
   }
 
-  /**
-   * A staged generation also sees staged registrations, so that its boot services can call each
-   * other.
-   */
+  /** A staged generation sees staged keys too, so its boot services can call each other. */
   public @Nullable V get(K key, PluginScope.Phase asker) {
     List<Claim<V>> claims = byKey.getOrDefault(key, List.of());
     V fallback = null;

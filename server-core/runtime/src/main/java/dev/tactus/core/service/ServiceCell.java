@@ -202,10 +202,7 @@ public final class ServiceCell extends Mailbox {
     return post(message);
   }
 
-  /**
-   * Queues a message regardless of the mailbox's limit. For replies, timers and exits, which must
-   * not be lost.
-   */
+  /** Queues a message even if the mailbox is full, as replies, timers and exits require. */
   public boolean post(Message message) {
     TactusException why = whyGone;
     if (why == null) {
@@ -300,9 +297,7 @@ public final class ServiceCell extends Mailbox {
     deferred.add(request, services.clock.nanos());
   }
 
-  /**
-   * Returns a stage with the outcome of {@code elsewhere}, which completes on this service's turn.
-   */
+  /** A stage with the outcome of {@code elsewhere}, which completes on this service's turn. */
   public <T> CompletionStage<T> adopt(CompletionStage<T> elsewhere) {
     if (exitAsked) {
       services.awaitAtStop(this, elsewhere);
@@ -358,10 +353,7 @@ public final class ServiceCell extends Mailbox {
     return conflict;
   }
 
-  /**
-   * Converts a failure to what the sender may see. This is the only place that logs a handler's
-   * bug.
-   */
+  /** Converts a failure to what the sender may see. A handler's bug is logged only here. */
   public TactusException explain(Throwable failure) {
     return Failures.explain(failure, name(), services.debug);
   }
@@ -409,10 +401,7 @@ public final class ServiceCell extends Mailbox {
     receiveHeld();
   }
 
-  /**
-   * Runs one callback and logs anything that it throws. Returns false if the service has asked to
-   * exit.
-   */
+  /** Runs one callback and logs what it throws. Returns false if the service asked to exit. */
   public boolean guard(Message callback) {
     Worker.noteCallback();
     try {

@@ -22,9 +22,7 @@ public final class ServiceGroup {
 
   final Lease lease;
 
-  /**
-   * Only keyed groups track their members. They stop too often to search all services each time.
-   */
+  /** Only keyed groups track members, since they stop too often to search all services. */
   final @Nullable Set<ServiceCell> members;
 
   private final String name;

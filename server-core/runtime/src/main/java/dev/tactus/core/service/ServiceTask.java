@@ -9,9 +9,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Work to run on a service's turn, requested from any thread. It fails if it misses its deadline.
- */
+/** Work for a service's turn, requested from any thread. It fails if it misses its deadline. */
 public final class ServiceTask<T> extends RequestMessage {
   private final CompletableFuture<T> outcome = new CompletableFuture<>();
   private final Optional<String> key;

@@ -188,9 +188,7 @@ public final class Services {
         });
   }
 
-  /**
-   * Stops these services, newest first, and completes when they and their last saves have ended.
-   */
+  /** Stops these services, newest first. Completes when their last saves have ended too. */
   public CompletableFuture<Void> stop(Predicate<ServiceCell> which) {
     return stop(all(), which);
   }

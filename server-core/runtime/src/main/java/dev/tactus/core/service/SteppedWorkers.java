@@ -2,10 +2,7 @@ package dev.tactus.core.service;
 
 import java.util.concurrent.Executor;
 
-/**
- * Workers without threads. Each turn of a mailbox is a task, and a simulation chooses when to run
- * it.
- */
+/** Workers without threads. Each turn is a task, and a simulation chooses when to run it. */
 public abstract class SteppedWorkers extends Workers implements Executor {
   protected SteppedWorkers() {}
 

@@ -8,10 +8,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Logs a warning, with the stack, when a service has been in one callback for 5 s. Each callback is
- * reported once.
- */
+/** Logs one warning, with the stack, when a service has been in one callback for 5 s. */
 final class StuckCallbackMonitor {
   static final Duration INTERVAL = Duration.ofMillis(500);
   private static final Duration STUCK_AFTER = Duration.ofSeconds(5);

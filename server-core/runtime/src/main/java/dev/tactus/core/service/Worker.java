@@ -19,19 +19,13 @@ import org.jspecify.annotations.Nullable;
 sealed class Worker extends Thread implements Labelled {
   private static final int OWN_QUEUE_LENGTH = 1024;
 
-  /**
-   * A worker checks the others' queues first this often, so that no mailbox is stuck behind a
-   * blocked worker.
-   */
+  /** The others' queues come first this often, so no mailbox waits on a blocked worker. */
   private static final int STEALING_TURNS = 16;
 
   /** After this many turns in a row from the next slot, the queues get a turn. */
   private static final int MAX_SLOT_RUNS = 64;
 
-  /**
-   * How long a mailbox may wait in a next slot behind a slow callback before an idle worker takes
-   * it.
-   */
+  /** How long a mailbox may wait in a busy worker's next slot before an idle one takes it. */
   private static final long SLOT_WAIT_NANOS = 200_000;
 
   private static final AtomicReferenceFieldUpdater<Worker, Mailbox> NEXT_SLOT =
@@ -129,10 +123,7 @@ sealed class Worker extends Thread implements Labelled {
     }
   }
 
-  /**
-   * Every other turn goes to the shared queue, so that busy services on this worker can't starve
-   * it.
-   */
+  /** Every other turn goes to the shared queue, so busy services here can't starve it. */
   private @Nullable Mailbox next() {
     Mailbox mailbox = ++turns % 2 != 0 ? pool.shared.poll() : null;
     if (mailbox == null && ++slotRuns < MAX_SLOT_RUNS) {
@@ -199,10 +190,7 @@ sealed class Worker extends Thread implements Labelled {
     }
   }
 
-  /**
-   * Polls while the next slots are in use, and takes any mailbox that has sat in one for a whole
-   * poll interval.
-   */
+  /** Polls while next slots are in use, and takes a mailbox that has waited a whole interval. */
   private void watchNextSlots() {
     for (boolean isBusy = true; isBusy && asleep.get(); ) {
       pool.workers.forEach(worker -> worker.slotFillsSeen = worker.slotFills);
@@ -263,10 +251,7 @@ sealed class Worker extends Thread implements Labelled {
     return owner.equals(pool);
   }
 
-  /**
-   * Puts a mailbox in the next slot. Returns whether that displaced another, which other workers
-   * may now take.
-   */
+  /** Returns whether this displaced another mailbox, which other workers may now take. */
   boolean putInNextSlot(Mailbox ready) {
     SLOT_FILLS.lazySet(this, slotFills + 1);
     Mailbox displaced = NEXT_SLOT.getAndSet(this, ready);

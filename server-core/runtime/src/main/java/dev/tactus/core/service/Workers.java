@@ -9,10 +9,7 @@ public abstract class Workers {
 
   abstract void schedule(Mailbox ready);
 
-  /**
-   * Called when a mailbox has a full turn of messages, which shouldn't wait for the end of the
-   * sender's burst.
-   */
+  /** Wakes a worker for a mailbox with a full turn of messages, before the burst has ended. */
   void hurry() {}
 
   /** The mean time that a worker has been awake, since the start. */

@@ -13,10 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
-/**
- * Operators' bans. They are kept in the store, so every gate sees them. Runs on the login service's
- * turn.
- */
+/** Operators' bans, kept in the store so all gates see them. Runs on the login service's turn. */
 record Bans(Accounts accounts, Scheduler clock) {
   static final String REASON = "banned";
 

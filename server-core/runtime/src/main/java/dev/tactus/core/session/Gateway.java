@@ -32,10 +32,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The entry point for clients. It tracks the open connections, and lets them finish when the node
- * stops.
- */
+/** Where clients come in. It tracks their connections, and lets them finish at a stop. */
 public final class Gateway implements Ingress {
   final Conf conf;
   final Scheduler clock;
@@ -119,10 +116,7 @@ public final class Gateway implements Ingress {
     route.entrance().accept(request);
   }
 
-  /**
-   * Throws if the request may not reach its handler: it needs a login, the node is stopping, or a
-   * filter refuses it.
-   */
+  /** Throws if the request needs a login, the node is stopping, or a filter refuses it. */
   void admit(RequestFilter.Incoming request, Route<?> route) {
     if (route.needsLogin()) {
       request.player();
@@ -163,10 +157,7 @@ public final class Gateway implements Ingress {
     lifecycle.directory.raise(new Event.ConnectionClosed(client.connection), client.player());
   }
 
-  /**
-   * Refuses new requests, and closes each connection once its requests are answered. Completes when
-   * all are closed.
-   */
+  /** Refuses new requests, and closes each connection once its requests are answered. */
   public CompletableFuture<Void> drain() {
     stopping = true;
     return Stages.all(

@@ -9,9 +9,7 @@ import dev.tactus.spi.wire.Inbound;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Assists the codec with one frame: it finds the route, and reads the data as that route's type.
- */
+/** Finds one frame's route for the codec, and reads the data as that route's type. */
 final class InboundReader implements DataReader {
   private final Gateway gateway;
   private @Nullable Route<?> route;

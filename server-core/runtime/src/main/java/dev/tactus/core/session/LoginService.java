@@ -174,10 +174,7 @@ public final class LoginService implements Service {
         lifecycle.pendingLogins.keep(token.player(), request, resumeFromStore(request, token)));
   }
 
-  /**
-   * A resume after a restart or at another gate must pass the login gates again, since they may
-   * have changed.
-   */
+  /** A resume after a restart or at another gate is checked again, since the rules may differ. */
   private CompletionStage<?> resumeFromStore(ClientRequest<Resume> request, Tokens.Token token) {
     return cell.adopt(directory.isOnline(token.player()))
         .thenCompose(isOnline -> tokens.redeem(token, request.connection(), isOnline))

@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
-/**
- * The logins and resumes that are in progress for each player. Runs on the login service's turn.
- */
+/** Each player's logins and resumes that are in progress. Runs on the login service's turn. */
 final class PendingLogins {
   private final Map<Player, List<ClientRequest<?>>> underWay = new HashMap<>();
 

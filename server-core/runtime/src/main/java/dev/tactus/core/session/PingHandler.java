@@ -7,10 +7,7 @@ import org.jspecify.annotations.Nullable;
  * ping may acknowledge pushes. If it echoes the last pong's time, it also measures the round trip.
  */
 final class PingHandler {
-  /**
-   * Smaller changes in the round-trip time aren't reported, since each costs an input in the
-   * player's rooms.
-   */
+  /** Smaller changes aren't reported, since each costs an input in the player's rooms. */
   private static final int NOTABLE_MILLIS = 5;
 
   record Ping(@Nullable Long seq, @Nullable Long echo) {}

@@ -31,10 +31,7 @@ public final class PlayerAdmin implements PlayerControl {
   private static final Duration LONGEST_BAN = Duration.ofDays(36_500);
   private static final Duration STORE_WAIT = Duration.ofSeconds(30);
 
-  /**
-   * How long an erase waits, because games save when a player goes offline and that must happen
-   * first.
-   */
+  /** An erase waits this long, so that games can first save for the player who went offline. */
   private static final Duration LAST_SAVES = Duration.ofSeconds(1);
 
   private record Announcement(String text) {}
@@ -153,10 +150,7 @@ public final class PlayerAdmin implements PlayerControl {
         .whenComplete((wasOnline, unknown) -> lifecycle.kickEverywhere(player, reason));
   }
 
-  /**
-   * The kick comes after the ban is stored, so it also rejects a login that checked for the ban
-   * just before.
-   */
+  /** The kick comes last, so it also rejects a login that checked for the ban just before. */
   @Override
   public CompletionStage<Ban> ban(Player player, String reason, Optional<Duration> length) {
     return onTurn(

@@ -17,10 +17,7 @@ public interface Presence {
   /** Null if the player is offline. A cluster knows only of the players that this node follows. */
   @Nullable PushTarget find(Player player);
 
-  /**
-   * Completes once {@link #find} knows this player's state. That is kept up to date until {@link
-   * #unfollow}.
-   */
+  /** Completes once {@link #find} knows of the player. That lasts until {@link #unfollow}. */
   CompletionStage<?> follow(Player player);
 
   /** Undoes one {@link #follow}. */

@@ -14,9 +14,7 @@ public final class PushMessage {
   private final @Nullable String room;
   private final @Nullable Encoded data;
 
-  /**
-   * Caches the frame of a transient push, which is the same for all clients with the same codec.
-   */
+  /** A transient push's frame is cached, since all clients with one codec get the same bytes. */
   private @Nullable Framed framed;
 
   private static final class Framed {

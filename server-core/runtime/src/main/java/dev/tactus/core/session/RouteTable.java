@@ -71,10 +71,7 @@ public final class RouteTable {
         false);
   }
 
-  /**
-   * Creates a route whose requests {@code forward} sends to another node, on the thread that
-   * received them.
-   */
+  /** Creates a route whose requests {@code forward} sends to another node, on their thread. */
   @SuppressWarnings("unchecked") // A route gets only the requests that were made for it.
   public Route<RawData> relay(
       int type,

@@ -44,10 +44,7 @@ public final class Session implements PushTarget {
     }
   }
 
-  /**
-   * Sends a push only if {@code only} is the current attachment and the client is keeping up.
-   * Returns whether it did.
-   */
+  /** Sends a push if {@code only} is the current attachment and the client is keeping up. */
   public synchronized boolean pushTransient(PushMessage push, long only) {
     return client != null && attachment == only && !client.isCongested() && client.push(push, 0);
   }

@@ -26,9 +26,7 @@ public interface SessionDirectory {
       Function<Boolean, CompletionStage<?>> begin,
       Supplier<CompletionStage<?>> replace);
 
-  /**
-   * The player's session here has ended. Services are told, unless the player has another session.
-   */
+  /** The player's session here has ended. Services are told, unless there is another. */
   void exit(Player player);
 
   /** Whether the player has a session at any gate. */

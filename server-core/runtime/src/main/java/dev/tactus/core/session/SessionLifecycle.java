@@ -120,10 +120,7 @@ public final class SessionLifecycle {
         });
   }
 
-  /**
-   * Resumes after the push {@code seen} if the session still has all later ones. Otherwise the
-   * client must resync.
-   */
+  /** Resumes after the push {@code seen}, or makes the client resync if later ones are gone. */
   void resume(ClientRequest<?> request, Session session, Tokens.Token token, long seen) {
     Session.Numbering numbering = session.numbering;
     if (numbering == null || !numbering.secretHash().equals(token.secretHash())) {
@@ -144,10 +141,7 @@ public final class SessionLifecycle {
     attachAfresh(request, token, true, true);
   }
 
-  /**
-   * Detaches the session's old connection and the connection's old session, since each can have
-   * only one.
-   */
+  /** Detaches the session's old connection and the connection's old session. */
   private void detachPrevious(Session session, ClientConnection client, boolean isResume) {
     ClientConnection old = session.client();
     if (client.equals(old)) {
@@ -162,10 +156,7 @@ public final class SessionLifecycle {
     }
   }
 
-  /**
-   * Rooms are told before the reply, so that they see the reconnect before the player's next
-   * message.
-   */
+  /** Rooms are told first, so that they see the reconnect before the player's next message. */
   private void replyToLogin(
       ClientRequest<?> request, Session session, Tokens.Token token, boolean resync) {
     cell.timers().cancel(session.expiryTimer);
@@ -244,10 +235,7 @@ public final class SessionLifecycle {
         });
   }
 
-  /**
-   * Closes every connection after pushes may have been lost. Each client resumes, and is told to
-   * resync.
-   */
+  /** Call if pushes may have been lost. Each client must resume, and is told to resync. */
   public void resyncAll() {
     cell.post(
         () ->

@@ -33,10 +33,7 @@ final class Tokens {
   private static final String VOID_BEFORE = "void_before";
   private static final Duration STORED_FOR = Duration.ofDays(7);
 
-  /**
-   * Written as {@code player.secret.tag}. The tag identifies a series of {@code seq} numbers, and
-   * is not secret.
-   */
+  /** Written {@code player.secret.tag}. The tag names a series of {@code seq}, and is public. */
   record Token(Player player, String secret, String tag) {
     private static final Pattern FORM =
         Pattern.compile("([0-9a-f]{1,64})\\.([0-9a-f]{48})\\.([0-9a-f]{8})");
@@ -95,10 +92,7 @@ final class Tokens {
     return new Token(token.player(), token.secret(), entropy.hex(4));
   }
 
-  /**
-   * If {@code isOnline}, the session is live at another gate, so its token is valid whichever
-   * process issued it.
-   */
+  /** If {@code isOnline} at another gate, the token is valid whichever process issued it. */
   CompletionStage<Redeemed> redeem(Token token, Connection connection, boolean isOnline) {
     if (!honoursEarlierRuns && !isOnline) {
       throw refusal();
@@ -126,18 +120,12 @@ final class Tokens {
             });
   }
 
-  /**
-   * Marks a token as issued by this process, unless it was replaced or revoked after it was
-   * redeemed.
-   */
+  /** Marks a token as this process's, unless it was replaced or revoked since it was redeemed. */
   CompletionStage<Boolean> renew(Token token, Redeemed redeemed) {
     return write(token.player(), keep(token, redeemed.login()).ifRevision(redeemed.revision()));
   }
 
-  /**
-   * Invalidates the tokens of earlier processes that haven't been used yet. This is stored, so it
-   * outlasts a restart.
-   */
+  /** Invalidates earlier processes' unused tokens. This is stored, so it outlasts a restart. */
   void voidEarlierRuns() {
     honoursEarlierRuns = false;
     node.put(VOID_BEFORE, runStart);

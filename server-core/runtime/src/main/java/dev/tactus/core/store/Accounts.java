@@ -59,10 +59,7 @@ public final class Accounts {
     return logins;
   }
 
-  /**
-   * Holds what applies to all of a node's tokens. Its name has no ':', so it can't collide with an
-   * identity.
-   */
+  /** Holds what applies to all of a node's tokens. No identity has its name, which lacks ':'. */
   public Group secretsOfNode(int id) {
     return secrets.group("node " + id);
   }
@@ -71,9 +68,7 @@ public final class Accounts {
     return of(provider, subject).get(PLAYER, Player.class);
   }
 
-  /**
-   * Assigns an identity to {@code player} unless it already has an owner, and returns its owner.
-   */
+  /** Assigns an identity to {@code player} unless it has an owner, and returns its owner. */
   public CompletionStage<Player> claim(String provider, String subject, Player player) {
     Group listed = logins.ofPlayer(player);
     String name = name(provider, subject);

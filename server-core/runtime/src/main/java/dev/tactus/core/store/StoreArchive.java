@@ -54,9 +54,7 @@ public final class StoreArchive {
     this.file = file.toAbsolutePath();
   }
 
-  /**
-   * The file is written atomically. Only its owner may read it, because it holds password hashes.
-   */
+  /** Writes the file atomically. Only its owner may read it, since it has password hashes. */
   public long export(StoreBackend store) throws IOException {
     Path folder = file.getParent();
     if (folder == null || !Files.isDirectory(folder) || Files.exists(file)) {

@@ -24,8 +24,6 @@ public interface StoreChannel {
     return String.join("\n", group.namespace(), group.scope().name(), group.name(), key);
   }
 
-  /**
-   * Makes a stage that spans several operations complete in the context of the work that began it.
-   */
+  /** Makes a stage of several operations complete in the context of the work that began it. */
   <T> CompletionStage<T> rejoin(CompletionStage<T> stage);
 }

@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The store's limits. Names often come from players, so exceeding a limit is a 400 and not a bug.
- */
+/** The store's limits. Names often come from players, so exceeding one is a 400, not a bug. */
 final class StoreLimits {
   private static final int NAME_LENGTH = 512;
   private static final int COUNT = 1000;

@@ -51,10 +51,7 @@ public final class TypedStore implements Store {
     this.namespace = namespace;
   }
 
-  /**
-   * Call after a room's open operations have been dropped, so that later updates don't wait for
-   * them.
-   */
+  /** Call after a room's open operations were dropped, so that no update waits for them. */
   public void forgetUpdates() {
     updates.clear();
   }

@@ -15,10 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Preserves the stored fields that an update's type doesn't have, since another build may have
- * written them.
- */
+/** Preserves stored fields that an update's type lacks, which another build may have written. */
 final class UnknownFields {
   private UnknownFields() {}
 

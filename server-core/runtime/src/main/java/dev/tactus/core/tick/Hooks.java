@@ -34,9 +34,7 @@ final class Hooks {
     return List.copyOf(members.values());
   }
 
-  /**
-   * Runs the hooks of each service that has finished the previous round, and then {@code whenDone}.
-   */
+  /** Runs the hooks of each service that has finished the last round, then {@code whenDone}. */
   void run(LongSupplier argument, Runnable whenDone) {
     AtomicInteger running = new AtomicInteger(1);
     Runnable onDone =

@@ -28,9 +28,7 @@ public final class SteadyClock implements Scheduler {
     this.seenOrigin = trustedOrigin;
   }
 
-  /**
-   * Creates a clock that checks for jumps periodically, so that it warns even if nobody reads it.
-   */
+  /** Creates a clock that checks periodically, so it warns of a jump even if nobody reads it. */
   public static SteadyClock watching(Scheduler source) {
     SteadyClock clock = new SteadyClock(source);
     source.repeat(WATCH_PERIOD, clock::now);

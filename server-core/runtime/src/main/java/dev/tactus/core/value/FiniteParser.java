@@ -5,10 +5,7 @@ import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.IOException;
 
-/**
- * Rejects numbers that overflow to infinity, such as 1e999, in untyped data: a tree or an {@code
- * Object}.
- */
+/** Rejects numbers that overflow to infinity, such as 1e999, in a tree or an {@code Object}. */
 final class FiniteParser extends JsonParserDelegate {
   FiniteParser(JsonParser client) {
     super(client);

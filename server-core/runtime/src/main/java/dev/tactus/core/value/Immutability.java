@@ -31,10 +31,7 @@ final class Immutability {
           Instant.class,
           ByteString.class);
 
-  /**
-   * A {@code ClassValue} stores the answer in the class itself, so this cache doesn't keep plugins
-   * loaded.
-   */
+  /** The answer is stored in the class itself, so this cache doesn't keep plugins loaded. */
   private static final ClassValue<Boolean> DECIDED =
       new ClassValue<>() {
         @Override

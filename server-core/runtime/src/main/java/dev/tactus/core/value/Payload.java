@@ -12,10 +12,7 @@ public sealed interface Payload {
   /** A deeply immutable value. {@code sender} can encode it, if the receiver needs a copy. */
   record Shared(Object value, Values sender) implements Payload {}
 
-  /**
-   * Any other value, copied when it was sent. {@code bytesAt} lists the strings that represent byte
-   * arrays.
-   */
+  /** Any other value, copied when sent. {@code bytesAt} lists the strings that are bytes. */
   record Copied(Json json, List<JsonPointer> bytesAt) implements Payload {
     public Copied(Json json) {
       this(json, List.of());

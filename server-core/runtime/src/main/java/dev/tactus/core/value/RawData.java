@@ -10,9 +10,7 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
 
-/**
- * A client's data that has not been parsed yet, as a room receives it. Empty JSON means no data.
- */
+/** A client's data that isn't parsed yet, as a room receives it. Empty JSON means no data. */
 @JsonDeserialize(using = RawData.Copier.class)
 public record RawData(ByteString bytes, boolean isProtobuf) {
   public static final RawData NONE = new RawData(ByteString.EMPTY, false);
