@@ -1,8 +1,8 @@
 package dev.tactus.core.failover;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.tactus.core.packet.Value;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.ServiceType;
 import dev.tactus.core.config.Conf;
@@ -11,6 +11,7 @@ import dev.tactus.core.link.Mesh;
 import dev.tactus.core.ownership.Keys;
 import dev.tactus.core.ownership.Ownership;
 import dev.tactus.core.packet.Mail;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.plugin.Generation;
 import dev.tactus.core.plugin.PluginListener;
 import dev.tactus.core.plugin.ServiceLauncher;
@@ -24,6 +25,7 @@ import dev.tactus.core.service.RemoteServices;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.ServiceGroup;
 import dev.tactus.core.service.Services;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.store.StoreFence;
 import java.time.Duration;
 import java.util.List;
@@ -150,6 +152,16 @@ public final class KeyedServices implements PluginListener {
     return Failures.isOneOf(why, "gone", "node_lost") ? Failures.moving() : why;
   }
 
+  /** A handler may pass on another call's "moving", which would make the route send this again. */
+  private static CompletableFuture<Value> handlersReply(CompletableFuture<Value> answer) {
+    CompletableFuture<Value> reply = new CompletableFuture<>();
+    Stages.forward(
+        reply.exceptionallyCompose(
+            why -> failedFuture(Failures.isUnseen(why) ? Failures.nodeLost() : why)),
+        answer);
+    return reply;
+  }
+
   /** One key's service, and those that it has launched. */
   private final class Instance {
     final ServiceCell cell;
@@ -180,7 +192,8 @@ public final class KeyedServices implements PluginListener {
 
     void offer(Mail mail, CompletableFuture<Value> answer, boolean isCall) {
       lastUse = mesh.clock.nanos();
-      Message message = Mails.open(mail, isCall ? answer : null, mesh.clock).addressedTo(cell);
+      Message message =
+          Mails.open(mail, isCall ? handlersReply(answer) : null, mesh.clock).addressedTo(cell);
       cell.offer(
           Message.of(
               () -> {
