@@ -6,7 +6,7 @@ import java.util.Comparator;
  * What tickets must share to meet.
  *
  * @param terms their options and attributes, as JSON with sorted keys
- * @param gameTerms keeps tickets that the game has vouched for from any that it hasn't
+ * @param gameTerms whether the game set the terms; such tickets never meet those whose client did
  */
 record Pool(String kind, String terms, boolean gameTerms, boolean gameRule)
     implements Comparable<Pool> {

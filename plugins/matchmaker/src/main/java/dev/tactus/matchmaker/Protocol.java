@@ -17,7 +17,7 @@ final class Protocol {
 
   private Protocol() {}
 
-  record Wish(
+  record QueueRequest(
       String kind,
       JsonNode options,
       @Nullable JsonNode join,
@@ -25,10 +25,12 @@ final class Protocol {
       @JsonProperty("max_players") @Nullable Integer maxPlayers,
       Map<String, String> attributes,
       double rating) {
-    Wish {
+    QueueRequest {
       if (kind == null) {
         throw new IllegalArgumentException("kind is missing");
       }
+      // A missing value becomes JSON's null when it is copied from one service to the next.
+      join = join == null || join.isNull() ? null : join;
     }
   }
 

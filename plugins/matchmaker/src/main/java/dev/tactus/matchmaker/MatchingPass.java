@@ -15,29 +15,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Puts each pool of waiting tickets to its rule, and has the matches seated. */
-final class Pass {
+/** Runs the rule on each pool of waiting tickets, and books a room for each match. */
+final class MatchingPass {
   private final ServiceContext context;
   private final Settings settings;
   private final Entries entries;
-  private final Faults faults;
-  private final Seating seating;
+  private final FaultLog faults;
+  private final RoomBooking booking;
 
-  /** A slow rule gets its pool whole next time, not the newcomers meanwhile. */
-  private final Set<Pool> beingRuled = new HashSet<>();
+  /** Pools whose game rule has not answered yet. Passes skip them, new tickets included. */
+  private final Set<Pool> awaitingRule = new HashSet<>();
 
-  Pass(ServiceContext context, Settings settings, Entries entries) {
+  MatchingPass(ServiceContext context, Settings settings, Entries entries) {
     this.context = context;
     this.settings = settings;
     this.entries = entries;
-    this.faults = new Faults(context);
-    this.seating = new Seating(context, entries, faults);
+    this.faults = new FaultLog(context);
+    this.booking = new RoomBooking(context, entries, faults);
   }
 
   void run() {
     Map<Pool, Map<Player, Entry>> pools = new LinkedHashMap<>();
     for (Entry entry : entries.all()) {
-      if (entry.isAccepted() && !entry.busy && !beingRuled.contains(entry.accepted().pool())) {
+      if (entry.isAccepted() && !entry.busy && !awaitingRule.contains(entry.accepted().pool())) {
         pools
             .computeIfAbsent(entry.accepted().pool(), pool -> new LinkedHashMap<>())
             .put(entry.player, entry);
@@ -62,21 +62,21 @@ final class Pass {
 
   private void askGame(Pool pool, List<Ticket> tickets, Map<Player, Entry> waiting) {
     String name = Matchmaking.RULE + pool.kind();
-    beingRuled.add(pool);
+    awaitingRule.add(pool);
     context
         .service(name)
         .call(name, tickets, Lineup[].class)
         .thenAccept(matches -> seat(pool, List.of(matches), waiting))
         .whenComplete(
             (done, failure) -> {
-              beingRuled.remove(pool);
+              awaitingRule.remove(pool);
               if (failure != null) {
                 faults.report(pool.kind(), "its rule failed: " + failure.getMessage());
               }
             });
   }
 
-  /** Takes no rule's word: a game's may be wrong, and players leave while it thinks. */
+  /** Checks each match first: a game's rule may be wrong, and players may leave while it runs. */
   private void seat(Pool pool, List<Lineup> matches, Map<Player, Entry> waiting) {
     for (Lineup match : matches) {
       int size = match.players().size();
@@ -93,7 +93,7 @@ final class Pass {
       } else if (members.stream().allMatch(entries::isLive)) {
         Object options =
             requireNonNullElse(match.options(), members.get(0).accepted().terms().options());
-        seating.seat(pool.kind(), options, members);
+        booking.seat(pool.kind(), options, members);
       }
     }
   }

@@ -7,16 +7,17 @@ import java.util.Set;
 import java.util.function.LongConsumer;
 
 /** Counts what goes wrong with games' rules and rooms, and logs it without flooding. */
-final class Faults {
+final class FaultLog {
+  static final String METER = "matchmaker_faults";
   private static final Duration QUIET = Duration.ofSeconds(10);
 
   private final ServiceContext context;
   private final LongConsumer count;
   private final Set<String> quietKinds = new HashSet<>();
 
-  Faults(ServiceContext context) {
+  FaultLog(ServiceContext context) {
     this.context = context;
-    this.count = context.plugin().metrics().counter("matchmaker_faults");
+    this.count = context.plugin().metrics().counter(METER);
   }
 
   void report(String kind, String what) {

@@ -17,18 +17,23 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gets a match its room. Either all its players are told of it, or none. */
-final class Seating {
+/**
+ * Creates the room of a match, and reserves its seats. Either all its players are told of it, or
+ * none.
+ */
+final class RoomBooking {
+  static final String METER = "matchmaker_matches";
+
   private final ServiceContext context;
   private final Entries entries;
-  private final Faults faults;
+  private final FaultLog faults;
   private final LongConsumer matches;
 
-  Seating(ServiceContext context, Entries entries, Faults faults) {
+  RoomBooking(ServiceContext context, Entries entries, FaultLog faults) {
     this.context = context;
     this.entries = entries;
     this.faults = faults;
-    this.matches = context.plugin().metrics().counter("matchmaker_matches");
+    this.matches = context.plugin().metrics().counter(METER);
   }
 
   void seat(String kind, Object options, List<Entry> members) {
@@ -56,7 +61,7 @@ final class Seating {
             });
   }
 
-  /** All is sent at once, so a room that ticks takes one tick over it, however large the match. */
+  /** Sends all the reservations at once, so that a room that ticks handles them in one tick. */
   private static CompletionStage<Void> prepare(RoomRef room, List<Entry> members) {
     List<CompletionStage<Void>> steps = new ArrayList<>();
     members.forEach(member -> steps.add(room.reserve(member.player, member.accepted().seat())));
@@ -74,14 +79,11 @@ final class Seating {
     matches.accept(1);
     List<Player> players = players(members);
     for (Entry member : members) {
-      entries.remove(member);
-      member.matched = true;
-      Found found = new Found(member.id, room.id(), kind, players);
-      context.players().push(member.player, Protocol.TYPE, Protocol.FOUND, found);
+      entries.endMatched(member, new Found(member.id, room.id(), kind, players));
     }
   }
 
-  /** After trouble that may pass, the tickets wait on. Any other would only happen again. */
+  /** After a 503 or a 504 the tickets keep waiting. Any other failure would recur, so they end. */
   private void onFailure(String kind, List<Entry> members, Throwable failure) {
     faults.report(kind, "its room failed: " + failure.getMessage());
     if (!(cause(failure) instanceof TactusException known && known.code() >= 503)) {

@@ -17,14 +17,16 @@ import dev.tactus.api.matchmaker.Ticket;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.matchmaker.Entry.Accepted;
-import dev.tactus.matchmaker.Protocol.Wish;
+import dev.tactus.matchmaker.Protocol.QueueRequest;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
-/** Turns a client's wish into what waits: the game sets the terms, then admission gives a seat. */
-final class Intake {
+/**
+ * Checks a request for a ticket: the game sets its terms, and then admission gives its seat data.
+ */
+final class TicketCheck {
   private static final int MAX_OPTIONS_CHARS = 4096;
   private static final int MAX_SEAT_CHARS = 16_384;
 
@@ -34,22 +36,22 @@ final class Intake {
           .writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
           .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
 
-  Intake(ServiceContext context) {
+  TicketCheck(ServiceContext context) {
     this.context = context;
   }
 
-  CompletionStage<Accepted> check(Player player, Wish wish) {
-    return context.rooms().kind(wish.kind()).thenCompose(kind -> check(player, wish, kind));
+  CompletionStage<Accepted> check(Player player, QueueRequest request) {
+    return context.rooms().kind(request.kind()).thenCompose(kind -> check(player, request, kind));
   }
 
-  private CompletionStage<Accepted> check(Player player, Wish wish, Rooms.Kind kind) {
+  private CompletionStage<Accepted> check(Player player, QueueRequest request, Rooms.Kind kind) {
     String name = Matchmaking.TERMS + kind.name();
     boolean gameTerms = isServed(name);
     if (kind.serverOnly() && !gameTerms) {
       throw new TactusException(
           403, "server_only", "The game doesn't offer '" + kind.name() + "' to the matchmaker.");
     }
-    Terms asked = asked(wish, kind);
+    Terms asked = asked(request, kind);
     CompletionStage<Terms> agreed =
         gameTerms
             ? context
@@ -61,7 +63,7 @@ final class Intake {
           Pool pool = poolFor(kind, terms, gameTerms);
           return context
               .rooms()
-              .admit(kind.name(), terms.options(), player, wish.join())
+              .admit(kind.name(), terms.options(), player, request.join())
               .thenApply(
                   seat -> {
                     limit("The seat's data", seat, MAX_SEAT_CHARS);
@@ -70,12 +72,12 @@ final class Intake {
         });
   }
 
-  private static Terms asked(Wish wish, Rooms.Kind kind) {
+  private static Terms asked(QueueRequest request, Rooms.Kind kind) {
     int max =
-        requireNonNullElse(wish.maxPlayers(), Math.min(kind.maxPlayers(), Terms.MOST_PLAYERS));
-    int min = requireNonNullElse(wish.minPlayers(), Math.min(2, max));
+        requireNonNullElse(request.maxPlayers(), Math.min(kind.maxPlayers(), Terms.MOST_PLAYERS));
+    int min = requireNonNullElse(request.minPlayers(), Math.min(2, max));
     try {
-      return new Terms(min, max, wish.rating(), wish.attributes(), wish.options());
+      return new Terms(min, max, request.rating(), request.attributes(), request.options());
     } catch (IllegalArgumentException outOfBounds) {
       throw badData(outOfBounds.getMessage() + ".");
     }
