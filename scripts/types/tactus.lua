@@ -16,8 +16,9 @@
 ---@field exit fun() Ends this service.
 ---@field register fun(name: string) Names this service.
 ---@field on fun(method: string, handler: fun(...): ...) Handles calls and sends.
----@field call fun(service: string|integer, method: string, ...): ... Waits for the results, or raises.
----@field send fun(service: string|integer, method: string, ...) Awaits nothing.
+---@field call fun(service: tactus.Address, method: string, ...): ... Waits for the results, or raises.
+---@field send fun(service: tactus.Address, method: string, ...) Awaits nothing.
+---@field keyed fun(type: string, key: string|integer): tactus.Keyed The address of `keyed/<type>.lua` for a key.
 ---@field on_event fun(event: tactus.Event, handler: fun(...))
 ---@field route fun(type: integer, action: integer, handler: fun(request: tactus.Request): any) For players.
 ---@field public_route fun(type: integer, action: integer, handler: fun(request: tactus.Request): any) For anyone.
@@ -42,6 +43,8 @@
 local tactus = {}
 
 ---@alias tactus.Event "ready"|"tick"|"tick_over_quota"|"player_online"|"player_offline"|"player_resync"|"stop"
+---@alias tactus.Keyed { type: string, key: string }
+---@alias tactus.Address string|integer|tactus.Keyed A name, a handle or a keyed service.
 ---@alias tactus.Failure { code: integer, reason: string, msg: string }
 ---@alias tactus.Request { player: string?, data: any, key: string?, address: string }
 ---@alias tactus.Headers table<string, string>

@@ -51,7 +51,16 @@ local function add_services(tactus)
     methods[method], lua.intercept = handler, intercept
   end
 
+  function tactus.keyed(type_name, key)
+    key = math.type(key) == "integer" and tostring(key) or key
+    -- A key often comes from a player. Java refuses an empty one with a 400, as it does any bad key.
+    return { type = type_name, key = type(key) == "string" and utf8.len(key) and key or "" }
+  end
+
   function tactus.call(address, ...)
+    if type(address) == "table" then
+      return messages.node.call_keyed(address.type, address.key, packing.pack(...))
+    end
     local ok, bytes = messages.call(address, lua.id, packing.pack(...))
     if not ok then
       local code, reason, message = packing.unpack(bytes)
@@ -62,6 +71,9 @@ local function add_services(tactus)
   end
 
   function tactus.send(address, ...)
+    if type(address) == "table" then
+      return messages.node.send_keyed(address.type, address.key, packing.pack(...))
+    end
     return messages.post(address, lua.id, packing.pack(...))
   end
 

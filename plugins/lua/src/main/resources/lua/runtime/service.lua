@@ -52,8 +52,21 @@ local function collect_if_small()
   end
 end
 
-function service.start(command_line, globals)
+local function run(...)
   service.starter = tasks.current
+  std.borrow("loader").with_inits(load_and_run, ...)
+  if service.on_start then
+    service.on_start()
+  end
+  -- After a tail call, the code that starts a service is garbage too.
+  service.starter, service.start, service.start_keyed = nil, nil, nil
+  return collect_if_small()
+end
+
+-- The key is the script's one argument, whatever spaces it has.
+service.start_keyed = run
+
+function service.start(command_line, globals)
   if profile.is_skynet then
     node.log("LAUNCH " .. (command_line == "logger" and "" or "snlua ") .. command_line)
   end
@@ -64,13 +77,7 @@ function service.start(command_line, globals)
   for word in command_line:gmatch "%S+" do
     words[#words + 1] = word
   end
-  std.borrow("loader").with_inits(load_and_run, table.unpack(words))
-  if service.on_start then
-    service.on_start()
-  end
-  -- After a tail call, the code that starts a service is garbage too.
-  service.starter, service.start = nil, nil
-  return collect_if_small()
+  return run(table.unpack(words))
 end
 
 return service

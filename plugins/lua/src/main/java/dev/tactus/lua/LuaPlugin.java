@@ -28,6 +28,13 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
 
   private static final Duration SIZE_CHECK = Duration.ofSeconds(30);
 
+  private static final String KEEPER = "keeper";
+  private static final String SINGLETON = "singleton";
+  private static final List<String> OWN_TYPES = List.of(LuaService.TYPE, KEEPER, SINGLETON);
+
+  /** The scripts behind {@code skynet.uniqueservice} and {@code skynet.datacenter}. */
+  private static final List<String> SYSTEM_SERVICES = List.of("service_mgr", "datacenterd");
+
   private final PluginContext plugin;
   private final Settings settings;
   private @Nullable Realm realm;
@@ -84,23 +91,44 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
     plugin.platform().servePages(settings.scriptDir().resolve("web"));
     List<ServiceType> types = new ArrayList<>(List.of(realm().serviceType()));
     BootScripts boot = new BootScripts(plugin, realm(), forgives);
-    types.add(ServiceType.onEveryNode("keeper", context -> keep(boot, context)));
+    types.add(ServiceType.onEveryNode(KEEPER, context -> keep(boot, context)));
     if (boot.has(BootScripts.SINGLETON)) {
       types.add(
           ServiceType.atBoot(
-              "singleton",
+              SINGLETON,
               context -> {
                 boot.launchSingleton(context);
                 return new Service() {};
               }));
     }
+    for (String type : realm().scripts.keyedTypes()) {
+      types.add(orFailBoot(() -> keyedType(type)));
+    }
     return types;
   }
 
-  /** Launches the loader, and from then on names the VMs that are large. */
+  private ServiceType keyedType(String type) {
+    if (OWN_TYPES.contains(type)) {
+      throw new ScriptError(
+          "keyed/" + type + ".lua needs another name: the plugin uses " + OWN_TYPES + " itself",
+          "");
+    }
+    Realm current = realm();
+    return ServiceType.keyed(type, (context, key) -> LuaService.keyed(current, context, type, key));
+  }
+
+  /**
+   * Launches the loader, and from then on logs the VMs that are large. It runs again if the node
+   * has lost its lease and joins afresh.
+   */
   private Service keep(BootScripts boot, ServiceContext context) {
     if (settings.allow().nativeCode()) {
       Library.shareSymbols();
+    }
+    realm().resetEnv();
+    if (!realm().scripts.keyedTypes().isEmpty()) {
+      // If a keyed service were the first to need one of these, it would stop with that service.
+      SYSTEM_SERVICES.forEach(script -> realm().systemService(script, context));
     }
     boot.launchLoader(context);
     context

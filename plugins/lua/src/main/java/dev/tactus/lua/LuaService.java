@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
+import dev.tactus.api.service.Call;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
 import dev.tactus.lua.vm.BoundModule;
@@ -29,7 +30,7 @@ final class LuaService implements Inspectable, Vm.Owner {
   static final String REGISTER = "lua:register";
 
   private static final String START = "lua:start";
-  private static final Duration START_LIMIT = Duration.ofMinutes(1);
+  static final Duration START_LIMIT = Duration.ofMinutes(1);
   private static final long HUNDREDTH_MILLIS = 10;
   private static final long LONGEST_HUNDREDTHS = 1L << 40;
 
@@ -60,6 +61,7 @@ final class LuaService implements Inspectable, Vm.Owner {
   private final CompletableFuture<@Nullable Long> started = new CompletableFuture<>();
   private final Vm vm;
   private @Nullable SocketFunctions sockets;
+  private @Nullable KeyedStart keyedStart;
   private String name = "";
 
   LuaService(Realm realm, Scripts scripts, ServiceContext context) {
@@ -70,10 +72,22 @@ final class LuaService implements Inspectable, Vm.Owner {
     this.vm = new Vm(realm.library, realm.profile, this);
     this.resident = realm.residents.add(context.handle());
     resident.stop = () -> context.post(context::exit);
-    mail.deliverTo(this::ifAlive);
+    mail.deliverTo(this::deliver);
     context.on(START, Start.class, call -> call.replyWith(start(call.data())));
     context.on(
         REGISTER, String.class, call -> ServiceFunctions.registerUnlessTaken(context, call.data()));
+  }
+
+  /** The service of one key, which runs {@code keyed/<type>.lua}. */
+  static LuaService keyed(Realm realm, ServiceContext context, String type, String key) {
+    LuaService service = new LuaService(realm, realm.scripts, context);
+    String script = "keyed/" + type;
+    service.name = script + " " + key;
+    service.keyedStart = new KeyedStart(context, script, service::exit);
+    service.keyedStart.await(
+        Callback.entryOf(service.vm).ask("service", "start_keyed", script, key),
+        () -> service.resident.isKilled = true);
+    return service;
   }
 
   static Launched launch(Realm realm, ServiceContext parent, int build, Start start) {
@@ -108,6 +122,14 @@ final class LuaService implements Inspectable, Vm.Owner {
     if (!started.isDone()) {
       resident.startFailure = failure;
       started.completeExceptionally(failure);
+    }
+  }
+
+  private void deliver(Call<?> message, Consumer<Vm> event) {
+    if (keyedStart == null) {
+      ifAlive(event);
+    } else {
+      keyedStart.whenStarted(message, () -> ifAlive(event));
     }
   }
 

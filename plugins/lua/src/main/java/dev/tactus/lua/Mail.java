@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One Lua service's messages: packets among Lua services, and methods with data for all others. */
 record Mail(Realm realm, ServiceContext context) {
   /** Has the VM hear what is sent to this service. */
-  void deliverTo(Consumer<Consumer<Vm>> vm) {
+  void deliverTo(BiConsumer<Call<?>, Consumer<Vm>> vm) {
     context.on(
         Packet.METHOD,
         Packet.class,
@@ -31,6 +32,7 @@ record Mail(Realm realm, ServiceContext context) {
           Packet packet = call.data();
           Asker asker = packet.isCall() ? askerOf(call, Packet.Answer::new) : null;
           vm.accept(
+              call,
               alive ->
                   alive.message(
                       packet.protocol(), packet.session(), packet.source(), asker, packet.bytes()));
@@ -47,6 +49,7 @@ record Mail(Realm realm, ServiceContext context) {
                           .map(LuaValue::new)
                           .orElse(null));
           vm.accept(
+              call,
               alive -> alive.message(Packet.LUA, 0, 0, asker, Packed.of(method, call.data())));
         });
   }
@@ -73,9 +76,21 @@ record Mail(Realm realm, ServiceContext context) {
     if (realm.residents.speaksLua(to)) {
       context.service(to).send(Packet.METHOD, packet);
     } else if (packet.protocol() == Packet.LUA && context.service(to).isAlive()) {
-      List<JsonNode> values = methodAndData(packet);
-      context.service(to).send(values.get(0).textValue(), dataOf(values));
+      sendData(context.service(to), packet.bytes());
     }
+  }
+
+  /** Sends a packed method and one value, which any service on any node can read. */
+  boolean sendData(ServiceRef to, ByteString packed) {
+    List<JsonNode> values = methodAndData(packed);
+    return to.send(values.get(0).textValue(), dataOf(values));
+  }
+
+  /** As {@link #sendData}, and gives the packed reply. */
+  CompletionStage<ByteString> callWithData(ServiceRef callee, ByteString packed) {
+    List<JsonNode> values = methodAndData(packed);
+    return call(callee, values.get(0).textValue(), dataOf(values), JsonNode.class)
+        .thenApply(reply -> Packed.of(reply));
   }
 
   CompletionStage<ByteString> call(long to, Packet packet) {
@@ -87,9 +102,7 @@ record Mail(Realm realm, ServiceContext context) {
       return failedFuture(new TactusException(503, "no_service", "There is no such service."));
     }
     try {
-      List<JsonNode> values = methodAndData(packet);
-      return call(callee, values.get(0).textValue(), dataOf(values), JsonNode.class)
-          .thenApply(reply -> Packed.of(reply));
+      return callWithData(callee, packet.bytes());
     } catch (IllegalArgumentException unfit) {
       return failedFuture(unfit);
     }
@@ -103,11 +116,12 @@ record Mail(Realm realm, ServiceContext context) {
         : callee.call(method, data, replyType);
   }
 
-  private static List<JsonNode> methodAndData(Packet packet) {
-    List<JsonNode> values = Packed.read(packet.bytes());
+  private static List<JsonNode> methodAndData(ByteString packed) {
+    List<JsonNode> values = Packed.read(packed);
     if (values.isEmpty() || values.size() > 2 || !values.get(0).isTextual()) {
       throw new IllegalArgumentException(
-          "a Java service takes a method's name and one value, as does any service on another node");
+          "a Java service takes a method's name and one value, as does any service on another node"
+              + " and any keyed service");
     }
     return values;
   }

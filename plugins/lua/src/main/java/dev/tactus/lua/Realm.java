@@ -48,6 +48,7 @@ final class Realm {
   /** The functions that {@code skynet.service} has dumped: the only bytecode safe to load. */
   final Set<ByteString> dumps = ConcurrentHashMap.newKeySet();
 
+  private final Map<String, String> initialEnv;
   private @Nullable Instant startedAt;
 
   Realm(
@@ -64,6 +65,7 @@ final class Realm {
     this.process = process;
     this.log = log;
     this.env = new ConcurrentHashMap<>(env);
+    this.initialEnv = env;
     this.secrets = secrets;
     builds.add(scripts);
   }
@@ -74,6 +76,18 @@ final class Realm {
       startedAt = context.now().minus(context.uptime());
     }
     return startedAt;
+  }
+
+  /** Undoes each {@code skynet.setenv}, which would fail if a restarted loader called it again. */
+  void resetEnv() {
+    env.keySet().retainAll(initialEnv.keySet());
+  }
+
+  /** The handle of one of Tactus's own scripts. If it isn't running, {@code parent} launches it. */
+  long systemService(String script, ServiceContext parent) {
+    return residents.system(
+        script,
+        () -> LuaService.launch(this, parent, 0, new LuaService.Start(script, Map.of())).handle());
   }
 
   void noteSize(String vm, long bytes) {

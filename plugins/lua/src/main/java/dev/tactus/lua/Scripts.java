@@ -40,6 +40,7 @@ record Scripts(Path folder, NavigableMap<String, ByteString> files, JsonNode set
   private static final ByteString BOM = ByteString.fromHex("efbbbf");
   private static final List<ByteString> UTF_16_BOMS =
       List.of(ByteString.fromHex("fffe"), ByteString.fromHex("feff"));
+  private static final Pattern KEYED = Pattern.compile("keyed/([^/]+)\\.lua");
   private static final Pattern KIND = Pattern.compile("rooms/([^/]+)\\.lua");
 
   /** A folder that isn't there has none. Hidden files, such as an editor's, are passed over. */
@@ -133,8 +134,16 @@ record Scripts(Path folder, NavigableMap<String, ByteString> files, JsonNode set
   }
 
   List<String> kinds() {
+    return namesMatching(KIND);
+  }
+
+  List<String> keyedTypes() {
+    return namesMatching(KEYED);
+  }
+
+  private List<String> namesMatching(Pattern path) {
     return files.keySet().stream()
-        .map(KIND::matcher)
+        .map(path::matcher)
         .filter(Matcher::matches)
         .map(name -> name.group(1))
         .toList();

@@ -2,6 +2,7 @@ package dev.tactus.lua;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.service.ServiceContext;
+import dev.tactus.api.service.ServiceRef;
 import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Vm;
@@ -21,18 +22,20 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     module.gives("is_alive", given -> isAlive(given.integer(1)));
     module.gives("launch", given -> launch(given.text(1)).handle());
     module.awaits("start", given -> launch(given.text(1)).started());
-    module.gives(
-        "system",
-        given -> realm.residents.system(given.text(1), () -> launch(given.text(1)).handle()));
+    module.gives("system", given -> realm.systemService(given.text(1), context));
+    Mail mail = new Mail(realm, context);
+    module.gives("send_keyed", given -> mail.sendData(keyed(given), bytes(given, 3)));
+    module.awaits(
+        "call_keyed",
+        given ->
+            mail.callWithData(keyed(given), bytes(given, 3)).thenApply(Functions.Results::new));
     module.does("exit", given -> service.exit());
     module.does("kill", given -> kill(given.integer(1)));
     module.does("abort", given -> realm.process.exit(0));
     module.does("give_up", given -> giveUp());
-    module.does(
-        "log",
-        given -> realm.process.log(context, ByteString.copyFrom(given.get(1, byte[].class))));
-    module.does("vouch_for", given -> realm.dumps.add(bytecode(given)));
-    module.gives("is_vouched_for", given -> realm.dumps.contains(bytecode(given)));
+    module.does("log", given -> realm.process.log(context, bytes(given, 1)));
+    module.does("vouch_for", given -> realm.dumps.add(bytes(given, 1)));
+    module.gives("is_vouched_for", given -> realm.dumps.contains(bytes(given, 1)));
     module.gives("getenv", given -> realm.env.get(given.text(1)));
     module.gives("setenv", given -> realm.env.putIfAbsent(given.text(1), given.text(2)) == null);
     module.gives("uptime", given -> context.uptime().toNanos());
@@ -43,8 +46,12 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     module.gives("event_seconds", given -> (double) vm.get().busyWithThis().toNanos() / 1e9);
   }
 
-  private static ByteString bytecode(Arguments given) {
-    return ByteString.copyFrom(given.get(1, byte[].class));
+  private static ByteString bytes(Arguments given, int position) {
+    return ByteString.copyFrom(given.get(position, byte[].class));
+  }
+
+  private ServiceRef keyed(Arguments given) {
+    return context.keyed(given.text(1), given.text(2));
   }
 
   private boolean isAlive(long handle) {
