@@ -3,6 +3,7 @@ package dev.tactus.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.matchmaker.MatchmakerPlugin;
 import dev.tactus.testkit.TestClient;
 import dev.tactus.testkit.TestNode;
 import dev.tactus.testkit.TestRoom;
@@ -11,8 +12,10 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +57,43 @@ class ManualExamplesTest {
   }
 
   @Test
+  void keyedServices() throws Exception {
+    run(
+        "plugins.md",
+        "Guilds",
+        node -> {
+          TestClient ann = node.login("ann");
+          ann.request(7, 2, Map.of("guild", "owls", "text", "Hi"));
+          ann.request(7, 2, Map.of("guild", "cats", "text", "Miaow"));
+          assertThat(
+                  node.login("bob")
+                      .request(7, 2, Map.of("guild", "owls", "text", "Ho"), String[].class))
+              .containsExactly("Welcome to owls", "Hi", "Ho");
+        });
+  }
+
+  @Test
+  void matchmaker() throws Exception {
+    run(
+        "matchmaker.md",
+        "Duels",
+        node -> {
+          List<TestClient> both = List.of(node.login("ann"), node.login("bob"));
+          both.forEach(client -> client.request(1004, 1, Map.of("kind", "duel")));
+          node.advance(Duration.ofSeconds(1));
+          assertThat(
+                  both.stream()
+                      .map(
+                          client ->
+                              client.pushes(1004, 100, JsonNode.class).get(0).path("room").asText())
+                      .distinct())
+              .singleElement()
+              .asString()
+              .isNotEmpty();
+        });
+  }
+
+  @Test
   void store() throws Exception {
     run(
         "store.md",
@@ -84,15 +124,20 @@ class ManualExamplesTest {
         });
   }
 
-  /** Starts a node with the page's first block of Java as a plugin. */
+  /** Starts a node with the page's block of Java that declares {@code extension}, as a plugin. */
   private void run(String page, String extension, Consumer<TestNode> check) throws Exception {
     String text = Files.readString(TactusCommand.HOME.resolve("docs/games").resolve(page));
-    String source = text.split("```java\n|```", -1)[1];
+    String source =
+        Stream.of(text.split("```java\n|```", -1))
+            .filter(block -> block.contains("class " + extension + " "))
+            .findFirst()
+            .orElseThrow();
     URL[] jar = {PluginJars.plugin("example").source(source).writeTo(folder).toUri().toURL()};
 
     try (URLClassLoader classes = new URLClassLoader(jar, getClass().getClassLoader());
         TestNode node =
             TestNode.builder()
+                .plugin("matchmaker", MatchmakerPlugin.class)
                 .plugin("example", classes.loadClass(extension))
                 .verifyMatches()
                 .start()) {
