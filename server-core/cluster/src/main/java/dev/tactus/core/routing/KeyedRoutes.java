@@ -1,6 +1,5 @@
 package dev.tactus.core.routing;
 
-import dev.tactus.core.packet.Value;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.link.Capabilities;
 import dev.tactus.core.link.Mesh;
@@ -10,6 +9,7 @@ import dev.tactus.core.link.WireValues;
 import dev.tactus.core.ownership.Keys;
 import dev.tactus.core.ownership.Ownership;
 import dev.tactus.core.packet.Mail;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.service.Capability;
 import dev.tactus.core.service.Envelope;
 import dev.tactus.core.service.Failures;
@@ -73,11 +73,16 @@ public final class KeyedRoutes {
     Replies caller = message.caller();
     long deadline = caller != null ? message.deadline() : mesh.clock.nanos() + SEND_WAIT.toNanos();
     Mail.Builder mail = Mails.of(message);
+    String incarnation = ownership.lease.name();
     KeyRoute.Delivery delivery =
         new KeyRoute.Delivery(
             deadline,
             true,
             to -> {
+              if (!incarnation.equals(ownership.lease.name())) {
+                throw Failures
+                    .nodeLost(); // This node was barred meanwhile, and the sender replaced.
+              }
               CompletableFuture<Value> answer = new CompletableFuture<>();
               CompletionStage<?> told =
                   answer.thenAccept(
