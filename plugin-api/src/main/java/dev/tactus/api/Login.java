@@ -3,7 +3,7 @@ package dev.tactus.api;
 import java.util.Map;
 
 /**
- * A login whose credentials are good, as a gate sees it.
+ * A login with valid credentials, as a login gate sees it.
  *
  * @param provider who vouches for it, such as {@code guest}
  * @param subject the provider's name for the player

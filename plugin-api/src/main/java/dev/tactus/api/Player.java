@@ -8,7 +8,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 /**
  * Someone who has logged in. As data, and as a map's key, it is just its id.
  *
- * @param id the same for good, whichever way the player logs in
+ * @param id never changes, whichever way the player logs in
  */
 public record Player(@JsonValue String id) implements Comparable<Player> {
   /** The player with this id. */

@@ -29,6 +29,6 @@ public interface PluginContext {
   /** The node's metrics. What a plugin adds goes when the plugin does. */
   Metrics metrics();
 
-  /** More of the node, for plugins that are no games. */
+  /** More of the node, for infrastructure plugins. Games rarely need it. */
   Platform platform();
 }

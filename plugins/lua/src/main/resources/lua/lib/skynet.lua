@@ -47,7 +47,7 @@ function skynet.call(address, name, ...)
   local protocol = protocols[name] or protocol_of(name)
   local ok, bytes = call(address, protocol.id, protocol.pack(...))
   if not ok then
-    use("mishaps").raise(address, bytes)
+    use("message_errors").raise(address, bytes)
   end
   return protocol.unpack(bytes, #bytes)
 end

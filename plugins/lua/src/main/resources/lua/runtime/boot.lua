@@ -36,7 +36,7 @@ local FIND_BUNDLED <const> = -1
 local loaded = {
   profile = profile,
   array_metatable = ARRAY,
-  -- What the sandbox may take from scripts.
+  -- Standard functions that the runtime keeps, since the sandbox may remove them from scripts.
   std = {
     call_java = call_java,
     close = coroutine.close,

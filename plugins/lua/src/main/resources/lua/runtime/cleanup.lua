@@ -6,7 +6,7 @@ local guard, debug = use "guard", use("std").debug
 local sethook, getinfo, getlocal, getmetatable = debug.sethook, debug.getinfo, debug.getlocal, debug.getmetatable
 local resume, running, rawget, rawset = coroutine.resume, coroutine.running, rawget, rawset
 
--- Not a time, because a finalizer may run when Java can't be asked for one.
+-- A count of instructions and not a time, because a finalizer may run when Java can't be asked for one.
 local INSTRUCTIONS <const> = 10000000
 local DEEPEST <const> = 1000
 local TOO_LONG <const> = "a metamethod has run for too long"

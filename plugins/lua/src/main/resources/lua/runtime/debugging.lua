@@ -79,7 +79,7 @@ end
 
 commands.EXIT = skynet.exit
 
--- It asks that the calls to a service that is gone should fail. Here they have, unasked.
+-- skynet sends this to fail the calls to a service that is gone. Tactus has failed them already.
 commands.TERM = commands.PING
 
 debugging.protocol = {

@@ -51,7 +51,7 @@ end
 function skynet.rawcall(address, name, message)
   local ok, bytes = call(address, protocol_of(name).id, message)
   if not ok then
-    use("mishaps").raise(address, bytes)
+    use("message_errors").raise(address, bytes)
   end
   return bytes, #bytes
 end

@@ -25,7 +25,7 @@ local interruption, spare
 local restarts = 0
 
 local function is_over(kilobytes)
-  -- Garbage isn't held against the script.
+  -- Collects first, so that garbage doesn't count towards the limit.
   return (collectgarbage "count" or 0) > kilobytes and collectgarbage() and collectgarbage "count" > kilobytes
 end
 

@@ -1,4 +1,4 @@
--- The VM's side of the line to Java: events in, and commands and function calls out.
+-- The VM's interface to Java: events in, and commands and function calls out.
 --
 -- A command needs no answer, so commands gather and leave together, when the event is over or
 -- before the next function call. Vm.java is the other side.

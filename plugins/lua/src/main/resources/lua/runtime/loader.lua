@@ -1,4 +1,5 @@
--- `require`, in Lua so that a module may wait while it loads. Borrowed, so it keeps no state.
+-- `require`, in Lua so that a module may wait while it loads. It is loaded anew for each use (`std.borrow`),
+-- so it keeps no state.
 local use = ...
 local host, tasks, std = use "host", use "tasks", use "std"
 local package, loading = use("modules").package, use("modules").loading

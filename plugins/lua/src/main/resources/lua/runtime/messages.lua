@@ -39,7 +39,7 @@ end
 
 messages.resolve = resolve
 
--- Asking costs a call of Java, so a run of messages to one service asks once.
+-- Caches the last live handle, since each check costs a call into Java.
 local seen, seen_in
 
 local function is_alive(handle)
@@ -80,7 +80,8 @@ function messages.log(...)
   node.log(join(" ", ...))
 end
 
-tasks.on_unanswered, messages.on_unknown = later("mishaps", "on_unanswered"), later("mishaps", "on_unknown")
+tasks.on_unanswered = later("message_errors", "on_unanswered")
+messages.on_unknown = later("message_errors", "on_unknown")
 
 local function deliver(id, session, source, bytes)
   local protocol = protocols[id]

@@ -45,7 +45,7 @@ local function load_and_run(name, ...)
   main(...)
 end
 
--- What loading has left would otherwise stay for as long as the service is idle.
+-- Frees the garbage of loading, which an idle service would otherwise keep.
 local function collect_if_small()
   if collectgarbage "count" < 1024 then
     collectgarbage()

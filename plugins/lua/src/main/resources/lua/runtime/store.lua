@@ -6,7 +6,7 @@ local java = host.module "store"
 
 local WRITES = { put = true, delete = true, increment = true, write = true, submit = true, add = true }
 
--- No answer reaches a service that is stopping, so a loop of saves would end at its first.
+-- A stopping service gets no answers, so its writes don't wait. Otherwise only its first save would run.
 local function begin(write, ...)
   local caller = tasks.current
   tasks.run(tasks.take(), write, ...)

@@ -14,7 +14,7 @@ function unique.ask(...)
   return skynet.call(unique.system "service_mgr", "lua", ...)
 end
 
--- A node is all there is, so a global service is like any other.
+-- skynet's `global` flag is ignored: a unique service is always the node's own.
 local function without_global(first, ...)
   if first == true then
     return ...

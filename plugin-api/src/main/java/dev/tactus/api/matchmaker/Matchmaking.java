@@ -9,10 +9,10 @@ import java.util.function.Function;
 
 /** Makes a service the one that decides a kind's matches, for as long as it lives. */
 public final class Matchmaking {
-  /** With a kind's name after it, the service's name and method for {@link #terms}. */
+  /** This prefix and a kind's name make the service name and the method for {@link #terms}. */
   @Internal public static final String TERMS = "match-terms:";
 
-  /** With a kind's name after it, the service's name and method for {@link #rule}. */
+  /** This prefix and a kind's name make the service name and the method for {@link #rule}. */
   @Internal public static final String RULE = "match-rule:";
 
   private Matchmaking() {}
@@ -20,8 +20,8 @@ public final class Matchmaking {
   /**
    * Decides each ticket's terms, and so opens a server-only kind to the matchmaker.
    *
-   * @param decide gets what the client asked for, less its rating. Only what it gives back counts.
-   *     To refuse, it throws or fails with {@link TactusException#refused}.
+   * @param decide gets what the client asked for, with a rating of 0. Only the terms that it
+   *     returns are used. To refuse, it throws or fails with {@link TactusException#refused}.
    */
   public static void terms(
       ServiceContext context, String kind, Function<Ticket, CompletionStage<Terms>> decide) {
@@ -33,7 +33,7 @@ public final class Matchmaking {
    * Replaces the built-in rule.
    *
    * @param pick gets, at each pass, waiting tickets with equal options and attributes, oldest
-   *     first. Those that it leaves out wait on.
+   *     first. Those that it leaves out keep waiting.
    */
   public static void rule(
       ServiceContext context, String kind, Function<List<Ticket>, List<Lineup>> pick) {

@@ -1,6 +1,6 @@
 /**
- * A game's say in matchmaking. Its functions run on the turn of the game's own service, which the
- * matchmaker reaches by ordinary calls.
+ * How a game controls matchmaking. Its functions run on the turn of the game's own service, which
+ * the matchmaker reaches by ordinary calls.
  */
 @NullMarked
 package dev.tactus.api.matchmaker;

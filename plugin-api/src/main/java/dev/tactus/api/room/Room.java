@@ -7,7 +7,7 @@ import dev.tactus.api.Player;
  * {@link AutoCloseable} is closed when Tactus has no more use for it, in a replay too.
  */
 public interface Room {
-  /** A player has taken a seat. Throwing refuses them it. */
+  /** A player has taken a seat. If this throws, the join is refused. */
   default void onJoin(Player player) {}
 
   /** A player's connection is lost. Their seat is kept for a while. */

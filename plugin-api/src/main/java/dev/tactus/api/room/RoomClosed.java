@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a kind's {@linkplain RoomType#reportTo service} is called with, under {@link #METHOD}. To
  * get a typed outcome, read it as a record of your own with these names.
  *
- * @param kind empty if the match's record is so ruined that it doesn't say; then every kind's
+ * @param kind empty if the match's record is too damaged to name its kind; then every kind's
  *     service is told
  * @param reason {@code finished}, or why else it closed
  * @param players all who ever had a seat, in the order they joined

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * A room's only way to the world, for use in its own callbacks. What it sends is encoded at once,
- * and leaves when the step is over.
+ * A room's only access to anything outside it, for use in its own callbacks. What it sends is
+ * encoded at once, and leaves when the step is over.
  */
 @Provided
 public interface RoomContext {
@@ -54,13 +54,16 @@ public interface RoomContext {
   /** Pushes to one player, once and in order. One with no seat gets nothing. */
   void send(Player player, int action, @Nullable Object data);
 
-  /** Pushes to all players and spectators, but for those named. */
+  /** Pushes to all players and spectators, except those named. */
   void broadcast(int action, @Nullable Object data, Player... except);
 
-  /** As {@link #send}, for what the next push replaces: a slow or dropped client misses it. */
+  /**
+   * As {@link #send}, for data that the next push makes obsolete. A slow or dropped client misses
+   * it.
+   */
   void sendTransient(Player player, int action, @Nullable Object data);
 
-  /** As {@link #broadcast}, for what the next push replaces. */
+  /** As {@link #broadcast}, for data that the next push makes obsolete. */
   void broadcastTransient(int action, @Nullable Object data, Player... except);
 
   /** Keeps clients up to date with this view: whole when they join, and then by patches. */
@@ -88,7 +91,7 @@ public interface RoomContext {
    */
   void finish(Object outcome);
 
-  /** Closes the room after this callback, with no outcome and a word of the game's own. */
+  /** Closes the room after this callback, with no outcome and a reason that the game chooses. */
   void close(String reason);
 
   /** The wall clock when the match began. */
@@ -116,8 +119,8 @@ public interface RoomContext {
   <T> T asset(String name, Class<T> type);
 
   /**
-   * Calls a service by name. While that is away, busy or silent, the call is repeated under the
-   * same idempotency key, for up to 10 minutes.
+   * Calls a service by name. While that service is missing, overloaded or doesn't answer, the call
+   * is repeated under the same idempotency key, for up to 10 minutes.
    */
   <R> CompletionStage<R> call(
       String service, String method, @Nullable Object data, Class<R> replyType);
@@ -147,7 +150,7 @@ public interface RoomContext {
   /** Adds a frame of up to 1 MiB to the match's record. Tactus keeps the cmds 869 to 899. */
   void record(int cmd, byte[] data);
 
-  /** Names the record's file, less {@code .rec}. Default: the kind and the room's id. */
+  /** Names the record's file, without {@code .rec}. Default: the kind and the room's id. */
   void recordName(String name);
 
   /** The plugin's store. Its operations are repeated as calls are, and each write happens once. */

@@ -6,15 +6,15 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** One service's way to a room. Stages complete once the room's step is over. */
+/** One service's reference to a room. Stages complete once the room's step is over. */
 @Provided
 public interface RoomRef {
   /** The room's id. */
   String id();
 
   /**
-   * What lets a player into this room, if it is private. It comes with the {@link Rooms} call that
-   * made or found the room; {@link Rooms#room} asks nobody, so its ref never has one.
+   * The code that lets a player into this room, if it is private. It comes with the {@link Rooms}
+   * call that made or found the room; a reference from {@link Rooms#room} never has one.
    */
   Optional<String> code();
 
@@ -29,6 +29,6 @@ public interface RoomRef {
   /** Sends a message to the room's {@link RoomContext#onMessage} handler. */
   CompletionStage<Void> send(String name, @Nullable Object data);
 
-  /** Closes the room, with a word for its players. */
+  /** Closes the room, with a reason that its players are told. */
   CompletionStage<Void> close(String reason);
 }

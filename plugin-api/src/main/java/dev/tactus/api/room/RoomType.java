@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A kind of room. Each method that sets something changes this object, and returns it. */
 public final class RoomType {
-  /** For a seat, a reservation or an empty room that is kept for good. */
+  /** The duration for a seat, a reservation or an empty room that never expires. */
   public static final Duration FOREVER = Duration.ofDays(100 * 365);
 
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]{0,63}");
@@ -164,7 +164,7 @@ public final class RoomType {
     return this;
   }
 
-  /** As {@link #asset(String, Path)}, for what is in no file. */
+  /** As {@link #asset(String, Path)}, for an asset that doesn't come from a file. */
   public RoomType asset(String assetName, byte[] content) {
     byte[] copy = content.clone();
     assets.put(assetName, () -> new ByteArrayInputStream(copy));

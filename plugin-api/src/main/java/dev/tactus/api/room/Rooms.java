@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** A service's way to rooms, of any plugin. */
+/** Lets a service create and find the rooms of any plugin. */
 @Provided
 public interface Rooms {
   /** What a kind allows. */

@@ -20,8 +20,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A service's way to the node. What it registers here goes when it exits. Use it on the service's
- * own turn only: elsewhere, the methods that change the service throw.
+ * A service's access to the node. What it registers here is removed when it exits. Use it on the
+ * service's own turn only: elsewhere, the methods that change the service throw.
  *
  * <p>Payloads are values: the receiver never sees a later change by the sender, and may read them
  * as any type with matching field names. A handler that takes no data names {@code Void}.

@@ -6,8 +6,8 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One service's way to another. Messages between two services keep their order. It belongs to the
- * service that got it: to tell others, send them the {@link #handle}.
+ * One service's reference to another. Messages between two services keep their order. It belongs to
+ * the service that got it: to tell others, send them the {@link #handle}.
  */
 @Provided
 public interface ServiceRef {

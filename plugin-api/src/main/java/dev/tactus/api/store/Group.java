@@ -51,7 +51,8 @@ public interface Group {
 
   /**
    * This group, for one write under an idempotency key of your own. For 30 days, repeating the
-   * write changes nothing and gives its first result. A write whose condition fails uses no key up.
+   * write changes nothing and gives its first result. If a write's condition fails, its key can be
+   * used again.
    */
   Group once(String idempotencyKey);
 }

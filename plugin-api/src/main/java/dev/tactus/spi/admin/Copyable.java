@@ -20,9 +20,9 @@ public interface Copyable {
    */
   Copy cut(Runnable meanwhile) throws IOException;
 
-  /** The files as they were at the cut. */
+  /** The files as they were at the moment that was fixed. */
   interface Copy extends Closeable {
-    /** Gives the archive each of them. */
+    /** Adds each file to the archive. */
     void writeTo(Sink archive) throws IOException;
   }
 

@@ -28,7 +28,7 @@ public interface NodeControl {
     READY,
     /** It finishes what it has, and wants no new work. */
     DRAINING,
-    /** It is on its way down. */
+    /** It is stopping. */
     STOPPING
   }
 

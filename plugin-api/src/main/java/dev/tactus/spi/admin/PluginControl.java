@@ -63,7 +63,7 @@ public interface PluginControl {
   /**
    * A plugin, with its generations, newest first.
    *
-   * @param problem why its last change didn't take; empty if it did
+   * @param problem why its last change failed; empty if it succeeded
    */
   @Provided
   record Entry(

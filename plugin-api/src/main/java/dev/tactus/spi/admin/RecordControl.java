@@ -41,6 +41,6 @@ public interface RecordControl {
   /** Replays a record on its own build, and compares. */
   CompletionStage<Verification> verify(String name);
 
-  /** Readies a playback through that player's eyes, or else a spectator's. */
+  /** Prepares a playback with that player's view, or else a spectator's. */
   CompletionStage<Playback> playback(String name, Optional<Player> eyes);
 }

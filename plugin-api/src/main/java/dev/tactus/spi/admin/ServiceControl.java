@@ -37,7 +37,7 @@ public interface ServiceControl {
   /**
    * A service, with what it {@linkplain Inspectable#describe says} of itself.
    *
-   * @param answered false if it didn't come to the question within a second
+   * @param answered false if the service didn't answer within a second
    */
   @Provided
   record Details(Entry service, boolean answered, JsonNode description) {}

@@ -5,8 +5,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /**
- * One service's way to TCP. Use it on that service's turn, where its stages complete too. A socket
- * has one owner at a time, and closes when that service ends.
+ * One service's access to TCP. Use it on that service's turn, where its stages complete too. A
+ * socket has one owner at a time, and closes when that service ends.
  */
 @Provided
 public interface Tcp {
@@ -22,6 +22,9 @@ public interface Tcp {
    */
   void accept(TcpListener listener, Consumer<TcpStream> handler);
 
-  /** Makes this service the stream's owner, and gives it all that no other has been given. */
+  /**
+   * Makes this service the stream's owner, and gives it all the bytes that no earlier owner has
+   * got.
+   */
   void read(TcpStream stream, TcpStream.Receiver receiver);
 }

@@ -7,8 +7,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
 /**
- * A recorder that matches can be recovered from. A room's outputs wait for its stages, and it has
- * one operation of each match in hand at a time. The methods that return no stage are called on
+ * A recorder that matches can be recovered from. A room's outputs wait for its stages, and it is
+ * given one operation of each match at a time. The methods that return no stage are called on
  * threads that may block.
  */
 public interface Journal extends Recorder {
@@ -32,7 +32,10 @@ public interface Journal extends Recorder {
   /** Readies an unfinished record for more, cutting off what follows a {@link Frames#position}. */
   void resume(long gameId, long position) throws IOException;
 
-  /** Keeps an unfinished record for good, out of recovery's way, and returns where. */
+  /**
+   * Moves an unfinished record to where recovery ignores it and nothing deletes it, and returns
+   * that place.
+   */
   String setAside(long gameId) throws IOException;
 
   /** Gives the first frame of each record that it keeps, so that the node keeps their builds. */

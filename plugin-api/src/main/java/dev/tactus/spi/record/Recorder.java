@@ -40,7 +40,10 @@ public interface Recorder extends ExtensionPoint {
   /** Keeps the record, durably, as a finished one. {@code name} is a game's own text. */
   CompletionStage<Void> finish(long gameId, String name);
 
-  /** Lets go, dropping what it has not accepted. Called after the last room has stopped. */
+  /**
+   * Releases its resources, and drops what it has not accepted. Called after the last room has
+   * stopped.
+   */
   default void close() {}
 
   /** What the node gives a recorder. Safe on any thread. */

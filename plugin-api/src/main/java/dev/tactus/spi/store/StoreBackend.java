@@ -18,8 +18,8 @@ import org.pf4j.ExtensionPoint;
 /**
  * The extension point for the store. After {@link #open}, methods are called on any thread and must
  * not block; stages may complete on any thread. Operations take effect in the order of their calls,
- * and a write's stage completes only once it is durable. An expired value is as good as absent.
- * Order is that of UTF-8 bytes.
+ * and a write's stage completes only once it is durable. An expired value counts as absent. Order
+ * is that of UTF-8 bytes.
  *
  * <p>Trouble that may pass is a {@link TactusException} with code 503. Incrementing what is no
  * whole number, or beyond a {@code long} (2^53 for a score), is one with 409, and writes nothing.
@@ -93,6 +93,9 @@ public interface StoreBackend extends ExtensionPoint {
    */
   CompletionStage<Void> restore(List<Row> rows);
 
-  /** Finishes what it has taken on, and lets go. Called after the last service has stopped. */
+  /**
+   * Finishes the operations that it has accepted, and releases its resources. Called after the last
+   * service has stopped.
+   */
   void close();
 }

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Launches the two scripts that run without being asked, and has the boot wait for them. */
+/** Launches the loader and the singleton script, and makes the boot wait for them. */
 final class BootScripts {
   /** Runs on every node. */
   static final String LOADER = "framework/loader";
@@ -21,24 +21,24 @@ final class BootScripts {
   /** Runs on one node of a cluster. */
   static final String SINGLETON = "framework/singleton";
 
-  /** A start function may go on for good, as in skynet. */
+  /** The boot waits only this long, since a start function may never return, as in skynet. */
   private static final Duration WAIT = Duration.ofSeconds(10);
 
   private final PluginContext plugin;
-  private final Realm realm;
-  private final boolean forgives;
+  private final LuaEnvironment environment;
+  private final boolean skipsBrokenScripts;
   private volatile CompletionStage<?> loader = CompletableFuture.completedStage(0);
   private volatile boolean isReady;
 
-  /** If it {@code forgives}, a script that fails is logged, and the boot goes on. */
-  BootScripts(PluginContext plugin, Realm realm, boolean forgives) {
+  /** With {@code skipsBrokenScripts}, a script that fails is logged, and the boot goes on. */
+  BootScripts(PluginContext plugin, LuaEnvironment environment, boolean skipsBrokenScripts) {
     this.plugin = plugin;
-    this.realm = realm;
-    this.forgives = forgives;
+    this.environment = environment;
+    this.skipsBrokenScripts = skipsBrokenScripts;
   }
 
   boolean has(String script) {
-    return realm.scripts.files().containsKey(script + ".lua");
+    return environment.scripts.files().containsKey(script + ".lua");
   }
 
   void launchLoader(ServiceContext parent) {
@@ -48,14 +48,16 @@ final class BootScripts {
     }
   }
 
-  /** After the loader, so that it can count on the loader's services. */
+  /** Waits for the loader first, so that the singleton can use the loader's services. */
   void launchSingleton(ServiceContext parent) {
     hold(SINGLETON, loader.thenComposeAsync(started -> launch(SINGLETON, parent), parent::post));
   }
 
-  /** A singleton that takes over from another node starts late, and has no boot to fail. */
+  /**
+   * Makes the boot wait for a start. After the boot, as in a takeover, a failure is only logged.
+   */
   private CompletionStage<?> hold(String script, CompletionStage<?> start) {
-    if (forgives || isReady) {
+    if (skipsBrokenScripts || isReady) {
       return start.exceptionally(
           failure -> {
             Throwable cause = requireNonNullElse(failure.getCause(), failure);
@@ -69,7 +71,7 @@ final class BootScripts {
 
   private CompletableFuture<@Nullable Long> launch(String script, ServiceContext parent) {
     CompletableFuture<@Nullable Long> started =
-        LuaService.launch(realm, parent, 0, new LuaService.Start(script, globals()))
+        LuaService.launch(environment, parent, 0, new LuaService.Start(script, globals()))
             .startedOrWhyNot()
             .toCompletableFuture();
     parent
@@ -93,7 +95,7 @@ final class BootScripts {
     JsonNode server = conf.path("server");
     int hertz = conf.path("tick_hertz").asInt();
     return Map.of(
-        "script_dir", realm.scripts.folder().toString(),
+        "script_dir", environment.scripts.folder().toString(),
         "component",
             server
                 .path("roles")

@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.slf4j.event.Level;
 
 /** The modules that every VM has, be it a service's or a room's. */
-record CommonFunctions(Realm realm, Scripts scripts) {
+record CommonFunctions(LuaEnvironment environment, Scripts scripts) {
   void define(String name, Functions.Module module) {
     switch (name) {
       case "system" -> defineSystem(module);
@@ -28,11 +28,11 @@ record CommonFunctions(Realm realm, Scripts scripts) {
                 .map(name -> new Functions.Results(Packed.of(scripts.source(name), name)))
                 .orElse(null));
     module.does("print", arguments -> System.out.writeBytes(arguments.get(1, byte[].class)));
-    module.does("exit", arguments -> realm.process.exit(arguments.small(1)));
+    module.does("exit", arguments -> environment.process.exit(arguments.small(1)));
     module.does(
         "log",
         arguments ->
-            realm
+            environment
                 .log
                 .atLevel(Level.valueOf(arguments.text(1).toUpperCase(Locale.ROOT)))
                 .log("{}", new String(arguments.get(2, byte[].class), UTF_8)));

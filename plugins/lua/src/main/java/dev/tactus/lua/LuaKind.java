@@ -69,7 +69,7 @@ final class LuaKind {
       JsonNode options,
       @JsonProperty("is_spectator") boolean isSpectator) {}
 
-  private final Realm realm;
+  private final LuaEnvironment environment;
   private final Profile profile;
   private final Scripts scripts;
   private final String name;
@@ -79,8 +79,8 @@ final class LuaKind {
   private @Nullable ServiceRef admission;
 
   /** Runs the script, and throws if it is wrong. */
-  LuaKind(Realm realm, Profile profile, Scripts scripts, String name) {
-    this.realm = realm;
+  LuaKind(LuaEnvironment environment, Profile profile, Scripts scripts, String name) {
+    this.environment = environment;
     this.profile = profile;
     this.scripts = scripts;
     this.name = name;
@@ -91,8 +91,9 @@ final class LuaKind {
   }
 
   private Declared read() {
-    Vm.Owner reader = new Reader(realm.log, new CommonFunctions(realm, scripts)::define);
-    try (Vm vm = new Vm(realm.library, profile, reader)) {
+    Vm.Owner reader =
+        new FileEvaluator(environment.log, new CommonFunctions(environment, scripts)::define);
+    try (Vm vm = new Vm(environment.library, profile, reader)) {
       return STRICT.treeToValue(
           Callback.entryOf(vm).runAtOnce("kinds", "describe", name).get(1, ObjectNode.class),
           Declared.class);
@@ -120,7 +121,9 @@ final class LuaKind {
     try {
       RoomType type =
           RoomType.of(
-                  name, JsonNode.class, (room, options) -> new LuaRoom(realm, this, room, options))
+                  name,
+                  JsonNode.class,
+                  (room, options) -> new LuaRoom(environment, this, room, options))
               .asset(SCRIPTS, bundle)
               .maxSpectators(declared.maxSpectators())
               .tickHertz(declared.tickHertz());
@@ -182,7 +185,8 @@ final class LuaKind {
       LuaService.Start start = new LuaService.Start("admission " + name, Map.of());
       service =
           context.service(
-              LuaService.launch(realm, context, realm.builds.indexOf(scripts), start).handle());
+              LuaService.launch(environment, context, environment.builds.indexOf(scripts), start)
+                  .handle());
       admission = service;
     }
     return service.call(

@@ -22,7 +22,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.Extension;
 
-/** Brings the scripts of {@code script_dir}: its loader as a service, and its kinds of room. */
+/** Provides the scripts of {@code script_dir}: boot services, keyed services and kinds of room. */
 @Extension
 public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
 
@@ -37,12 +37,12 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
 
   private final PluginContext plugin;
   private final Settings settings;
-  private @Nullable Realm realm;
+  private @Nullable LuaEnvironment environment;
 
   /**
-   * Whether a broken script is left out. A reload never forgives: the old scripts go on instead.
+   * Whether a broken script is left out. Never at a reload, which fails and keeps the old scripts.
    */
-  private boolean forgives;
+  private boolean skipsBrokenScripts;
 
   /** Reads the settings. */
   public LuaPlugin(PluginContext plugin) {
@@ -51,13 +51,13 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
     plugin.platform().reloadOnChange(settings.scriptDir());
   }
 
-  private synchronized Realm realm() {
-    if (realm == null) {
+  private synchronized LuaEnvironment environment() {
+    if (environment == null) {
       Scripts scripts =
           orFailBoot(() -> Scripts.read(settings.scriptDir(), requireNonNull(settings.settings())));
-      scripts.doubts().forEach(plugin.log()::warn);
-      realm =
-          new Realm(
+      scripts.warnings().forEach(plugin.log()::warn);
+      environment =
+          new LuaEnvironment(
               new Library(),
               settings.forServices(),
               scripts,
@@ -66,15 +66,18 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
               settings.env(),
               settings.secrets());
       List<LuaPlugin> olderOnes = plugin.platform().extensions(LuaPlugin.class);
-      forgives = olderOnes.isEmpty() && !settings.exitOnBootError();
+      skipsBrokenScripts = olderOnes.isEmpty() && !settings.exitOnBootError();
       for (LuaPlugin older : olderOnes) {
-        realm.residents.succeed(older.realm().residents);
+        environment.registry.inheritFrom(older.environment().registry);
       }
     }
-    return realm;
+    return environment;
   }
 
-  /** A node that ran without its scripts would look well, and serve no game. */
+  /**
+   * Fails the whole boot if {@code work} throws, since a node without its scripts would seem
+   * healthy.
+   */
   private <T> T orFailBoot(Callable<T> work) {
     try {
       return work.call();
@@ -89,9 +92,9 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   @Override
   public List<ServiceType> services(PluginContext same) {
     plugin.platform().servePages(settings.scriptDir().resolve("web"));
-    List<ServiceType> types = new ArrayList<>(List.of(realm().serviceType()));
-    BootScripts boot = new BootScripts(plugin, realm(), forgives);
-    types.add(ServiceType.onEveryNode(KEEPER, context -> keep(boot, context)));
+    List<ServiceType> types = new ArrayList<>(List.of(environment().serviceType()));
+    BootScripts boot = new BootScripts(plugin, environment(), skipsBrokenScripts);
+    types.add(ServiceType.onEveryNode(KEEPER, context -> startNodeService(boot, context)));
     if (boot.has(BootScripts.SINGLETON)) {
       types.add(
           ServiceType.atBoot(
@@ -101,7 +104,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
                 return new Service() {};
               }));
     }
-    for (String type : realm().scripts.keyedTypes()) {
+    for (String type : environment().scripts.keyedTypes()) {
       types.add(orFailBoot(() -> keyedType(type)));
     }
     return types;
@@ -113,7 +116,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
           "keyed/" + type + ".lua needs another name: the plugin uses " + OWN_TYPES + " itself",
           "");
     }
-    Realm current = realm();
+    LuaEnvironment current = environment();
     return ServiceType.keyed(type, (context, key) -> LuaService.keyed(current, context, type, key));
   }
 
@@ -121,14 +124,14 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
    * Launches the loader, and from then on logs the VMs that are large. It runs again if the node
    * has lost its lease and joins afresh.
    */
-  private Service keep(BootScripts boot, ServiceContext context) {
+  private Service startNodeService(BootScripts boot, ServiceContext context) {
     if (settings.allow().nativeCode()) {
       Library.shareSymbols();
     }
-    realm().resetEnv();
-    if (!realm().scripts.keyedTypes().isEmpty()) {
+    environment().resetEnv();
+    if (!environment().scripts.keyedTypes().isEmpty()) {
       // If a keyed service were the first to need one of these, it would stop with that service.
-      SYSTEM_SERVICES.forEach(script -> realm().systemService(script, context));
+      SYSTEM_SERVICES.forEach(script -> environment().systemService(script, context));
     }
     boot.launchLoader(context);
     context
@@ -136,7 +139,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
         .every(
             SIZE_CHECK,
             () ->
-                realm()
+                environment()
                     .largeVms
                     .forEach(
                         (vm, bytes) ->
@@ -151,11 +154,11 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
 
   @Override
   public List<RoomType> rooms(PluginContext same) {
-    Scripts scripts = realm().scripts;
+    Scripts scripts = environment().scripts;
     byte[] bundle = scripts.toBundle();
     List<RoomType> types = new ArrayList<>();
     for (String kind : scripts.kinds()) {
-      if (!forgives) {
+      if (!skipsBrokenScripts) {
         types.add(orFailBoot(() -> typeOf(kind, scripts, bundle)));
         continue;
       }
@@ -172,17 +175,17 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   public RoomType restore(String kind, Map<String, byte[]> assets) {
     byte[] bundle = requireNonNull(assets.get(LuaKind.SCRIPTS), "the record names no scripts");
     Scripts scripts = Scripts.fromBundle(settings.scriptDir(), bundle);
-    if (!realm().builds.contains(scripts)) {
-      realm().builds.add(scripts);
+    if (!environment().builds.contains(scripts)) {
+      environment().builds.add(scripts);
     }
     return typeOf(kind, scripts, bundle);
   }
 
   private RoomType typeOf(String kind, Scripts scripts, byte[] bundle) {
-    return new LuaKind(realm(), settings.forRooms(), scripts, kind).toRoomType(bundle);
+    return new LuaKind(environment(), settings.forRooms(), scripts, kind).toRoomType(bundle);
   }
 
-  private final class NodeProcess implements Realm.Runner {
+  private final class NodeProcess implements LuaEnvironment.Runner {
     @Override
     public void log(ServiceContext from, ByteString line) {
       plugin.log().info("{}", line.toStringUtf8());

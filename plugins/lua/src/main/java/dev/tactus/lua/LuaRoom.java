@@ -22,7 +22,7 @@ import org.slf4j.event.Level;
 
 /** A room whose hooks are Lua's, in a VM of its own. */
 final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
-  private final Realm realm;
+  private final LuaEnvironment environment;
   private final Scripts scripts;
   private final RoomContext room;
   private final String label;
@@ -31,13 +31,13 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   private final Vm vm;
   private boolean aborted;
 
-  LuaRoom(Realm realm, LuaKind kind, RoomContext room, JsonNode options) {
-    this.realm = realm;
+  LuaRoom(LuaEnvironment environment, LuaKind kind, RoomContext room, JsonNode options) {
+    this.environment = environment;
     this.scripts = kind.scripts();
     this.room = room;
     this.label = "the room " + room.id() + " of " + kind.name();
     this.snapshotEvery = kind.snapshotEvery();
-    this.vm = new Vm(realm.library, kind.profile(), this);
+    this.vm = new Vm(environment.library, kind.profile(), this);
     try {
       Optional<Arguments> unused =
           Callback.entryOf(vm).run("room", "open", kind.name(), room.id(), options);
@@ -55,13 +55,13 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
       case "store" -> new StoreFunctions(room.store()).define(module);
       case "timers" -> TimerFunctions.define(module, room.timers(), () -> vm);
       case "system" -> defineSystem(module);
-      default -> new CommonFunctions(realm, scripts).define(name, module);
+      default -> new CommonFunctions(environment, scripts).define(name, module);
     }
   }
 
   /** A room's lines go to its own log, which replays don't repeat. */
   private void defineSystem(Functions.Module module) {
-    new CommonFunctions(realm, scripts).define("system", module);
+    new CommonFunctions(environment, scripts).define("system", module);
     module.does("print", given -> log(Level.INFO, given.get(1, byte[].class)));
     module.does(
         "log",
@@ -116,7 +116,7 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
             () -> run(handler, sent, result.reply(JsonNode.class)));
   }
 
-  /** Gives what it returns, unless it waits first. */
+  /** Runs a hook, and returns its result; or null if the hook waits before it returns. */
   private @Nullable JsonNode run(@Nullable Callback callback, @Nullable Object... arguments) {
     return callback == null || aborted
         ? null
@@ -174,14 +174,14 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
 
   @Override
   public void onAbort(String reason) {
-    realm.log.error("{} closes {}", reason, label);
+    environment.log.error("{} closes {}", reason, label);
     aborted = true;
     room.close(reason);
   }
 
   @Override
   public void onSize(long bytes) {
-    realm.noteSize(label, bytes);
+    environment.noteSize(label, bytes);
   }
 
   @Override

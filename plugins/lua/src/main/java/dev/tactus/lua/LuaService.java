@@ -35,68 +35,71 @@ final class LuaService implements Inspectable, Vm.Owner {
   private static final long LONGEST_HUNDREDTHS = 1L << 40;
 
   /**
-   * What a new service is told.
+   * The first message to a new service.
    *
    * @param commandLine the script's name and its arguments, with spaces between
    */
   record Start(String commandLine, Map<String, ?> globals) {}
 
   /** A service that has been launched. Its start gives its handle, or nothing if it has exited. */
-  record Launched(long handle, CompletionStage<Long> started, Residents.Resident resident) {
+  record Launched(long handle, CompletionStage<Long> started, ServiceRegistry.Entry registration) {
     /** As {@link #started}, but it fails with the script's own error, which no client may see. */
     CompletionStage<Long> startedOrWhyNot() {
       return started.exceptionallyCompose(
-          failure -> failedFuture(requireNonNullElse(resident.startFailure, failure)));
+          failure -> failedFuture(requireNonNullElse(registration.startFailure, failure)));
     }
   }
 
   private record Description(
       String script, long events, long busyMillis, @Nullable JsonNode tasks) {}
 
-  private final Realm realm;
+  private final LuaEnvironment environment;
   private final Scripts scripts;
   private final ServiceContext context;
-  private final Residents.Resident resident;
-  private final Mail mail;
+  private final ServiceRegistry.Entry registration;
+  private final Messaging messaging;
   private final CompletableFuture<@Nullable Long> started = new CompletableFuture<>();
   private final Vm vm;
   private @Nullable SocketFunctions sockets;
-  private @Nullable KeyedStart keyedStart;
+  private @Nullable KeyedStartup keyedStartup;
   private String name = "";
 
-  LuaService(Realm realm, Scripts scripts, ServiceContext context) {
-    this.realm = realm;
+  LuaService(LuaEnvironment environment, Scripts scripts, ServiceContext context) {
+    this.environment = environment;
     this.scripts = scripts;
     this.context = context;
-    this.mail = new Mail(realm, context);
-    this.vm = new Vm(realm.library, realm.profile, this);
-    this.resident = realm.residents.add(context.handle());
-    resident.stop = () -> context.post(context::exit);
-    mail.deliverTo(this::deliver);
+    this.messaging = new Messaging(environment, context);
+    this.vm = new Vm(environment.library, environment.profile, this);
+    this.registration = environment.registry.add(context.handle());
+    registration.stop = () -> context.post(context::exit);
+    messaging.deliverTo(this::deliver);
     context.on(START, Start.class, call -> call.replyWith(start(call.data())));
     context.on(
         REGISTER, String.class, call -> ServiceFunctions.registerUnlessTaken(context, call.data()));
   }
 
   /** The service of one key, which runs {@code keyed/<type>.lua}. */
-  static LuaService keyed(Realm realm, ServiceContext context, String type, String key) {
-    LuaService service = new LuaService(realm, realm.scripts, context);
+  static LuaService keyed(
+      LuaEnvironment environment, ServiceContext context, String type, String key) {
+    LuaService service = new LuaService(environment, environment.scripts, context);
     String script = "keyed/" + type;
     service.name = script + " " + key;
-    service.keyedStart = new KeyedStart(context, script, service::exit);
-    service.keyedStart.await(
+    service.keyedStartup = new KeyedStartup(context, script, service::exit);
+    service.keyedStartup.await(
         Callback.entryOf(service.vm).ask("service", "start_keyed", script, key),
-        () -> service.resident.isKilled = true);
+        () -> service.registration.isKilled = true);
     return service;
   }
 
-  static Launched launch(Realm realm, ServiceContext parent, int build, Start start) {
+  static Launched launch(
+      LuaEnvironment environment, ServiceContext parent, int build, Start start) {
     ServiceRef child = parent.launch(TYPE, build);
-    Residents.Resident resident = realm.residents.add(child.handle());
+    ServiceRegistry.Entry registration = environment.registry.add(child.handle());
     return new Launched(
         child.handle(),
-        child.call(START, start, Long.class, realm.process.callDeadline().orElse(START_LIMIT)),
-        resident);
+        child.call(
+            START, start, Long.class, environment.process.callDeadline().orElse(START_LIMIT)),
+        registration);
   }
 
   /**
@@ -120,43 +123,44 @@ final class LuaService implements Inspectable, Vm.Owner {
 
   private void failStart(Throwable failure) {
     if (!started.isDone()) {
-      resident.startFailure = failure;
+      registration.startFailure = failure;
       started.completeExceptionally(failure);
     }
   }
 
   private void deliver(Call<?> message, Consumer<Vm> event) {
-    if (keyedStart == null) {
+    if (keyedStartup == null) {
       ifAlive(event);
     } else {
-      keyedStart.whenStarted(message, () -> ifAlive(event));
+      keyedStartup.whenStarted(message, () -> ifAlive(event));
     }
   }
 
   private void ifAlive(Consumer<Vm> event) {
-    if (!resident.isKilled) {
+    if (!registration.isKilled) {
       event.accept(vm);
     }
   }
 
   void exit() {
-    realm.residents.remove(context.handle());
+    environment.registry.remove(context.handle());
     context.exit();
   }
 
   @Override
   public void define(String module, Functions.Module functions) {
     switch (module) {
-      case "service" -> new ServiceFunctions(realm, context, this, () -> vm).define(functions);
-      case "node" -> new NodeFunctions(context, realm.secrets).defineNode(functions);
-      case "rooms" -> new NodeFunctions(context, realm.secrets).defineRooms(functions);
+      case "service" ->
+          new ServiceFunctions(environment, context, this, () -> vm).define(functions);
+      case "node" -> new NodeFunctions(context, environment.secrets).defineNode(functions);
+      case "rooms" -> new NodeFunctions(context, environment.secrets).defineRooms(functions);
       case "store" -> new StoreFunctions(context.store()).define(functions);
       case "socket" -> {
-        sockets = new SocketFunctions(realm, context, this::ifAlive);
+        sockets = new SocketFunctions(environment, context, this::ifAlive);
         sockets.define(functions);
       }
       case "timers" -> TimerFunctions.define(functions, context.timers(), () -> vm);
-      default -> new CommonFunctions(realm, scripts).define(module, functions);
+      default -> new CommonFunctions(environment, scripts).define(module, functions);
     }
     if (module.startsWith("binding:")) {
       context.plugin().platform().extensions(LuaBinding.class).stream()
@@ -175,13 +179,15 @@ final class LuaService implements Inspectable, Vm.Owner {
     }
     Packet packet = new Packet(protocol, session, source, awaited != 0, bytes);
     if (awaited == 0) {
-      mail.send(to, packet);
+      messaging.send(to, packet);
     } else {
-      mail.call(to, packet).whenComplete((answer, failure) -> resume(awaited, answer, failure));
+      messaging
+          .call(to, packet)
+          .whenComplete((answer, failure) -> resume(awaited, answer, failure));
     }
   }
 
-  /** No time at all is the back of the mailbox, as in skynet. */
+  /** A delay of 0 queues the timer behind the messages that are waiting, as in skynet. */
   @Override
   public void onTimer(long session, long hundredths) {
     Runnable due = () -> resume(session, null, null);
@@ -196,7 +202,7 @@ final class LuaService implements Inspectable, Vm.Owner {
   }
 
   private void resume(long session, @Nullable ByteString results, @Nullable Throwable failure) {
-    if (!resident.isKilled) {
+    if (!registration.isKilled) {
       vm.resume(session, results, failure);
     }
   }
@@ -208,12 +214,12 @@ final class LuaService implements Inspectable, Vm.Owner {
 
   @Override
   public void onError(Throwable error) {
-    realm.log.error("A callback of {} threw", name, error);
+    environment.log.error("A callback of {} threw", name, error);
   }
 
   @Override
   public void onAbort(String reason) {
-    realm.log.error(
+    environment.log.error(
         "The service {} is stopped, since it is over plugins.lua.max_memory_bytes", name);
     failStart(new ScriptError(name + " is over plugins.lua.max_memory_bytes", ""));
     exit();
@@ -221,7 +227,7 @@ final class LuaService implements Inspectable, Vm.Owner {
 
   @Override
   public void onSize(long bytes) {
-    realm.noteSize("the service :%08x %s".formatted(context.handle(), name), bytes);
+    environment.noteSize("the service :%08x %s".formatted(context.handle(), name), bytes);
   }
 
   @Override
@@ -242,10 +248,10 @@ final class LuaService implements Inspectable, Vm.Owner {
 
   @Override
   public void onStop() {
-    realm.residents.forget(context.handle());
+    environment.registry.forget(context.handle());
     Callback.entryOf(vm).tell(Packed.of("lifetime", "stop"));
     vm.close();
-    if (!realm.largeVms.isEmpty()) {
+    if (!environment.largeVms.isEmpty()) {
       onSize(0);
     }
     started.complete(null);

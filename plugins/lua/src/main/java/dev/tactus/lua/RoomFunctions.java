@@ -73,7 +73,9 @@ record RoomFunctions(RoomContext room) {
     return IntStream.rangeClosed(3, given.count()).mapToObj(given::player).toArray(Player[]::new);
   }
 
-  /** By rejection, so that it depends on nothing but the stream. */
+  /**
+   * Uses rejection sampling, so that the result depends on the random stream and not on the JDK.
+   */
   private long between(long low, long high) {
     if (low > high) {
       throw new IllegalArgumentException("interval is empty");

@@ -43,7 +43,7 @@ record Scripts(Path folder, NavigableMap<String, ByteString> files, JsonNode set
   private static final Pattern KEYED = Pattern.compile("keyed/([^/]+)\\.lua");
   private static final Pattern KIND = Pattern.compile("rooms/([^/]+)\\.lua");
 
-  /** A folder that isn't there has none. Hidden files, such as an editor's, are passed over. */
+  /** A folder that isn't there has none. Hidden files, such as an editor's, are skipped. */
   static Scripts read(Path folder, JsonNode settings) throws IOException {
     NavigableMap<String, ByteString> files = new TreeMap<>();
     long bytes = 0;
@@ -123,8 +123,8 @@ record Scripts(Path folder, NavigableMap<String, ByteString> files, JsonNode set
         .toByteArray();
   }
 
-  /** What is allowed, but most likely a mistake. */
-  List<String> doubts() {
+  /** Warnings about what is allowed, but most likely a mistake. */
+  List<String> warnings() {
     return Files.isDirectory(folder)
         ? files.entrySet().stream()
             .filter(file -> !file.getValue().isValidUtf8())

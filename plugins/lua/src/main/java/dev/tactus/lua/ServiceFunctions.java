@@ -11,8 +11,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The module {@code service}: what skynet's API needs beyond messages and timers. */
-record ServiceFunctions(Realm realm, ServiceContext context, LuaService service, Supplier<Vm> vm) {
-  /** The logger and the bootstrap. */
+record ServiceFunctions(
+    LuaEnvironment environment, ServiceContext context, LuaService service, Supplier<Vm> vm) {
+  /** The services that skynet always starts: the logger and the bootstrap. */
   private static final int FIRST_SERVICES = 2;
 
   void define(Functions.Module module) {
@@ -22,24 +23,27 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     module.gives("is_alive", given -> isAlive(given.integer(1)));
     module.gives("launch", given -> launch(given.text(1)).handle());
     module.awaits("start", given -> launch(given.text(1)).started());
-    module.gives("system", given -> realm.systemService(given.text(1), context));
-    Mail mail = new Mail(realm, context);
-    module.gives("send_keyed", given -> mail.sendData(keyed(given), bytes(given, 3)));
+    module.gives("system", given -> environment.systemService(given.text(1), context));
+    Messaging messaging = new Messaging(environment, context);
+    module.gives("send_keyed", given -> messaging.sendData(keyed(given), bytes(given, 3)));
     module.awaits(
         "call_keyed",
         given ->
-            mail.callWithData(keyed(given), bytes(given, 3)).thenApply(Functions.Results::new));
+            messaging
+                .callWithData(keyed(given), bytes(given, 3))
+                .thenApply(Functions.Results::new));
     module.does("exit", given -> service.exit());
     module.does("kill", given -> kill(given.integer(1)));
-    module.does("abort", given -> realm.process.exit(0));
+    module.does("abort", given -> environment.process.exit(0));
     module.does("give_up", given -> giveUp());
-    module.does("log", given -> realm.process.log(context, bytes(given, 1)));
-    module.does("vouch_for", given -> realm.dumps.add(bytes(given, 1)));
-    module.gives("is_vouched_for", given -> realm.dumps.contains(bytes(given, 1)));
-    module.gives("getenv", given -> realm.env.get(given.text(1)));
-    module.gives("setenv", given -> realm.env.putIfAbsent(given.text(1), given.text(2)) == null);
+    module.does("log", given -> environment.process.log(context, bytes(given, 1)));
+    module.does("vouch_for", given -> environment.dumps.add(bytes(given, 1)));
+    module.gives("is_vouched_for", given -> environment.dumps.contains(bytes(given, 1)));
+    module.gives("getenv", given -> environment.env.get(given.text(1)));
+    module.gives(
+        "setenv", given -> environment.env.putIfAbsent(given.text(1), given.text(2)) == null);
     module.gives("uptime", given -> context.uptime().toNanos());
-    module.gives("started_millis", given -> realm.startedAt(context).toEpochMilli());
+    module.gives("started_millis", given -> environment.startedAt(context).toEpochMilli());
     module.gives("backlog", given -> Math.max(0L, context.backlog() - 1L));
     module.gives("events", given -> vm.get().events());
     module.gives("busy_seconds", given -> (double) vm.get().busy().toNanos() / 1e9);
@@ -55,25 +59,26 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
   }
 
   private boolean isAlive(long handle) {
-    return !realm.residents.isEnding(handle) && context.service(handle).isAlive();
+    return !environment.registry.isEnding(handle) && context.service(handle).isAlive();
   }
 
   private LuaService.Launched launch(String commandLine) {
-    return LuaService.launch(realm, context, 0, new LuaService.Start(commandLine, Map.of()));
+    return LuaService.launch(environment, context, 0, new LuaService.Start(commandLine, Map.of()));
   }
 
   private @Nullable Long find(String name) {
-    Long own = realm.residents.find(name);
+    Long own = environment.registry.find(name);
     long other = own != null ? own : context.service(withoutDot(name)).handle();
     return other == 0 ? null : other;
   }
 
   /**
-   * Lua has the name at once. Java has it too, less skynet's leading dot, unless it is taken there.
+   * Registers a name for Lua at once. Also registers it for Java, without skynet's leading dot,
+   * unless a Java service has it.
    */
   private boolean name(String name, long handle) {
 
-    if (!realm.residents.name(name, handle)) {
+    if (!environment.registry.name(name, handle)) {
       return false;
     }
     if (handle == context.handle()) {
@@ -84,7 +89,7 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
     return true;
   }
 
-  /** Makes a name known beyond Lua. One that a Java service has stays that service's for Java. */
+  /** Registers a name with the node. If it is taken there, only Lua finds this service by it. */
   static void registerUnlessTaken(ServiceContext context, String name) {
     try {
       context.register(name);
@@ -102,16 +107,18 @@ record ServiceFunctions(Realm realm, ServiceContext context, LuaService service,
 
   /** Scripts can't end Java's services. */
   private void kill(long handle) {
-    if (realm.residents.has(handle)) {
-      realm.residents.remove(handle);
+    if (environment.registry.has(handle)) {
+      environment.registry.remove(handle);
       context.service(handle).stop();
     }
   }
 
-  /** The first service has failed. If it has left none behind, nothing can ever happen. */
+  /**
+   * The start service has failed. Exits the process if no other service of the project is running.
+   */
   private void giveUp() {
-    if (realm.residents.countOwn() <= FIRST_SERVICES) {
-      realm.process.exit(1);
+    if (environment.registry.countOwn() <= FIRST_SERVICES) {
+      environment.process.exit(1);
     }
   }
 }

@@ -52,7 +52,7 @@ record Settings(
         (ObjectNode) typed(requireNonNullElse(settings, JsonNodeFactory.instance.objectNode()));
   }
 
-  /** The conf has only text until a key's type is known, and a script declares none. */
+  /** Turns text into numbers and booleans, since scripts declare no types for their settings. */
   private static JsonNode typed(JsonNode value) {
     JsonNodeFactory nodes = JsonNodeFactory.instance;
     if (value.isObject()) {
@@ -71,7 +71,7 @@ record Settings(
     return profile(allow, false);
   }
 
-  /** Whatever services may do, a room could not be replayed if it did. */
+  /** Rooms get none of the {@code allow} rights, since those would break replays. */
   Profile forRooms() {
     return profile(Allow.NOTHING, true);
   }

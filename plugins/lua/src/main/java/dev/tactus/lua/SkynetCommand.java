@@ -49,7 +49,7 @@ public final class SkynetCommand implements Command {
   private final PluginContext plugin;
   private final Library library = new Library();
 
-  /** Does nothing yet. */
+  /** Makes the command. It does no work until it is run. */
   public SkynetCommand(PluginContext plugin) {
     this.plugin = plugin;
   }
@@ -101,7 +101,7 @@ public final class SkynetCommand implements Command {
 
   static Map<String, String> evaluate(Library library, Logger log, String file) {
     Map<String, String> values = new HashMap<>();
-    Vm.Owner reader = new Reader(log, (module, functions) -> {});
+    Vm.Owner reader = new FileEvaluator(log, (module, functions) -> {});
     try (Vm vm = new Vm(library, profileOf(DEFAULTS), reader)) {
       Callback.entryOf(vm)
           .runAtOnce("config", "evaluate", file)
@@ -123,26 +123,29 @@ public final class SkynetCommand implements Command {
     return new Profile(Packed.of(profile), FOR_EVER, false);
   }
 
-  private final class Run implements Realm.Runner {
+  private final class Run implements LuaEnvironment.Runner {
     private final CompletableFuture<Integer> exit = new CompletableFuture<>();
     private final AtomicBoolean isExiting = new AtomicBoolean();
     private final Shell shell;
-    private final Realm realm;
+    private final LuaEnvironment environment;
 
     Run(Map<String, String> env, Shell shell) {
       this.shell = shell;
-      this.realm =
-          new Realm(library, profileOf(env), Scripts.NONE, this, plugin.log(), env, Map.of());
+      this.environment =
+          new LuaEnvironment(
+              library, profileOf(env), Scripts.NONE, this, plugin.log(), env, Map.of());
     }
 
     int on(int threads) throws IOException {
       String bootstrap =
-          realm.env.getOrDefault("bootstrap", "").strip().replaceFirst("snlua\\s+", "");
+          environment.env.getOrDefault("bootstrap", "").strip().replaceFirst("snlua\\s+", "");
       return shell.runServices(
           threads,
           same ->
               List.of(
-                  first("logger", "logger"), first("bootstrap", bootstrap), realm.serviceType()),
+                  first("logger", "logger"),
+                  first("bootstrap", bootstrap),
+                  environment.serviceType()),
           exit);
     }
 
@@ -150,10 +153,10 @@ public final class SkynetCommand implements Command {
       return ServiceType.atBoot(
           name,
           context -> {
-            if (context.handle() != LOGGER && !"0".equals(realm.env.get("harbor"))) {
+            if (context.handle() != LOGGER && !"0".equals(environment.env.get("harbor"))) {
               log(context, ByteString.copyFromUtf8("harbor is ignored: this node runs alone"));
             }
-            LuaService service = new LuaService(realm, Scripts.NONE, context);
+            LuaService service = new LuaService(environment, Scripts.NONE, context);
             context.post(
                 () ->
                     service
@@ -182,18 +185,18 @@ public final class SkynetCommand implements Command {
           .send(Packet.METHOD, new Packet(Packet.TEXT, 0, from.handle(), false, line));
     }
 
-    /** Only the logger handles what it has yet to. */
+    /** Stops all services at once, except that the logger first empties its mailbox. */
     @Override
     public void exit(int status) {
       if (isExiting.compareAndSet(false, true)) {
-        realm.residents.stopAllBut(LOGGER);
+        environment.registry.stopAllBut(LOGGER);
         exitOnceStopped(status, Integer.MAX_VALUE);
       }
     }
 
     /** Freeing thousands of VMs may outlast the node's own limit, which is for a stuck service. */
     private void exitOnceStopped(int status, int countBefore) {
-      int count = realm.residents.count();
+      int count = environment.registry.count();
       if (count <= 1 || count >= countBefore) {
         exit.complete(status);
       } else {

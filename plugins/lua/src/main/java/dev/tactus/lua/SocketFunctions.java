@@ -32,19 +32,19 @@ final class SocketFunctions {
   private static final int BACKLOG = 5;
   private static final int UNWRITABLE = 6;
 
-  /** Where a connection's frames go, and whom they seem to come from. */
+  /** The service that gets a connection's frames, and the source address that they carry. */
   private record Forward(ServiceRef agent, long source) {}
 
-  private final Realm realm;
+  private final LuaEnvironment environment;
   private final Descriptors descriptors;
   private final ServiceContext context;
   private final Consumer<Consumer<Vm>> vm;
   private final Tcp tcp;
   private final Map<Long, Forward> forwards = new HashMap<>();
 
-  SocketFunctions(Realm realm, ServiceContext context, Consumer<Consumer<Vm>> vm) {
-    this.realm = realm;
-    this.descriptors = realm.descriptors;
+  SocketFunctions(LuaEnvironment environment, ServiceContext context, Consumer<Consumer<Vm>> vm) {
+    this.environment = environment;
+    this.descriptors = environment.descriptors;
     this.context = context;
     this.vm = vm;
     this.tcp = context.plugin().platform().tcp(context);
@@ -119,7 +119,7 @@ final class SocketFunctions {
   }
 
   private void forward(long fd, long agent, long source) {
-    if (!realm.residents.has(agent) && context.service(agent).isAlive()) {
+    if (!environment.registry.has(agent) && context.service(agent).isAlive()) {
       throw new IllegalArgumentException("frames go to Lua services only");
     }
     forwards.put(fd, new Forward(context.service(agent), source == 0 ? context.handle() : source));

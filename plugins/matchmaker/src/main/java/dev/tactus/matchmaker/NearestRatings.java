@@ -18,16 +18,16 @@ final class NearestRatings {
   static final int LOOK_AROUND = 64;
 
   /** A ticket in a list by rating, from which matched ones are unlinked. */
-  private static final class Rung {
+  private static final class Candidate {
     final Ticket ticket;
     final double rating;
     final int min;
     final int max;
-    @Nullable Rung below;
-    @Nullable Rung above;
+    @Nullable Candidate below;
+    @Nullable Candidate above;
     boolean matched;
 
-    Rung(Ticket ticket) {
+    Candidate(Ticket ticket) {
       this.ticket = ticket;
       this.rating = ticket.terms().rating();
       this.min = ticket.terms().minPlayers();
@@ -44,21 +44,21 @@ final class NearestRatings {
 
   /** Matches tickets, given oldest first. Before {@code fillTime}, only full matches are made. */
   static List<Lineup> match(List<Ticket> tickets, Duration fillTime) {
-    List<Rung> byAge = tickets.stream().map(Rung::new).toList();
-    List<Rung> byRating = new ArrayList<>(byAge);
-    byRating.sort(Comparator.comparingDouble(rung -> rung.rating));
+    List<Candidate> byAge = tickets.stream().map(Candidate::new).toList();
+    List<Candidate> byRating = new ArrayList<>(byAge);
+    byRating.sort(Comparator.comparingDouble(candidate -> candidate.rating));
     for (int i = 1; i < byRating.size(); i++) {
       link(byRating.get(i - 1), byRating.get(i));
     }
     List<Lineup> matches = new ArrayList<>();
-    for (Rung anchor : byAge) {
+    for (Candidate anchor : byAge) {
       if (anchor.matched) {
         continue;
       }
-      List<Rung> members = largestMatch(anchor, neighbours(anchor));
+      List<Candidate> members = largestMatch(anchor, neighbours(anchor));
       boolean full = members.stream().anyMatch(member -> member.max == members.size());
       if (full || (!members.isEmpty() && anchor.ticket.waited().compareTo(fillTime) >= 0)) {
-        members.forEach(Rung::take);
+        members.forEach(Candidate::take);
         matches.add(new Lineup(members.stream().map(one -> one.ticket.player()).toList(), null));
       }
     }
@@ -66,14 +66,14 @@ final class NearestRatings {
   }
 
   /** The anchor and then, nearest first, tickets whose ratings all suit each other. */
-  private static List<Rung> neighbours(Rung anchor) {
-    List<Rung> found = new ArrayList<>(List.of(anchor));
+  private static List<Candidate> neighbours(Candidate anchor) {
+    List<Candidate> found = new ArrayList<>(List.of(anchor));
     Span ratings = Span.at(anchor);
     Span welcome = Span.windowOf(anchor);
-    Rung below = anchor.below;
-    Rung above = anchor.above;
+    Candidate below = anchor.below;
+    Candidate above = anchor.above;
     for (int looks = anchor.max + LOOK_AROUND; looks > 0; looks--) {
-      Rung next;
+      Candidate next;
       if (below != null
           && (above == null || anchor.rating - below.rating <= above.rating - anchor.rating)) {
         next = below;
@@ -95,10 +95,10 @@ final class NearestRatings {
   }
 
   /** The largest of the anchor's sizes that enough candidates accept, or nobody. */
-  private static List<Rung> largestMatch(Rung anchor, List<Rung> candidates) {
+  private static List<Candidate> largestMatch(Candidate anchor, List<Candidate> candidates) {
     // Going down through the sizes, a candidate counts from its max until below its min.
     int[] change = new int[anchor.max + 1];
-    for (Rung candidate : candidates) {
+    for (Candidate candidate : candidates) {
       change[Math.min(candidate.max, anchor.max)]++;
       change[candidate.min - 1]--;
     }
@@ -116,7 +116,7 @@ final class NearestRatings {
     return List.of();
   }
 
-  private static void link(@Nullable Rung lower, @Nullable Rung upper) {
+  private static void link(@Nullable Candidate lower, @Nullable Candidate upper) {
     if (lower != null) {
       lower.above = upper;
     }
@@ -127,12 +127,14 @@ final class NearestRatings {
 
   /** A range of ratings. */
   private record Span(double low, double high) {
-    static Span at(Rung rung) {
-      return new Span(rung.rating, rung.rating);
+    static Span at(Candidate candidate) {
+      return new Span(candidate.rating, candidate.rating);
     }
 
-    static Span windowOf(Rung rung) {
-      return new Span(rung.rating - rung.ticket.window(), rung.rating + rung.ticket.window());
+    static Span windowOf(Candidate candidate) {
+      return new Span(
+          candidate.rating - candidate.ticket.window(),
+          candidate.rating + candidate.ticket.window());
     }
 
     boolean covers(Span other) {

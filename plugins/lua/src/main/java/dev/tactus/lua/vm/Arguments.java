@@ -105,7 +105,7 @@ public final class Arguments {
     return new Player(text(position));
   }
 
-  /** {@code math.huge} is as good as for ever. */
+  /** Reads seconds. A huge number, such as {@code math.huge}, is capped at about 95 years. */
   public Duration seconds(int position) {
     return durationOf(get(position, Double.class));
   }

@@ -22,7 +22,7 @@ public record Callback(Vm vm, long id) {
   /** Fails with a {@link TactusException} if the script refuses, or else a {@link ScriptError}. */
   public CompletableFuture<Arguments> ask(@Nullable Object... arguments) {
     CompletableFuture<ByteString> results = new CompletableFuture<>();
-    vm.callback(id, Asker.of(results), Packed.of(arguments));
+    vm.callback(id, ReplyHandler.of(results), Packed.of(arguments));
     return results.thenApply(vm::read);
   }
 

@@ -17,7 +17,7 @@ import party.iroiro.luajava.lua54.Lua54;
 public final class Library {
   private static final Pattern PATH = Pattern.compile("\\w+(/\\w+)+");
 
-  /** Names and line numbers would be a third of an idle VM. */
+  /** Strips debug names and line numbers, which would take a third of an idle VM's memory. */
   private static final String STRIP = "return string.dump(..., true)";
 
   private final Map<String, ByteString> compiled = new ConcurrentHashMap<>();

@@ -103,7 +103,10 @@ public final class Packed {
     }
   }
 
-  /** A null ends the items, so those after one go by their indices. */
+  /**
+   * A nil ends a table's list part, so the items after a null are written with their indices as
+   * keys.
+   */
   private static void writeTable(ByteArrayOutputStream out, JsonNode table) {
     out.write(TABLE);
     int items = 0;

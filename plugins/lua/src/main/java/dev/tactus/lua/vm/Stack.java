@@ -119,7 +119,8 @@ record Stack(LuaNatives c, int arrayMetatable) {
 
   private boolean pushTable(long thread, ByteBuffer in, int used, int depth) {
     boolean hasItems = !takeEnd(in);
-    c.lua_createtable(thread, hasItems ? 2 : 0, hasItems ? 0 : 2); // Spares the first two rehashes.
+    c.lua_createtable(
+        thread, hasItems ? 2 : 0, hasItems ? 0 : 2); // Avoids the table's first two rehashes.
     for (int index = 1; hasItems; index++, hasItems = !takeEnd(in)) {
       if (!push(thread, in, used + 1, depth)) {
         return false;
@@ -143,7 +144,7 @@ record Stack(LuaNatives c, int arrayMetatable) {
     return isEnd;
   }
 
-  /** As a key it would raise an error, and one raised outside Lua code ends the process. */
+  /** NaN as a table's key raises an error, and an error outside Lua code ends the process. */
   private static boolean isNan(ByteBuffer in) {
     return in.remaining() > Double.BYTES
         && in.get(in.position()) == Packed.FLOAT

@@ -9,10 +9,13 @@ import party.iroiro.luajava.lua54.Lua54;
 final class State implements AutoCloseable {
   private static final int DISPATCHER = 1;
 
-  /** As many as {@code host.dispatch} has parameters for. */
+  /** The most values that Java unpacks for Lua: {@code host.dispatch} has no more parameters. */
   private static final int MOST_AHEAD = 4;
 
-  /** A longer message may only be passed on, and asking for its values adds little to it. */
+  /**
+   * Java doesn't unpack longer messages: Lua may only forward them, and one more call costs little
+   * beside their size.
+   */
   private static final int LONGEST_AHEAD = 512;
 
   private static final ByteString NOT_PACKED =

@@ -51,7 +51,7 @@ public final class Vm implements AutoCloseable {
     /** The VM has passed a limit, and must be given up. */
     void onAbort(String reason);
 
-    /** Its size while that is over {@code gc_warn_bytes}, and then 0. */
+    /** Reports the VM's size while it is over {@code gc_warn_bytes}, and 0 once it no longer is. */
     default void onSize(long bytes) {}
 
     /** A message for another service. If {@code awaited} isn't 0, that session gets the answer. */
@@ -72,8 +72,8 @@ public final class Vm implements AutoCloseable {
   private final long maxRunNanos;
   private final State state = new State();
   private final Functions functions;
-  private final Map<Long, Asker> askers = new HashMap<>(2);
-  private final Queue<Runnable> putOff = new ArrayDeque<>(0);
+  private final Map<Long, ReplyHandler> replyHandlers = new HashMap<>(2);
+  private final Queue<Runnable> deferred = new ArrayDeque<>(0);
   private long lastTicket;
   private long began = System.nanoTime();
   private long events;
@@ -101,8 +101,12 @@ public final class Vm implements AutoCloseable {
 
   /** Delivers another service's message. */
   public void message(
-      int protocol, long session, long source, @Nullable Asker asker, ByteString bytes) {
-    deliver(MESSAGE, protocol, session, source, ticketOf(asker), bytes);
+      int protocol,
+      long session,
+      long source,
+      @Nullable ReplyHandler replyHandler,
+      ByteString bytes) {
+    deliver(MESSAGE, protocol, session, source, ticketOf(replyHandler), bytes);
   }
 
   /** Gives a session its results, or else the failure. */
@@ -118,27 +122,27 @@ public final class Vm implements AutoCloseable {
             : ScriptError.pack(failure));
   }
 
-  void callback(long id, @Nullable Asker asker, ByteString arguments) {
-    deliver(CALLBACK, id, 0, 0, ticketOf(asker), arguments);
+  void callback(long id, @Nullable ReplyHandler replyHandler, ByteString arguments) {
+    deliver(CALLBACK, id, 0, 0, ticketOf(replyHandler), arguments);
   }
 
-  private long ticketOf(@Nullable Asker asker) {
-    if (asker == null) {
+  private long ticketOf(@Nullable ReplyHandler replyHandler) {
+    if (replyHandler == null) {
       return 0;
     }
-    askers.put(++lastTicket, asker);
+    replyHandlers.put(++lastTicket, replyHandler);
     return lastTicket;
   }
 
   private void deliver(int event, long a, long b, long c, long ticket, ByteString bytes) {
     if (running) {
-      putOff.add(() -> dispatch(event, a, b, c, ticket, bytes));
+      deferred.add(() -> dispatch(event, a, b, c, ticket, bytes));
       return;
     }
     running = true;
     try {
       dispatch(event, a, b, c, ticket, bytes);
-      for (Runnable next = putOff.poll(); next != null; next = putOff.poll()) {
+      for (Runnable next = deferred.poll(); next != null; next = deferred.poll()) {
         next.run();
       }
     } finally {
@@ -175,7 +179,8 @@ public final class Vm implements AutoCloseable {
       try {
         switch (code) {
           case REPLY ->
-              Optional.ofNullable(askers.remove(a)).ifPresent(asker -> asker.reply(bytes));
+              Optional.ofNullable(replyHandlers.remove(a))
+                  .ifPresent(replyHandler -> replyHandler.reply(bytes));
           case FAIL -> fail(a, ScriptError.unpack(bytes));
           case POST -> owner.onPost(a, b, c, d, protocol, bytes);
           case TIMER -> owner.onTimer(a, b);
@@ -190,15 +195,17 @@ public final class Vm implements AutoCloseable {
   }
 
   private void fail(long ticket, RuntimeException failure) {
-    Asker asker = askers.remove(ticket);
-    if (asker == null) {
+    ReplyHandler replyHandler = replyHandlers.remove(ticket);
+    if (replyHandler == null) {
       owner.onError(failure);
     } else {
-      asker.fail(failure);
+      replyHandler.fail(failure);
     }
   }
 
-  /** An exception that reached the binding could crash the JVM. */
+  /**
+   * Runs a Java function for Lua. It never throws, since that could crash the JVM in the binding.
+   */
   private ByteString answer(int function, long session, ByteString arguments, ByteString commands) {
     try {
       obey(commands);
@@ -240,12 +247,12 @@ public final class Vm implements AutoCloseable {
     return events;
   }
 
-  /** The time that they have taken. */
+  /** The time that all its events have taken. */
   public Duration busy() {
     return busyWithThis().plusNanos(busyNanos);
   }
 
-  /** The time that the current one has taken. */
+  /** The time that the current event has taken so far. */
   public Duration busyWithThis() {
     return Duration.ofNanos(running ? System.nanoTime() - began : 0);
   }
@@ -254,7 +261,7 @@ public final class Vm implements AutoCloseable {
   @Override
   public void close() {
     if (running) {
-      putOff.add(this::free);
+      deferred.add(this::free);
     } else {
       running = true;
       free();

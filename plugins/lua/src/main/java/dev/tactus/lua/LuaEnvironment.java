@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** What the Lua services and rooms of one node share. Safe on any thread. */
-final class Realm {
+final class LuaEnvironment {
   /** What differs between an ordinary node and {@code tactus skynet}. */
   interface Runner {
     /** Writes a line of {@code skynet.error}. */
@@ -36,7 +36,7 @@ final class Realm {
   final Logger log;
   final Map<String, String> env;
   final Map<String, String> secrets;
-  final Residents residents = new Residents();
+  final ServiceRegistry registry = new ServiceRegistry();
   final Descriptors descriptors = new Descriptors();
 
   /** The sizes of the VMs that are over {@code gc_warn_bytes}, by what they run. */
@@ -51,7 +51,7 @@ final class Realm {
   private final Map<String, String> initialEnv;
   private @Nullable Instant startedAt;
 
-  Realm(
+  LuaEnvironment(
       Library library,
       Profile profile,
       Scripts scripts,
@@ -85,7 +85,7 @@ final class Realm {
 
   /** The handle of one of Tactus's own scripts. If it isn't running, {@code parent} launches it. */
   long systemService(String script, ServiceContext parent) {
-    return residents.system(
+    return registry.system(
         script,
         () -> LuaService.launch(this, parent, 0, new LuaService.Start(script, Map.of())).handle());
   }

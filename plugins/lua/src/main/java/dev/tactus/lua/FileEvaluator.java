@@ -5,8 +5,8 @@ import dev.tactus.lua.vm.Vm;
 import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 
-/** The owner of a VM that lives only to read a file's values. */
-record Reader(Logger log, BiConsumer<String, Functions.Module> modules) implements Vm.Owner {
+/** The owner of a VM that only evaluates one file, such as a kind of room or a skynet config. */
+record FileEvaluator(Logger log, BiConsumer<String, Functions.Module> modules) implements Vm.Owner {
   @Override
   public void define(String name, Functions.Module module) {
     modules.accept(name, module);
@@ -17,7 +17,7 @@ record Reader(Logger log, BiConsumer<String, Functions.Module> modules) implemen
     log.error("A script threw", error);
   }
 
-  /** The error that comes with it ends the reading. */
+  /** Nothing to do: the VM also raises an error, which ends the evaluation. */
   @Override
   public void onAbort(String reason) {}
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Holds a keyed service's messages back until its script has run to its end, so that the script can
  * read the store before it handles the message that started it. Used on the service's turn.
  */
-final class KeyedStart {
+final class KeyedStartup {
   private static final int MOST_HELD = 10_000;
 
   /** How long a service whose script has failed waits for a first message to refuse. */
@@ -40,7 +40,7 @@ final class KeyedStart {
   /** Messages that were held, and have yet to be delivered. Later ones must not overtake them. */
   private int undelivered;
 
-  KeyedStart(ServiceContext context, String script, Runnable exit) {
+  KeyedStartup(ServiceContext context, String script, Runnable exit) {
     this.context = context;
     this.script = script;
     this.exit = exit;

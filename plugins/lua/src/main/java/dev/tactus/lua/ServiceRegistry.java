@@ -9,48 +9,48 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The Lua services that are alive, and their names. Safe on any thread. */
-final class Residents {
+final class ServiceRegistry {
   /** One service's entry. */
-  static final class Resident {
+  static final class Entry {
     final List<String> names = new CopyOnWriteArrayList<>();
 
-    /** It handles nothing more, though its mailbox may have yet to empty. */
+    /** Once set, the service ignores all messages, also those still in its mailbox. */
     volatile boolean isKilled;
 
-    /** Why it didn't start. Its launcher's call only fails with 500. */
+    /** The script's own error, if it didn't start. The launcher's call gets only a plain 500. */
     volatile @Nullable Throwable startFailure;
 
     /** Stops its service, from any thread. */
     volatile Runnable stop = () -> {};
   }
 
-  private final Map<Long, Resident> byHandle = new ConcurrentHashMap<>();
+  private final Map<Long, Entry> byHandle = new ConcurrentHashMap<>();
   private final Map<String, Long> byName = new ConcurrentHashMap<>();
   private final Map<String, Long> systemServices = new ConcurrentHashMap<>();
 
-  /** Of every build of the scripts, since an old one's services call the new one's. */
-  private Map<Long, Resident> ofAllBuilds = new ConcurrentHashMap<>();
+  /** Shared by all builds of the scripts, since an old build's services call the new build's. */
+  private Map<Long, Entry> ofAllBuilds = new ConcurrentHashMap<>();
 
   /** Call before any service is added. */
-  void succeed(Residents older) {
+  void inheritFrom(ServiceRegistry older) {
     ofAllBuilds = older.ofAllBuilds;
   }
 
   /** Whether it is a Lua service of this node, of whichever build. */
-  boolean speaksLua(long handle) {
-    Resident resident = ofAllBuilds.get(handle);
-    return resident != null && !resident.isKilled;
+  boolean isLuaService(long handle) {
+    Entry registration = ofAllBuilds.get(handle);
+    return registration != null && !registration.isKilled;
   }
 
-  /** Has no effect on one that is there, since its launcher and its constructor race to add it. */
-  Resident add(long handle) {
+  /** Adds an entry unless there is one: both the launcher and the constructor call this. */
+  Entry add(long handle) {
     return byHandle.computeIfAbsent(
-        handle, same -> ofAllBuilds.computeIfAbsent(handle, still -> new Resident()));
+        handle, same -> ofAllBuilds.computeIfAbsent(handle, still -> new Entry()));
   }
 
-  /** It is gone for scripts, though its service has yet to stop. */
+  /** Hides a service from scripts and frees its names, before it has stopped. */
   void remove(long handle) {
-    Resident gone = byHandle.get(handle);
+    Entry gone = byHandle.get(handle);
     if (gone != null) {
       gone.isKilled = true;
       gone.names.forEach(name -> byName.remove(name, handle));
@@ -64,7 +64,7 @@ final class Residents {
     others.stream().map(byHandle::get).filter(Objects::nonNull).forEach(other -> other.stop.run());
   }
 
-  /** Its service has stopped. */
+  /** Deletes the entry of a service that has stopped. */
   void forget(long handle) {
     remove(handle);
     byHandle.remove(handle);
@@ -72,30 +72,30 @@ final class Residents {
   }
 
   boolean has(long handle) {
-    Resident resident = byHandle.get(handle);
-    return resident != null && !resident.isKilled;
+    Entry registration = byHandle.get(handle);
+    return registration != null && !registration.isKilled;
   }
 
   boolean isEnding(long handle) {
-    Resident resident = byHandle.get(handle);
-    return resident != null && resident.isKilled;
+    Entry registration = byHandle.get(handle);
+    return registration != null && registration.isKilled;
   }
 
-  /** How many have yet to stop. */
+  /** How many services have not stopped yet, killed ones included. */
   int count() {
     return byHandle.size();
   }
 
   /** Returns whether the service now has the name. */
   boolean name(String name, long handle) {
-    Resident resident = byHandle.get(handle);
-    if (resident == null
-        || resident.isKilled
+    Entry registration = byHandle.get(handle);
+    if (registration == null
+        || registration.isKilled
         || byName.computeIfAbsent(name, free -> handle) != handle) {
       return false;
     }
-    resident.names.add(name);
-    if (resident.isKilled) {
+    registration.names.add(name);
+    if (registration.isKilled) {
       byName.remove(name, handle);
     }
     return true;

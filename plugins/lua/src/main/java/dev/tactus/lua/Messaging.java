@@ -8,8 +8,8 @@ import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
-import dev.tactus.lua.vm.Asker;
 import dev.tactus.lua.vm.Packed;
+import dev.tactus.lua.vm.ReplyHandler;
 import dev.tactus.lua.vm.Vm;
 import dev.tactus.spi.lua.LuaValue;
 import java.time.Duration;
@@ -22,25 +22,30 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One Lua service's messages: packets among Lua services, and methods with data for all others. */
-record Mail(Realm realm, ServiceContext context) {
-  /** Has the VM hear what is sent to this service. */
+record Messaging(LuaEnvironment environment, ServiceContext context) {
+  /** Passes each message for this service to {@code vm}, with the event that delivers it. */
   void deliverTo(BiConsumer<Call<?>, Consumer<Vm>> vm) {
     context.on(
         Packet.METHOD,
         Packet.class,
         call -> {
           Packet packet = call.data();
-          Asker asker = packet.isCall() ? askerOf(call, Packet.Answer::new) : null;
+          ReplyHandler replyHandler =
+              packet.isCall() ? replyHandlerOf(call, Packet.Answer::new) : null;
           vm.accept(
               call,
               alive ->
                   alive.message(
-                      packet.protocol(), packet.session(), packet.source(), asker, packet.bytes()));
+                      packet.protocol(),
+                      packet.session(),
+                      packet.source(),
+                      replyHandler,
+                      packet.bytes()));
         });
     context.onOther(
         (method, call) -> {
-          Asker asker =
-              askerOf(
+          ReplyHandler replyHandler =
+              replyHandlerOf(
                   call,
                   bytes ->
                       Packed.read(bytes).stream()
@@ -50,12 +55,14 @@ record Mail(Realm realm, ServiceContext context) {
                           .orElse(null));
           vm.accept(
               call,
-              alive -> alive.message(Packet.LUA, 0, 0, asker, Packed.of(method, call.data())));
+              alive ->
+                  alive.message(Packet.LUA, 0, 0, replyHandler, Packed.of(method, call.data())));
         });
   }
 
-  private static Asker askerOf(Call<?> call, Function<ByteString, @Nullable Object> convert) {
-    return new Asker() {
+  private static ReplyHandler replyHandlerOf(
+      Call<?> call, Function<ByteString, @Nullable Object> convert) {
+    return new ReplyHandler() {
       @Override
       public void reply(ByteString packed) {
         try {
@@ -73,7 +80,7 @@ record Mail(Realm realm, ServiceContext context) {
   }
 
   void send(long to, Packet packet) {
-    if (realm.residents.speaksLua(to)) {
+    if (environment.registry.isLuaService(to)) {
       context.service(to).send(Packet.METHOD, packet);
     } else if (packet.protocol() == Packet.LUA && context.service(to).isAlive()) {
       sendData(context.service(to), packet.bytes());
@@ -95,7 +102,7 @@ record Mail(Realm realm, ServiceContext context) {
 
   CompletionStage<ByteString> call(long to, Packet packet) {
     ServiceRef callee = context.service(to);
-    if (realm.residents.speaksLua(to)) {
+    if (environment.registry.isLuaService(to)) {
       return call(callee, Packet.METHOD, packet, Packet.Answer.class)
           .thenApply(Packet.Answer::bytes);
     } else if (packet.protocol() != Packet.LUA || !callee.isAlive()) {
@@ -110,7 +117,7 @@ record Mail(Realm realm, ServiceContext context) {
 
   private <R> CompletionStage<R> call(
       ServiceRef callee, String method, @Nullable Object data, Class<R> replyType) {
-    Optional<Duration> deadline = realm.process.callDeadline();
+    Optional<Duration> deadline = environment.process.callDeadline();
     return deadline.isPresent()
         ? callee.call(method, data, replyType, deadline.get())
         : callee.call(method, data, replyType);

@@ -3,14 +3,14 @@ package dev.tactus.lua.vm;
 import com.google.protobuf.ByteString;
 import java.util.concurrent.CompletableFuture;
 
-/** Whoever awaits Lua's answer to a message or a callback. */
-public interface Asker {
+/** Receives Lua's answer to a message or a callback. */
+public interface ReplyHandler {
   void reply(ByteString packed);
 
   void fail(RuntimeException failure);
 
-  static Asker of(CompletableFuture<ByteString> outcome) {
-    return new Asker() {
+  static ReplyHandler of(CompletableFuture<ByteString> outcome) {
+    return new ReplyHandler() {
       @Override
       public void reply(ByteString packed) {
         outcome.complete(packed);
