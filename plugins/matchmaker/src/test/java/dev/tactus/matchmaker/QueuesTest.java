@@ -89,6 +89,33 @@ class QueuesTest extends MatchmakerFixture {
   }
 
   @Test
+  void whenAPartOfTheIndexGoesItsPlayersTicketsEnd() {
+    start(
+        lobby ->
+            lobby.route(
+                7,
+                1,
+                Void.class,
+                request -> {
+                  lobby
+                      .keyed(
+                          "matchmaker/" + PlayerIndex.TYPE, PlayerIndex.shardOf(request.player()))
+                      .stop();
+                  request.reply();
+                }));
+    TestClient ann = waiting("ann", "duel");
+    TestClient bob = waiting("bob", "duel", "rating", 5000);
+    assertThat(PlayerIndex.shardOf(ann.player())).isNotEqualTo(PlayerIndex.shardOf(bob.player()));
+
+    ann.request(7, 1, null);
+    pass(1);
+
+    assertThat(endings(ann)).containsExactly("restarted");
+    assertThat(queue(ann, "party").code()).isEqualTo(200);
+    assertThat(cancel(bob)).isTrue();
+  }
+
+  @Test
   void aRepeatedKeyGetsItsMatchedTicketForTwiceTheTimeout() {
     start();
     TestClient ann = node.login("ann");
