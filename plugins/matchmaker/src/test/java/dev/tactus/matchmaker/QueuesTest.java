@@ -7,6 +7,7 @@ import dev.tactus.matchmaker.Protocol.Queued;
 import dev.tactus.testkit.TestClient;
 import java.time.Duration;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What must hold over all the kinds, although each has a queue of its own. */
@@ -104,8 +105,15 @@ class QueuesTest extends MatchmakerFixture {
                   request.reply();
                 }));
     TestClient ann = waiting("ann", "duel");
-    TestClient bob = waiting("bob", "duel", "rating", 5000);
-    assertThat(PlayerIndex.shardOf(ann.player())).isNotEqualTo(PlayerIndex.shardOf(bob.player()));
+    TestClient bob =
+        Stream.iterate(0, i -> i + 1)
+            .map(i -> node.login("bob" + i))
+            .filter(
+                other ->
+                    !PlayerIndex.shardOf(other.player()).equals(PlayerIndex.shardOf(ann.player())))
+            .findFirst()
+            .orElseThrow();
+    queue(bob, "duel", "rating", 5000);
 
     ann.request(7, 1, null);
     pass(1);
