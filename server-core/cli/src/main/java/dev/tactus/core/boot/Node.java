@@ -130,7 +130,9 @@ public final class Node implements AutoCloseable {
   public void startAlone(PluginSource source) throws IOException {
     plugins.add(source);
     load();
-    plugins.start(join(List.of(), List.of()).runner);
+    Wiring wired = join(List.of(), List.of());
+    wired.runtime.services.reset().join(); // skynet's first service must have the handle 1.
+    plugins.start(wired.runner);
     if (!plugins.faults().isEmpty()) {
       throw new IOException(plugins.faults().get(0));
     }

@@ -119,6 +119,11 @@ public final class Services {
     return byName.get(name, asker.phase());
   }
 
+  /** Stops all services and counts handles from 1 again. Only for use before any plugin starts. */
+  public CompletableFuture<Void> reset() {
+    return stop(cell -> true).thenRun(() -> lastHandle.set(0));
+  }
+
   /** The handle of the service that was launched last. */
   public long lastHandle() {
     return lastHandle.get();
