@@ -22,20 +22,27 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.Extension;
 
-/** Brings the scripts of {@code script_dir}: its loader as a service, and its kinds of room. */
+/** Provides the scripts of {@code script_dir}: boot services, keyed services and kinds of room. */
 @Extension
 public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
 
   private static final Duration SIZE_CHECK = Duration.ofSeconds(30);
 
+  private static final String KEEPER = "keeper";
+  private static final String SINGLETON = "singleton";
+  private static final List<String> OWN_TYPES = List.of(LuaService.TYPE, KEEPER, SINGLETON);
+
+  /** The scripts behind {@code skynet.uniqueservice} and {@code skynet.datacenter}. */
+  private static final List<String> SYSTEM_SERVICES = List.of("service_mgr", "datacenterd");
+
   private final PluginContext plugin;
   private final Settings settings;
-  private @Nullable Realm realm;
+  private @Nullable LuaEnvironment environment;
 
   /**
-   * Whether a broken script is left out. A reload never forgives: the old scripts go on instead.
+   * Whether a broken script is left out. Never at a reload, which fails and keeps the old scripts.
    */
-  private boolean forgives;
+  private boolean skipsBrokenScripts;
 
   /** Reads the settings. */
   public LuaPlugin(PluginContext plugin) {
@@ -44,13 +51,13 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
     plugin.platform().reloadOnChange(settings.scriptDir());
   }
 
-  private synchronized Realm realm() {
-    if (realm == null) {
+  private synchronized LuaEnvironment environment() {
+    if (environment == null) {
       Scripts scripts =
           orFailBoot(() -> Scripts.read(settings.scriptDir(), requireNonNull(settings.settings())));
-      scripts.doubts().forEach(plugin.log()::warn);
-      realm =
-          new Realm(
+      scripts.warnings().forEach(plugin.log()::warn);
+      environment =
+          new LuaEnvironment(
               new Library(),
               settings.forServices(),
               scripts,
@@ -59,15 +66,18 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
               settings.env(),
               settings.secrets());
       List<LuaPlugin> olderOnes = plugin.platform().extensions(LuaPlugin.class);
-      forgives = olderOnes.isEmpty() && !settings.exitOnBootError();
+      skipsBrokenScripts = olderOnes.isEmpty() && !settings.exitOnBootError();
       for (LuaPlugin older : olderOnes) {
-        realm.residents.succeed(older.realm().residents);
+        environment.registry.inheritFrom(older.environment().registry);
       }
     }
-    return realm;
+    return environment;
   }
 
-  /** A node that ran without its scripts would look well, and serve no game. */
+  /**
+   * Fails the whole boot if {@code work} throws, since a node without its scripts would seem
+   * healthy.
+   */
   private <T> T orFailBoot(Callable<T> work) {
     try {
       return work.call();
@@ -82,25 +92,46 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   @Override
   public List<ServiceType> services(PluginContext same) {
     plugin.platform().servePages(settings.scriptDir().resolve("web"));
-    List<ServiceType> types = new ArrayList<>(List.of(realm().serviceType()));
-    BootScripts boot = new BootScripts(plugin, realm(), forgives);
-    types.add(ServiceType.onEveryNode("keeper", context -> keep(boot, context)));
+    List<ServiceType> types = new ArrayList<>(List.of(environment().serviceType()));
+    BootScripts boot = new BootScripts(plugin, environment(), skipsBrokenScripts);
+    types.add(ServiceType.onEveryNode(KEEPER, context -> startNodeService(boot, context)));
     if (boot.has(BootScripts.SINGLETON)) {
       types.add(
           ServiceType.atBoot(
-              "singleton",
+              SINGLETON,
               context -> {
                 boot.launchSingleton(context);
                 return new Service() {};
               }));
     }
+    for (String type : environment().scripts.keyedTypes()) {
+      types.add(orFailBoot(() -> keyedType(type)));
+    }
     return types;
   }
 
-  /** Launches the loader, and from then on names the VMs that are large. */
-  private Service keep(BootScripts boot, ServiceContext context) {
+  private ServiceType keyedType(String type) {
+    if (OWN_TYPES.contains(type)) {
+      throw new ScriptError(
+          "keyed/" + type + ".lua needs another name: the plugin uses " + OWN_TYPES + " itself",
+          "");
+    }
+    LuaEnvironment current = environment();
+    return ServiceType.keyed(type, (context, key) -> LuaService.keyed(current, context, type, key));
+  }
+
+  /**
+   * Launches the loader, and from then on logs the VMs that are large. It runs again if the node
+   * has lost its lease and joins afresh.
+   */
+  private Service startNodeService(BootScripts boot, ServiceContext context) {
     if (settings.allow().nativeCode()) {
       Library.shareSymbols();
+    }
+    environment().resetEnv();
+    if (!environment().scripts.keyedTypes().isEmpty()) {
+      // If a keyed service were the first to need one of these, it would stop with that service.
+      SYSTEM_SERVICES.forEach(script -> environment().systemService(script, context));
     }
     boot.launchLoader(context);
     context
@@ -108,7 +139,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
         .every(
             SIZE_CHECK,
             () ->
-                realm()
+                environment()
                     .largeVms
                     .forEach(
                         (vm, bytes) ->
@@ -123,11 +154,11 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
 
   @Override
   public List<RoomType> rooms(PluginContext same) {
-    Scripts scripts = realm().scripts;
+    Scripts scripts = environment().scripts;
     byte[] bundle = scripts.toBundle();
     List<RoomType> types = new ArrayList<>();
     for (String kind : scripts.kinds()) {
-      if (!forgives) {
+      if (!skipsBrokenScripts) {
         types.add(orFailBoot(() -> typeOf(kind, scripts, bundle)));
         continue;
       }
@@ -144,17 +175,17 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   public RoomType restore(String kind, Map<String, byte[]> assets) {
     byte[] bundle = requireNonNull(assets.get(LuaKind.SCRIPTS), "the record names no scripts");
     Scripts scripts = Scripts.fromBundle(settings.scriptDir(), bundle);
-    if (!realm().builds.contains(scripts)) {
-      realm().builds.add(scripts);
+    if (!environment().builds.contains(scripts)) {
+      environment().builds.add(scripts);
     }
     return typeOf(kind, scripts, bundle);
   }
 
   private RoomType typeOf(String kind, Scripts scripts, byte[] bundle) {
-    return new LuaKind(realm(), settings.forRooms(), scripts, kind).toRoomType(bundle);
+    return new LuaKind(environment(), settings.forRooms(), scripts, kind).toRoomType(bundle);
   }
 
-  private final class NodeProcess implements Realm.Runner {
+  private final class NodeProcess implements LuaEnvironment.Runner {
     @Override
     public void log(ServiceContext from, ByteString line) {
       plugin.log().info("{}", line.toStringUtf8());
