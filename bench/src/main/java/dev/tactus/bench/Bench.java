@@ -19,7 +19,7 @@ public final class Bench {
           new Recording(),
           new Recovering(),
           new Moves(),
-          new FarCalls(),
+          new RemoteCalls(),
           new LongChaos(),
           new Latency(),
           new Capacity(),
@@ -71,7 +71,7 @@ public final class Bench {
     System.exit(table.meetsTargets() ? 0 : 1);
   }
 
-  /** An interrupted run leaves no server behind. */
+  /** Kills the servers, so that an interrupted run leaves none behind. */
   private static void stopServers() {
     ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
   }

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Strikes a cluster while bots play, and then audits it. The seed fixes the faults' order and
- * times, and the bots' moves.
+ * Injects faults into a cluster while bots play, and then audits it. The seed fixes the faults'
+ * order and times, and the bots' moves.
  */
 public final class Chaos {
   private static final int BOTS = 12;

@@ -115,7 +115,7 @@ public final class FileRecorder implements Journal, Copyable {
     return journal().finished();
   }
 
-  /** Other programs' records owe nothing to the store, so their moment can be a later one. */
+  /** Other programs' records needn't agree with the store, so they can be copied later. */
   @Override
   public Copy cut(Runnable meanwhile) throws IOException {
     FolderCopy own = journal().cut(meanwhile);

@@ -5,7 +5,6 @@ import dev.tactus.api.TactusException;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
-import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.playback.Playbacks;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.PlaybackSource;
@@ -13,7 +12,6 @@ import dev.tactus.spi.record.RecordFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -61,17 +59,17 @@ final class PlayCommand implements Callable<Integer> {
       throw new ConfException(file + " is not a file");
     }
     try (Terminal.Loaded loaded = terminal.inspectKinds(terminal.configure(options))) {
-      return show(survey(loaded.kinds()));
+      return show(open(loaded.kinds()));
     }
   }
 
-  private PlaybackSource survey(Kinds builds) throws IOException {
-    PlaybackSource.Source source = () -> new RecordFile(file);
+  private PlaybackSource open(Kinds builds) throws IOException {
+    PlaybackSource.Opener opener = () -> new RecordFile(file);
     try {
-      return PlaybackSource.of(source, builds, as == null ? null : new Player(as));
+      return PlaybackSource.of(opener, builds, as == null ? null : new Player(as));
     } catch (TactusException noSeat) {
       List<String> players =
-          PlaybackSource.of(source, builds, null).remains().closing().getPlayersList();
+          PlaybackSource.of(opener, builds, null).outline().closing().getPlayersList();
       throw new ConfException(
           "%s has no seat in %s; its players are %s"
               .formatted(as, file, players.subList(0, Math.min(players.size(), PLAYERS_NAMED))));
@@ -81,35 +79,33 @@ final class PlayCommand implements Callable<Integer> {
   }
 
   /** The node gets a data_dir of its own, for the viewers' logins. */
-  private int show(PlaybackSource programme) throws IOException, ReflectiveOperationException {
+  private int show(PlaybackSource source) throws IOException, ReflectiveOperationException {
     Path scratch = Files.createTempDirectory("tactus-play-");
     try {
-      List<String> overrides = new ArrayList<>(options.overrides);
-      overrides.add("data_dir=" + scratch);
-      overrides.add("plugins.console.port=0");
-      Conf conf =
-          new ConfReader(terminal.home(), System.getenv()).read(options.file, overrides).alone();
+      options.overrides.add("data_dir=" + scratch);
+      options.overrides.add("plugins.console.port=0");
+      Conf conf = terminal.readConf(options).alone();
       return new RunCommand(terminal)
           .serve(
               conf,
               node -> {
-                node.startShowing(programme, speed);
-                return banner(programme, node);
+                node.startShowing(source, speed);
+                return banner(source, node);
               });
     } finally {
       FileUtils.delete(scratch);
     }
   }
 
-  private String banner(PlaybackSource programme, Node node) {
-    String page = "/" + programme.kind().plugin().id() + "/";
+  private String banner(PlaybackSource source, Node node) {
+    String page = "/" + source.kind().plugin().id() + "/";
     return "Playing %s: %d s of %s, as %s saw it%s%n"
             .formatted(
                 file,
-                TimeUnit.NANOSECONDS.toSeconds(programme.end() - programme.start()),
-                programme.kind().name(),
+                TimeUnit.NANOSECONDS.toSeconds(source.end() - source.start()),
+                source.kind().name(),
                 as == null ? "a spectator" : "player " + as,
-                programme.isWhole() ? "" : "; the record stops before the match's end")
+                source.isWhole() ? "" : "; the record stops before the match's end")
         + Banner.listeners(node.summary().addresses())
         + Banner.section("room", List.of(Playbacks.FEATURE))
         + Banner.section(

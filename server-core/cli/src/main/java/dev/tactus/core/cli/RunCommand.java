@@ -3,7 +3,6 @@ package dev.tactus.core.cli;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
-import dev.tactus.core.config.ConfReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -20,12 +19,12 @@ import picocli.CommandLine.Option;
 final class RunCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger("node");
 
-  /** For the steps of a stop that come after the services' deadline. */
+  /** Extra time for the steps of a stop that follow the services' deadline. */
   private static final Duration GRACE = Duration.ofSeconds(3);
 
   @Mixin private ConfOptions options = new ConfOptions();
 
-  /** The launcher learns from such a run which classes a start needs. */
+  /** The launcher uses this to learn which classes a start loads. */
   @Option(names = "--stop-when-ready", hidden = true)
   private boolean stopsWhenReady;
 
@@ -46,10 +45,7 @@ final class RunCommand implements Callable<Integer> {
     return serve(
         conf,
         node -> {
-          node.start(
-              () ->
-                  new ConfReader(terminal.home(), System.getenv())
-                      .read(options.file, options.overrides));
+          node.start(() -> terminal.readConf(options));
 
           return Banner.of(conf, node);
         });
@@ -78,7 +74,7 @@ final class RunCommand implements Callable<Integer> {
     return stopAsked.join();
   }
 
-  /** A plugin's own stop method may never return. */
+  /** Halts the process after the limit, because a plugin's stop method may never return. */
   private void haltAfter(Duration limit) {
     CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
         .execute(

@@ -48,16 +48,21 @@ final class Terminal {
     return err;
   }
 
+  Conf readConf(ConfOptions options) {
+    return new ConfReader(home, System.getenv()).read(options.file, options.overrides);
+  }
+
   /** Reads the conf, and starts the log as it says. */
   Conf configure(ConfOptions options) {
-    Conf conf = new ConfReader(home, System.getenv()).read(options.file, options.overrides);
+    Conf conf = readConf(options);
     log = NodeLog.install(conf.log(), err);
 
     return conf;
   }
 
   /**
-   * The same for a node. Only it writes {@code log.file}, since two writers would both rotate it.
+   * As {@link #configure}, but also opens {@code log.file}. Only the node writes that, since two
+   * writers would both rotate it.
    */
   Conf configureNode(ConfOptions options) throws IOException {
     Conf conf = configure(options);
@@ -80,7 +85,7 @@ final class Terminal {
     return load(conf, false).plugins();
   }
 
-  /** The same for a command that holds the lock of {@code data_dir}, and may write there. */
+  /** As {@link #inspectPlugins}, for a command that has locked {@code data_dir} to write. */
   Plugins loadPlugins(Conf conf) {
     return load(conf, true).plugins();
   }

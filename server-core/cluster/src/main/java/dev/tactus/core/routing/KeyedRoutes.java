@@ -73,11 +73,16 @@ public final class KeyedRoutes {
     Replies caller = message.caller();
     long deadline = caller != null ? message.deadline() : mesh.clock.nanos() + SEND_WAIT.toNanos();
     Mail.Builder mail = Mails.of(message);
+    String incarnation = ownership.lease.name();
     KeyRoute.Delivery delivery =
         new KeyRoute.Delivery(
             deadline,
             true,
             to -> {
+              if (!incarnation.equals(ownership.lease.name())) {
+                throw Failures
+                    .nodeLost(); // This node was barred meanwhile, and the sender replaced.
+              }
               CompletableFuture<Value> answer = new CompletableFuture<>();
               CompletionStage<?> told =
                   answer.thenAccept(

@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands one match's frames to the journal, in order, and says when each lot is accepted. What
- * gathers while one write is under way goes in the next. A write that fails is tried again.
+ * Writes one match's frames to the journal in order, and reports when each entry is accepted.
+ * Entries that arrive during a write are batched into the next. A failed write is retried.
  */
 public final class JournalWriteQueue {
   private static final Duration RETRY = Duration.ofMillis(250);
@@ -54,10 +54,7 @@ public final class JournalWriteQueue {
   private boolean givenUp;
   private @Nullable Throwable lastFailure;
 
-  /**
-   * {@code onGivenUp} runs if an entry waits for longer than {@code records.hold}, or is refused
-   * for good.
-   */
+  /** {@code onGivenUp} runs if an entry outlasts {@code records.hold} or is refused for good. */
   public JournalWriteQueue(
       long gameId, boolean hasRecord, Recorders recorders, ServiceCell cell, Runnable onGivenUp) {
     this.hasRecord = hasRecord;
@@ -151,9 +148,7 @@ public final class JournalWriteQueue {
     write();
   }
 
-  /**
-   * One timer serves many writes: when it fires, it looks at whichever entry is then the oldest.
-   */
+  /** One timer covers all entries. When it fires, it checks whichever entry is then the oldest. */
   private void watch() {
     if (watched || entries.isEmpty()) {
       return;
@@ -180,7 +175,7 @@ public final class JournalWriteQueue {
     }
   }
 
-  /** A shared journal's last answer, if that was that the match isn't as this node left it. */
+  /** The last write's failure, if it says that the match was claimed elsewhere or lost. */
   private Optional<NotOwnerException> refusal() {
     return lastFailure != null && Failures.unwrap(lastFailure) instanceof NotOwnerException refusal
         ? Optional.of(refusal)
@@ -199,10 +194,7 @@ public final class JournalWriteQueue {
         : Failures.unwrap(lastFailure).toString();
   }
 
-  /**
-   * Once it has given up and the journal has answered its last write: whether there may be a
-   * record.
-   */
+  /** Completes with whether a record may exist, once it has given up and no write is open. */
   public CompletionStage<Boolean> whenAbandoned() {
     return abandoned;
   }

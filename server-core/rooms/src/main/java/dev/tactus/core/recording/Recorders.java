@@ -2,7 +2,6 @@ package dev.tactus.core.recording;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
@@ -10,6 +9,7 @@ import dev.tactus.core.config.Spelling;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.Throttle;
 import dev.tactus.spi.cluster.SharedJournal;
@@ -80,9 +80,7 @@ public final class Recorders implements AutoCloseable {
     }
   }
 
-  /**
-   * The journal that the conf names; or else a shared one, or the default, if a plugin brings it.
-   */
+  /** Chooses the journal that the conf names, or else a shared one, or else the default one. */
   public static Optional<Journal> choose(Conf conf, List<Recorder> offered) {
     String named = conf.records().journal();
     Map<String, Journal> journals = new HashMap<>();
@@ -125,7 +123,7 @@ public final class Recorders implements AutoCloseable {
     return Optional.ofNullable(files);
   }
 
-  /** How long a room waits for its journal. A disk that fails seldom comes back, but Redis does. */
+  /** How long a room waits for its journal. Redis usually comes back, unlike a failed disk. */
   public Duration hold() {
     return requireNonNullElse(
         conf.records().hold(),
@@ -154,12 +152,8 @@ public final class Recorders implements AutoCloseable {
 
   private CompletionStage<Void> both(
       Function<Journal, CompletionStage<Void>> write, Consumer<Recorder> tell) {
-    try {
-      CompletionStage<Void> written = write.apply(requireNonNull(journal));
-      return listeners.isEmpty() ? written : written.thenRun(() -> tellListeners(tell));
-    } catch (RuntimeException failure) {
-      return failedFuture(failure);
-    }
+    CompletionStage<Void> written = Stages.attempt(() -> write.apply(requireNonNull(journal)));
+    return listeners.isEmpty() ? written : written.thenRun(() -> tellListeners(tell));
   }
 
   private void tellListeners(Consumer<Recorder> tell) {
@@ -174,7 +168,7 @@ public final class Recorders implements AutoCloseable {
     }
   }
 
-  /** Logs a failed write, but not each room's each try. */
+  /** Logs a failed write. The log is throttled, since every room retries. */
   void warn(long gameId, Throwable failure) {
     if (warnings.tryPass()) {
       LOG.warn(

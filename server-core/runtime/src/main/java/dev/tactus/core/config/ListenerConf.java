@@ -51,7 +51,7 @@ public record ListenerConf(
     }
   }
 
-  /** Listeners have the operator's own names, so their defaults can't stand in a file. */
+  /** Listeners have no fixed names, so their defaults are here and not in the default conf. */
   @JsonCreator
   static ListenerConf withDefaults(
       @JsonProperty("transport") @Nullable Transport transport,

@@ -12,22 +12,16 @@ import java.util.regex.Pattern;
 /**
  * Fills in {@code ${NAME}} and {@code ${NAME:-default}} from the environment.
  *
- * <p>A variable's value is put in after parsing, so it is never read as YAML, and a placeholder in
- * a comment is never looked up. Before parsing, the braces are only hidden, since YAML would take
- * them for its own in {@code {port: ${PORT}}}.
+ * <p>Values are substituted after parsing, so they are never read as YAML, and a placeholder in a
+ * comment is never looked up. Before parsing, the braces are replaced by private characters,
+ * because YAML would read those in {@code {port: ${PORT}}} as its own syntax.
  */
-final class Placeholders {
+record Placeholders(Map<String, String> environment) {
   private static final String OPEN = "\uE000";
   private static final String CLOSE = "\uE001";
   private static final String INSIDE = "([A-Za-z_]\\w*)(?::-([^}\\n" + CLOSE + "]*))?";
   private static final Pattern WRITTEN = Pattern.compile("\\$\\{(" + INSIDE + ")}");
   private static final Pattern HIDDEN = Pattern.compile("(\\$?)" + OPEN + INSIDE + CLOSE);
-
-  private final Map<String, String> environment;
-
-  Placeholders(Map<String, String> environment) {
-    this.environment = environment;
-  }
 
   static String hide(String yaml) {
     return WRITTEN.matcher(yaml).replaceAll(OPEN + "$1" + CLOSE);

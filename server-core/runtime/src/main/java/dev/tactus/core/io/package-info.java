@@ -1,4 +1,4 @@
-/** Work that blocks or waits on the outside world, kept off the workers. Safe on any thread. */
+/** Blocking work, file writes and outgoing HTTP, kept off the workers. Safe on any thread. */
 @NullMarked
 package dev.tactus.core.io;
 

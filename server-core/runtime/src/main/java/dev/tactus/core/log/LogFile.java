@@ -18,16 +18,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 
-/**
- * Appends finished lines to a file, which logback rotates by size: {@code FILE.1} is the newest.
- */
+/** Appends lines to a file, which logback rotates by size. {@code FILE.1} is the newest. */
 public final class LogFile implements Consumer<String>, AutoCloseable {
   private final RollingFileAppender<String> appender = new RollingFileAppender<>();
 
   /** The exception's message is for the operator. */
   public LogFile(Path file, Conf.Log conf) throws IOException {
     try {
-      // Logback would keep the cause to itself.
+      // Opened here first, because logback would not report why the file can't be written.
       Files.createDirectories(requireNonNullElse(file.getParent(), file));
       Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException unwritable) {

@@ -1,6 +1,4 @@
-/**
- * The node's log. Any thread may log; one thread of its own writes, so a slow reader blocks none.
- */
+/** The node's log. Any thread may log, and one thread writes, so slow output blocks nobody. */
 @NullMarked
 package dev.tactus.core.log;
 

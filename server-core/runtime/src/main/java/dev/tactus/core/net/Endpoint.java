@@ -18,7 +18,7 @@ import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** A listener's conf, with its codec, framing and certificate found. */
+/** A listener's conf, with its codec, framing and certificate resolved. */
 public final class Endpoint {
   final String name;
   final ListenerConf conf;
@@ -77,10 +77,6 @@ public final class Endpoint {
 
   public ListenerConf conf() {
     return conf;
-  }
-
-  public Framer framer() {
-    return framer;
   }
 
   boolean isWeb() {

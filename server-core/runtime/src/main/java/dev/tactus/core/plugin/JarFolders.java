@@ -16,17 +16,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The jars in the conf's folders, as they were last whole. One thread uses it at a time. */
+/** The last valid jar at each path in the conf's folders. Used by one thread at a time. */
 final class JarFolders {
   private static final Pattern JAR = Pattern.compile("(?i)[^.].*\\.jar");
 
-  /** How long a jar that isn't whole is taken to be on its way. */
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  /** How long an invalid jar is assumed to be still being written. */
+  private static final Duration WRITE_WAIT = Duration.ofMinutes(1);
 
-  /**
-   * {@code jar} is the last whole one at this path; {@code fault} is empty if that is what is
-   * there.
-   */
+  /** {@code jar} is the last valid one. {@code fault} is empty if that is the current file. */
   private record Seen(long stamp, @Nullable PluginSource jar, String fault) {}
 
   private final Installation installation;
@@ -40,7 +37,7 @@ final class JarFolders {
     this.rollbacks = rollbacks;
   }
 
-  /** The jars' paths, in the order that counts. {@code unreadable} hears of each folder that is. */
+  /** The jars' paths, by precedence. {@code unreadable} gets each folder that can't be read. */
   List<Path> list(Consumer<Path> unreadable) {
     List<Path> jars = new ArrayList<>();
     for (Path folder : new LinkedHashSet<>(installation.conf().pluginsDir())) {
@@ -56,7 +53,7 @@ final class JarFolders {
     return jars;
   }
 
-  /** Reads what has changed, and tells {@code onFault} of each such jar that is no plugin. */
+  /** Reads the jars that have changed, and tells {@code onFault} of each invalid one. */
   void scan(List<Path> jars, BiConsumer<Path, String> onFault) {
     Map<Path, Seen> now = new LinkedHashMap<>();
     for (Path file : jars) {
@@ -80,19 +77,16 @@ final class JarFolders {
     seen = now;
   }
 
-  /** Whether a jar is being written, which may turn out to be a plugin that seems to be missing. */
-  boolean isFilling() {
-    long since = System.currentTimeMillis() - PATIENCE.toMillis();
+  /** Whether a jar seems half written. It may be a plugin that now appears to be missing. */
+  boolean isBeingWritten() {
+    long since = System.currentTimeMillis() - WRITE_WAIT.toMillis();
     return seen.entrySet().stream()
         .anyMatch(
             jar ->
                 !jar.getValue().fault().isEmpty() && jar.getKey().toFile().lastModified() > since);
   }
 
-  /**
-   * The plugins by id. Of two with one id the first is kept, and {@code onFault} hears of the
-   * other.
-   */
+  /** The plugins by id. Of two with one id the first is kept, and the other is reported. */
   Map<String, PluginSource> jars(BiConsumer<Path, String> onFault) {
     Map<String, PluginSource> jars = new LinkedHashMap<>();
     seen.forEach(

@@ -121,11 +121,8 @@ final class LoadPass {
     }
   }
 
-  /**
-   * Starts a generation and its boot services, then runs {@code proof}; or unloads it, if any of
-   * that fails.
-   */
-  boolean start(Generation generation, PluginRunner runner, Step proof) {
+  /** Starts a generation and runs {@code check}. Unloads the generation if either fails. */
+  boolean start(Generation generation, PluginRunner runner, Step check) {
     boolean hasStarted =
         attempt(
             generation.id(),
@@ -133,7 +130,7 @@ final class LoadPass {
               dependenciesOf(generation.descriptor());
               generation.start();
               runner.start(generation);
-              proof.run();
+              check.run();
             });
     if (!hasStarted) {
       discard(generation, runner);
@@ -157,7 +154,7 @@ final class LoadPass {
     }
   }
 
-  /** Logs a failure with its stack only if a line of code is at fault, and not the jar. */
+  /** Logs the stack only for a bug in the code, and not for a broken jar. */
   static void log(String what, Throwable failure) {
     if (failure instanceof LinkageError
         || failure instanceof ClassNotFoundException

@@ -34,35 +34,20 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
-/** Starts and stops plugins, with their services, pages and filters. Its methods block. */
-public final class PluginRunner {
+/**
+ * Starts and stops plugins, with their services, pages and filters. Its methods block.
+ *
+ * @param bootLeases gives a lease if this node is to run a plugin's {@code atBoot} services
+ */
+public record PluginRunner(
+    Conf conf,
+    Services services,
+    ServiceLauncher launcher,
+    Stores stores,
+    Pages pages,
+    Function<Generation, CompletionStage<Optional<Lease>>> bootLeases,
+    List<PluginListener> listeners) {
   private static final Duration SWAP_POLL = Duration.ofMillis(50);
-
-  private final Conf conf;
-  private final Services services;
-  private final ServiceLauncher launcher;
-  private final Stores stores;
-  private final Pages pages;
-  private final Function<Generation, CompletionStage<Optional<Lease>>> bootLeases;
-  private final List<PluginListener> listeners;
-
-  /** {@code bootLeases} gives a lease if this node is to run a plugin's {@code atBoot} services. */
-  public PluginRunner(
-      Conf conf,
-      Services services,
-      ServiceLauncher launcher,
-      Stores stores,
-      Pages pages,
-      Function<Generation, CompletionStage<Optional<Lease>>> bootLeases,
-      List<PluginListener> listeners) {
-    this.conf = conf;
-    this.services = services;
-    this.launcher = launcher;
-    this.stores = stores;
-    this.pages = pages;
-    this.bootLeases = bootLeases;
-    this.listeners = listeners;
-  }
 
   void start(Generation plugin) throws IOException, URISyntaxException {
     plugin.pages = WebFolder.read(plugin.files());
@@ -101,7 +86,7 @@ public final class PluginRunner {
         : EnumSet.of(ServiceType.Start.ON_EVERY_NODE);
   }
 
-  /** Sees a staged generation to the point where it could serve, or throws. */
+  /** Waits until a staged generation is ready to serve, or throws. */
   void finishStaging(Generation plugin) throws IOException {
     plugin.shared().awaitHolds(services.workers());
     await(launcher.awaitLaunches(cell -> cell.plugin().equals(plugin)));
@@ -115,7 +100,7 @@ public final class PluginRunner {
     }
   }
 
-  /** Each stage here has a limit of its own. */
+  /** Waits without a deadline, because each stage passed here has its own. */
   private <T> T await(CompletionStage<T> stage) {
     CompletableFuture<T> outcome = stage.toCompletableFuture();
     if (!services.workers().await(outcome, Durations.FOREVER)) {
@@ -166,7 +151,7 @@ public final class PluginRunner {
     return listeners.stream().mapToInt(listener -> listener.usersOf(plugin)).sum();
   }
 
-  /** Stops all of a plugin's services, and names those that outstay the limit. */
+  /** Stops all of a plugin's services, and logs those that don't stop within the limit. */
   public void stop(PluginScope plugin, Duration limit) {
     if (!services.workers().await(services.stop(cell -> cell.plugin().equals(plugin)), limit)) {
       services.of(plugin).forEach(cell -> Plugins.LOG.warn("{} didn't stop in time", cell.label()));
@@ -174,8 +159,8 @@ public final class PluginRunner {
   }
 
   /**
-   * Ends the services that other nodes may have replaced, and lets them save nothing. Those of a
-   * plugin that can't start twice in one process stay, unless they run once. It doesn't block.
+   * Ends the services that other nodes may have replaced, without letting them save. A plugin that
+   * can't start twice in one process keeps its per-node services. It doesn't block.
    */
   public CompletableFuture<?> revokeServices() {
     for (ServiceCell cell : services.all()) {
@@ -192,7 +177,7 @@ public final class PluginRunner {
         ServiceLauncher.START_LIMIT);
   }
 
-  /** Starts again the services of each node that were revoked. It doesn't block. */
+  /** Restarts the per-node services that were revoked. It doesn't block. */
   public CompletableFuture<?> restartServices(Plugins plugins) {
     if (plugins.isSwapping()) {
       return Stages.after(services.clock(), SWAP_POLL)

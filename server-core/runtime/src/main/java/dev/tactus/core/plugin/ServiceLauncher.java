@@ -26,24 +26,17 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the services that the node launches by itself. Safe on any thread, and never blocks. */
-public final class ServiceLauncher {
+public record ServiceLauncher(Services services, ServiceContexts contexts) {
   static final Duration START_LIMIT = Duration.ofSeconds(30);
 
   private static final int DEEPEST_LAUNCH = 10;
 
-  private final Services services;
-  private final ServiceContexts contexts;
-
-  public ServiceLauncher(Services services, ServiceContexts contexts) {
-    this.services = services;
-    this.contexts = contexts;
-  }
-
   /**
-   * Starts these types of boot service one by one, so that each can count on those before it.
+   * Starts these types of boot service one by one, so that each can rely on the earlier ones.
    *
-   * @param lease holds for those that run once in the cluster
-   * @param isLate whether the plugin is serving already, in which case they hear {@code Ready} now
+   * @param lease the lease of the services that run once in the cluster
+   * @param isLate whether the plugin is already serving, in which case they receive {@code Ready}
+   *     now
    */
   public CompletableFuture<?> startBootServices(
       Generation plugin, Set<ServiceType.Start> which, Lease lease, boolean isLate) {

@@ -19,9 +19,7 @@ public final class KeyedQueue<K> {
   private @Nullable CompletableFuture<?> lastForAllKeys;
   private int size;
 
-  /**
-   * A null key stands for all keys: the work waits for all earlier work, and holds up all later.
-   */
+  /** A null key means all keys: that work waits for all earlier work, and blocks all later. */
   public synchronized <T> CompletionStage<T> add(
       @Nullable K key, Supplier<CompletionStage<T>> work) {
     CompletableFuture<?> ahead =

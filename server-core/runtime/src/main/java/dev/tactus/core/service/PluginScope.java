@@ -7,9 +7,7 @@ import java.util.concurrent.CompletionStage;
 
 /** The plugin generation that a service belongs to. Compared by identity. */
 public interface PluginScope {
-  /**
-   * Whether a generation is yet to take over from the one before it, or has been taken over from.
-   */
+  /** A generation is staged, then serves, and is replaced when the next one takes over. */
   enum Phase {
     STAGED,
     SERVING,
@@ -26,14 +24,12 @@ public interface PluginScope {
     return Phase.SERVING;
   }
 
-  /** Completes when it is no longer staged, unless it is dropped first. */
+  /** Completes when the generation begins to serve. Never completes if it is discarded first. */
   default CompletionStage<?> whenServing() {
     return completedFuture(this);
   }
 
-  /**
-   * Whether this service of its hears topics and events, which its successor may now do instead.
-   */
+  /** Whether this service still gets topics and events. After a reload, its successor may. */
   default boolean listens(ServiceCell cell) {
     return true;
   }

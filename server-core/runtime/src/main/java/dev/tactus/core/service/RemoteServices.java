@@ -2,29 +2,27 @@ package dev.tactus.core.service;
 
 import dev.tactus.core.value.Payload;
 
-/** The way to services that this process doesn't hold, or holds by key. Safe on any thread. */
+/** Reaches services in other processes, and keyed services anywhere. Safe on any thread. */
 public interface RemoteServices {
   /** The method that asks a keyed service to stop. */
   String STOP = "tactus:stop";
 
-  /** Where this process's handles begin, so that they differ from all others. */
+  /** The start of this process's range of handles, which overlaps no other process's. */
   long firstHandle();
 
-  /** Makes known that a service here has something, or no longer has it. */
+  /** Tells the other nodes that a service here offers something, or no longer does. */
   void advertise(Capability capability, String name, long handle, boolean isOffered);
 
-  /** The handle of a service elsewhere that has this name, the same for the same asker; or 0. */
+  /** The handle of a remote service with this name, or 0. One asker always gets the same. */
   long holderOf(String name, long asker);
 
   /** Whether the handle belongs to another process that can be reached. */
   boolean reaches(long handle);
 
-  /** Returns whether the message has left. */
+  /** Returns whether the message was sent. */
   boolean send(long handle, Envelope message);
 
-  /**
-   * Starts the service of this type and key if need be. Returns whether the message is on its way.
-   */
+  /** Starts the service of this type and key if need be. Returns whether it was sent. */
   boolean send(String type, String key, Envelope message);
 
   /** Whether a keyed service of this type can be started. */
@@ -32,9 +30,7 @@ public interface RemoteServices {
 
   void stop(long handle);
 
-  /**
-   * Runs {@code onExit} once the service has ended or its node is lost. Returns what cancels that.
-   */
+  /** Runs {@code onExit} when the service or its node is gone. Returns a task that cancels. */
   Runnable watch(long handle, Runnable onExit);
 
   void publish(String topic, Payload payload);

@@ -13,22 +13,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
-/**
- * Operators' bans. They are in the store, so every gate knows them. Runs on the login service's
- * turn.
- */
-final class Bans {
+/** Operators' bans, kept in the store so all gates see them. Runs on the login service's turn. */
+record Bans(Accounts accounts, Scheduler clock) {
   static final String REASON = "banned";
 
   private static final String KEY = "ban";
-
-  private final Accounts accounts;
-  private final Scheduler clock;
-
-  Bans(Accounts accounts, Scheduler clock) {
-    this.accounts = accounts;
-    this.clock = clock;
-  }
 
   CompletionStage<Optional<Ban>> find(Player player) {
     return accounts.banOf(player).get(KEY, Ban.class);

@@ -54,9 +54,7 @@ public final class StoreArchive {
     this.file = file.toAbsolutePath();
   }
 
-  /**
-   * The file appears whole or not at all, and only its owner may read it: it holds password hashes.
-   */
+  /** Writes the file atomically. Only its owner may read it, since it has password hashes. */
   public long export(StoreBackend store) throws IOException {
     Path folder = file.getParent();
     if (folder == null || !Files.isDirectory(folder) || Files.exists(file)) {
@@ -99,7 +97,7 @@ public final class StoreArchive {
     }
   }
 
-  /** Reads the file through once before it writes anything. */
+  /** Validates the whole file before it writes anything. */
   public long importInto(StoreBackend store, boolean overwrite) throws IOException {
     read(rows -> {});
     if (!overwrite) {

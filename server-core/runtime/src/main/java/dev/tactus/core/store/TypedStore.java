@@ -23,7 +23,7 @@ public final class TypedStore implements Store {
   record Names(List<String> names) {}
 
   record Export(Map<String, StoreBackend.PlayerData> namespaces) {
-    /** They go before the result is made, since a room's results are recorded. */
+    /** Secrets are removed before the result is returned, because a room records its results. */
     static Export withoutSecrets(Map<String, StoreBackend.PlayerData> all) {
       Map<String, StoreBackend.PlayerData> shown = new TreeMap<>(all);
       shown.remove(Accounts.SECRETS);
@@ -51,7 +51,7 @@ public final class TypedStore implements Store {
     this.namespace = namespace;
   }
 
-  /** For a room whose open operations have been dropped, so that no update waits behind them. */
+  /** Call after a room's open operations were dropped, so that no update waits for them. */
   public void forgetUpdates() {
     updates.clear();
   }
@@ -120,7 +120,7 @@ public final class TypedStore implements Store {
 
   @Override
   public CompletionStage<JsonNode> exportPlayer(Player player) {
-    StoreLimits.name("A player's id", player.id());
+    StoreLimits.player(player);
     return channel
         .run(
             new Operation<>(
@@ -148,7 +148,7 @@ public final class TypedStore implements Store {
 
   @Override
   public CompletionStage<Void> erasePlayer(Player player) {
-    StoreLimits.name("A player's id", player.id());
+    StoreLimits.player(player);
     Operation<Void> erase =
         new Operation<>(
             null, List.of("erase", player), true, Void.class, backend -> backend.erase(player));

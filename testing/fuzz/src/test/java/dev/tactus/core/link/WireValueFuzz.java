@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Value;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.value.Values;
 import dev.tactus.fuzz.Seeds;
 import dev.tactus.lua.vm.Packed;
@@ -32,8 +32,8 @@ class WireValueFuzz {
       return;
     }
     for (JsonNode tree : trees.stream().filter(WireValueFuzz::isData).toList()) {
-      Value parcel = Value.parseFrom(WireValues.of(VALUES.copy(tree)).toByteString());
-      JsonNode arrived = VALUES.dataType(JsonNode.class).read(WireValues.payloadOf(parcel));
+      Value sent = Value.parseFrom(WireValues.of(VALUES.copy(tree)).toByteString());
+      JsonNode arrived = VALUES.dataType(JsonNode.class).read(WireValues.payloadOf(sent));
       assertThat(Packed.of(arrived)).as("%s", tree).isEqualTo(Packed.of(tree));
     }
   }

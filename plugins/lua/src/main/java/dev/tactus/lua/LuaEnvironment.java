@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** What the Lua services and rooms of one node share. Safe on any thread. */
-final class Realm {
+final class LuaEnvironment {
   /** What differs between an ordinary node and {@code tactus skynet}. */
   interface Runner {
     /** Writes a line of {@code skynet.error}. */
@@ -36,7 +36,7 @@ final class Realm {
   final Logger log;
   final Map<String, String> env;
   final Map<String, String> secrets;
-  final Residents residents = new Residents();
+  final ServiceRegistry registry = new ServiceRegistry();
   final Descriptors descriptors = new Descriptors();
 
   /** The sizes of the VMs that are over {@code gc_warn_bytes}, by what they run. */
@@ -48,9 +48,10 @@ final class Realm {
   /** The functions that {@code skynet.service} has dumped: the only bytecode safe to load. */
   final Set<ByteString> dumps = ConcurrentHashMap.newKeySet();
 
+  private final Map<String, String> initialEnv;
   private @Nullable Instant startedAt;
 
-  Realm(
+  LuaEnvironment(
       Library library,
       Profile profile,
       Scripts scripts,
@@ -64,6 +65,7 @@ final class Realm {
     this.process = process;
     this.log = log;
     this.env = new ConcurrentHashMap<>(env);
+    this.initialEnv = env;
     this.secrets = secrets;
     builds.add(scripts);
   }
@@ -74,6 +76,18 @@ final class Realm {
       startedAt = context.now().minus(context.uptime());
     }
     return startedAt;
+  }
+
+  /** Undoes each {@code skynet.setenv}, which would fail if a restarted loader called it again. */
+  void resetEnv() {
+    env.keySet().retainAll(initialEnv.keySet());
+  }
+
+  /** The handle of one of Tactus's own scripts. If it isn't running, {@code parent} launches it. */
+  long systemService(String script, ServiceContext parent) {
+    return registry.system(
+        script,
+        () -> LuaService.launch(this, parent, 0, new LuaService.Start(script, Map.of())).handle());
   }
 
   void noteSize(String vm, long bytes) {

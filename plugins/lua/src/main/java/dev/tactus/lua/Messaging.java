@@ -8,37 +8,44 @@ import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
-import dev.tactus.lua.vm.Asker;
 import dev.tactus.lua.vm.Packed;
+import dev.tactus.lua.vm.ReplyHandler;
 import dev.tactus.lua.vm.Vm;
 import dev.tactus.spi.lua.LuaValue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One Lua service's messages: packets among Lua services, and methods with data for all others. */
-record Mail(Realm realm, ServiceContext context) {
-  /** Has the VM hear what is sent to this service. */
-  void deliverTo(Consumer<Consumer<Vm>> vm) {
+record Messaging(LuaEnvironment environment, ServiceContext context) {
+  /** Passes each message for this service to {@code vm}, with the event that delivers it. */
+  void deliverTo(BiConsumer<Call<?>, Consumer<Vm>> vm) {
     context.on(
         Packet.METHOD,
         Packet.class,
         call -> {
           Packet packet = call.data();
-          Asker asker = packet.isCall() ? askerOf(call, Packet.Answer::new) : null;
+          ReplyHandler replyHandler =
+              packet.isCall() ? replyHandlerOf(call, Packet.Answer::new) : null;
           vm.accept(
+              call,
               alive ->
                   alive.message(
-                      packet.protocol(), packet.session(), packet.source(), asker, packet.bytes()));
+                      packet.protocol(),
+                      packet.session(),
+                      packet.source(),
+                      replyHandler,
+                      packet.bytes()));
         });
     context.onOther(
         (method, call) -> {
-          Asker asker =
-              askerOf(
+          ReplyHandler replyHandler =
+              replyHandlerOf(
                   call,
                   bytes ->
                       Packed.read(bytes).stream()
@@ -47,12 +54,15 @@ record Mail(Realm realm, ServiceContext context) {
                           .map(LuaValue::new)
                           .orElse(null));
           vm.accept(
-              alive -> alive.message(Packet.LUA, 0, 0, asker, Packed.of(method, call.data())));
+              call,
+              alive ->
+                  alive.message(Packet.LUA, 0, 0, replyHandler, Packed.of(method, call.data())));
         });
   }
 
-  private static Asker askerOf(Call<?> call, Function<ByteString, @Nullable Object> convert) {
-    return new Asker() {
+  private static ReplyHandler replyHandlerOf(
+      Call<?> call, Function<ByteString, @Nullable Object> convert) {
+    return new ReplyHandler() {
       @Override
       public void reply(ByteString packed) {
         try {
@@ -70,26 +80,36 @@ record Mail(Realm realm, ServiceContext context) {
   }
 
   void send(long to, Packet packet) {
-    if (realm.residents.speaksLua(to)) {
+    if (environment.registry.isLuaService(to)) {
       context.service(to).send(Packet.METHOD, packet);
     } else if (packet.protocol() == Packet.LUA && context.service(to).isAlive()) {
-      List<JsonNode> values = methodAndData(packet);
-      context.service(to).send(values.get(0).textValue(), dataOf(values));
+      sendData(context.service(to), packet.bytes());
     }
+  }
+
+  /** Sends a packed method and one value, which any service on any node can read. */
+  boolean sendData(ServiceRef to, ByteString packed) {
+    List<JsonNode> values = methodAndData(packed);
+    return to.send(values.get(0).textValue(), dataOf(values));
+  }
+
+  /** As {@link #sendData}, and gives the packed reply. */
+  CompletionStage<ByteString> callWithData(ServiceRef callee, ByteString packed) {
+    List<JsonNode> values = methodAndData(packed);
+    return call(callee, values.get(0).textValue(), dataOf(values), JsonNode.class)
+        .thenApply(reply -> Packed.of(reply));
   }
 
   CompletionStage<ByteString> call(long to, Packet packet) {
     ServiceRef callee = context.service(to);
-    if (realm.residents.speaksLua(to)) {
+    if (environment.registry.isLuaService(to)) {
       return call(callee, Packet.METHOD, packet, Packet.Answer.class)
           .thenApply(Packet.Answer::bytes);
     } else if (packet.protocol() != Packet.LUA || !callee.isAlive()) {
       return failedFuture(new TactusException(503, "no_service", "There is no such service."));
     }
     try {
-      List<JsonNode> values = methodAndData(packet);
-      return call(callee, values.get(0).textValue(), dataOf(values), JsonNode.class)
-          .thenApply(reply -> Packed.of(reply));
+      return callWithData(callee, packet.bytes());
     } catch (IllegalArgumentException unfit) {
       return failedFuture(unfit);
     }
@@ -97,17 +117,18 @@ record Mail(Realm realm, ServiceContext context) {
 
   private <R> CompletionStage<R> call(
       ServiceRef callee, String method, @Nullable Object data, Class<R> replyType) {
-    Optional<Duration> deadline = realm.process.callDeadline();
+    Optional<Duration> deadline = environment.process.callDeadline();
     return deadline.isPresent()
         ? callee.call(method, data, replyType, deadline.get())
         : callee.call(method, data, replyType);
   }
 
-  private static List<JsonNode> methodAndData(Packet packet) {
-    List<JsonNode> values = Packed.read(packet.bytes());
+  private static List<JsonNode> methodAndData(ByteString packed) {
+    List<JsonNode> values = Packed.read(packed);
     if (values.isEmpty() || values.size() > 2 || !values.get(0).isTextual()) {
       throw new IllegalArgumentException(
-          "a Java service takes a method's name and one value, as does any service on another node");
+          "a Java service takes a method's name and one value, as does any service on another node"
+              + " and any keyed service");
     }
     return values;
   }
