@@ -43,7 +43,12 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
   static final RpcMethod<PlayerStatus, Boolean> STATUS =
       RpcMethod.reliable("player status", PlayerStatus.class);
 
-  /** How long a join or a restore waits for a gate to describe a player, who is otherwise away. */
+  /**
+   * The attachment of a player who is connected, says the table, at a gate that has yet to answer.
+   */
+  private static final long UNDESCRIBED = -1;
+
+  /** How long a join or a restore waits for a gate to describe a player. */
   private static final Duration GATE_WAIT = Duration.ofSeconds(1);
 
   /** A session at some gate. The later of two has the higher rank. */
@@ -195,14 +200,18 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
     int gate = LocalStatus.serverIdOf(owner.node());
     RemoteSession known = entry.session;
     if (owner.epoch() > entry.rank && (known == null || known.gate() != gate)) {
-      RemoteSession away = new RemoteSession(player, gate, owner.epoch(), PushTarget.AWAY, 0, null);
-      entry.session = away;
+      boolean isConnected = !owner.value().isEmpty() && !mesh.nodes.isLost(gate);
+      RemoteSession listed =
+          new RemoteSession(
+              player, gate, owner.epoch(), isConnected ? UNDESCRIBED : PushTarget.AWAY, 0, null);
+      entry.session = listed;
+      ownership.checkUpOn(owner);
       entry.rank = owner.epoch();
       entry.described =
           mesh.nodes.isLinked(gate) ? new CompletableFuture<>() : completedFuture(null);
       GateSessions.setFollowing(mesh, gate, player, true);
       if (mesh.nodes.isLost(gate)) {
-        expireLater(away);
+        expireLater(listed);
       }
     }
     return Stages.doneOrAfter(entry.described, mesh.clock, GATE_WAIT);
@@ -226,9 +235,12 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
               status.getAttachment(),
               status.getRoundTripMillis(),
               status.hasClient() ? WireValues.connectionOf(status.getClient()) : null);
+      // The table may know of a claim before the gate that has made it does.
       change(
           player,
-          known -> status.getRank() >= entry.rank,
+          known ->
+              status.getRank() >= entry.rank
+                  || (known != null && known.gate() == gate && !status.getHasEnded()),
           status.getHasEnded() ? null : told,
           status.getRank());
     }
@@ -254,9 +266,9 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
         .persist(() -> ownership.table.owner(Keys.player(player)))
         .thenAccept(
             owner -> {
-              if (owner.isEmpty()) {
+              if (owner.isEmpty() && asked.attachment() != PushTarget.AWAY) {
                 change(player, asked::equals, null, 0);
-              } else if (LocalStatus.serverIdOf(owner.get().node()) == gate) {
+              } else if (owner.isEmpty() || LocalStatus.serverIdOf(owner.get().node()) == gate) {
                 drop(asked);
               } else {
                 CompletableFuture<Void> earlier = entry.described;
@@ -311,7 +323,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
             : listener -> listener.onChanged(player));
   }
 
-  private List<RemoteSession> sessionsAt(int gate) {
+  List<RemoteSession> sessionsAt(int gate) {
     return entries.values().stream()
         .map(entry -> entry.session)
         .filter(session -> session != null && session.gate() == gate)

@@ -41,6 +41,8 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
   static final RpcMethod<Player, PlayerControl.Online[]> DESCRIBE =
       RpcMethod.of("describe player", Player.class, PlayerControl.Online[].class);
 
+  static final RpcMethod<Player, Boolean> RESYNC = RpcMethod.of("resync", Player.class);
+
   private static final RpcMethod<Replaced, Boolean> REPLACED =
       RpcMethod.reliable("replaced", Replaced.class);
   private static final int CLAIM_ATTEMPTS = 5;
@@ -91,8 +93,7 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
         player,
         () ->
             ownership
-                .table
-                .owner(Keys.player(player))
+                .ownerOf(Keys.player(player))
                 .thenCompose(
                     before ->
                         claim(player, before, connection, CLAIM_ATTEMPTS)
@@ -244,14 +245,13 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
 
   @Override
   public CompletionStage<Boolean> isOnline(Player player) {
-    return ownership.table.owner(Keys.player(player)).thenApply(Optional::isPresent);
+    return ownership.ownerOf(Keys.player(player)).thenApply(Optional::isPresent);
   }
 
   @Override
   public CompletionStage<Optional<PlayerControl.Online>> describeElsewhere(Player player) {
     return ownership
-        .table
-        .owner(Keys.player(player))
+        .ownerOf(Keys.player(player))
         .thenCompose(
             owner -> {
               if (owner.isEmpty()) {
@@ -328,6 +328,7 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
   /** Serves what other nodes ask of this gate's sessions. */
   public void serve(SessionLifecycle lifecycle, PlayerAdmin admin) {
     mesh.on(KICK, (from, kick) -> lifecycle.kick(kick.player(), kick.reason()));
+    mesh.on(RESYNC, (from, player) -> lifecycle.resync(player));
     mesh.answer(
         DESCRIBE,
         player ->

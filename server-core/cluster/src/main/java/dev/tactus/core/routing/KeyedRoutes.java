@@ -115,8 +115,7 @@ public final class KeyedRoutes {
     @Override
     CompletionStage<Target> find() {
       return ownership
-          .table
-          .owner(Keys.service(key.type(), key.key()))
+          .ownerOf(Keys.service(key.type(), key.key()))
           .thenApply(owner -> owner.map(ownership::nodeOf).orElseGet(this::place))
           .thenCompose(
               node -> mesh.ask(node, ACTIVATE, key).thenApply(handle -> new Target(node, handle)));

@@ -47,6 +47,7 @@ public record PluginRunner(
     Pages pages,
     Function<Generation, CompletionStage<Optional<Lease>>> bootLeases,
     List<PluginListener> listeners) {
+  private static final Duration SWAP_POLL = Duration.ofMillis(50);
 
   void start(Generation plugin) throws IOException, URISyntaxException {
     plugin.pages = WebFolder.read(plugin.files());
@@ -177,14 +178,28 @@ public record PluginRunner(
   }
 
   /** Restarts the per-node services that were revoked. It doesn't block. */
-  public CompletableFuture<?> restartServices(List<Generation> serving) {
+  public CompletableFuture<?> restartServices(Plugins plugins) {
+    if (plugins.isSwapping()) {
+      return Stages.after(services.clock(), SWAP_POLL)
+          .thenCompose(later -> restartServices(plugins));
+    }
+    // A reload since the revocation has started its generation's services already.
     return Stages.inTurn(
-        serving,
+        plugins.all(),
         plugin ->
-            plugin.needsRestart() || plugin.phase() != PluginScope.Phase.SERVING
+            plugin.needsRestart()
+                    || plugin.phase() != PluginScope.Phase.SERVING
+                    || hasPerNodeServices(plugin)
                 ? completedFuture(null)
                 : launcher
                     .startBootServices(plugin, perNodeTypes(), Lease.UNLIMITED, true)
                     .thenRun(plugin.shared()::dropHolds));
+  }
+
+  private boolean hasPerNodeServices(Generation plugin) {
+    return services.of(plugin).stream()
+        .map(ServiceCell::group)
+        .filter(group -> !group.equals(ServiceGroup.CORE) && !group.isRevoked())
+        .anyMatch(group -> group.scope() == ServiceGroup.Scope.PER_NODE);
   }
 }

@@ -128,17 +128,16 @@ public final class SessionLifecycle {
     }
     requireEntry(request, session.player);
     ClientConnection client = request.client();
-    if (numbering.tag().equals(token.tag())) {
-      detachPrevious(session, client, true);
-      if (session.attach(
-          client,
-          sessions.nextNumber(),
-          seen,
-          () -> replyToLogin(request, session, token, false))) {
-        return;
-      }
+    if (!numbering.tag().equals(token.tag())) {
+      // The player may have been at another gate since, whose news has yet to arrive here.
+      request.failWith(pendingLogins.keep(session.player, request, enter(request, token, true)));
+      return;
     }
-    attachAfresh(request, token, true, true);
+    detachPrevious(session, client, true);
+    if (!session.attach(
+        client, sessions.nextNumber(), seen, () -> replyToLogin(request, session, token, false))) {
+      attachAfresh(request, token, true, true);
+    }
   }
 
   /** Detaches the session's old connection and the connection's old session. */
@@ -237,17 +236,17 @@ public final class SessionLifecycle {
 
   /** Call if pushes may have been lost. Each client must resume, and is told to resync. */
   public void resyncAll() {
-    cell.post(
-        () ->
-            sessions
-                .online
-                .values()
-                .forEach(
-                    session -> {
-                      session.numbering =
-                          new Session.Numbering(requireNonNull(session.numbering).secretHash(), "");
-                      Optional.ofNullable(session.client()).ifPresent(ClientConnection::close);
-                    }));
+    cell.post(() -> sessions.online.values().forEach(SessionLifecycle::resync));
+  }
+
+  /** As {@link #resyncAll}, for one player. */
+  public void resync(Player player) {
+    cell.post(() -> Optional.ofNullable(sessions.find(player)).ifPresent(SessionLifecycle::resync));
+  }
+
+  private static void resync(Session session) {
+    session.numbering = new Session.Numbering(requireNonNull(session.numbering).secretHash(), "");
+    Optional.ofNullable(session.client()).ifPresent(ClientConnection::close);
   }
 
   /** Completes once the token is gone from the store too. */
