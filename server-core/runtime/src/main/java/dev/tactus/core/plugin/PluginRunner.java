@@ -189,16 +189,17 @@ public record PluginRunner(
         plugin ->
             plugin.needsRestart()
                     || plugin.phase() != PluginScope.Phase.SERVING
-                    || services.of(plugin).stream()
-                        .map(ServiceCell::group)
-                        .anyMatch(
-                            group ->
-                                group.scope() == ServiceGroup.Scope.PER_NODE
-                                    && !group.equals(ServiceGroup.CORE)
-                                    && !group.isRevoked())
+                    || hasPerNodeServices(plugin)
                 ? completedFuture(null)
                 : launcher
                     .startBootServices(plugin, perNodeTypes(), Lease.UNLIMITED, true)
                     .thenRun(plugin.shared()::dropHolds));
+  }
+
+  private boolean hasPerNodeServices(Generation plugin) {
+    return services.of(plugin).stream()
+        .map(ServiceCell::group)
+        .filter(group -> !group.equals(ServiceGroup.CORE) && !group.isRevoked())
+        .anyMatch(group -> group.scope() == ServiceGroup.Scope.PER_NODE);
   }
 }
