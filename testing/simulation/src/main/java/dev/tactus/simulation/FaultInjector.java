@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Begins faults at places that the seed chooses, and ends them. */
 final class FaultInjector {
-  private static final Runnable NOTHING = () -> {};
+  private static final Runnable NOTHING = all(List.of());
   private static final List<Integer> REDISES = List.of(Cluster.JOURNAL, Cluster.STORE);
 
   private final Cluster cluster;

@@ -83,6 +83,10 @@ public final class SeededRun {
     events.run(Duration.ofSeconds(1));
     scheduleFaults();
     require(faults::isCalm, () -> "a node never ends its boot, reload or stop");
+    if (events.oneIn(25)) {
+      // Play goes on until the timers that the faults have set are due.
+      events.run(cluster.settings.resumeWindow());
+    }
     Runnable end =
         !keepsPlayers && events.oneIn(4)
             ? faults.begin(events.pick(LASTING), events.pick(cluster.hosts()))
