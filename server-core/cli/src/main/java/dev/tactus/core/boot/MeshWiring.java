@@ -24,10 +24,12 @@ import dev.tactus.core.service.SerialExecutor;
 import dev.tactus.core.service.Workers;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.timer.Durations;
+import dev.tactus.core.value.Entropy;
 import dev.tactus.spi.cluster.OwnerTable;
 import dev.tactus.spi.cluster.Placer;
 import dev.tactus.spi.cluster.SharedJournal;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -68,7 +70,10 @@ final class MeshWiring {
     ClusterConf cluster = conf.cluster();
     Optional<SharedJournal> shared = recorders.shared();
     workers = machine.workers();
-    status = new LocalStatus(conf, machine.entropy());
+    // A lone node's name draws nothing from a test's seed, which then decides only what games see.
+    status =
+        new LocalStatus(
+            conf, cluster == null ? new Entropy(new SecureRandom()) : machine.entropy());
     mesh =
         new Mesh(
             conf, machine.clock(), status, new SerialExecutor(workers, "messages to this node"));

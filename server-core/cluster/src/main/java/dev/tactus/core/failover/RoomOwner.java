@@ -168,7 +168,7 @@ public final class RoomOwner {
                 int failures = transfer.failures() + 1;
                 if (Integer.bitCount(failures) == 1) {
                   LOG.error(
-                      "Room {} can't be restored for now, and its record is left as it is: {}",
+                      "The record of room {} is left as it is, and will be tried again: {}",
                       room,
                       Failures.unwrap(failure).toString());
                 }

@@ -1,11 +1,11 @@
 package dev.tactus.core.link;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Internal;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
-import com.google.protobuf.Internal;
 import dev.tactus.core.packet.Packet;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.Values;

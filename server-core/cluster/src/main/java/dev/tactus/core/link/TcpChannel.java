@@ -1,12 +1,10 @@
 package dev.tactus.core.link;
 
-import java.net.InetSocketAddress;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.UnsafeByteOperations;
-
 import dev.tactus.core.net.Network;
 import dev.tactus.core.packet.Packet;
 import io.netty.buffer.ByteBuf;
@@ -17,6 +15,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.List;
@@ -75,7 +74,9 @@ final class TcpChannel implements NodeChannel {
 
   @Override
   public String remoteAddress() {
-    return channel.remoteAddress() instanceof InetSocketAddress remote ? remote.getAddress().getHostAddress() : "";
+    return channel.remoteAddress() instanceof InetSocketAddress remote
+        ? remote.getAddress().getHostAddress()
+        : "";
   }
 
   @Override

@@ -2,12 +2,12 @@ package dev.tactus.core.link;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.google.protobuf.UnsafeByteOperations;
-import dev.tactus.core.packet.Value;
 import dev.tactus.api.Connection;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.packet.Client;
 import dev.tactus.core.packet.Fault;
 import dev.tactus.core.packet.Push;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.value.Encoded;
 import dev.tactus.core.value.Json;

@@ -129,7 +129,7 @@ public abstract class KeyRoute {
   private void advance() {
     while (target != null && !waiting.isEmpty()) {
       Map.Entry<Long, Delivery> first = requireNonNull(waiting.pollFirstEntry());
-      if (!expire(first.getValue())) {
+      if (!expire(first.getValue(), clock.nanos())) {
         dispatch(first.getKey(), first.getValue(), target);
       }
     }
@@ -144,8 +144,11 @@ public abstract class KeyRoute {
     }
   }
 
-  private boolean expire(Delivery delivery) {
-    boolean isLate = delivery.deadline() <= clock.nanos();
+  /**
+   * Fails a message whose deadline comes by that time. Its sender learns that it was never seen.
+   */
+  private static boolean expire(Delivery delivery, long time) {
+    boolean isLate = delivery.deadline() <= time;
     if (isLate) {
       delivery.onFailure().accept(Failures.moving());
     }
@@ -173,7 +176,8 @@ public abstract class KeyRoute {
       setbacks = 0;
       failed.forEach(delivery -> delivery.onFailure().accept(why));
     } else {
-      waiting.values().removeIf(this::expire);
+      long nextSearch = clock.nanos() + BACKOFF.pauseAfter(setbacks).toNanos();
+      waiting.values().removeIf(delivery -> expire(delivery, nextSearch));
     }
     isSearching = false;
     advance();

@@ -2,10 +2,10 @@ package dev.tactus.core.routing;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tactus.core.packet.Value;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.link.WireValues;
 import dev.tactus.core.packet.Mail;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.service.Envelope;
 import dev.tactus.core.service.Replies;
 import dev.tactus.core.timer.Scheduler;

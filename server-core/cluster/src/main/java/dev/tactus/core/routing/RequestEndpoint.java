@@ -2,7 +2,6 @@ package dev.tactus.core.routing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tactus.core.packet.Value;
 import dev.tactus.api.Connection;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
@@ -12,6 +11,7 @@ import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.link.WireValues;
 import dev.tactus.core.packet.Refusal;
 import dev.tactus.core.packet.Relayed;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.session.Gateway;
 import dev.tactus.core.session.HttpRoutes;

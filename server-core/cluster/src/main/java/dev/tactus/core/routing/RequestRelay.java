@@ -1,10 +1,10 @@
 package dev.tactus.core.routing;
 
-import dev.tactus.core.packet.Value;
 import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.link.WireValues;
 import dev.tactus.core.packet.Relayed;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.ClientRequest;

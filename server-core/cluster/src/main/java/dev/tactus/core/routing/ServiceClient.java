@@ -1,6 +1,5 @@
 package dev.tactus.core.routing;
 
-import dev.tactus.core.packet.Value;
 import dev.tactus.api.NodeInfo;
 import dev.tactus.core.link.Capabilities;
 import dev.tactus.core.link.Mesh;
@@ -8,6 +7,7 @@ import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.link.WireValues;
 import dev.tactus.core.packet.Mail;
 import dev.tactus.core.packet.Publication;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.service.Capability;
 import dev.tactus.core.service.Envelope;
 import dev.tactus.core.service.Failures;
