@@ -38,6 +38,7 @@ class SeededRunTest {
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                "-Xmn8m",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName(),

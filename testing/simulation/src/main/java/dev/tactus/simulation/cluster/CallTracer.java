@@ -121,7 +121,9 @@ public final class CallTracer {
                   .formatted(
                       process.id,
                       name,
-                      name.equals("append") ? arguments.subList(0, 1) : arguments,
+                      name.equals("append") || name.equals("roll")
+                          ? arguments.subList(0, 1)
+                          : arguments,
                       failure == null ? value : Failures.unwrap(failure)));
     }
   }

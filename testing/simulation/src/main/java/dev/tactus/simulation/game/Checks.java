@@ -1,13 +1,22 @@
 package dev.tactus.simulation.game;
 
+import dev.tactus.api.PluginContext;
 import dev.tactus.simulation.backend.MemoryBackend;
 import dev.tactus.simulation.world.EventQueue;
+import java.util.ArrayList;
+import java.util.List;
 
 /** All that a run knows from outside the cluster, and checks the cluster against. */
 public final class Checks {
   public final OwnerChecks owners;
   public final PaymentChecks payments;
   public final MatchChecks matches;
+
+  /**
+   * A node sets timers until an unloaded build is collected, which no seed decides. So none ever
+   * is.
+   */
+  final List<PluginContext> generations = new ArrayList<>();
 
   public Checks(EventQueue events, MemoryBackend backend) {
     owners = new OwnerChecks(events);

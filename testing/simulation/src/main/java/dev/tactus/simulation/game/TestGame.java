@@ -55,6 +55,7 @@ public final class TestGame implements RoomProvider, ServiceProvider {
 
   @Override
   public List<RoomType> rooms(PluginContext plugin) {
+    checks.generations.add(plugin);
     int build = plugin.config(Settings.class).build();
     return List.of(
         kind(RACE, build).tickHertz(4).maxPlayers(2),
