@@ -19,6 +19,7 @@ import dev.tactus.core.service.KeyedQueue;
 import dev.tactus.core.service.Stages;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -105,18 +105,20 @@ public final class RoomMover {
         mesh.nodes.otherGameNodes().isEmpty()
             ? List.of()
             : registry.all().stream().filter(LiveRoom::isRecorded).toList();
-    // Each move begins from the timer, so that a run of refusals can't overflow the stack.
-    return Stages.all(
-        IntStream.range(0, rooms.size())
-            .mapToObj(
-                index ->
-                    lanes.add(
-                        index % MOVES_AT_ONCE,
-                        () ->
-                            Stages.after(mesh.clock, Duration.ZERO)
-                                .thenCompose(turn -> move(rooms.get(index), OptionalInt.empty()))
-                                .exceptionally(stays -> null)))
-            .toList());
+    List<CompletionStage<Void>> moves = new ArrayList<>();
+    for (LiveRoom room : rooms) {
+      // The first room goes alone, since its move is slow if the target has yet to load its code.
+      moves.add(
+          lanes.add(moves.isEmpty() ? null : moves.size() % MOVES_AT_ONCE, () -> tryToMove(room)));
+    }
+    return Stages.all(moves);
+  }
+
+  /** It begins from the timer, so that a run of refusals can't overflow the stack. */
+  private CompletionStage<Void> tryToMove(LiveRoom room) {
+    return Stages.after(mesh.clock, Duration.ZERO)
+        .thenCompose(turn -> move(room, OptionalInt.empty()))
+        .exceptionally(stays -> null);
   }
 
   /** Moves a room to that node, or else to a lightly loaded one. Throws if it can't be moved. */

@@ -334,8 +334,9 @@ public final class Lobby implements Service, RoomListing {
 
   /** Has a match of this kind go on. */
   public LiveRoom resume(
-      MatchRestorer.Restored restored, long epoch, StepWatcher watcher, boolean isMove) {
+      MatchRestorer.Restored restored, long epoch, StepWatcher watcher, boolean stepsAtOnce) {
     ByteString terms = admission.terms(restored.opening().getOptionsBytes());
-    return index.add(opener.launcher().resume(this, restored, epoch, watcher, isMove), terms).room;
+    return index.add(opener.launcher().resume(this, restored, epoch, watcher, stepsAtOnce), terms)
+        .room;
   }
 }

@@ -44,7 +44,13 @@ public final class StepRecorder {
   private boolean toldFull;
 
   /** {@code size} is that of the record so far: 0 for a new match. */
-  public StepRecorder(Match match, Opening opening, long size, long cap, JournalWriteQueue queue) {
+  public StepRecorder(
+      Match match,
+      Opening opening,
+      long size,
+      long snapshotNanos,
+      long cap,
+      JournalWriteQueue queue) {
     this.match = match;
     this.opening = opening;
     this.size = size;
@@ -54,7 +60,7 @@ public final class StepRecorder {
     this.rollAt = cap / 4 * 3;
     this.writtenTick = match.tick();
     this.writtenNanos = match.nanos();
-    this.snapshotNanos = match.nanos();
+    this.snapshotNanos = snapshotNanos;
   }
 
   /** Whether the step that has just run needs no frame. */

@@ -10,6 +10,7 @@ import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,10 +24,16 @@ public record ReplayWarmUp(SharedJournal journal, Kinds kinds, Scheduler clock) 
   private static final Logger LOG = LoggerFactory.getLogger("cluster");
   private static final Duration LONGEST = Duration.ofSeconds(3);
 
+  /** One pass loads the code, and the JVM needs more to compile it. */
+  private static final int PASSES = 5;
+
   /** It blocks, and changes nothing. */
   public void run(List<Long> gameIds) {
     long end = clock.nanos() + LONGEST.toNanos();
-    gameIds.stream().takeWhile(id -> clock.nanos() < end).forEach(id -> replay(id, end));
+    Collections.nCopies(PASSES, gameIds).stream()
+        .flatMap(List::stream)
+        .takeWhile(id -> clock.nanos() < end)
+        .forEach(id -> replay(id, end));
   }
 
   private void replay(long id, long end) {

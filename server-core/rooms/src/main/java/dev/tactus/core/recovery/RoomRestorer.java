@@ -45,7 +45,7 @@ public final class RoomRestorer {
    * A room that plays again takes CPU from the replays of the others, so it waits for them a
    * little.
    */
-  private static final Duration LONGEST_HOLD = Duration.ofMillis(500);
+  private static final Duration LONGEST_HOLD = Duration.ofSeconds(1);
 
   private final Recorders recorders;
   private final Kinds kinds;
@@ -176,6 +176,7 @@ public final class RoomRestorer {
     private final MatchReplay replay;
     private final long epoch;
     private final boolean isMove;
+    private final boolean isAfterBoot = started.isDone();
     private final BooleanSupplier isOwned;
     private StepWatcher watcher = StepWatcher.NONE;
 
@@ -248,7 +249,7 @@ public final class RoomRestorer {
       if (!isOwned.getAsBoolean()) {
         throw Failures.nodeLost();
       }
-      LiveRoom room = lobby.resume(restored, epoch, watcher, isMove);
+      LiveRoom room = lobby.resume(restored, epoch, watcher, isAfterBoot);
       watcher = StepWatcher.NONE;
       replay.onLaunched();
       lobbies

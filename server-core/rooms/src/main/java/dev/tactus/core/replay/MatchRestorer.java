@@ -22,8 +22,8 @@ public final class MatchRestorer {
   /** How a record ends. */
   public sealed interface Result {}
 
-  /** The match, and where in its record the next frame goes. */
-  public record Restored(Kind kind, Opening opening, Match match, long position)
+  /** The match, where in its record the next frame goes, and the time of its last snapshot. */
+  public record Restored(Kind kind, Opening opening, Match match, long position, long snapshotNanos)
       implements Result {}
 
   /** The record is complete, and only needs to be given its final name. */
@@ -34,6 +34,7 @@ public final class MatchRestorer {
   private final List<MatchRecord.Entry> deferred = new ArrayList<>();
   private @Nullable Replayer replayer;
   private long position;
+  private long snapshotNanos;
 
   public MatchRestorer(Opening opening, Kind kind) {
     this.opening = opening;
@@ -65,7 +66,7 @@ public final class MatchRestorer {
     if (replayer == null) {
       throw new DamagedRecordException(record.position(), "it has no step", true);
     }
-    return new Restored(kind, opening, replayer.match(), position);
+    return new Restored(kind, opening, replayer.match(), position, snapshotNanos);
   }
 
   /** After a power cut, the last frame may have its length but zeros for its last blocks. */
@@ -94,6 +95,7 @@ public final class MatchRestorer {
       if (entry.cmd() == MatchRecord.SNAPSHOT) {
         Replayer.drop(replayer);
         replayer = Replayer.from(entry.snapshot(), kind, record.opening());
+        snapshotNanos = replayer.match().nanos();
       } else {
         replayer = replayer == null ? new Replayer(kind, record.opening()) : replayer;
         replayer.follow(record.step(entry));

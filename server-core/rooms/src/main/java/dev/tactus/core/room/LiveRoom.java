@@ -45,7 +45,13 @@ public final class LiveRoom implements Service, Joinable {
   private static final int INPUTS_PER_TICK = 10_000;
 
   /** {@code recorded} is the size of the match's record so far. */
-  record Origin(RoomListing lobby, Opening opening, Match match, long recorded, long epoch) {}
+  record Origin(
+      RoomListing lobby,
+      Opening opening,
+      Match match,
+      long recorded,
+      long snapshotNanos,
+      long epoch) {}
 
   /** How a room's time on this node has ended. */
   public enum Stop {
@@ -141,6 +147,7 @@ public final class LiveRoom implements Service, Joinable {
                 match,
                 opening,
                 origin.recorded(),
+                origin.snapshotNanos(),
                 conf.records().maxMatchBytes(),
                 new JournalWriteQueue(
                     opening.getGameId(),

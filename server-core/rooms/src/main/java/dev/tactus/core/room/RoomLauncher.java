@@ -42,21 +42,26 @@ public final class RoomLauncher {
 
   public LiveRoom open(RoomListing lobby, Opening opening) {
     return launch(
-        new LiveRoom.Origin(lobby, opening, new Match(lobby.kind(), opening), 0, 1),
+        new LiveRoom.Origin(lobby, opening, new Match(lobby.kind(), opening), 0, 0, 1),
         LiveRoom::start);
   }
 
-  /** {@code isMove}: its players are waiting for it, so it steps at once. */
+  /** A room steps at once if its players are connected and waiting. */
   public LiveRoom resume(
       RoomListing lobby,
       MatchRestorer.Restored restored,
       long epoch,
       StepWatcher watcher,
-      boolean isMove) {
+      boolean stepsAtOnce) {
     return launch(
         new LiveRoom.Origin(
-            lobby, restored.opening(), restored.match(), restored.position(), epoch),
-        room -> room.resume(watcher, isMove));
+            lobby,
+            restored.opening(),
+            restored.match(),
+            restored.position(),
+            restored.snapshotNanos(),
+            epoch),
+        room -> room.resume(watcher, stepsAtOnce));
   }
 
   private LiveRoom launch(LiveRoom.Origin origin, Consumer<LiveRoom> firstTurn) {
