@@ -128,8 +128,7 @@ public final class Failover implements NodeLease.Listener {
     if (key.startsWith(Keys.PLAYER)) {
       return endSession.apply(new Player(key.substring(Keys.PLAYER.length())), from);
     }
-    CompletionStage<?> released =
-        barred.thenCompose(done -> ownership.persist(() -> table.release(key, from)));
+    CompletionStage<?> released = barred.thenCompose(done -> ownership.release(key, from));
     return key.startsWith(Keys.BOOT)
         ? released.thenRun(() -> bootServices.onReleased(key.substring(Keys.BOOT.length())))
         : released;
@@ -138,23 +137,17 @@ public final class Failover implements NodeLease.Listener {
   /** Repeats an attempt until it says that the key has moved, or the table does. */
   private CompletionStage<?> untilMoved(
       String key, Owner from, Supplier<CompletionStage<Boolean>> attempt) {
+    Supplier<CompletionStage<Boolean>> askTable =
+        () -> table.owner(key).thenApply(now -> !now.equals(Optional.of(from)));
     return BACKOFF.retry(
         mesh.clock::after,
         () ->
             attempt
                 .get()
                 .exceptionally(unknown -> false)
+                .thenCompose(hasMoved -> hasMoved ? completedFuture(true) : askTable.get())
                 .thenCompose(
-                    hasMoved ->
-                        hasMoved
-                            ? completedFuture(true)
-                            : table
-                                .owner(key)
-                                .thenCompose(
-                                    now ->
-                                        now.equals(Optional.of(from))
-                                            ? failedFuture(Failures.moving())
-                                            : completedFuture(true))),
+                    hasMoved -> hasMoved ? completedFuture(true) : failedFuture(Failures.moving())),
         failure -> takesFailovers() && assigned.contains(from.node()));
   }
 

@@ -133,20 +133,19 @@ public final class RoomMover {
     return (wanted.isPresent()
             ? completedFuture(wanted.getAsInt())
             : placement.placeMoving(room.kind().name()))
-        .thenCompose(
-            node ->
-                mesh.ask(node, PREPARE, room.opening.getGameId(), REPLAY_LIMIT)
-                    .thenCompose(replayed -> handOver(own, node))
-                    .whenComplete(
-                        (moved, failure) -> {
-                          if (failure != null) {
-                            LOG.warn(
-                                "Node {} didn't take room {}: {}",
-                                node,
-                                room.id(),
-                                Failures.unwrap(failure).getMessage());
-                          }
-                        }));
+        .thenCompose(node -> moveTo(node, own));
+  }
+
+  private CompletionStage<Void> moveTo(int node, RoomOwner.Hosted own) {
+    return mesh.ask(node, PREPARE, own.room().opening.getGameId(), REPLAY_LIMIT)
+        .thenCompose(replayed -> handOver(own, node))
+        .whenComplete(
+            (moved, failure) -> {
+              if (failure != null) {
+                String cause = Failures.unwrap(failure).getMessage();
+                LOG.warn("Node {} didn't take room {}: {}", node, own.room().id(), cause);
+              }
+            });
   }
 
   private CompletionStage<Void> handOver(RoomOwner.Hosted own, int node) {

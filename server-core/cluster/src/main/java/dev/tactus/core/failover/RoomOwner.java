@@ -30,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -132,7 +133,7 @@ public final class RoomOwner {
   private Takeover acquire(
       Ownership.Claim claim, Transfer transfer, @Nullable MatchReplay prepared) {
     CompletableFuture<Void> restored = new CompletableFuture<>();
-    return new Takeover(
+    CompletionStage<Boolean> claimed =
         claim
             .acquire(transfer.from())
             .thenApply(
@@ -145,8 +146,8 @@ public final class RoomOwner {
                     restored.completeExceptionally(Failures.moving());
                   }
                   return isOwn;
-                }),
-        restored);
+                });
+    return new Takeover(claimed, restored);
   }
 
   private CompletionStage<Void> restore(
@@ -241,18 +242,16 @@ public final class RoomOwner {
       return;
     }
     Transfer transfer = new Transfer(Keys.gameIdOf(claim.key), claim.owner(), failures);
-    mesh.clock.after(
-        BACKOFF.pauseAfter(failures),
-        () ->
-            offerElsewhere(transfer)
-                .thenAccept(
-                    isTaken -> {
-                      if (isTaken) {
-                        forget(claim);
-                      } else if (takesRooms) {
-                        acquire(claim, transfer, null);
-                      }
-                    }));
+    Stages.after(mesh.clock, BACKOFF.pauseAfter(failures))
+        .thenCompose(due -> offerElsewhere(transfer))
+        .thenAccept(
+            isTaken -> {
+              if (isTaken) {
+                forget(claim);
+              } else if (takesRooms) {
+                acquire(claim, transfer, null);
+              }
+            });
   }
 
   /**
@@ -260,16 +259,12 @@ public final class RoomOwner {
    * failover covers.
    */
   private void retakeIfOwn(String key) {
+    Consumer<Owner> retake = own -> take(new Transfer(Keys.gameIdOf(key), own, 1), null);
     ownership.lease.whenHeld(
         () ->
             ownership
-                .persist(() -> ownership.table.owner(key))
-                .thenAccept(
-                    owner ->
-                        owner
-                            .filter(ownership::isOwn)
-                            .ifPresent(
-                                own -> take(new Transfer(Keys.gameIdOf(key), own, 1), null))));
+                .awaitOwnerOf(key)
+                .thenAccept(owner -> owner.filter(ownership::isOwn).ifPresent(retake)));
   }
 
   private CompletionStage<Boolean> offerElsewhere(Transfer transfer) {

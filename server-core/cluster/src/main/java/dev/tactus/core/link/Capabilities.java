@@ -95,17 +95,16 @@ public final class Capabilities implements Mesh.Watcher {
   @Override
   public synchronized void onUp(NodeInfo node) {
     List<Advert> own = new ArrayList<>();
-    tables.forEach(
-        (capability, table) ->
-            table
-                .holders()
-                .forEach(
-                    (name, all) ->
-                        all.stream()
-                            .filter(holder -> holder.node() == mesh.self)
-                            .forEach(
-                                holder ->
-                                    own.add(new Advert(capability, name, holder.handle(), true)))));
+    for (Capability capability : Capability.values()) {
+      tableOf(capability)
+          .holders()
+          .forEach(
+              (name, all) ->
+                  all.stream()
+                      .filter(holder -> holder.node() == mesh.self)
+                      .forEach(
+                          holder -> own.add(new Advert(capability, name, holder.handle(), true))));
+    }
     mesh.tell(node.id(), ADVERTISE, own.toArray(Advert[]::new));
   }
 

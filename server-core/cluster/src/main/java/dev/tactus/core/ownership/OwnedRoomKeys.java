@@ -39,18 +39,21 @@ public final class OwnedRoomKeys implements RoomKeys {
                     holder ->
                         holder.isEmpty()
                             ? take(key, null, opening)
-                            : exists(Keys.roomOf(holder.get()))
-                                .thenCompose(
-                                    exists -> {
-                                      if (exists) {
-                                        return completedFuture(Keys.roomOf(holder.get()));
-                                      }
-                                      // Only the key's owner knows whether its room is about to
-                                      // open, or isn't recorded.
-                                      return ownership.isOwn(holder.get())
-                                          ? take(key, holder.get(), opening)
-                                          : failedFuture(Failures.moving());
-                                    })));
+                            : takeIfUnused(key, holder.get(), opening)));
+  }
+
+  /** Only the key's owner knows whether its room is about to open, or isn't recorded. */
+  private CompletionStage<Named> takeIfUnused(String key, Owner holder, Opening opening) {
+    return exists(Keys.roomOf(holder))
+        .thenCompose(
+            exists -> {
+              if (exists) {
+                return completedFuture(Keys.roomOf(holder));
+              }
+              return ownership.isOwn(holder)
+                  ? take(key, holder, opening)
+                  : failedFuture(Failures.moving());
+            });
   }
 
   private CompletionStage<Boolean> exists(Named room) {

@@ -108,6 +108,16 @@ public final class Ownership {
     }
   }
 
+  /** Deletes a key if its owner is still {@code from}, and gives the key's owner then. */
+  public CompletionStage<Optional<Owner>> release(String key, Owner from) {
+    return persist(() -> table.release(key, from));
+  }
+
+  /** As {@link #ownerOf}, but it waits for a table that is away. */
+  public CompletionStage<Optional<Owner>> awaitOwnerOf(String key) {
+    return persist(() -> table.owner(key));
+  }
+
   public boolean isOwn(Owner owner) {
     return owner.node().equals(lease.name());
   }
@@ -183,7 +193,7 @@ public final class Ownership {
       // A barred node leaves its keys to the failover, which fences its writes first.
       return (own == null || state == State.GONE
               ? completedFuture(null)
-              : persist(() -> table.release(key, own)))
+              : Ownership.this.release(key, own))
           .thenRun(this::end);
     }
 

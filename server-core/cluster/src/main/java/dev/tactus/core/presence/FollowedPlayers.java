@@ -263,7 +263,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
       return;
     }
     ownership
-        .persist(() -> ownership.table.owner(Keys.player(player)))
+        .awaitOwnerOf(Keys.player(player))
         .thenAccept(
             owner -> {
               if (owner.isEmpty() && asked.attachment() != PushTarget.AWAY) {

@@ -89,27 +89,14 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
       Connection connection,
       Function<Boolean, CompletionStage<?>> begin,
       Supplier<CompletionStage<?>> replace) {
-    return queue.add(
-        player,
-        () ->
-            ownership
-                .ownerOf(Keys.player(player))
-                .thenCompose(
-                    before ->
-                        claim(player, before, connection, CLAIM_ATTEMPTS)
-                            .thenCompose(
-                                own -> {
-                                  GateSessions.Entry entry =
-                                      local.entries.computeIfAbsent(
-                                          player, first -> new GateSessions.Entry(own, replace));
-                                  entry.owner = own;
-                                  return meetSubscribers(player)
-                                      .thenCompose(
-                                          met ->
-                                              begin
-                                                  .apply(before.isPresent())
-                                                  .thenRun(() -> rooms.confirm(player)));
-                                })));
+    Function<Optional<Owner>, CompletionStage<Void>> logIn =
+        before ->
+            claim(player, before, connection, CLAIM_ATTEMPTS)
+                .thenAccept(own -> local.add(player, own, replace))
+                .thenCompose(added -> meetSubscribers(player))
+                .thenCompose(met -> begin.apply(before.isPresent()))
+                .thenRun(() -> rooms.confirm(player));
+    return queue.add(player, () -> ownership.ownerOf(Keys.player(player)).thenCompose(logIn));
   }
 
   /** Of two logins at once, the one that loses the race tries again, and so replaces the other. */
@@ -124,13 +111,10 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
                     ? claim(player, now, connection, attempts - 1)
                     : failedFuture(Failures.moving());
               }
-              from.filter(other -> !isThisGate(other))
-                  .ifPresent(
-                      other ->
-                          mesh.tell(
-                              LocalStatus.serverIdOf(other.node()),
-                              REPLACED,
-                              new Replaced(player, now.get().epoch())));
+              if (from.isPresent() && !isThisGate(from.get())) {
+                int other = LocalStatus.serverIdOf(from.get().node());
+                mesh.tell(other, REPLACED, new Replaced(player, now.get().epoch()));
+              }
               return completedFuture(now.get());
             });
   }
@@ -165,23 +149,23 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
 
   @Override
   public void exit(Player player) {
-    queue.add(
-        player,
-        () -> {
-          GateSessions.Entry entry = local.entries.get(player);
-          if (entry == null || local.sessions.find(player) != null) {
-            return completedFuture(null);
-          }
-          return ownership
-              .persist(() -> ownership.table.release(Keys.player(player), entry.owner))
-              .thenAccept(
-                  other -> {
-                    forget(player);
-                    if (other.isEmpty()) {
-                      events.raise(new Event.PlayerOffline(player), player);
-                    }
-                  });
-        });
+    queue.add(player, () -> release(player));
+  }
+
+  private CompletionStage<Void> release(Player player) {
+    GateSessions.Entry entry = local.entries.get(player);
+    if (entry == null || local.sessions.find(player) != null) {
+      return completedFuture(null);
+    }
+    return ownership
+        .release(Keys.player(player), entry.owner)
+        .thenAccept(
+            other -> {
+              forget(player);
+              if (other.isEmpty()) {
+                events.raise(new Event.PlayerOffline(player), player);
+              }
+            });
   }
 
   /** The table has the connection, so that services hear of its close even if this gate dies. */
@@ -253,19 +237,16 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
     return ownership
         .ownerOf(Keys.player(player))
         .thenCompose(
-            owner -> {
-              if (owner.isEmpty()) {
-                return completedFuture(Optional.empty());
-              }
-              int gate = LocalStatus.serverIdOf(owner.get().node());
-              return mesh.survey(List.of(gate), DESCRIBE, player)
-                  .thenApply(
-                      answers ->
-                          answers.containsKey(gate)
-                              ? Stream.of(answers.get(gate)).findAny()
-                              : Optional.of(
-                                  new PlayerControl.Online(player, gate, null, 0, List.of())));
-            });
+            owner ->
+                owner.isEmpty()
+                    ? completedFuture(Optional.empty())
+                    : describe(player, LocalStatus.serverIdOf(owner.get().node())));
+  }
+
+  private CompletionStage<Optional<PlayerControl.Online>> describe(Player player, int gate) {
+    PlayerControl.Online[] ifSilent = {new PlayerControl.Online(player, gate, null, 0, List.of())};
+    return mesh.survey(List.of(gate), DESCRIBE, player)
+        .thenApply(answers -> Stream.of(answers.getOrDefault(gate, ifSilent)).findAny());
   }
 
   @Override

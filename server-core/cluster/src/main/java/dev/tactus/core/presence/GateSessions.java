@@ -49,6 +49,10 @@ public final class GateSessions implements Presence.Listener {
     sessions.listen(this);
   }
 
+  void add(Player player, Owner own, Supplier<CompletionStage<?>> replace) {
+    entries.computeIfAbsent(player, first -> new Entry(own, replace)).owner = own;
+  }
+
   /** Asks a gate to describe a player now and at each change, or to stop that. */
   static void setFollowing(Mesh mesh, int gate, Player player, boolean follows) {
     mesh.tell(

@@ -21,22 +21,24 @@ public record LostSessions(
     String key = Keys.player(player);
     if (!mesh.nodes.hasOpened() && mesh.nodes.otherGameNodes().isEmpty()) {
       // The whole cluster is starting, so no service knows of this session.
-      return ownership.persist(() -> ownership.table.release(key, session));
+      return ownership.release(key, session);
     }
     events.raiseClosed(player, session);
     return Stages.after(mesh.clock, resumeWindow)
-        .thenCompose(over -> ownership.persist(() -> ownership.table.owner(key)))
+        .thenCompose(over -> ownership.awaitOwnerOf(key))
         .thenCompose(
             now ->
-                now.equals(Optional.of(session))
-                    ? ownership
-                        .persist(() -> ownership.table.release(key, session))
-                        .thenAccept(
-                            next -> {
-                              if (next.isEmpty()) {
-                                events.raise(new Event.PlayerOffline(player), player);
-                              }
-                            })
-                    : completedFuture(null));
+                now.equals(Optional.of(session)) ? expire(player, session) : completedFuture(null));
+  }
+
+  private CompletionStage<Void> expire(Player player, Owner session) {
+    return ownership
+        .release(Keys.player(player), session)
+        .thenAccept(
+            next -> {
+              if (next.isEmpty()) {
+                events.raise(new Event.PlayerOffline(player), player);
+              }
+            });
   }
 }

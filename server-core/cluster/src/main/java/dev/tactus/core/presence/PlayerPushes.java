@@ -80,9 +80,7 @@ public final class PlayerPushes {
       waitingCount++;
       waiting.computeIfAbsent(player, first -> new ArrayList<>(1)).add(push);
       if (!isLooking) {
-        ownership
-            .persist(() -> ownership.table.owner(Keys.player(player)))
-            .thenAccept(owner -> onFound(player, owner));
+        ownership.awaitOwnerOf(Keys.player(player)).thenAccept(owner -> onFound(player, owner));
       }
     }
   }

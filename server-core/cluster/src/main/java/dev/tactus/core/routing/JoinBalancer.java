@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -99,21 +98,15 @@ public final class JoinBalancer implements Mesh.Watcher {
     Lobby lobby = lobbies.require(wish.kind());
     int roomSize = lobby.kind().rules().maxPlayers();
     return lobby
-        .ask(
-            Optional.empty(),
-            () ->
-                completedFuture(
-                    new VacancyReporter.Pool(
-                        wish.kind(), lobby.termsOf(RawData.ofJson(wish.options())).toStringUtf8())))
-        .thenCompose(
-            pool ->
-                queue.add(
-                    pool,
-                    () ->
-                        nodeWithSpace(pool, wish.player(), roomSize)
-                            .<CompletionStage<Integer>>map(CompletableFuture::completedFuture)
-                            .orElseGet(() -> placement.placeNew(wish.kind()))
-                            .thenApply(node -> send(pool, wish.player(), node))));
+        .ask(Optional.empty(), () -> completedFuture(lobby.termsOf(RawData.ofJson(wish.options()))))
+        .thenApply(terms -> new VacancyReporter.Pool(wish.kind(), terms.toStringUtf8()))
+        .thenCompose(pool -> queue.add(pool, () -> direct(pool, wish.player(), roomSize)));
+  }
+
+  private CompletionStage<Integer> direct(VacancyReporter.Pool pool, Player player, int roomSize) {
+    Optional<Integer> known = nodeWithSpace(pool, player, roomSize);
+    return (known.isPresent() ? completedFuture(known.get()) : placement.placeNew(pool.kind()))
+        .thenApply(node -> send(pool, player, node));
   }
 
   private synchronized Optional<Integer> nodeWithSpace(

@@ -9,6 +9,7 @@ import dev.tactus.api.service.HttpRequest;
 import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.link.WireValues;
+import dev.tactus.core.packet.Http;
 import dev.tactus.core.packet.Refusal;
 import dev.tactus.core.packet.Relayed;
 import dev.tactus.core.packet.Value;
@@ -24,6 +25,7 @@ import dev.tactus.core.value.RawData;
 import dev.tactus.spi.wire.Data;
 import dev.tactus.spi.wire.Inbound;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -65,19 +67,21 @@ public final class RequestEndpoint {
                 refusal.getClient(),
                 new Inbound(refusal.getType(), refusal.getAction(), 0, null, null),
                 WireValues.exceptionOf(refusal.getFault())));
-    mesh.answer(
-        ClusterRouter.HTTP,
-        asked ->
-            httpRoutes
-                .serve(
-                    HttpRequest.of(asked.getMethod(), asked.getUri())
-                        .withHeaders(asked.getHeadersMap())
-                        .withBody(asked.getBody().toByteArray()))
-                .thenApply(
-                    response ->
-                        ClusterRouter.message(response.headers(), response.body())
-                            .setStatus(response.status())
-                            .build()));
+    mesh.answer(ClusterRouter.HTTP, asked -> serveHttp(httpRoutes, asked));
+  }
+
+  private static CompletionStage<Http> serveHttp(HttpRoutes httpRoutes, Http asked) {
+    HttpRequest request =
+        HttpRequest.of(asked.getMethod(), asked.getUri())
+            .withHeaders(asked.getHeadersMap())
+            .withBody(asked.getBody().toByteArray());
+    return httpRoutes
+        .serve(request)
+        .thenApply(
+            response ->
+                ClusterRouter.message(response.headers(), response.body())
+                    .setStatus(response.status())
+                    .build());
   }
 
   private void dispatch(int gate, Relayed relayed, @Nullable CompletableFuture<Value> answer) {

@@ -1,7 +1,5 @@
 package dev.tactus.core.routing;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import dev.tactus.api.Player;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.core.config.Conf;
@@ -19,6 +17,7 @@ import dev.tactus.core.playback.Playbacks;
 import dev.tactus.core.room.RoomKeys;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Backoff;
 import dev.tactus.spi.cluster.OwnerTable;
 import java.time.Duration;
@@ -179,10 +178,7 @@ public final class RoomClient {
     for (int node : mesh.nodes.withRole(Conf.Role.RECORD)) {
       offer =
           offer.exceptionallyCompose(
-              failure ->
-                  Failures.isOneOf(failure, "no_record")
-                      ? mesh.ask(node, PLAYBACK, viewing)
-                      : failedFuture(failure));
+              Stages.onRefusal(() -> mesh.ask(node, PLAYBACK, viewing), "no_record"));
     }
     return offer;
   }

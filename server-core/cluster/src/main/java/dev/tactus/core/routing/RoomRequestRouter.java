@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,25 +61,9 @@ public final class RoomRequestRouter {
         Map.ofEntries(
             route(Protocol.JOIN_OR_CREATE, this::joinOrCreate),
             route(Protocol.CREATE, this::create),
-            route(
-                Protocol.JOIN,
-                request ->
-                    relay.forwardToRoom(
-                        relay.read(request, RoomRequests.Named.class).roomToJoin(), request)),
-            route(
-                Protocol.LEAVE,
-                request ->
-                    relay.forwardToRoom(
-                        Optional.ofNullable(relay.read(request, RoomRequests.Named.class).room())
-                            .orElseGet(() -> seating.onlySeatOf(request.player())),
-                        request)),
-            route(
-                Protocol.CONTROL,
-                request ->
-                    relay.forwardToRoom(
-                        Optional.ofNullable(relay.read(request, Playback.Control.class).room())
-                            .orElseThrow(RoomRequests::roomIsMissing),
-                        request)));
+            route(Protocol.JOIN, this::join),
+            route(Protocol.LEAVE, this::leave),
+            route(Protocol.CONTROL, this::control));
   }
 
   private Map.Entry<Integer, Route<RawData>> route(
@@ -106,14 +91,13 @@ public final class RoomRequestRouter {
             seating
                 .nodesOf(request.player())
                 .thenCompose(nodes -> mesh.survey(nodes, RoomClient.HOLDS, wish))
-                .thenCompose(
-                    answers ->
-                        answers.entrySet().stream()
-                            .filter(Map.Entry::getValue)
-                            .findFirst()
-                            .<CompletionStage<Integer>>map(
-                                holder -> completedFuture(holder.getKey()))
-                            .orElseGet(() -> balance(wish))));
+                .thenCompose(holds -> holderOrBalanced(holds, wish)));
+  }
+
+  private CompletionStage<Integer> holderOrBalanced(
+      Map<Integer, Boolean> holds, JoinBalancer.Wish wish) {
+    Optional<Integer> holder = holds.keySet().stream().filter(holds::get).findFirst();
+    return holder.isPresent() ? completedFuture(holder.get()) : balance(wish);
   }
 
   private CompletionStage<Integer> balance(JoinBalancer.Wish wish) {
@@ -138,16 +122,27 @@ public final class RoomRequestRouter {
     send(request, () -> client.nodeFor(kind, RoomRequests.roomKeyOf(request.key())));
   }
 
+  private void join(ClientRequest<RawData> request) {
+    relay.forwardToRoom(relay.read(request, RoomRequests.Named.class).roomToJoin(), request);
+  }
+
+  private void leave(ClientRequest<RawData> request) {
+    String room = relay.read(request, RoomRequests.Named.class).room();
+    relay.forwardToRoom(room != null ? room : seating.onlySeatOf(request.player()), request);
+  }
+
+  private void control(ClientRequest<RawData> request) {
+    String room = relay.read(request, Playback.Control.class).room();
+    relay.forwardToRoom(
+        Optional.ofNullable(room).orElseThrow(RoomRequests::roomIsMissing), request);
+  }
+
   private void send(ClientRequest<RawData> request, Supplier<CompletionStage<Integer>> choice) {
-    request.failWith(
-        client.untilSeen(
-            () ->
-                choice
-                    .get()
-                    .thenCompose(
-                        node ->
-                            request.isAnswered()
-                                ? completedFuture(null)
-                                : requireNonNull(relay.forward(node, "", request)))));
+    Function<Integer, CompletionStage<Void>> forward =
+        node ->
+            request.isAnswered()
+                ? completedFuture(null)
+                : requireNonNull(relay.forward(node, "", request));
+    request.failWith(client.untilSeen(() -> choice.get().thenCompose(forward)));
   }
 }

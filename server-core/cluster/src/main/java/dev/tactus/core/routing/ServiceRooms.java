@@ -12,9 +12,9 @@ import dev.tactus.core.journal.Input;
 import dev.tactus.core.lobby.RoomRequests;
 import dev.tactus.core.match.Inputs;
 import dev.tactus.core.room.RoomKeys;
-import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.value.RawData;
 import java.util.List;
 import java.util.Optional;
@@ -100,10 +100,9 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
             : attempt
                 .get()
                 .exceptionallyCompose(
-                    failure ->
-                        Failures.isOneOf(failure, "no_kind")
-                            ? owner.whenServing().thenCompose(serving -> attempt.get())
-                            : failedFuture(failure)));
+                    Stages.onRefusal(
+                        () -> owner.whenServing().thenCompose(serving -> attempt.get()),
+                        "no_kind")));
   }
 
   private String json(@Nullable Object value) {

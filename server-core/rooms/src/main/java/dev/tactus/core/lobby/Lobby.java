@@ -1,7 +1,6 @@
 package dev.tactus.core.lobby;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
@@ -25,6 +24,7 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.ServiceTask;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.RawData;
 import java.util.List;
@@ -208,11 +208,7 @@ public final class Lobby implements Service, RoomListing {
   private CompletionStage<Void> reenter(
       RoomIndex.Entry entry, Joiner joiner, Supplier<CompletionStage<Void>> asNewcomer) {
     return enter(entry, joiner, Input.Join.Pass.EXPECTED, ByteString.EMPTY)
-        .exceptionallyCompose(
-            failure ->
-                Failures.isOneOf(failure, "reservation_over", "no_room")
-                    ? asNewcomer.get()
-                    : failedFuture(failure));
+        .exceptionallyCompose(Stages.onRefusal(asNewcomer, "reservation_over", "no_room"));
   }
 
   private Optional<RoomIndex.Entry> holding(Player player, ByteString terms) {
@@ -226,19 +222,13 @@ public final class Lobby implements Service, RoomListing {
         attempt > JOIN_ATTEMPTS
             ? Optional.empty()
             : holding(joiner.player(), terms).or(() -> index.withSpace(terms));
+    Supplier<CompletionStage<Void>> again = () -> place(joiner, seat, options, terms, attempt + 1);
     CompletionStage<Void> entered =
         found.isEmpty()
-            ? enter(
-                open(opener.openingOf(kind, options, "", false), terms),
-                joiner,
-                Input.Join.Pass.FOUNDER,
-                seat)
+            ? enterAsFounder(open(opener.openingOf(kind, options, "", false), terms), joiner, seat)
             : enter(found.get(), joiner, Input.Join.Pass.ADMITTED, seat)
                 .exceptionallyCompose(
-                    failure ->
-                        Failures.isOneOf(failure, "room_full", "room_locked", "no_room")
-                            ? place(joiner, seat, options, terms, attempt + 1)
-                            : failedFuture(failure));
+                    Stages.onRefusal(again, "room_full", "room_locked", "no_room"));
     tellVacancies(terms, joiner.player());
     return entered;
   }
@@ -251,13 +241,8 @@ public final class Lobby implements Service, RoomListing {
         .thenCompose(
             seat ->
                 findOrOpen(key, () -> options, isPrivate)
-                    .thenCompose(
-                        named ->
-                            enter(
-                                index.withId(named.id()).orElseThrow(Failures::moving),
-                                joiner,
-                                Input.Join.Pass.FOUNDER,
-                                seat)));
+                    .thenApply(named -> index.withId(named.id()).orElseThrow(Failures::moving))
+                    .thenCompose(entry -> enterAsFounder(entry, joiner, seat)));
   }
 
   CompletionStage<Void> join(Joiner joiner, LiveRoom room, boolean hasCode, boolean spectate) {
@@ -282,12 +267,19 @@ public final class Lobby implements Service, RoomListing {
         .thenCompose(
             seat ->
                 spectate
-                    ? registry.expecting(
-                        joiner.player(),
-                        room,
-                        false,
-                        () -> room.spectate(joiner.player(), () -> joiner.welcome().accept(room)))
+                    ? spectate(room, joiner)
                     : enter(entry, joiner, Input.Join.Pass.ADMITTED, seat));
+  }
+
+  private CompletionStage<Void> spectate(LiveRoom room, Joiner joiner) {
+    Runnable welcome = () -> joiner.welcome().accept(room);
+    return registry.expecting(
+        joiner.player(), room, false, () -> room.spectate(joiner.player(), welcome));
+  }
+
+  private CompletionStage<Void> enterAsFounder(
+      RoomIndex.Entry entry, Joiner joiner, ByteString seat) {
+    return enter(entry, joiner, Input.Join.Pass.FOUNDER, seat);
   }
 
   private void requireClientsMayCreate() {

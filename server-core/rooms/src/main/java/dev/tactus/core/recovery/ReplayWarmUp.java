@@ -30,10 +30,15 @@ public record ReplayWarmUp(SharedJournal journal, Kinds kinds, Scheduler clock) 
   /** It blocks, and changes nothing. */
   public void run(List<Long> gameIds) {
     long end = clock.nanos() + LONGEST.toNanos();
+    long began = clock.nanos();
     Collections.nCopies(PASSES, gameIds).stream()
         .flatMap(List::stream)
         .takeWhile(id -> clock.nanos() < end)
         .forEach(id -> replay(id, end));
+    LOG.info(
+        "Warmed up on {} of another node's matches in {} ms",
+        gameIds.size(),
+        (clock.nanos() - began) / 1_000_000);
   }
 
   private void replay(long id, long end) {

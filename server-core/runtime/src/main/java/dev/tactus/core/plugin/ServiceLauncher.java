@@ -58,15 +58,11 @@ public record ServiceLauncher(Services services, ServiceContexts contexts) {
             })
         .thenCompose(
             started ->
-                isLate
-                    ? awaitLaunches(cell -> groups.contains(cell.group()))
-                        .thenRun(
-                            () ->
-                                services
-                                    .topics()
-                                    .raise(
-                                        new Event.Ready(), cell -> groups.contains(cell.group())))
-                    : completedFuture(null));
+                isLate ? raiseReady(cell -> groups.contains(cell.group())) : completedFuture(null));
+  }
+
+  private CompletableFuture<Void> raiseReady(Predicate<ServiceCell> which) {
+    return awaitLaunches(which).thenRun(() -> services.topics().raise(new Event.Ready(), which));
   }
 
   /** Starts one of the node's own services, in which a plugin's code runs. */

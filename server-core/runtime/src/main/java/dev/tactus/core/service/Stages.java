@@ -76,4 +76,12 @@ public final class Stages {
   public static CompletableFuture<Void> after(Scheduler clock, Duration time) {
     return doneOrAfter(new CompletableFuture<>(), clock, time);
   }
+
+  /**
+   * For {@code exceptionallyCompose}: tries {@code next} after a refusal for one of these reasons.
+   */
+  public static <T> Function<Throwable, CompletionStage<T>> onRefusal(
+      Supplier<CompletionStage<T>> next, String... reasons) {
+    return failure -> Failures.isOneOf(failure, reasons) ? next.get() : failedFuture(failure);
+  }
 }
