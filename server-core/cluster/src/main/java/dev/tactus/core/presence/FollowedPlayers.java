@@ -200,7 +200,10 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
     int gate = LocalStatus.serverIdOf(owner.node());
     RemoteSession known = entry.session;
     if (owner.epoch() > entry.rank && (known == null || known.gate() != gate)) {
-      boolean isConnected = !owner.value().isEmpty() && !mesh.nodes.isLost(gate);
+      boolean isConnected =
+          !owner.value().isEmpty()
+              && !mesh.nodes.isLost(gate)
+              && !mesh.nodes.isBarred(owner.node());
       RemoteSession listed =
           new RemoteSession(
               player, gate, owner.epoch(), isConnected ? UNDESCRIBED : PushTarget.AWAY, 0, null);
@@ -266,7 +269,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
         .awaitOwnerOf(Keys.player(player))
         .thenAccept(
             owner -> {
-              if (owner.isEmpty() && asked.attachment() != PushTarget.AWAY) {
+              if (owner.isEmpty() && asked.connection() != null) {
                 change(player, asked::equals, null, 0);
               } else if (owner.isEmpty() || LocalStatus.serverIdOf(owner.get().node()) == gate) {
                 drop(asked);
