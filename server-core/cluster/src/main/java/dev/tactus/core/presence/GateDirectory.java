@@ -220,7 +220,8 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
               if (from != null) {
                 return completedFuture(null);
               }
-              // The cluster had given the session up.
+              // The cluster had given the session up, and has pushed nothing to it since.
+              mesh.tell(mesh.self, RESYNC, player);
               events.raise(new Event.PlayerOnline(player), player);
               local.onChanged(player);
               return meetSubscribers(player).thenRun(() -> rooms.confirm(player));
