@@ -1,7 +1,6 @@
 package dev.tactus.core.room;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
@@ -133,7 +132,15 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
       Player player, Joinable room, boolean isSeat, Supplier<CompletionStage<Void>> entry) {
     return directory
         .expect(player, room.id(), isSeat)
-        .thenCompose(known -> room.isLeaving() ? failedFuture(Failures.moving()) : entry.get())
+        .thenCompose(
+            known -> {
+              // A place for a session that the cluster has given up would be taken away
+              // unannounced.
+              if (room.isLeaving() || presence.find(player) == null) {
+                throw room.isLeaving() ? Failures.moving() : Failures.gone();
+              }
+              return entry.get();
+            })
         .whenComplete(
             (done, failure) -> directory.release(player, room.id(), isSeat, room.isLeaving()));
   }
