@@ -31,9 +31,9 @@ class OwnershipScenariosTest extends Scenario {
     reconnect.run();
     thaw.run();
     events.run(FAILOVER);
-    cluster.checks.owners.checkAtEnd();
 
     assertThat(bankHost()).isEqualTo(otherGameNode(first));
+    assertThat(cluster.checks.owners.isBankReady()).isTrue();
   }
 
   @Test

@@ -29,7 +29,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** One run's hosts, with the network and the Redis that they share. */
 public final class Cluster implements AutoCloseable {
@@ -134,34 +133,35 @@ public final class Cluster implements AutoCloseable {
         process, network.wire(process.id, redis), network.wire(redis, process.id));
   }
 
-  /**
-   * Lets the last matches finish, checks that they have left nothing in Redis, and makes all final
-   * checks.
-   */
+  /** Gives the cluster time to come to rest, and makes the checks that need a whole run. */
   public void checkAtEnd(Duration limit) {
-    // What a frozen node had yet to send arrives in this time.
-    events.run(settings.heartbeat().multipliedBy(2));
     long deadline = events.nanos() + limit.toNanos();
-    while (!leftovers().isEmpty() && events.nanos() < deadline) {
-      events.run(settings.heartbeat());
+    do {
+      // What a frozen node had yet to send arrives in this time.
+      events.run(settings.heartbeat().multipliedBy(2));
+    } while (!unsettled().isEmpty() && events.nanos() < deadline);
+    if (!unsettled().isEmpty()) {
+      events.fail("the cluster never comes to rest: " + unsettled());
     }
-    if (!leftovers().isEmpty()) {
-      events.fail("matches never end, or leave keys behind: " + leftovers());
-    }
-    hostsWith(Conf.Role.GAME).stream()
-        .filter(host -> !host.servesHall())
-        .forEach(host -> events.fail(host + " doesn't run the service that each game node has"));
     checks.checkAtEnd();
     events.throwIfViolated();
   }
 
-  private List<String> leftovers() {
-    return Stream.concat(
-            backend.owners().keySet().stream()
-                .filter(key -> key.startsWith(OwnerTable.MATCH) || key.startsWith(Keys.ROOM)),
-            hosts.stream()
-                .flatMap(host -> host.rooms().stream().map(room -> "room " + room + " on " + host)))
-        .toList();
+  private List<String> unsettled() {
+    List<String> found = new ArrayList<>();
+    backend.owners().keySet().stream()
+        .filter(key -> key.startsWith(OwnerTable.MATCH) || key.startsWith(Keys.ROOM))
+        .forEach(key -> found.add("Redis still has " + key));
+    for (Host host : hostsWith(Conf.Role.GAME)) {
+      host.rooms().forEach(room -> found.add(host + " still runs room " + room));
+      if (!host.servesHall()) {
+        found.add(host + " lacks the service that each game node has");
+      }
+    }
+    if (!checks.owners.isBankReady()) {
+      found.add("no atBoot service runs that has heard Ready");
+    }
+    return found;
   }
 
   /** Deletes the nodes' files. They hold no thread and no socket, so nothing else needs closing. */

@@ -28,7 +28,7 @@ public final class Checks {
 
   /** Call once the faults have stopped and every match has had time to finish. */
   public void checkAtEnd() {
-    owners.checkAtEnd();
+
     matches.checkAtEnd();
     payments.checkAtEnd();
   }

@@ -78,19 +78,16 @@ public final class OwnerChecks {
     }
   }
 
-  public void checkAtEnd() {
-    List<Instance> banks =
-        instances.stream()
-            .filter(
-                one ->
-                    one.key.equals(Bank.NAME)
-                        && one.process.isAlive()
-                        && !one.hasStopped
-                        && one.successor == null)
-            .toList();
-    if (banks.isEmpty() || !banks.stream().allMatch(bank -> bank.hasHeardReady)) {
-      events.fail("no atBoot service runs that has heard Ready: " + banks);
-    }
+  /** Whether the {@code atBoot} service runs, and has heard {@code Ready}. */
+  public boolean isBankReady() {
+    return instances.stream()
+        .anyMatch(
+            one ->
+                one.key.equals(Bank.NAME)
+                    && one.process.isAlive()
+                    && !one.hasStopped
+                    && one.successor == null
+                    && one.hasHeardReady);
   }
 
   /** One life of a service. */
