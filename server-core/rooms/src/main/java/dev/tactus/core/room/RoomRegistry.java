@@ -142,7 +142,11 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
               return entry.get();
             })
         .whenComplete(
-            (done, failure) -> directory.release(player, room.id(), isSeat, room.isLeaving()));
+            (done, failure) -> {
+              // Without the room's own answer, its next owner may have given the player the place.
+              boolean isInDoubt = failure != null && Failures.explainQuietly(failure).code() > 500;
+              directory.release(player, room.id(), isSeat, isInDoubt || room.isLeaving());
+            });
   }
 
   public void enter(Player player, Joinable room, boolean isSeat) {
