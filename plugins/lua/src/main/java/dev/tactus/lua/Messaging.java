@@ -127,8 +127,8 @@ record Messaging(LuaEnvironment environment, ServiceContext context) {
     List<JsonNode> values = Packed.read(packed);
     if (values.isEmpty() || values.size() > 2 || !values.get(0).isTextual()) {
       throw new IllegalArgumentException(
-          "a Java service takes a method's name and one value, as does any service on another node"
-              + " and any keyed service");
+          "send a method's name and at most one value to a keyed service, a Java service or a service"
+              + " on another node");
     }
     return values;
   }

@@ -221,7 +221,7 @@ class KeyedServicesTest extends NodeFixture {
     add("a", 1);
 
     assertThat(seen).containsExactly("503 launch_failed", 1L);
-    assertThat(logged("FAILED launch game/counter")).hasSize(1);
+    assertThat(logged("FAILED launch game/counter a")).hasSize(1);
   }
 
   @Test

@@ -37,7 +37,7 @@ public record ServiceAdmin(Services services, Executor blocking) implements Serv
     }
 
     Entry basicEntry() {
-      return new Entry(cell.handle(), cell.name(), mailbox, cpuMillis, UNKNOWN);
+      return new Entry(cell.handle(), cell.nameWithKey(), mailbox, cpuMillis, UNKNOWN);
     }
 
     /** Call on the service's turn. */
@@ -64,7 +64,7 @@ public record ServiceAdmin(Services services, Executor blocking) implements Serv
   private CompletionStage<Page> buildPage(String filter, Order order, int limit) {
     List<ServiceCell> matching =
         services.all().stream()
-            .filter(cell -> filter.isEmpty() || cell.name().contains(filter))
+            .filter(cell -> filter.isEmpty() || cell.nameWithKey().contains(filter))
             .toList();
     List<Sample> page =
         Paging.first(limit, matching.stream().map(Sample::new), comparatorOf(order));

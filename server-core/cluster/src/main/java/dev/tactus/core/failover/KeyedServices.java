@@ -171,7 +171,7 @@ public final class KeyedServices implements PluginListener {
 
     Instance(Offer offer, KeyedRoutes.Key key, Ownership.Claim claim) {
       this.claim = claim;
-      this.group = new ServiceGroup(key.type(), ServiceGroup.Scope.PER_KEY, claim, false);
+      this.group = new ServiceGroup(key.type(), key.key(), claim);
       this.cell = launcher.startKeyed(offer.plugin(), offer.type(), key.key(), group);
     }
 

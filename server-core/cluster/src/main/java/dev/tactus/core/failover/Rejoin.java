@@ -33,7 +33,7 @@ public record Rejoin(
             List.of(
                 rooms.evictAll(),
                 runner.revokeServices(),
-                ownership.persist(() -> ownership.table.bar(old))))
+                ownership.untilAnswered(() -> ownership.table.bar(old))))
         .thenCompose(dropped -> ownership.lease.acquireAfresh())
         .thenCompose(
             joined -> {

@@ -99,7 +99,7 @@ public final class RoomOwner {
       if (playbacks.has(id)) {
         return 1;
       }
-      boolean isGone = lookup.isLastResort() && ownership.find(OwnerTable.MATCH + id).isEmpty();
+      boolean isGone = lookup.isNotInJournal() && ownership.find(OwnerTable.MATCH + id).isEmpty();
       throw isGone ? Match.noRoom() : Failures.moving();
     }
     // The sender is noted first, so a move that begins now either tells it or is seen here.

@@ -52,23 +52,23 @@ public final class NodeLease implements Lease, Mesh.Watcher {
 
   private static final Logger LOG = LoggerFactory.getLogger("cluster");
   private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(1);
-  private static final Duration WITNESS_WAIT = LONGEST_INTERVAL.multipliedBy(2);
+  private static final Duration BACKUP_REPORT_DELAY = LONGEST_INTERVAL.multipliedBy(2);
   private static final Duration RIVAL_POLL = Duration.ofMillis(100);
 
   /** Time enough for a rival that has only just got the table back to renew its lease. */
   private static final Duration RIVAL_GRACE = Duration.ofSeconds(3);
 
   /** The table may see a process's connection close a moment after its port has. */
-  private static final Backoff PROOF_BACKOFF =
+  private static final Backoff DISCONNECT_BACKOFF =
       new Backoff(Duration.ofMillis(20), Duration.ofMillis(500));
 
   private final OwnerTable table;
   private final Mesh mesh;
   private final Scheduler clock;
   private final LocalStatus status;
-  private final String cluster;
+  private final String clusterId;
   private final Duration length;
-  private final Consumer<String> writeAs;
+  private final Consumer<String> onNewName;
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Set<String> checking = ConcurrentHashMap.newKeySet();
   private List<Runnable> waiting = new ArrayList<>();
@@ -79,27 +79,30 @@ public final class NodeLease implements Lease, Mesh.Watcher {
   private long lastRenewal;
   private long steadySince;
 
-  /** Of two renewals that wait out a freeze of the table, the second would seem to be on time. */
+  /**
+   * True from when a renewal is sent until one is answered. Renewals that queue up while the table
+   * is frozen must bar nobody.
+   */
   private boolean awaitsAnswer;
 
   /**
-   * @param cluster is equal for the nodes that may share the table
+   * @param clusterId is equal for the nodes that may share the table
    * @param length {@link Durations#FOREVER} for a table that no other node shares
-   * @param writeAs tells the journal and the store each new name of this node
+   * @param onNewName tells the journal and the store each new name of this node
    */
   public NodeLease(
       OwnerTable table,
       Mesh mesh,
       LocalStatus status,
-      String cluster,
+      String clusterId,
       Duration length,
-      Consumer<String> writeAs) {
-    this.writeAs = writeAs;
+      Consumer<String> onNewName) {
+    this.onNewName = onNewName;
     this.table = table;
     this.mesh = mesh;
     this.clock = mesh.clock;
     this.status = status;
-    this.cluster = cluster;
+    this.clusterId = clusterId;
     this.length = length;
     mesh.watch(this);
   }
@@ -136,12 +139,12 @@ public final class NodeLease implements Lease, Mesh.Watcher {
   }
 
   private OwnerTable.Lease terms() {
-    return new OwnerTable.Lease(mesh.self, name(), cluster, length);
+    return new OwnerTable.Lease(mesh.self, name(), clusterId, length);
   }
 
   /** Waits for the table and for rivals that may be dead. It fails if one turns out to be alive. */
   public CompletableFuture<?> acquire() {
-    writeAs.accept(name());
+    onNewName.accept(name());
     Map<String, Long> rivals = new ConcurrentHashMap<>();
     AtomicInteger answers = new AtomicInteger();
     return new Backoff(RIVAL_POLL, RIVAL_POLL)
@@ -153,7 +156,9 @@ public final class NodeLease implements Lease, Mesh.Watcher {
                     .thenCompose(
                         left -> {
                           answers.incrementAndGet();
-                          return left.isEmpty() ? renew(true) : failedFuture(judge(left, rivals));
+                          return left.isEmpty()
+                              ? renew(true)
+                              : failedFuture(checkRivals(left, rivals));
                         }),
             failure -> !isRetired && !(Failures.unwrap(failure) instanceof RivalException));
   }
@@ -164,7 +169,7 @@ public final class NodeLease implements Lease, Mesh.Watcher {
     return acquire();
   }
 
-  private Exception judge(Map<String, Long> rivals, Map<String, Long> firstSeen) {
+  private Exception checkRivals(Map<String, Long> rivals, Map<String, Long> firstSeen) {
     for (Map.Entry<String, Long> rival : new TreeMap<>(rivals).entrySet()) {
       int id = LocalStatus.serverIdOf(rival.getKey());
       Long before = firstSeen.putIfAbsent(rival.getKey(), rival.getValue());
@@ -175,10 +180,10 @@ public final class NodeLease implements Lease, Mesh.Watcher {
             id == mesh.self
                 ? "another node with the server id "
                     + id
-                    + " is running on this journal; give each node a server.id of its own, and each copy of a game its own Redis or plugins.redis.prefix"
+                    + " is running on this shared journal; give each node a server.id of its own, and each copy of a game its own Redis or plugins.redis.prefix"
                 : "node "
                     + id
-                    + " is running on this journal with another cluster.secret, or with none; all nodes that share a journal need the same one");
+                    + " is running on this shared journal with another cluster.secret, or with none; all nodes that share a journal need the same one");
       }
     }
     return Failures.moving();
@@ -210,12 +215,12 @@ public final class NodeLease implements Lease, Mesh.Watcher {
                 extend(terms, sent, isFirst).ifPresent(released -> onRenewed(renewal, released));
               } else if (isFirst) {
                 status.reincarnate();
-                writeAs.accept(name());
+                onNewName.accept(name());
                 throw Failures.nodeLost();
               } else if (lose(terms)) {
                 LOG.error(
                     "This node has lost its lease, so it drops its rooms and services, and joins afresh");
-                setPaused(true);
+                status.update(next -> next.setPaused(true));
                 listeners.forEach(Listener::onLost);
               }
             });
@@ -293,7 +298,7 @@ public final class NodeLease implements Lease, Mesh.Watcher {
           .log(
               paused
                   ? "This node can't renew its lease, so it takes no new work"
-                  : "This node has its lease again");
+                  : "This node has a lease again");
       status.update(next -> next.setPaused(paused));
     }
   }
@@ -307,10 +312,10 @@ public final class NodeLease implements Lease, Mesh.Watcher {
     boolean isFirst =
         Nodes.pick(games.isEmpty() ? mesh.nodes.linked() : games, node.getId()) == mesh.self;
     clock.after(
-        isFirst ? Duration.ZERO : WITNESS_WAIT,
+        isFirst ? Duration.ZERO : BACKUP_REPORT_DELAY,
         () -> {
-          long giveUpAt = clock.nanos() + WITNESS_WAIT.toNanos();
-          PROOF_BACKOFF.retry(
+          long giveUpAt = clock.nanos() + BACKUP_REPORT_DELAY.toNanos();
+          DISCONNECT_BACKOFF.retry(
               clock::after,
               () -> barIfDisconnected(node.getIncarnation()),
               failure -> clock.nanos() < giveUpAt);

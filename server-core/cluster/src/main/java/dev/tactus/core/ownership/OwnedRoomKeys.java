@@ -91,7 +91,7 @@ public final class OwnedRoomKeys implements RoomKeys {
     return queue.add(
         key,
         () ->
-            ownership.persist(
+            ownership.untilAnswered(
                 () ->
                     ownership
                         .ownerOf(key)

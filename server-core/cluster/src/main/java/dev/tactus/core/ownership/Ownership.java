@@ -76,7 +76,7 @@ public final class Ownership {
    * Repeats an operation on the table until it has an answer, so that its outcome is never in
    * doubt.
    */
-  public <T> CompletionStage<T> persist(Supplier<CompletionStage<T>> operation) {
+  public <T> CompletionStage<T> untilAnswered(Supplier<CompletionStage<T>> operation) {
     return BACKOFF.retry(mesh.clock::after, operation, failure -> true);
   }
 
@@ -96,12 +96,10 @@ public final class Ownership {
   /** Claims a key for this node, and gives the key's owner then. */
   public CompletionStage<Optional<Owner>> claim(String key, @Nullable Owner from, String value) {
     String self = lease.name();
-    return persist(() -> table.claim(key, from, self, value));
+    return untilAnswered(() -> table.claim(key, from, self, value));
   }
 
-  /**
-   * Has an owner barred that can't be reached and has no lease, as after the table has lost data.
-   */
+  /** Bars an unreachable owner that has no lease. One can exist after the table has lost data. */
   public void checkUpOn(Owner owner) {
     if (!mesh.nodes.isLinked(owner.node())) {
       lease.checkUpOn(owner.node());
@@ -110,12 +108,12 @@ public final class Ownership {
 
   /** Deletes a key if its owner is still {@code from}, and gives the key's owner then. */
   public CompletionStage<Optional<Owner>> release(String key, Owner from) {
-    return persist(() -> table.release(key, from));
+    return untilAnswered(() -> table.release(key, from));
   }
 
   /** As {@link #ownerOf}, but it waits for a table that is away. */
   public CompletionStage<Optional<Owner>> awaitOwnerOf(String key) {
-    return persist(() -> table.owner(key));
+    return untilAnswered(() -> table.owner(key));
   }
 
   public boolean isOwn(Owner owner) {
@@ -177,7 +175,7 @@ public final class Ownership {
     public CompletionStage<Boolean> acquire(@Nullable Owner from) {
       return state == State.GONE
           ? completedFuture(false)
-          : persist(() -> table.claim(key, from, node, ""))
+          : untilAnswered(() -> table.claim(key, from, node, ""))
               .thenApply(
                   now -> {
                     owner =

@@ -139,7 +139,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
     long version = nextVersion();
     Stages.forward(
         ownership
-            .persist(
+            .untilAnswered(
                 () ->
                     isHeld(player, subscriber)
                         ? ownership.table.subscribe(Keys.player(player), subscriber, version)
@@ -178,7 +178,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
   synchronized void unsubscribe(Player player, String subscriber) {
     long version = nextVersion();
     if (!isHeld(player, subscriber)) {
-      ownership.persist(
+      ownership.untilAnswered(
           () -> ownership.table.unsubscribe(Keys.player(player), subscriber, version));
     }
   }

@@ -126,7 +126,7 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
   /** It follows the claim, so whoever subscribes later is told of this gate by the table. */
   private CompletionStage<?> meetSubscribers(Player player) {
     return ownership
-        .persist(() -> ownership.table.subscribers(Keys.player(player)))
+        .untilAnswered(() -> ownership.table.subscribers(Keys.player(player)))
         .thenCompose(
             names -> {
               Subscribers.nodesAmong(names.keySet())

@@ -308,7 +308,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   public void onGone(String room) {
     for (GateMember place : membersOf(room)) {
       lose(place);
-      ownership.persist(
+      ownership.untilAnswered(
           () ->
               ownership.table.unsubscribe(
                   Keys.player(place.player),

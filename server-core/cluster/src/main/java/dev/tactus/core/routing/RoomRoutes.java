@@ -36,9 +36,10 @@ public final class RoomRoutes {
       RpcMethod.reliable("room moved", Moved.class);
 
   /**
-   * {@code isLastResort}: the journal has no such match, so if that node hasn't either it is gone.
+   * {@code isNotInJournal}: the journal has no such match, so if that node hasn't either it is
+   * gone.
    */
-  public record Lookup(String room, boolean isLastResort) {}
+  public record Lookup(String room, boolean isNotInJournal) {}
 
   public record Moved(String room, @Nullable Integer node) {}
 
@@ -67,7 +68,7 @@ public final class RoomRoutes {
         (node, moved) ->
             routes
                 .find(moved.room())
-                .filter(route -> !route.leadsPast(node))
+                .filter(route -> !route.isElsewhereThan(node))
                 .ifPresent(route -> route.redirect(moved.node())));
   }
 
@@ -141,7 +142,7 @@ public final class RoomRoutes {
       return isNews ? redirect(node) : isOpen();
     }
 
-    synchronized boolean leadsPast(int node) {
+    synchronized boolean isElsewhereThan(int node) {
       Target now = target();
       return now != null && now.node() != node;
     }
@@ -164,7 +165,7 @@ public final class RoomRoutes {
     }
 
     private CompletionStage<Target> lookUp() {
-      int lastResort = last != null ? last.node() : makerOf(room);
+      int lastKnown = last != null ? last.node() : makerOf(room);
       CompletionStage<Optional<Owner>> owner =
           Playbacks.isOne(room)
               ? completedFuture(Optional.empty())
@@ -175,17 +176,17 @@ public final class RoomRoutes {
               return ask(ownership.nodeOf(found.get()), false);
             }
             // A node that is only cut off may still have the room, or its last pushes.
-            return mesh.nodes.isLinked(lastResort)
-                ? ask(lastResort, true)
-                : Ownership.orUnavailable(ownership.table.leaseHolder(lastResort))
+            return mesh.nodes.isLinked(lastKnown)
+                ? ask(lastKnown, true)
+                : Ownership.orUnavailable(ownership.table.leaseHolder(lastKnown))
                     .thenCompose(
                         holder ->
                             failedFuture(holder.isPresent() ? Failures.moving() : Match.noRoom()));
           });
     }
 
-    private CompletionStage<Target> ask(int node, boolean isLastResort) {
-      return mesh.ask(node, FIND, new Lookup(room, isLastResort))
+    private CompletionStage<Target> ask(int node, boolean isNotInJournal) {
+      return mesh.ask(node, FIND, new Lookup(room, isNotInJournal))
           .thenApply(epoch -> new Target(node, epoch));
     }
 

@@ -23,7 +23,7 @@ final class KeyedAddress extends ServiceAddress {
       throw new TactusException(
           400,
           "bad_data",
-          "A service's key has from 1 to " + KEY_LENGTH + " characters of whole Unicode.");
+          "A service's key must be valid text of 1 to " + KEY_LENGTH + " characters.");
     }
     this.type = type;
     this.key = key;

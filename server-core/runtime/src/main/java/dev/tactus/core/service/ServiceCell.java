@@ -190,6 +190,11 @@ public final class ServiceCell extends Mailbox {
     return plugin.id() + "/" + type;
   }
 
+  /** As {@link #name}, with the key if it is a keyed service or was launched by one. */
+  public String nameWithKey() {
+    return group.key.isEmpty() ? name() : name() + " " + group.key;
+  }
+
   /** Queues a message that the mailbox's limit applies to. If it can't, it rejects the message. */
   public boolean offer(Message message) {
     if (size() + heldCount >= services.mailboxLimit) {
@@ -365,7 +370,7 @@ public final class ServiceCell extends Mailbox {
             service = requireNonNull(factory.apply(this), "the factory returned null");
             LOG.info("LAUNCH {}", name());
           } catch (Throwable failure) {
-            Failures.log(LOG, "FAILED launch " + name(), failure);
+            Failures.log(LOG, "FAILED launch " + nameWithKey(), failure);
             end(new TactusException(503, "launch_failed", "The service failed to start."));
           }
         });

@@ -22,6 +22,9 @@ public final class ServiceGroup {
 
   final Lease lease;
 
+  /** Empty unless the group is a keyed service's. */
+  final String key;
+
   /** Only keyed groups track members, since they stop too often to search all services. */
   final @Nullable Set<ServiceCell> members;
 
@@ -32,6 +35,16 @@ public final class ServiceGroup {
 
   /** {@code name} is that of the first service. The group is paused while the lease isn't held. */
   public ServiceGroup(String name, Scope scope, Lease lease, boolean isLate) {
+    this(name, "", scope, lease, isLate);
+  }
+
+  /** The group of a keyed service. */
+  public ServiceGroup(String name, String key, Lease lease) {
+    this(name, key, Scope.PER_KEY, lease, false);
+  }
+
+  private ServiceGroup(String name, String key, Scope scope, Lease lease, boolean isLate) {
+    this.key = key;
     this.name = name;
     this.scope = scope;
     this.lease = lease;
