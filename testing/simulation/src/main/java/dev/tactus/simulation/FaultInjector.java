@@ -4,6 +4,7 @@ import dev.tactus.simulation.client.Bot;
 import dev.tactus.simulation.client.Client;
 import dev.tactus.simulation.cluster.Cluster;
 import dev.tactus.simulation.cluster.Host;
+import dev.tactus.simulation.game.TestGame;
 import dev.tactus.simulation.world.Condition;
 import dev.tactus.simulation.world.EventQueue;
 import dev.tactus.simulation.world.NodeProcess;
@@ -85,7 +86,7 @@ final class FaultInjector {
       case SLOW_REPLAYS ->
           all(cluster.hosts().stream().map(one -> one.process().slowReplays.begin()).toList());
       case UNREADABLE_JOURNAL -> process.unreadableJournal.begin();
-      case MOVE -> move(host);
+      case MOVE -> move(host, others);
       case RELOAD -> reload(host);
     };
   }
@@ -163,11 +164,17 @@ final class FaultInjector {
     return NOTHING;
   }
 
-  private Runnable move(Host host) {
-    if (host.takesOrders()) {
-      host.rooms().forEach(room -> host.move(room, OptionalInt.empty()));
+  /** Half of the moves are over slow links, while services write to the rooms. */
+  private Runnable move(Host host, List<Integer> others) {
+    if (!host.takesOrders()) {
+      return NOTHING;
     }
-    return NOTHING;
+    host.rooms().forEach(room -> host.move(room, OptionalInt.empty()));
+    if (events.oneIn(2)) {
+      return NOTHING;
+    }
+    others.forEach(each -> host.get(TestGame.WRITE));
+    return between(host, others, wire -> wire.slow);
   }
 
   /** Builds are ordered by when they are first shared, so a newer one waits for the last reload. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tactus.api.service.HttpRequest;
 import dev.tactus.api.service.HttpResponse;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.session.Protocol;
@@ -192,8 +191,7 @@ class RoutingScenariosTest extends Scenario {
   }
 
   private String get(Host at, String path) {
-    CompletableFuture<HttpResponse> response =
-        at.node().orElseThrow().ingress().serve(HttpRequest.of("GET", path)).toCompletableFuture();
+    CompletableFuture<HttpResponse> response = at.get(path);
     within(SECOND, "the HTTP request is answered", response::isDone);
     return new String(response.join().body(), UTF_8);
   }

@@ -3,9 +3,12 @@ package dev.tactus.simulation.cluster;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.net.Ingress;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.value.Entropy;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -189,6 +193,14 @@ public final class Host {
   public void move(String room, OptionalInt target) {
     RoomControl rooms = node().orElseThrow().control().rooms();
     process.enter(() -> Stages.attempt(() -> rooms.move(room, target)));
+  }
+
+  /** Sends a GET to the node's HTTP routes. */
+  public CompletableFuture<HttpResponse> get(String path) {
+    Ingress ingress = node().orElseThrow().ingress();
+    CompletableFuture<HttpResponse> response = new CompletableFuture<>();
+    process.execute(() -> Stages.forward(ingress.serve(HttpRequest.of("GET", path)), response));
+    return response;
   }
 
   private Optional<String> onMainThread(String what, MainThreadWork work) {

@@ -4,7 +4,9 @@ import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import java.time.Duration;
 
-/** A keyed service. It exits after a few payments, so that its key often changes hands. */
+/**
+ * A keyed service. It exits after a few payments or a failed one, so its key often changes hands.
+ */
 final class Guild implements Service {
   static final String TYPE = "guild";
 
@@ -29,6 +31,7 @@ final class Guild implements Service {
                   (sum, failure) -> {
                     if (failure != null) {
                       call.fail(failure);
+                      context.exit();
                       return;
                     }
                     call.reply();

@@ -34,6 +34,9 @@ public final class TestGame implements RoomProvider, ServiceProvider {
   /** An HTTP route that has a hall watch the bank, and gives how many exits it has heard of. */
   public static final String WATCH_BANK = "/watch-bank";
 
+  /** An HTTP route that has a hall send a stream of letters to the room that it has last found. */
+  public static final String WRITE = "/write";
+
   /** A room's actions. */
   public static final int MOVE = 1;
 
