@@ -19,7 +19,7 @@ import java.util.concurrent.Executor;
 public final class TakeoverWarmUp {
   private static final RpcMethod<Boolean, Long[]> SAMPLE =
       RpcMethod.of("sample rooms", Boolean.class, Long[].class);
-  private static final int ROOMS = 100;
+  private static final int ROOMS = 20;
 
   private TakeoverWarmUp() {}
 

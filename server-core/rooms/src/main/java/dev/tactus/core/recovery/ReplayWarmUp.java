@@ -10,7 +10,8 @@ import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,54 +25,70 @@ public record ReplayWarmUp(SharedJournal journal, Kinds kinds, Scheduler clock) 
   private static final Logger LOG = LoggerFactory.getLogger("cluster");
   private static final Duration LONGEST = Duration.ofSeconds(3);
 
-  /** One pass loads the code, and the JVM needs more to compile it. */
-  private static final int PASSES = 5;
+  /** A match with no snapshots may be hours long. */
+  private static final int FRAMES_A_MATCH = 200;
+
+  /** One pass loads the code, and the JVM needs many to compile it. */
+  private static final int PASSES = 30;
 
   /** It blocks, and changes nothing. */
   public void run(List<Long> gameIds) {
     long end = clock.nanos() + LONGEST.toNanos();
-    long began = clock.nanos();
-    Collections.nCopies(PASSES, gameIds).stream()
-        .flatMap(List::stream)
-        .takeWhile(id -> clock.nanos() < end)
-        .forEach(id -> replay(id, end));
-    LOG.info(
-        "Warmed up on {} of another node's matches in {} ms",
-        gameIds.size(),
-        (clock.nanos() - began) / 1_000_000);
+    try {
+      List<List<Frame>> records = new ArrayList<>();
+      for (long id : gameIds) {
+        records.add(read(id));
+      }
+      for (int done = 0; done < PASSES * records.size() && clock.nanos() < end; done++) {
+        replay(records.get(done % records.size()));
+      }
+    } catch (IOException | Divergence | RuntimeException unfit) {
+      LOG.debug("The warm-up for takeovers has ended early: {}", unfit.toString());
+    }
   }
 
-  private void replay(long id, long end) {
-    try (MatchRecord record = new MatchRecord(new Until(journal.readLatest(id), clock, end))) {
+  private List<Frame> read(long id) throws IOException {
+    List<Frame> read = new ArrayList<>();
+    try (Frames frames = journal.readLatest(id)) {
+      for (Frame frame; read.size() < FRAMES_A_MATCH && (frame = frames.next()) != null; ) {
+        read.add(frame);
+      }
+    }
+    return read;
+  }
+
+  private void replay(List<Frame> frames) throws IOException, Divergence {
+    try (MatchRecord record = new MatchRecord(new InMemory(frames.iterator()))) {
       MatchRestorer restorer = new MatchRestorer(record.opening(), kinds.kindOf(record.opening()));
       try {
         restorer.follow(record);
       } finally {
         restorer.dispose();
       }
-    } catch (IOException | Divergence | RuntimeException unfit) {
-      LOG.debug(
-          "Room {} can't be replayed for the warm-up: {}",
-          Long.toUnsignedString(id),
-          unfit.toString());
     }
   }
 
-  /** A match with no snapshots may be hours long. */
-  private record Until(Frames frames, Scheduler clock, long end) implements Frames {
+  private static final class InMemory implements Frames {
+    private final Iterator<Frame> frames;
+    private long position;
+
+    InMemory(Iterator<Frame> frames) {
+      this.frames = frames;
+    }
+
     @Override
-    public @Nullable Frame next() throws IOException {
-      return clock.nanos() < end ? frames.next() : null;
+    public @Nullable Frame next() {
+      Frame frame = frames.hasNext() ? frames.next() : null;
+      position += frame == null ? 0 : frame.size();
+      return frame;
     }
 
     @Override
     public long position() {
-      return frames.position();
+      return position;
     }
 
     @Override
-    public void close() throws IOException {
-      frames.close();
-    }
+    public void close() {}
   }
 }
