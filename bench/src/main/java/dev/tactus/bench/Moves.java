@@ -25,7 +25,7 @@ final class Moves implements Benchmark {
   private static final int WARMING_DRAINS = 5;
   private static final int COUNTED_DRAINS = 5;
 
-  /** Longer than the arena's 5 s between snapshots. */
+  /** Longer than the arena's 5 s between snapshots, and than an empty room lasts. */
   private static final Duration PLAY = Duration.ofSeconds(6);
 
   /** Patches that were on their way have arrived by then. */
@@ -45,15 +45,19 @@ final class Moves implements Benchmark {
           .add(SECOND, "game", PATIENT)
           .start(GATE, FIRST);
       int port = cluster.node(GATE).port();
-      try (SocketPlayers players =
-          new SocketPlayers(port, ROOMS * Arena.PLAYERS, Arena.KIND, Arena.STEER, Arena.STEERING)) {
-        players.setSending(true);
+      List<Double> drains = new ArrayList<>();
+      try (SocketPlayers players = play(port)) {
         cluster.start(SECOND);
         Thread.sleep(PLAY.toMillis());
-        List<Double> drains = new ArrayList<>();
         for (int round = 0; round < WARMING_DRAINS + COUNTED_DRAINS; round++) {
           drains.add(drain(port, round % 2 == 0 ? FIRST : SECOND, players));
         }
+        players.logOut();
+        Thread.sleep(PLAY.toMillis());
+      }
+      // An arena match lasts 2 minutes, which the drains may nearly use up.
+      try (SocketPlayers players = play(port)) {
+        drain(port, SECOND, players);
         Thread.sleep(PLAY.toMillis());
         double warm = kill(cluster.node(FIRST), players);
         cluster.start(FIRST);
@@ -69,6 +73,13 @@ final class Moves implements Benchmark {
             millis("The same, on a node that has just started", List.of(cold)).under(1000));
       }
     }
+  }
+
+  private static SocketPlayers play(int port) throws IOException {
+    SocketPlayers players =
+        new SocketPlayers(port, ROOMS * Arena.PLAYERS, Arena.KIND, Arena.STEER, Arena.STEERING);
+    players.setSending(true);
+    return players;
   }
 
   private static Figure millis(String name, List<Double> values) {

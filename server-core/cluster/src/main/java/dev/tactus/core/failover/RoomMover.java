@@ -52,7 +52,7 @@ public final class RoomMover {
   private static final Duration PREPARED_LIFETIME = Duration.ofSeconds(30);
 
   /** Replays take CPU from the rooms that play, so only a few rooms move at a time. */
-  private static final int MOVES_AT_ONCE = 4;
+  private static final int MOVES_AT_ONCE = 2;
 
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
 

@@ -44,6 +44,7 @@ public final class RoomOwner {
   static final Duration TAKE_WAIT = Duration.ofSeconds(1);
 
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
+  private static final Duration LONGEST_INPUT_HOLD = Duration.ofMillis(500);
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(30));
 
   /** {@code failures} counts the tries in a row to restore the match, on any node. */
@@ -75,7 +76,7 @@ public final class RoomOwner {
     this.restorer = restorer;
     this.journal = journal;
     registry.listen(this::onStarted);
-    mesh.serve(RoomRoutes.FIND, (from, lookup, answer) -> answer.complete(epochOf(lookup, from)));
+    mesh.serve(RoomRoutes.FIND, (from, lookup, answer) -> find(lookup, from, answer));
     mesh.answer(TAKE, transfer -> take(transfer, null).claimed());
   }
 
@@ -90,6 +91,16 @@ public final class RoomOwner {
 
   Hosted require(LiveRoom room) {
     return Optional.ofNullable(hosted.get(room.id())).orElseThrow(Failures::moving);
+  }
+
+  /**
+   * The inputs that waited out a takeover would take the CPU from rooms that have yet to resume.
+   */
+  private void find(RoomRoutes.Lookup lookup, int sender, CompletableFuture<Long> answer) {
+    Stages.forward(
+        Stages.doneOrAfter(restorer.whenResumed(), mesh.clock, LONGEST_INPUT_HOLD)
+            .thenApply(resumed -> epochOf(lookup, sender)),
+        answer);
   }
 
   private long epochOf(RoomRoutes.Lookup lookup, int sender) {

@@ -107,6 +107,11 @@ public final class RoomRestorer {
             });
   }
 
+  /** Completes when the matches that have been replayed for a takeover all play. */
+  public CompletableFuture<Void> whenResumed() {
+    return resumes.whenIdle();
+  }
+
   /** Completes when each match has gone on, been ended, or failed to be restored. */
   public CompletableFuture<Void> whenIdle() {
     return restores.whenIdle();
@@ -232,7 +237,7 @@ public final class RoomRestorer {
       Lobby current = lobbies.successorOf(restored.kind()).orElse(null);
       Lobby older =
           current != null && !builds.isUpgrade(restored.kind(), current.kind()) ? current : null;
-      Runnable launched = resumes.begin();
+      Runnable launched = isMove ? () -> {} : resumes.begin();
       resumed.incrementAndGet();
       Lobby lobby = lobbies.of(restored.kind());
       return Stages.all(
