@@ -15,7 +15,7 @@ public final class Clients implements AutoCloseable {
 
   public record Outcome(long visits, Duration longestWait, long cuts) {}
 
-  private interface Errand {
+  private interface Task {
     void run() throws IOException, InterruptedException;
   }
 
@@ -35,13 +35,13 @@ public final class Clients implements AutoCloseable {
     badClients.forEach(badClient -> repeat(badClient::misbehave));
   }
 
-  private void repeat(Errand errand) {
+  private void repeat(Task task) {
     Thread thread =
         new Thread(
             () -> {
               try {
                 do {
-                  errand.run();
+                  task.run();
                 } while (!isDismissed);
               } catch (IOException | InterruptedException | RuntimeException failure) {
                 failures.add(failure);

@@ -30,7 +30,8 @@ abstract class ClusterChecks extends ClusterRoomChecks {
     ann.run(3);
     Map<String, String> viewing = Map.of("room", room, "viewer", ann.id());
     assertThat(
-            outcome(ann.client().request(COURIER, ERRAND, errand("branch-4", "playback", viewing))))
+            outcome(
+                ann.client().request(FORWARDER, FORWARD, forward("branch-4", "playback", viewing))))
         .isEqualTo("409 not_finished");
     ann.ask(1003, RaceFixture.FINISH, null);
     ann.client().push(1002, 102);
@@ -84,22 +85,23 @@ abstract class ClusterChecks extends ClusterRoomChecks {
   @Order(Order.DEFAULT + 3)
   void callsToALostNodeFailAndItsBootServicesStartAfresh() throws IOException {
     Guest ann = guest(west);
-    int doomed = ann.ask(COURIER, HUB, null).path("node").asInt();
+    int doomed = ann.ask(FORWARDER, HUB, null).path("node").asInt();
     int survivor = otherThan(doomed);
     int held =
         ann.client()
             .send(
-                COURIER,
-                ERRAND,
-                errand("branch-" + survivor, "errand", errand("branch-" + doomed, "hold", "")));
+                FORWARDER,
+                FORWARD,
+                forward("branch-" + survivor, "forward", forward("branch-" + doomed, "hold", "")));
     games.get(doomed).awaitLog("A call is held");
     games.get(doomed).kill();
     assertThat(outcome(ann.client().reply(held))).isEqualTo("503 node_lost");
 
     west.awaitLog("Lua has lost node " + doomed + " and lists 2");
     games.get(survivor).awaitLog("The hub is open");
-    eventually(() -> assertThat(outcome(ann.client().request(COURIER, EARN))).isEqualTo("200"));
-    assertThat(ann.ask(COURIER, HUB, null)).hasToString("{\"node\":" + survivor + ",\"visits\":1}");
+    eventually(() -> assertThat(outcome(ann.client().request(FORWARDER, EARN))).isEqualTo("200"));
+    assertThat(ann.ask(FORWARDER, HUB, null))
+        .hasToString("{\"node\":" + survivor + ",\"visits\":1}");
     assertThat(texts(ann.at(survivor, "diary", ""))).containsOnlyOnce("down " + doomed);
     assertThat(ann.at(survivor, "nodes", "").findValuesAsText("id")).doesNotContain("" + doomed);
     eventually(() -> assertThat(outcome(ann.client().request(2020, 1))).isEqualTo("200"));

@@ -19,14 +19,14 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Two gates and two game nodes with the plugins {@code Courier.java} and {@code Races.java}. The
+ * Two gates and two game nodes with the plugins {@code Forwarder.java} and {@code Races.java}. The
  * east gate is the only mgr, and the west gate the only login node. Nothing runs both a gate and a
  * game, so whatever a client does crosses a link.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ClusterFixture {
-  static final int COURIER = 8;
-  static final int ERRAND = 1;
+  static final int FORWARDER = 8;
+  static final int FORWARD = 1;
   static final int BRANCH = 2;
   static final int HUB = 3;
   static final int EARN = 4;
@@ -73,7 +73,7 @@ abstract class ClusterFixture {
 
     /** Has the branch on one node call a method of its own. */
     JsonNode at(int node, String method, Object data) throws IOException {
-      return ask(COURIER, ERRAND, errand("branch-" + node, method, data));
+      return ask(FORWARDER, FORWARD, forward("branch-" + node, method, data));
     }
 
     /** Takes a step in the player's only race, and gives their total. */
@@ -94,7 +94,7 @@ abstract class ClusterFixture {
     west.set("listeners.native", "{port: 0, codec: protobuf}");
     games = Map.of(4, cluster.node(4, "game"), 5, cluster.node(5, "game"));
     Path jars = Files.createDirectory(folder.resolve("games"));
-    PluginJars.plugin("courier").resource("Courier.java").writeTo(jars);
+    PluginJars.plugin("forwarder").resource("Forwarder.java").writeTo(jars);
     RaceFixture.installRaces(jars);
     for (int id : games.keySet()) {
       games
@@ -163,7 +163,7 @@ abstract class ClusterFixture {
         client, device, welcome.path("player").asText(), welcome.path("resume").asText());
   }
 
-  static Map<String, Object> errand(String service, String method, Object data) {
+  static Map<String, Object> forward(String service, String method, Object data) {
     return Map.of("service", service, "method", method, "data", data);
   }
 

@@ -126,8 +126,8 @@ abstract class ClusterRoomChecks extends ClusterServiceChecks {
     WireClient bob = guest(west).client();
     Set<JsonNode> rooms = new HashSet<>();
     for (int key = 0; key < 5; key++) {
-      int first = ann.send(COURIER, ERRAND, errand("branch-4", "getOrCreate", "guild " + key));
-      int second = bob.send(COURIER, ERRAND, errand("branch-5", "getOrCreate", "guild " + key));
+      int first = ann.send(FORWARDER, FORWARD, forward("branch-4", "getOrCreate", "guild " + key));
+      int second = bob.send(FORWARDER, FORWARD, forward("branch-5", "getOrCreate", "guild " + key));
       JsonNode room = dataOf(ann.reply(first));
       assertThat(dataOf(bob.reply(second))).isEqualTo(room);
       rooms.add(room);
@@ -184,7 +184,7 @@ abstract class ClusterRoomChecks extends ClusterServiceChecks {
     assertThat(texts(welcome.path("rooms"))).containsExactly(room);
     ann.client().untilClosed();
     guest(east).at(4, "push", ann.id());
-    assertThat(resumed.push(COURIER, NEWS).asText()).isEqualTo("for you");
+    assertThat(resumed.push(FORWARDER, NEWS).asText()).isEqualTo("for you");
     dataOf(resumed.request(1001, 4));
     assertThat(
             guest(east, ann.device())

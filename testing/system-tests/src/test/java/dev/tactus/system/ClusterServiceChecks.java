@@ -26,8 +26,8 @@ abstract class ClusterServiceChecks extends ClusterFixture {
 
   @Test
   void aBootServiceRunsOnceForBothGates() throws IOException {
-    JsonNode first = guest(east).ask(COURIER, HUB, null);
-    JsonNode second = guest(west).ask(COURIER, HUB, null);
+    JsonNode first = guest(east).ask(FORWARDER, HUB, null);
+    JsonNode second = guest(west).ask(FORWARDER, HUB, null);
     assertThat(second.path("node")).isEqualTo(first.path("node"));
     assertThat(second.path("visits").asInt()).isEqualTo(first.path("visits").asInt() + 1);
     assertThat(games.values())
@@ -40,10 +40,10 @@ abstract class ClusterServiceChecks extends ClusterFixture {
     Set<Integer> homes = new HashSet<>();
     for (int i = 0; i < 40 && homes.size() < 2; i++) {
       Guest ann = guest(east);
-      int home = ann.ask(COURIER, BRANCH, null).asInt();
+      int home = ann.ask(FORWARDER, BRANCH, null).asInt();
       homes.add(home);
       Guest again = guest(west, ann.device());
-      assertThat(again.ask(COURIER, BRANCH, null).asInt()).isEqualTo(home);
+      assertThat(again.ask(FORWARDER, BRANCH, null).asInt()).isEqualTo(home);
       assertThat(texts(again.at(home, "diary", ""))).containsOnlyOnce("online " + ann.id());
       assertThat(texts(again.at(otherThan(home), "diary", "")))
           .doesNotContain("online " + ann.id());
@@ -56,25 +56,25 @@ abstract class ClusterServiceChecks extends ClusterFixture {
     JsonNode nodes = guest(east).at(4, "nodes", "");
     assertThat(nodes.findValuesAsText("id")).containsExactly("1", "3", "4", "5");
     assertThat(texts(nodes.at("/1/roles"))).containsExactly("gate", "login");
-    assertThat(nodes.at("/3/builds/courier").asText())
+    assertThat(nodes.at("/3/builds/forwarder").asText())
         .isNotEmpty()
-        .isEqualTo(nodes.at("/2/builds/courier").asText());
+        .isEqualTo(nodes.at("/2/builds/forwarder").asText());
   }
 
   @Test
   void aRouteFailsAsItWouldOnOneNode() throws IOException {
-    assertThat(outcome(connect(east).request(COURIER, HUB))).isEqualTo("401 login_required");
+    assertThat(outcome(connect(east).request(FORWARDER, HUB))).isEqualTo("401 login_required");
     WireClient ann = guest(east).client();
-    assertThat(outcome(ann.request(COURIER, 99))).isEqualTo("404 no_route");
-    assertThat(outcome(ann.request(COURIER, ERRAND, List.of(1)))).isEqualTo("400 bad_data");
-    assertThat(outcome(ann.request(COURIER, FILTERED))).isEqualTo("403 banned");
-    assertThat(outcome(ann.request(COURIER, ERRAND, errand("nobody", "note", ""))))
+    assertThat(outcome(ann.request(FORWARDER, 99))).isEqualTo("404 no_route");
+    assertThat(outcome(ann.request(FORWARDER, FORWARD, List.of(1)))).isEqualTo("400 bad_data");
+    assertThat(outcome(ann.request(FORWARDER, FILTERED))).isEqualTo("403 banned");
+    assertThat(outcome(ann.request(FORWARDER, FORWARD, forward("nobody", "note", ""))))
         .startsWith("503");
     for (int node : games.keySet()) {
       String branch = "branch-" + node;
-      assertThat(outcome(ann.request(COURIER, ERRAND, errand(branch, "refuse", ""))))
+      assertThat(outcome(ann.request(FORWARDER, FORWARD, forward(branch, "refuse", ""))))
           .isEqualTo("422 no_way");
-      JsonNode thrown = ann.request(COURIER, ERRAND, errand(branch, "throw", "private detail"));
+      JsonNode thrown = ann.request(FORWARDER, FORWARD, forward(branch, "throw", "private detail"));
       assertThat(thrown.path("code").asInt()).isEqualTo(500);
       assertThat(thrown.toString()).doesNotContain("private detail");
     }
@@ -89,7 +89,7 @@ abstract class ClusterServiceChecks extends ClusterFixture {
     Guest again = guest(west, ann.device());
     again.client().sendText(keyed);
     assertThat(dataOf(again.client().reply(77)).asInt()).isEqualTo(1);
-    assertThat(again.ask(COURIER, EARN, null).asInt()).isEqualTo(2);
+    assertThat(again.ask(FORWARDER, EARN, null).asInt()).isEqualTo(2);
   }
 
   @Test
@@ -155,7 +155,7 @@ abstract class ClusterServiceChecks extends ClusterFixture {
   void aNameThatAnotherNodeHasIsTaken() throws IOException {
     Guest ann = guest(east);
     for (String name : List.of("branch-4", "branch-5")) {
-      assertThat(ann.ask(COURIER, ERRAND, errand("hub", "register", name)).asText())
+      assertThat(ann.ask(FORWARDER, FORWARD, forward("hub", "register", name)).asText())
           .contains(name, "taken");
     }
   }
@@ -165,12 +165,12 @@ abstract class ClusterServiceChecks extends ClusterFixture {
     Guest ann = guest(east);
     Guest bob = guest(west);
     ann.at(4, "push", bob.id());
-    assertThat(bob.client().push(COURIER, NEWS).asText()).isEqualTo("for you");
+    assertThat(bob.client().push(FORWARDER, NEWS).asText()).isEqualTo("for you");
     ann.at(5, "pushToAll", "for all");
-    assertThat(ann.client().push(COURIER, NEWS).asText()).isEqualTo("for all");
-    assertThat(bob.client().push(COURIER, NEWS).asText()).isEqualTo("for all");
+    assertThat(ann.client().push(FORWARDER, NEWS).asText()).isEqualTo("for all");
+    assertThat(bob.client().push(FORWARDER, NEWS).asText()).isEqualTo("for all");
 
-    int home = bob.ask(COURIER, BRANCH, null).asInt();
+    int home = bob.ask(FORWARDER, BRANCH, null).asInt();
     ann.at(4, "kick", bob.id());
     assertThat(bob.client().push(1001, 100).path("reason").asText()).isEqualTo("cheating");
     assertThat(bob.client().untilClosed()).isEmpty();
@@ -221,7 +221,7 @@ abstract class ClusterServiceChecks extends ClusterFixture {
 
   private static boolean isServed(WireClient client) {
     try {
-      return client.request(COURIER, BRANCH).path("code").asInt() == 200;
+      return client.request(FORWARDER, BRANCH).path("code").asInt() == 200;
     } catch (IOException closed) {
       return false;
     }

@@ -8,10 +8,10 @@ import org.pf4j.Extension;
 
 /** Services that do on a chosen node whatever a test asks, and say on which node they run. */
 @Extension
-public final class Courier implements ServiceProvider, RoomProvider {
+public final class Forwarder implements ServiceProvider, RoomProvider {
   private static final int NODE = Integer.parseInt(System.getenv("NODE"));
 
-  record Errand(String service, String method, JsonNode data) {}
+  record Forward(String service, String method, JsonNode data) {}
 
   record Viewing(String room, Player viewer) {}
 
@@ -28,7 +28,7 @@ public final class Courier implements ServiceProvider, RoomProvider {
   /** A duel's answer depends on its node, so it could not be played again from a record. */
   @Override
   public List<RoomType> rooms(PluginContext plugin) {
-    return List.of(RoomType.of("duel", Courier::duel).maxPlayers(2).unrecorded());
+    return List.of(RoomType.of("duel", Forwarder::duel).maxPlayers(2).unrecorded());
   }
 
   private static Room duel(RoomContext room) {
@@ -86,7 +86,7 @@ public final class Courier implements ServiceProvider, RoomProvider {
     Branch(ServiceContext context) {
       this.context = context;
       context.register("branch-" + NODE);
-      context.route(8, 1, Errand.class, this::run);
+      context.route(8, 1, Forward.class, this::run);
       context.route(8, 2, Void.class, request -> request.reply(NODE));
       context.subscribe("news", String.class, news -> diary.add("news " + news));
       context.onEvent(
@@ -96,7 +96,7 @@ public final class Courier implements ServiceProvider, RoomProvider {
       context.onEvent(Event.NodeUp.class, event -> diary.add("up " + event.node().id()));
       context.onEvent(Event.NodeDown.class, event -> diary.add("down " + event.node().id()));
 
-      context.on("errand", Errand.class, this::run);
+      context.on("forward", Forward.class, this::run);
       context.on("count", String.class, this::count);
       context.on("stop", Long.class, this::stop);
 
@@ -134,10 +134,10 @@ public final class Courier implements ServiceProvider, RoomProvider {
           });
     }
 
-    private void run(Call<Errand> call) {
-      Errand errand = call.data();
+    private void run(Call<Forward> call) {
+      Forward forward = call.data();
       call.replyWith(
-          context.service(errand.service()).call(errand.method(), errand.data(), JsonNode.class));
+          context.service(forward.service()).call(forward.method(), forward.data(), JsonNode.class));
     }
 
     private void count(Call<String> call) {
