@@ -275,7 +275,16 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
                 drop(asked);
               } else {
                 CompletableFuture<Void> earlier = entry.described;
-                locate(player, owner.get()).thenRun(() -> earlier.complete(null));
+                locate(player, owner.get())
+                    .thenRun(
+                        () -> {
+                          earlier.complete(null);
+                          // If the new gate is cut off, the rooms hear only the table's word.
+                          RemoteSession now = find(player);
+                          if (now != null && now.attachment() == UNDESCRIBED) {
+                            listeners.forEach(listener -> listener.onChanged(player));
+                          }
+                        });
               }
             });
   }
