@@ -177,7 +177,13 @@ public abstract class KeyRoute {
       failed.forEach(delivery -> delivery.onFailure().accept(why));
     } else {
       long nextSearch = clock.nanos() + BACKOFF.pauseAfter(setbacks).toNanos();
-      waiting.values().removeIf(delivery -> expire(delivery, nextSearch));
+      // A failure's callback may send again, so it must not run inside a walk of the map.
+      for (Long number : List.copyOf(waiting.keySet())) {
+        Delivery delivery = waiting.get(number);
+        if (delivery != null && expire(delivery, nextSearch)) {
+          waiting.remove(number);
+        }
+      }
     }
     isSearching = false;
     advance();
