@@ -236,6 +236,8 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     if (change.getHasEnded()) {
       Optional.ofNullable(known).map(room -> room.members.get(player)).ifPresent(this::remove);
     } else if (local.entries.containsKey(player)) {
+      // That node may have asked to follow the player before this session began.
+      local.addFollower(player, node);
       add(player, change.getRoom(), change.getIsSeat()).onConfirmed(change.getEpoch());
       noteEpoch(change.getRoom(), change.getEpoch());
       routes.onSeen(change.getRoom(), node, change.getEpoch());
