@@ -104,9 +104,8 @@ class StoreTroubleTest {
     server.restart();
 
     assertThat(count(store)).isEqualTo("2");
-    assertThat(log.text())
-        .contains("can't be used", "answers again")
-        .doesNotContain("evict", "persist");
+    await().until(() -> log.text().contains("answers again"));
+    assertThat(log.text()).contains("can't be used").doesNotContain("evict", "persist");
   }
 
   @Test

@@ -64,6 +64,9 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
    */
   private static final Duration RESEND_DELAY = Duration.ofMillis(100);
 
+  /** As long as a node keeps the pushes that it can't deliver. */
+  private static final Duration EPOCH_MEMORY = Duration.ofMinutes(10);
+
   private static final class Room {
     final Map<Player, GateMember> members = new ConcurrentHashMap<>(4);
     volatile long epoch;
@@ -76,6 +79,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   private final GateSessions local;
   private final Route<RawData> intoRoom;
   private final Map<String, Room> rooms = new ConcurrentHashMap<>();
+  private final Map<String, Long> lastEpochs = new ConcurrentHashMap<>();
   private final Map<Player, List<GateMember>> byPlayer = new ConcurrentHashMap<>();
 
   public GateRooms(
@@ -230,7 +234,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   private void onSeatChange(int node, SeatChange change) {
     Player player = new Player(change.getPlayer());
     Room known = rooms.get(change.getRoom());
-    if (known != null && change.getEpoch() < known.epoch) {
+    if (change.getEpoch() < epochOf(change.getRoom(), known)) {
       return;
     }
     if (change.getHasEnded()) {
@@ -269,10 +273,25 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     }
     if (room.members.isEmpty()) {
       rooms.remove(place.room);
+      rememberEpoch(place.room, room.epoch);
     }
     byPlayer.computeIfPresent(
         place.player, (same, known) -> Lists.withoutOrNull(known, place::equals));
     return true;
+  }
+
+  /**
+   * A node that a room has left may still hold pushes for this gate, which must be seen to be late.
+   */
+  private void rememberEpoch(String room, long epoch) {
+    if (epoch > 1) {
+      lastEpochs.put(room, epoch);
+      mesh.clock.after(EPOCH_MEMORY, () -> lastEpochs.remove(room, epoch));
+    }
+  }
+
+  private long epochOf(String id, @Nullable Room room) {
+    return room != null ? room.epoch : lastEpochs.getOrDefault(id, 0L);
   }
 
   void forget(Player player) {
@@ -328,7 +347,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   private void deliver(int node, Push push) {
     Room room = rooms.get(push.getRoom());
-    if (room != null && push.getEpoch() < room.epoch) {
+    if (push.getEpoch() < epochOf(push.getRoom(), room)) {
       // The room's last node was cut off when it moved, and later pushes have passed this one.
       if (push.getAttachmentsCount() == 0) {
         push.getPlayersList()
