@@ -49,6 +49,10 @@ public final class RoomMover {
   /** After this the room goes on here, unless the target has claimed it. */
   private static final Duration COMMIT_WAIT = Duration.ofSeconds(5);
 
+  /** The room plays on meanwhile. A gate that takes longer may have inputs refused. */
+  private static final Duration HOLD_WAIT = Duration.ofSeconds(5);
+
+  private static final Duration SILENT_HOLD_WAIT = Duration.ofSeconds(1);
   private static final Duration PREPARED_LIFETIME = Duration.ofSeconds(30);
 
   /** Replays take CPU from the rooms that play, so only a few rooms move at a time. */
@@ -156,10 +160,16 @@ public final class RoomMover {
     return room.handOver(
             () -> {
               own.senders().addAll(gatesOf.apply(room.viewers().everyone()));
-              return mesh.survey(own.senders(), RoomRoutes.HOLD, room.id());
+              return Stages.all(own.senders().stream().map(sender -> hold(sender, room)).toList());
             })
         .thenCompose(
             stop -> stop == LiveRoom.Stop.SUSPENDED ? transfer(own, node) : completedFuture(null));
+  }
+
+  /** A sender that has been silent gets less time, or it would hold up each room's move. */
+  private CompletionStage<Boolean> hold(int sender, LiveRoom room) {
+    Duration wait = mesh.nodes.isSlow(sender) ? SILENT_HOLD_WAIT : HOLD_WAIT;
+    return mesh.askQuickly(sender, RoomRoutes.HOLD, room.id(), wait).exceptionally(silent -> false);
   }
 
   private CompletionStage<Void> transfer(RoomOwner.Hosted own, int node) {
