@@ -94,6 +94,14 @@ public interface RoomContext {
   /** Closes the room after this callback, with no outcome and a reason that the game chooses. */
   void close(String reason);
 
+  /**
+   * As {@link #close}, for a script engine whose callback has run for too long. Speed differs from
+   * one run to the next, so the decision is recorded, and a replay follows the record.
+   *
+   * @return false if this is a replay of a step that finished in time, which must go on
+   */
+  boolean timeOut(String reason);
+
   /** The wall clock when the match began. */
   Instant startedAt();
 

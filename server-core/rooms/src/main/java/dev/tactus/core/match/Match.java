@@ -59,6 +59,8 @@ public final class Match {
   private long nanos;
   private int failedTicks;
   private boolean viewsAreCurrent;
+  private boolean isLive;
+  private String timeout = "";
 
   public Match(Kind kind, Opening opening) {
     this.id = Long.toUnsignedString(opening.getGameId());
@@ -77,6 +79,7 @@ public final class Match {
 
   /** Enables the game's log and the reporting of its exceptions. Both are off during a replay. */
   public void goLive(Function<Throwable, TactusException> live) {
+    isLive = true;
     explain = live;
     log.setDelegate(LoggerFactory.getLogger(kind.plugin().id()));
   }
@@ -193,6 +196,24 @@ public final class Match {
     }
   }
 
+  /** Only a live match judges its own speed. A replay times out where the record says so. */
+  boolean timeOut(String reason) {
+    if (isLive) {
+      timeout = reason;
+    }
+    return !timeout.isEmpty();
+  }
+
+  /** Why the match has timed out; empty if it hasn't. */
+  public String timeout() {
+    return timeout;
+  }
+
+  /** Has the next step of a replay time out, however fast it runs. */
+  public void expectTimeout(String reason) {
+    timeout = reason;
+  }
+
   /** Runs one of the game's callbacks, and returns false if it threw. */
   boolean run(Runnable callback) {
     boolean returned = attempt(callback);
@@ -233,8 +254,8 @@ public final class Match {
     } else if (syncs) {
       failedTicks = 0;
     }
-    if (failedTicks == FAILED_TICKS_TO_CLOSE) {
-      end("tick_failed", ByteString.EMPTY);
+    if (failedTicks == FAILED_TICKS_TO_CLOSE || !timeout.isEmpty()) {
+      end(timeout.isEmpty() ? "tick_failed" : timeout, ByteString.EMPTY);
       settle();
     }
     if (table.changed) {
@@ -307,6 +328,11 @@ public final class Match {
   /** The players who have a seat. */
   public List<Player> players() {
     return table.players();
+  }
+
+  /** Whether each seat has a view of its own, so that the shared view is only for spectators. */
+  public boolean hasOwnViews() {
+    return views.own != null;
   }
 
   /** The players who have ever had a seat. */

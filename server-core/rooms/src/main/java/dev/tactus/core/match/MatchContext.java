@@ -191,6 +191,15 @@ final class MatchContext implements RoomContext {
   }
 
   @Override
+  public boolean timeOut(String reason) {
+    boolean mustStop = self().timeOut(reason);
+    if (mustStop) {
+      close(reason);
+    }
+    return mustStop;
+  }
+
+  @Override
   public Instant startedAt() {
     return Instant.ofEpochMilli(match.opening.getStartedMillis());
   }

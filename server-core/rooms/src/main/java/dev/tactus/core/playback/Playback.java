@@ -90,7 +90,8 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Liste
     this.playbacks = playbacks;
     this.registry = registry;
     this.cell = cell;
-    this.viewers = new Viewers(id, registry.presence, registry.directory.senderOf(this), cell);
+    this.viewers =
+        new Viewers(id, registry.presence, registry.directory.senderOf(this), cell, () -> false);
     this.timeline = new PlaybackTimeline(source, speed, blocking, cell, this);
   }
 

@@ -194,6 +194,7 @@ public final class StepRecorder {
         .setTick(match.tick())
         .setNanos(opening.getTickHertz() > 0 ? 0 : match.nanos())
         .addAllInputs(inputs)
+        .setTimeout(match.timeout())
         .setDigest(Digest.of(outputs));
   }
 

@@ -49,7 +49,9 @@ public final class Replayer {
   public List<Output> follow(Step step) throws Divergence {
     List<Output> outputs = begun ? advanceTo(step) : enter(0, "the constructor", match::open);
     begun = true;
-    if (match.tick() != step.getTick() || Digest.of(outputs) != step.getDigest()) {
+    // A game that ran out of time was stopped at a point that no replay can find again.
+    if (step.getTimeout().isEmpty()
+        && (match.tick() != step.getTick() || Digest.of(outputs) != step.getDigest())) {
       throw new Divergence(
           match.tick(), step.getInputsList(), "its outputs are not the recorded ones", null);
     }
@@ -57,7 +59,9 @@ public final class Replayer {
   }
 
   private List<Output> advanceTo(Step step) throws Divergence {
-    if (match.isClosed()) {
+    if (match.isClosed() && !match.timeout().isEmpty()) {
+      return List.of();
+    } else if (match.isClosed()) {
       throw new Divergence(match.tick(), List.of(), "it has closed, and the record goes on", null);
     }
     while (kind.ticks() && match.tick() + 1 < step.getTick()) {
@@ -66,6 +70,7 @@ public final class Replayer {
             match.tick(), List.of(), "it has outputs, and the record has none", null);
       }
     }
+    match.expectTimeout(step.getTimeout());
     return run(step.getNanos(), step.getInputsList());
   }
 

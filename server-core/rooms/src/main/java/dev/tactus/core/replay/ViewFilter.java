@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ViewFilter {
   private final @Nullable Player player;
   private boolean isPresent;
+  private boolean needsOwnView;
   private @Nullable Json shared;
   private @Nullable Json own;
   private ByteString outcome = ByteString.EMPTY;
@@ -31,6 +32,7 @@ final class ViewFilter {
   /** Takes each step's outputs, in order. */
   VisibleStep see(Match match, List<Output> outputs) {
     Json before = state();
+    needsOwnView = player != null && match.hasOwnViews();
     List<Output.Push> pushes = new ArrayList<>(0);
     for (Output output : outputs) {
       if (output instanceof Output.Push push && reaches(push)) {
@@ -67,7 +69,7 @@ final class ViewFilter {
     if (!isPresent) {
       return null;
     }
-    return own != null ? own : shared;
+    return needsOwnView ? own : shared;
   }
 
   /** How the match has closed itself, if it has. */

@@ -137,7 +137,13 @@ public final class LiveRoom implements Service, Joinable {
     this.finalizer = finalizer;
     this.scheduler = new StepScheduler(opening.getTickHertz(), ticker, cell, this::step);
     this.inbox = new RoomInbox(conf.limits(), scheduler::onWork);
-    this.viewers = new Viewers(id, registry.presence, registry.directory.senderOf(this), cell);
+    this.viewers =
+        new Viewers(
+            id,
+            registry.presence,
+            registry.directory.senderOf(this),
+            cell,
+            () -> this.match.hasOwnViews());
     this.members = new RoomMembers(this, viewers, inbox, registry, conf.sessions().resumeWindow());
     this.outputs = new OutputDispatcher(this, viewers, members, inbox, calls);
     this.route = routes.intoRoom(opening.getKind(), cell, inbox::offer, this::onMessage);

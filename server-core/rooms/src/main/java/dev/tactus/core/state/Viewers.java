@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ public final class Viewers {
   private final Presence presence;
   private final PushSender sender;
   private final ServiceCell cell;
+  private final BooleanSupplier hasOwnViews;
 
   private final Map<Player, Viewer> viewers = new LinkedHashMap<>();
   private @Nullable View shared;
@@ -57,11 +59,18 @@ public final class Viewers {
   private boolean behind;
   private boolean retrying;
 
-  public Viewers(String room, Presence presence, PushSender sender, ServiceCell cell) {
+  /** While {@code hasOwnViews} holds, the shared view is kept from those who have a seat. */
+  public Viewers(
+      String room,
+      Presence presence,
+      PushSender sender,
+      ServiceCell cell,
+      BooleanSupplier hasOwnViews) {
     this.room = room;
     this.presence = presence;
     this.sender = sender;
     this.cell = cell;
+    this.hasOwnViews = hasOwnViews;
   }
 
   /** A viewer who is added again is sent the whole state again. */
@@ -177,7 +186,8 @@ public final class Viewers {
   }
 
   private void sync(Viewer viewer) {
-    View view = viewer.own != null ? viewer.own : shared;
+    boolean seesShared = viewer.own == null && !(viewer.hasSeat && hasOwnViews.getAsBoolean());
+    View view = seesShared ? shared : viewer.own;
     PushTarget session = presence.find(viewer.player);
     long attachment = session == null ? PushTarget.AWAY : session.attachment();
     if (view == null || session == null || attachment == PushTarget.AWAY) {
