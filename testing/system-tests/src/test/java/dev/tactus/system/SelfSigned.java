@@ -47,7 +47,7 @@ record SelfSigned(Path certificate, Path key, SSLContext trust) {
         trust);
   }
 
-  private static Path pem(Path file, String label, byte[] content) throws IOException {
+  static Path pem(Path file, String label, byte[] content) throws IOException {
     String text = Base64.getMimeEncoder().encodeToString(content);
     return Files.writeString(
         file, "-----BEGIN %s-----\n%s\n-----END %s-----\n".formatted(label, text, label));

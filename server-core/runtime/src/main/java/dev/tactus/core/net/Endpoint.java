@@ -67,11 +67,12 @@ public final class Endpoint {
   }
 
   private static SslContext loadCertificate(String name, ListenerConf.Tls files) {
+    String section = "listeners." + name + ".tls";
+    TlsIdentity identity = TlsIdentity.read(section, files.certificate(), files.key());
     try {
-      return SslContextBuilder.forServer(files.certificate().toFile(), files.key().toFile())
-          .build();
-    } catch (SSLException | IllegalArgumentException unusable) {
-      throw new ConfException("listeners." + name + ".tls: " + unusable.getMessage());
+      return SslContextBuilder.forServer(identity.key(), identity.chain()).build();
+    } catch (SSLException unusable) {
+      throw new ConfException(section + ": " + unusable.getMessage());
     }
   }
 
