@@ -100,6 +100,7 @@ local host = use "host"
 use "modules"
 if profile.max_memory_bytes then
   use("guard").start()
+  use "patterns"
 end
 use "sandbox"
 collectgarbage "generational"

@@ -7,6 +7,7 @@ local collectgarbage, error, setmetatable, running = collectgarbage, error, setm
 local type, next, rawget, pcall = type, next, rawget, pcall
 
 local INSTRUCTIONS <const> = 10000
+local STEPS <const> = 1 << 24
 local MOST_RESTARTS <const> = 3
 local IS_OVERDUE <const> = -4
 local RESTART_CLOCK <const> = -5
@@ -22,7 +23,7 @@ local raise_kilobytes = math.huge
 local started, was_large, is_aborted
 -- While a task is being interrupted: why, and how many more instructions the runtime's code gets.
 local interruption, spare
-local restarts = 0
+local restarts, steps = 0, 0
 
 local function is_over(kilobytes)
   -- Collects first, so that garbage doesn't count towards the limit.
@@ -88,6 +89,18 @@ function Sentinel.__gc()
   if hooked[running()] then
     sethook(hook, "", 1)
   end
+end
+
+-- Counts steps of work inside C functions, which no hook sees, and brings a check once they add up.
+-- Returns false in a coroutine that has no checks.
+function guard.spend(count)
+  local is_hooked = hooked[running()] or false
+  steps = steps + count
+  if steps > STEPS and is_hooked then
+    steps = 0
+    sethook(hook, "", 1)
+  end
+  return is_hooked
 end
 
 local function rethrow(ok, ...)

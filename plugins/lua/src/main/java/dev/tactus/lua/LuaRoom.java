@@ -173,6 +173,11 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   }
 
   @Override
+  public boolean onOverdue() {
+    return aborted || room.timeOut("script_timeout");
+  }
+
+  @Override
   public void onAbort(String reason) {
     environment.log.error("{} closes {}", reason, label);
     aborted = true;
@@ -186,6 +191,7 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
 
   @Override
   public void close() {
+    aborted = true;
     vm.close();
     onSize(0);
   }

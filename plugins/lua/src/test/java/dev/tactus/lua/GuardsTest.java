@@ -44,7 +44,9 @@ class GuardsTest extends LuaFixture {
             .formatted(code));
   }
 
-  /** The limit is on real time, so the loader has to stay out of it: it only passes the code on. */
+  /**
+   * The limit is on real CPU time, so the loader has to stay out of it: it only passes the code on.
+   */
   private void limitTime() {
     builder.set("plugins.lua.max_run_time", "150ms");
   }
@@ -119,6 +121,30 @@ class GuardsTest extends LuaFixture {
       assertThat(run(code)).as(code).contains(OVERDUE);
     }
     assertThat(run("return kept")).isEqualTo("state");
+  }
+
+  @Test
+  void noPatternEscapesTheGuard() {
+    limitTime();
+    run("long, hard = ('a'):rep(1000000), '(.-)a(.-)a(.-)a(.-)!'");
+    for (String code :
+        List.of(
+            "long:find(hard)",
+            "string.match(long, hard)",
+            "for _ in long:gmatch(hard) do end",
+            "long:gsub(hard, '')",
+            "long:find 'a*b'",
+            "long:find '%bab'",
+            "long:find '^(a*)%1b'",
+            "long:sub(1, 60):find('^' .. ('a?'):rep(60) .. ('a'):rep(60) .. 'b')",
+            "long:find(long:sub(500000) .. 'b', 1, true)",
+            "long:find(long:sub(500000) .. 'b')",
+            "long:gsub('(b?)', ('%1'):rep(100000))",
+            "local set = '[' .. ('b'):rep(9000) .. 'a]*'; while true do long:find(set) end",
+            "while true do long:sub(1, 3000):find 'a*b' end")) {
+      assertThat(run(code)).as(code).contains(OVERDUE);
+    }
+    assertThat(run("string.find(nil, 'a')")).contains("subject:1: bad argument #1 to 'find'");
   }
 
   @Test

@@ -33,6 +33,9 @@ public final class Vm implements AutoCloseable {
 
   private static final int LUA_PROTOCOL = 10;
 
+  /** A callback is stopped at this many times its limit, whatever its owner says. */
+  private static final int MOST_OVERRUN = 10;
+
   private static final int REPLY = 1;
   private static final int FAIL = 2;
   private static final int POST = 3;
@@ -47,6 +50,11 @@ public final class Vm implements AutoCloseable {
 
     /** An error that nobody awaits. */
     void onError(Throwable error);
+
+    /** A callback has used up its time. Returns whether to interrupt it. */
+    default boolean onOverdue() {
+      return true;
+    }
 
     /** The VM has passed a limit, and must be given up. */
     void onAbort(String reason);
@@ -69,7 +77,7 @@ public final class Vm implements AutoCloseable {
 
   private final Library library;
   private final Owner owner;
-  private final long maxRunNanos;
+  private final RunTime runTime;
   private final State state = new State();
   private final Functions functions;
   private final Map<Long, ReplyHandler> replyHandlers = new HashMap<>(2);
@@ -84,7 +92,7 @@ public final class Vm implements AutoCloseable {
   public Vm(Library library, Profile profile, Owner owner) {
     this.library = library;
     this.owner = owner;
-    this.maxRunNanos = profile.maxRunTime().toNanos();
+    this.runTime = new RunTime(profile.maxRunTime());
     this.functions = new Functions(this, owner);
     try {
       state.boot(
@@ -155,6 +163,7 @@ public final class Vm implements AutoCloseable {
       return;
     }
     events++;
+    runTime.restart();
     began = System.nanoTime();
     try {
       boolean mayBePacked = event != MESSAGE || a == LUA_PROTOCOL;
@@ -213,8 +222,7 @@ public final class Vm implements AutoCloseable {
         case FIND_BUNDLED ->
             requireNonNullElse(library.find(arguments.toStringUtf8()), ByteString.EMPTY);
         case FIND_FUNCTION -> functions.find(read(arguments));
-        case IS_OVERDUE ->
-            System.nanoTime() - began > maxRunNanos ? Functions.SUCCESS : ByteString.EMPTY;
+        case IS_OVERDUE -> isOverdue() ? Functions.SUCCESS : ByteString.EMPTY;
         case RESTART_CLOCK -> restartClock();
         case FLUSH -> ByteString.EMPTY;
         case UNPACK -> Functions.SUCCESS.concat(arguments);
@@ -226,9 +234,13 @@ public final class Vm implements AutoCloseable {
     }
   }
 
+  private boolean isOverdue() {
+    double used = runTime.read();
+    return used > MOST_OVERRUN || (used > 1 && owner.onOverdue());
+  }
+
   private ByteString restartClock() {
-    busyNanos += System.nanoTime() - began;
-    began = System.nanoTime();
+    runTime.restart();
     return ByteString.EMPTY;
   }
 
