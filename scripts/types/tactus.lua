@@ -85,6 +85,6 @@ local tactus = {}
 ---@field send fun(id: string, message: string, data?: any) Runs one of the kind's `messages`.
 ---@field close fun(id: string, reason: string)
 ---@field list fun(kind: string): table[] The public rooms.
----@field playback fun(id: string, viewer: string, as?: string): playback: string
+---@field playback fun(id_or_code: string, viewer: string, as?: string, join?: any): playback: string
 
 return tactus

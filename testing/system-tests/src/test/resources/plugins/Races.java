@@ -75,6 +75,13 @@ public class Races implements RoomProvider, ServiceProvider {
                     context.players().push(request.player(), 7, 9, request.data());
                     request.reply(null);
                   });
+              context.route(
+                  7,
+                  4,
+                  String.class,
+                  request ->
+                      request.replyWith(
+                          context.rooms().playback(request.data(), request.player(), null)));
               return new Service() {};
             }));
   }

@@ -48,11 +48,19 @@ public interface Rooms {
   CompletionStage<Kind> kind(String name);
 
   /**
-   * Offers a finished match to {@code viewer} alone, in place of any that they were offered before,
-   * and gives a room id for them to join within 30 s. Who may see what is the caller's to decide.
-   * Fails with 404 if there is no record, and with 409 while the match runs.
+   * Offers a finished match of one of this plugin's kinds to {@code viewer} alone, in place of any
+   * that they were offered before, and gives a room id for them to join within 30 s. Fails with 404
+   * if there is no such record, with 409 while the match runs, and with 403 for a view that the
+   * viewer could not have had in the match.
    *
-   * @param as whose view and pushes to show, or null for a spectator's; 403 if they had no seat
+   * @param room the match's id, or its code, which a spectator of a private room needs
+   * @param as the viewer, for their own view and pushes; or null, for a spectator's. A player of
+   *     the match who may not spectate gets their own.
+   * @param join what a spectator brings to the kind's admission
    */
+  CompletionStage<String> playback(
+      String room, Player viewer, @Nullable Player as, @Nullable Object join);
+
+  /** Offers a finished match to a viewer who brings nothing to its admission. */
   CompletionStage<String> playback(String room, Player viewer, @Nullable Player as);
 }

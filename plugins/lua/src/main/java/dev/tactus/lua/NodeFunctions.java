@@ -237,7 +237,10 @@ record NodeFunctions(ServiceContext context, Map<String, String> secrets) {
         "playback",
         given ->
             rooms.playback(
-                given.text(1), given.player(2), given.optional(3, Player.class).orElse(null)));
+                given.text(1),
+                given.player(2),
+                given.optional(3, Player.class).orElse(null),
+                given.data(4)));
     module.awaits("list", given -> rooms.list(given.text(1)));
   }
 

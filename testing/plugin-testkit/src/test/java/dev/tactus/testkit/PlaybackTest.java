@@ -82,7 +82,7 @@ class PlaybackTest extends RecordFixture {
 
   @Test
   void aViewerChangesSpeedPausesAndSeeksBothWays() {
-    TestRoom playback = watch(play(counter(), 3000), ann, null);
+    TestRoom playback = watch(play(counter().maxSpectators(1), 3000), ann, null);
 
     control(playback, Map.of("speed", 10));
     assertThat(sumAfter(2000, playback)).isEqualTo(20);
@@ -123,7 +123,7 @@ class PlaybackTest extends RecordFixture {
 
   @Test
   void aPlaybackThatStaysPausesAtItsEndAndPlaysAgain() {
-    TestRoom playback = watch(play(counter(), 3), ann, null);
+    TestRoom playback = watch(play(counter().maxSpectators(1), 3), ann, null);
     control(playback, Map.of("stay", true));
 
     assertThat(sumAfter(9000, playback)).isEqualTo(3);
@@ -136,8 +136,7 @@ class PlaybackTest extends RecordFixture {
   @Test
   void eachViewpointSeesOnlyWhatItWasSent() {
     start(
-        kind(
-            room -> {
+        kind(room -> {
               room.state(() -> "the table");
               room.stateFor(player -> "the hand of " + player.id());
               room.on(
@@ -148,7 +147,8 @@ class PlaybackTest extends RecordFixture {
                     room.broadcast(WHISPER, "other " + word, player);
                   });
               room.on(FINISH, Void.class, (player, none) -> room.finish());
-            }));
+            })
+            .maxSpectators(1));
     ann = login("ann");
     TestClient bob = login("bob");
     TestRoom anns = ann.joinOrCreate("game");
@@ -220,7 +220,8 @@ class PlaybackTest extends RecordFixture {
     assertThat(refusal(offer("0" + running, ann, null))).isEqualTo("409 not_finished");
     assertThat(refusal(offer("12345", ann, null))).isEqualTo("404 no_record");
     assertThat(refusal(offer("../x", ann, null))).isEqualTo("404 no_record");
-    assertThat(refusal(offer(match, ann, login("eve").player()))).isEqualTo("403 no_seat");
+    TestClient eve = login("eve");
+    assertThat(refusal(offer(match, eve, eve.player()))).isEqualTo("403 no_seat");
     assertThat(ann.room(running).request(ADD, 2, Total.class).sum()).isEqualTo(2);
   }
 
@@ -247,7 +248,7 @@ class PlaybackTest extends RecordFixture {
   @Test
   void playbacksAreBoundedAndEndWhenNobodyWatches() {
     builder.set("limits.playbacks", "1");
-    String match = play(counter(), 500);
+    String match = play(counter().maxSpectators(1), 500);
     TestClient bob = login("bob");
 
     TestRoom first = watch(match, ann, null);

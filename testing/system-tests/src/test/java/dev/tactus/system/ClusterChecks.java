@@ -18,6 +18,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 /** All that works across nodes. The checks that add or end a node come last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 abstract class ClusterChecks extends ClusterRoomChecks {
+  private static final int SPECTATE_AGAIN = 4;
+
   ClusterChecks(RedisProcess.Mode mode) {
     super(mode);
   }
@@ -29,9 +31,7 @@ abstract class ClusterChecks extends ClusterRoomChecks {
     String room = ann.enter(CREATE, PLAIN);
     ann.run(3);
     Map<String, String> viewing = Map.of("room", room, "viewer", ann.id());
-    assertThat(
-            outcome(
-                ann.client().request(FORWARDER, FORWARD, forward("branch-4", "playback", viewing))))
+    assertThat(outcome(ann.client().request(7, SPECTATE_AGAIN, room)))
         .isEqualTo("409 not_finished");
     ann.ask(1003, RaceFixture.FINISH, null);
     ann.client().push(1002, 102);
@@ -44,8 +44,11 @@ abstract class ClusterChecks extends ClusterRoomChecks {
     assertThat(texts(ann.at(4, "diary", ""))).contains("up 6");
     west.awaitLog("Lua has met node 6");
 
-    Guest viewer = guest(east, ann.device());
-    viewer.enter(JOIN, Map.of("room", viewer.at(5, "playback", viewing)));
+    Map<String, Object> byAnotherPlugin = forward("branch-5", "playback", viewing);
+    assertThat(outcome(ann.client().request(FORWARDER, FORWARD, byAnotherPlugin)))
+        .isEqualTo("404 no_record");
+    Guest viewer = guest(east);
+    viewer.enter(JOIN, Map.of("room", viewer.ask(7, SPECTATE_AGAIN, room)));
     assertThat(viewer.client().push(1003, RaceFixture.MOVED).path("totalMetres").asInt())
         .isEqualTo(3);
     assertThat(record.stop()).isZero();

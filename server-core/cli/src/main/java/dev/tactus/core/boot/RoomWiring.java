@@ -149,6 +149,7 @@ final class RoomWiring {
         lobbies,
         registry,
         playbacks,
+        links.roomClient,
         archiver == null ? () -> completedFuture(null) : archiver::catchUp);
     JoinBalancer.serve(mesh, links.placement, lobbies);
     TakeoverWarmUp.serve(mesh, registry);

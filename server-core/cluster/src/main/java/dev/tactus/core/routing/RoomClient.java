@@ -4,15 +4,18 @@ import dev.tactus.api.Player;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.journal.Input;
+import dev.tactus.core.journal.Opening;
 import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.Nodes;
 import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.lobby.GameIds;
 import dev.tactus.core.lobby.Lobby;
+import dev.tactus.core.lobby.RoomCodes;
 import dev.tactus.core.lobby.RoomRequests;
 import dev.tactus.core.ownership.Keys;
 import dev.tactus.core.ownership.Ownership;
 import dev.tactus.core.packet.Submission;
+import dev.tactus.core.playback.PlaybackOffer;
 import dev.tactus.core.playback.Playbacks;
 import dev.tactus.core.room.RoomKeys;
 import dev.tactus.core.service.Failures;
@@ -43,8 +46,8 @@ public final class RoomClient {
   static final RpcMethod<String, Rooms.Kind> KIND =
       RpcMethod.of("describe kind", String.class, Rooms.Kind.class);
   static final RpcMethod<Submission, Boolean> SUBMIT = RpcMethod.of("submit", Submission.class);
-  static final RpcMethod<Viewing, String> PLAYBACK =
-      RpcMethod.of("offer playback", Viewing.class, String.class);
+  static final RpcMethod<PlaybackOffer, String> PLAYBACK =
+      RpcMethod.of("offer playback", PlaybackOffer.class, String.class);
   static final RpcMethod<JoinBalancer.Wish, Boolean> HOLDS =
       RpcMethod.of("holds seat", JoinBalancer.Wish.class);
 
@@ -54,9 +57,12 @@ public final class RoomClient {
   record Order(String kind, String key, String options, boolean isPrivate) {}
 
   record Application(
-      String kind, @Nullable String key, String options, Player player, String join) {}
-
-  record Viewing(String room, Player viewer, @Nullable Player as) {}
+      String kind,
+      @Nullable String key,
+      String options,
+      Player player,
+      String join,
+      boolean isSpectator) {}
 
   private final Mesh mesh;
   private final Ownership ownership;
@@ -165,10 +171,10 @@ public final class RoomClient {
   }
 
   /** Whichever record node has the file shows it. */
-  CompletionStage<String> playback(Viewing viewing) {
+  CompletionStage<String> playback(PlaybackOffer viewing) {
     CompletionStage<String> offer =
         ownership
-            .ownerOf(Keys.match(GameIds.parse(viewing.room()).orElseThrow(Playbacks::noRecord)))
+            .ownerOf(Keys.match(gameIdOf(viewing)))
             .handle(
                 (owner, away) -> {
                   throw owner != null && owner.isPresent()
@@ -181,5 +187,16 @@ public final class RoomClient {
               Stages.onRefusal(() -> mesh.ask(node, PLAYBACK, viewing), "no_record"));
     }
     return offer;
+  }
+
+  static long gameIdOf(PlaybackOffer offer) {
+    return GameIds.parse(RoomCodes.roomOf(offer.room())).orElseThrow(Playbacks::noRecord);
+  }
+
+  /** Runs the admission of a finished match's kind, for someone who wants to watch it. */
+  CompletionStage<?> admitSpectator(PlaybackOffer offer, Opening match) {
+    return admit(
+        new Application(
+            match.getKind(), null, match.getOptions(), offer.viewer(), offer.join(), true));
   }
 }

@@ -31,6 +31,7 @@ public final class RoomEndpoint {
       Lobbies lobbies,
       RoomRegistry registry,
       Playbacks playbacks,
+      RoomClient client,
       Supplier<CompletionStage<?>> archived) {
     mesh.answer(
         RoomClient.OPEN,
@@ -53,7 +54,8 @@ public final class RoomEndpoint {
                       .admit(
                           RawData.ofJson(asked.options()),
                           asked.player(),
-                          RawData.ofJson(asked.join()))
+                          RawData.ofJson(asked.join()),
+                          asked.isSpectator())
                       .thenApply(ByteString::toStringUtf8));
         });
     mesh.answer(
@@ -94,9 +96,9 @@ public final class RoomEndpoint {
                 .thenCompose(
                     done ->
                         playbacks.offer(
-                            Long.parseUnsignedLong(viewing.room()),
-                            viewing.viewer(),
-                            viewing.as())));
+                            RoomClient.gameIdOf(viewing),
+                            viewing,
+                            match -> client.admitSpectator(viewing, match))));
   }
 
   private static Input inputOf(Submission sent) {

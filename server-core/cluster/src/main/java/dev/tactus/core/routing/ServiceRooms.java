@@ -11,6 +11,7 @@ import dev.tactus.api.room.Rooms;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.lobby.RoomRequests;
 import dev.tactus.core.match.Inputs;
+import dev.tactus.core.playback.PlaybackOffer;
 import dev.tactus.core.room.RoomKeys;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
@@ -68,7 +69,7 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
     cell.requireOwnTurn();
     RoomClient.Application application =
         new RoomClient.Application(
-            kind, cell.deriveKey("admit " + kind), json(options), player, json(join));
+            kind, cell.deriveKey("admit " + kind), json(options), player, json(join), false);
     return ask(() -> client.admit(application))
         .thenApply(
             seat -> cell.plugin().values().dataType(JsonNode.class).read(RawData.ofJson(seat)));
@@ -86,7 +87,14 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
 
   @Override
   public CompletionStage<String> playback(String room, Player viewer, @Nullable Player as) {
-    return ask(() -> client.playback(new RoomClient.Viewing(room, viewer, as)));
+    return playback(room, viewer, as, null);
+  }
+
+  @Override
+  public CompletionStage<String> playback(
+      String room, Player viewer, @Nullable Player as, @Nullable Object join) {
+    PlaybackOffer offer = new PlaybackOffer(cell.plugin().id(), room, viewer, as, json(join));
+    return ask(() -> client.playback(offer));
   }
 
   private <T> CompletionStage<T> ask(Supplier<CompletionStage<T>> work) {

@@ -123,8 +123,9 @@ public final class Lobby implements Service, RoomListing {
   }
 
   /** Runs the kind's admission alone, and gives the seat's data. */
-  public CompletionStage<ByteString> admit(RawData options, Player player, RawData join) {
-    return admission.admit(admission.options(options), player, join, false);
+  public CompletionStage<ByteString> admit(
+      RawData options, Player player, RawData join, boolean isSpectator) {
+    return admission.admit(admission.options(options), player, join, isSpectator);
   }
 
   private void tellVacancies(ByteString terms, @Nullable Player arrived) {

@@ -1,9 +1,13 @@
 package dev.tactus.core.playback;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.plugin.Generation;
 import dev.tactus.core.plugin.PluginListener;
@@ -13,6 +17,7 @@ import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.PlaybackCursor;
 import dev.tactus.core.replay.PlaybackSource;
 import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.value.Entropy;
@@ -28,6 +33,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -124,23 +130,65 @@ public final class Playbacks implements PluginListener {
     return parts.matches() ? OptionalInt.of(Integer.parseInt(parts.group(1))) : OptionalInt.empty();
   }
 
-  /** Prepares a finished match for one viewer, and returns the id to join. */
-  public CompletionStage<String> offer(long gameId, Player viewer, @Nullable Player viewpoint) {
+  /**
+   * Prepares a finished match for one viewer, and returns the id to join.
+   *
+   * @param admission fails unless the match's kind admits the viewer as a spectator
+   */
+  public CompletionStage<String> offer(
+      long gameId, PlaybackOffer offer, Function<Opening, CompletionStage<?>> admission) {
     Journal journal = recorders.files().orElseThrow(Playbacks::noRecord);
-
+    offer.requireOwnView();
     if (registry.find(Long.toUnsignedString(gameId)).isPresent()) {
       throw notFinished();
     }
+    Function<@Nullable Player, CompletionStage<PlaybackSource>> openAs =
+        viewpoint ->
+            BlockingPool.submit(
+                blocking,
+                core.classLoader(),
+                () -> openFinished(journal, gameId, offer, viewpoint));
+    Player viewer = offer.viewer();
     reserve(viewer);
-    return BlockingPool.submit(
-            blocking, core.classLoader(), () -> openFinished(journal, gameId, viewpoint))
+    return openAs
+        .apply(offer.as())
+        .thenCompose(
+            source ->
+                offer.as() != null
+                    ? completedFuture(source)
+                    : admitSpectator(source, offer, admission)
+                        .exceptionallyCompose(
+                            failure ->
+                                isRefusal(failure) && source.hasSeated(viewer)
+                                    ? openAs.apply(viewer)
+                                    : failedFuture(failure)))
         .thenApply(source -> open(viewer, source))
         .whenComplete((id, failure) -> unreserve(viewer));
   }
 
-  private PlaybackSource openFinished(Journal journal, long gameId, @Nullable Player viewpoint) {
+  private static CompletionStage<PlaybackSource> admitSpectator(
+      PlaybackSource source, PlaybackOffer offer, Function<Opening, CompletionStage<?>> admission) {
+    return completedFuture(source.outline().closing().getOpening())
+        .thenCompose(
+            match -> {
+              offer.requireOpenToSpectator(match, source.kind());
+              return admission.apply(match).thenApply(seat -> source);
+            });
+  }
+
+  private static boolean isRefusal(Throwable failure) {
+    return Failures.unwrap(failure) instanceof TactusException refusal && refusal.code() < 500;
+  }
+
+  private PlaybackSource openFinished(
+      Journal journal, long gameId, PlaybackOffer offer, @Nullable Player viewpoint) {
+    Kinds ownKinds =
+        match -> {
+          offer.requireOwnKind(match);
+          return kinds.kindOf(match);
+        };
     try {
-      PlaybackSource source = PlaybackSource.of(() -> journal.read(gameId), kinds, viewpoint);
+      PlaybackSource source = PlaybackSource.of(() -> journal.read(gameId), ownKinds, viewpoint);
       try (PlaybackCursor cursor = new PlaybackCursor(source)) {
         if (!cursor.hasEnded()) {
           throw notFinished();

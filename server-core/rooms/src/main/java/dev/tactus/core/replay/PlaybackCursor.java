@@ -80,7 +80,7 @@ public final class PlaybackCursor implements Closeable {
   /** Whether the match is over. If its record has no end yet, only running it can tell. */
   public boolean hasEnded() throws IOException, Divergence {
     if (source.isWhole()) {
-      return true;
+      return !source.outline().closing().getReason().equals(MatchRecord.ROLLED);
     }
     Optional<VisibleStep> last = Optional.empty();
     while (last.isEmpty()) {

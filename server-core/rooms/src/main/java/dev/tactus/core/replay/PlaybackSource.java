@@ -75,6 +75,11 @@ public record PlaybackSource(
     return Math.max(start, outline.closing().getNanos());
   }
 
+  /** Whether this player had a seat at any time. */
+  public boolean hasSeated(Player player) {
+    return outline.closing().getPlayersList().contains(player.id());
+  }
+
   /** Whether the record has its last frame. */
   public boolean isWhole() {
     return !outline.closing().getReason().isEmpty();
