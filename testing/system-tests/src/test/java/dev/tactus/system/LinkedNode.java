@@ -31,7 +31,8 @@ final class LinkedNode implements AutoCloseable {
   LinkedNode(List<String> settings) throws IOException {
     Conf conf =
         new ConfReader(TactusCommand.HOME, Map.of())
-            .parse("cluster: {port: 0, secret: right, heartbeat: 500ms}", "test", settings);
+            .parse(
+                "cluster: {port: 0, secret: the-right-secret, heartbeat: 500ms}", "test", settings);
     machine = Machine.real(conf);
     LocalStatus status = new LocalStatus(conf, machine.entropy());
     machine.clock().repeat(status.heartbeat(), () -> status.update(next -> next.setRooms(rooms)));

@@ -3,6 +3,7 @@ package dev.tactus.system;
 import static dev.tactus.system.RaceFixture.eventually;
 import static dev.tactus.system.RedisProcess.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -13,6 +14,9 @@ import dev.tactus.api.NodeInfo;
 import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.packet.Greeting;
 import dev.tactus.core.packet.Packet;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -25,8 +29,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,8 +42,12 @@ import org.slf4j.LoggerFactory;
 class MgrLinkTest {
   private static final RpcMethod<String, String> SHOUT =
       RpcMethod.of("shout", String.class, String.class);
+  private static final String WRONG_SECRET = "cluster.secret=not-the-right-secret";
   private static final String REFUSES = "this node refuses it: ";
   private static final String REFUSED = "it refuses this node: ";
+
+  private static SelfSigned ours;
+  private static SelfSigned other;
 
   private final Logger logger = (Logger) LoggerFactory.getLogger("cluster");
   private final List<String> log = new CopyOnWriteArrayList<>();
@@ -51,6 +61,12 @@ class MgrLinkTest {
   private final List<LinkedNode> nodes = new ArrayList<>();
   private int firstPort;
   private int secondPort;
+
+  @BeforeAll
+  static void makeCertificates(@TempDir Path folder) throws Exception {
+    ours = SelfSigned.in(Files.createDirectory(folder.resolve("ours")));
+    other = SelfSigned.in(Files.createDirectory(folder.resolve("other")));
+  }
 
   @BeforeEach
   void listen() throws IOException {
@@ -110,29 +126,51 @@ class MgrLinkTest {
   @Test
   void aWrongSecretIsRefused() throws IOException {
     LinkedNode mgr = mgr(1, firstPort);
-    expectRefusal(node(4, "game", "cluster.secret=wrong"), "the cluster.secret of the two nodes");
+    expectRefusal(node(4, "game", WRONG_SECRET), "the cluster.secret of the two nodes");
     assertThat(mgr.events).isEmpty();
   }
 
   @Test
-  void onlyAShortSecretIsWarnedOf() throws IOException {
-    node(3, "game", "cluster.secret=sixteen-letters!");
-    assertThat(log).noneMatch(line -> line.contains("short enough to guess"));
-    node(4, "game", "cluster.secret=fifteen-letters");
-    awaitLog("short enough to guess");
-    assertThat(log).noneMatch(line -> line.contains("fifteen"));
+  void aMgrWithAWrongSecretKeepsNobodyFromAnother() throws IOException {
+    mgr(1, firstPort, WRONG_SECRET);
+    awaitLinks(mgr(2, secondPort), node(4, "game"));
   }
 
   @Test
-  void aRepeatedIdIsRefusedUntilItsHolderHasGone() throws IOException {
+  void aRepeatedIdIsRefused() throws IOException {
     LinkedNode mgr = mgr(1, firstPort);
     LinkedNode holder = node(4, "game");
     awaitLinks(mgr, holder);
-    LinkedNode twin = node(4, "game");
-    expectRefusal(twin, "the server id 4 is repeated");
+    expectRefusal(node(4, "game"), "the server id 4 is repeated");
     assertThat(mgr.view(4).address()).isEqualTo(holder.address());
-    holder.close();
-    awaitLinks(mgr, twin);
+  }
+
+  @Test
+  void aNodeWaitsForTheLinkOfItsLastRunToEnd() throws IOException {
+    int bound = freePort();
+    LinkedNode mgr = mgr(9, firstPort);
+    try (Relay wire = new Relay(bound)) {
+      LinkedNode last =
+          node(
+              4,
+              "game",
+              "cluster.port=" + bound,
+              "cluster.address=127.0.0.1:" + wire.port(),
+              "cluster.heartbeat=10m");
+      awaitLinks(mgr, last);
+      wire.loseReplies();
+
+      LinkedNode next = node(4, "game");
+      eventually(
+          () ->
+              assertThat(log)
+                  .filteredOn(line -> line.contains(REFUSES + "the server id 4"))
+                  .hasSizeGreaterThan(1));
+      assertThat(next.registered).isNotDone();
+      last.close();
+      wire.cut();
+      awaitLinks(mgr, next);
+    }
   }
 
   @Test
@@ -144,7 +182,7 @@ class MgrLinkTest {
   @Test
   void aMgrRefusesAnotherVersion() throws IOException {
     mgr(1, firstPort);
-    try (Socket newer = Wire.connect(firstPort)) {
+    try (Socket newer = dialAnyone(firstPort)) {
       Greeting.Builder greeting = Greeting.newBuilder().setVersion(999);
       send(newer, "greeting", greeting.setChallenge(ByteString.copyFrom(new byte[32])).build());
       assertThat(receive(newer).getBody().toStringUtf8()).endsWith("and 999 are incompatible");
@@ -156,7 +194,7 @@ class MgrLinkTest {
   @Test
   void nothingIsReadBeforeTheProof() throws IOException {
     LinkedNode mgr = mgr(1, firstPort);
-    try (Socket hasty = Wire.connect(firstPort)) {
+    try (Socket hasty = dialAnyone(firstPort)) {
       send(hasty, "beat", Greeting.getDefaultInstance());
       assertThat(receive(hasty).getMethod()).isEqualTo("refusal");
     }
@@ -165,7 +203,7 @@ class MgrLinkTest {
 
   @Test
   void aMgrMustProveTheSecretToo() throws IOException {
-    try (ServerSocket mock = new ServerSocket(firstPort, 1, InetAddress.getLoopbackAddress())) {
+    try (ServerSocket mock = listenAsStranger(firstPort)) {
       LinkedNode game = node(4, "game");
       try (Socket dialled = mock.accept()) {
         send(dialled, receive(dialled));
@@ -173,14 +211,66 @@ class MgrLinkTest {
         assertThat(receive(dialled).getMethod()).isEqualTo("refusal");
       }
       awaitLog(REFUSES + "the cluster.secret");
-      assertThat(game.registered).isNotDone();
+      assertThat(game.events).isEmpty();
     }
   }
 
   @Test
-  void tlsLinksOnlyThoseWithATrustedCertificate(@TempDir Path folder) throws Exception {
-    SelfSigned ours = SelfSigned.in(Files.createDirectory(folder.resolve("ours")));
-    SelfSigned other = SelfSigned.in(Files.createDirectory(folder.resolve("other")));
+  void aRelayThatDecryptsIsRefusedAndGetsNoProofFromTheListener() throws IOException {
+    LinkedNode mgr = mgr(1, firstPort);
+    try (ServerSocket middle = listenAsStranger(secondPort)) {
+      LinkedNode game = node(4, "game", "cluster.mgr=['127.0.0.1:" + secondPort + "']");
+      List<String> answers = new ArrayList<>();
+      try (Socket toGame = middle.accept();
+          Socket toMgr = dialAnyone(firstPort)) {
+        for (int exchange = 0; exchange < 2; exchange++) {
+          send(toMgr, receive(toGame));
+          Packet answer = receive(toMgr);
+          answers.add(answer.getMethod());
+          send(toGame, answer);
+        }
+        assertThat(answers).containsExactly("greeting", "refusal");
+        expectRefusal(game, "the cluster.secret");
+      }
+      assertThat(mgr.events).isEmpty();
+    }
+  }
+
+  @Test
+  void nothingCrossesInPlainText() throws IOException {
+    LinkedNode mgr = mgr(1, firstPort);
+    int port = freePort();
+    try (Relay tap = new Relay(port)) {
+      LinkedNode login =
+          node(
+              3,
+              "login",
+              "cluster.port=" + port,
+              "cluster.address=127.0.0.1:" + tap.port(),
+              "server.tag=a-telling-tag");
+      LinkedNode gate = node(4, "gate");
+      awaitLinks(mgr, login, gate);
+      login.mesh.answer(SHOUT, word -> CompletableFuture.completedFuture(word + "!"));
+      String password = "correct horse ".repeat(1000);
+
+      assertThat(gate.mesh.ask(3, SHOUT, password).join()).isEqualTo(password + "!");
+      assertThat(tap.carried())
+          .hasSizeGreaterThan(2 * password.length())
+          .doesNotContain("correct horse", "shout", "greeting", "proof", "a-telling-tag");
+    }
+  }
+
+  @Test
+  void aNodeWithoutTlsIsNamedInTheLog() throws IOException {
+    mgr(1, firstPort);
+    try (Socket older = Wire.connect(firstPort)) {
+      send(older, "greeting", Greeting.newBuilder().setVersion(1).build());
+      awaitLog("it doesn't speak as a node of this version");
+    }
+  }
+
+  @Test
+  void tlsLinksOnlyThoseWithATrustedCertificate() throws IOException {
     LinkedNode mgr = mgr(1, firstPort, tls(ours, ours));
     LinkedNode game = node(4, "game", tls(ours, ours));
     awaitLinks(mgr, game);
@@ -189,8 +279,9 @@ class MgrLinkTest {
     assertThat(game.mesh.ask(1, SHOUT, speech).join()).isEqualTo(speech + "!");
 
     LinkedNode plain = node(5, "game");
-    awaitLog("do both or neither use TLS?");
+    awaitLog("cluster.tls must be on both nodes or on neither");
     plain.close();
+    log.clear();
     LinkedNode untrusted = node(6, "game", tls(other, ours));
     awaitLog("certificate");
     assertThat(untrusted.registered).isNotDone();
@@ -252,18 +343,33 @@ class MgrLinkTest {
         .formatted(own.certificate(), own.key(), trusted.certificate());
   }
 
+  private static Socket dialAnyone(int port) throws IOException {
+    SslContextBuilder anyone =
+        SslContextBuilder.forClient().trustManager(InsecureTrustManagerFactory.INSTANCE);
+    return Wire.connect(((JdkSslContext) anyone.build()).context().getSocketFactory(), port);
+  }
+
+  private static ServerSocket listenAsStranger(int port) throws IOException {
+    SslContextBuilder own =
+        SslContextBuilder.forServer(other.certificate().toFile(), other.key().toFile());
+    return ((JdkSslContext) own.build())
+        .context()
+        .getServerSocketFactory()
+        .createServerSocket(port, 1, InetAddress.getLoopbackAddress());
+  }
+
   private static void awaitLinks(LinkedNode... all) {
     List<Integer> ids = Stream.of(all).map(node -> node.mesh.self).sorted().toList();
     for (LinkedNode node : all) {
       eventually(() -> assertThat(node.mesh.nodes.linked()).isEqualTo(ids));
-      eventually(() -> assertThat(node.registered).isDone());
+      eventually(() -> assertThat(node.registered).isCompleted());
     }
   }
 
   private void expectRefusal(LinkedNode node, String why) {
     awaitLog(REFUSES + why);
     awaitLog(REFUSED + why);
-    assertThat(node.registered).isNotDone();
+    assertThatThrownBy(() -> node.registered.get(1, TimeUnit.MINUTES)).hasMessageContaining(why);
     assertThat(node.events).isEmpty();
   }
 

@@ -1,5 +1,8 @@
 package dev.tactus.system;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -15,6 +18,7 @@ final class Relay implements AutoCloseable {
   private final ServerSocket door = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Socket> sockets = new ArrayList<>();
+  private final ByteArrayOutputStream carried = new ByteArrayOutputStream();
   private int target;
   private boolean isCut;
   private volatile boolean losesReplies;
@@ -26,6 +30,11 @@ final class Relay implements AutoCloseable {
 
   int port() {
     return door.getLocalPort();
+  }
+
+  /** All that it has passed on, both ways, as one character a byte. */
+  String carried() {
+    return carried.toString(ISO_8859_1);
   }
 
   /** Lets the client's bytes through, and none of the server's. */
@@ -69,12 +78,13 @@ final class Relay implements AutoCloseable {
     threads.submit(() -> copy(server, client, () -> losesReplies));
   }
 
-  private static Void copy(Socket from, Socket to, BooleanSupplier loses) throws IOException {
+  private Void copy(Socket from, Socket to, BooleanSupplier loses) throws IOException {
     try (from;
         to) {
       byte[] bytes = new byte[8192];
       for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
         if (!loses.getAsBoolean()) {
+          carried.write(bytes, 0, count);
           to.getOutputStream().write(bytes, 0, count);
         }
       }

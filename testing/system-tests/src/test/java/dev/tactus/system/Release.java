@@ -48,7 +48,7 @@ record Release(String version) {
   ServerProcess clusterOfOne(Path folder, RedisProcess redis) throws IOException {
     return redis
         .serve(node(folder))
-        .set("cluster", "{port: 0, secret: released, heartbeat: 500ms}");
+        .set("cluster", "{port: 0, secret: released-and-upgraded, heartbeat: 500ms}");
   }
 
   Path installDice(ServerProcess node) throws IOException {

@@ -123,6 +123,7 @@ final class MeshWiring {
    * Waits, for as long as it takes, until a mgr has registered this node and it has its lease.
    * Until the first of these its id may be another's, so it takes nothing in the table.
    *
+   * @throws IOException if it is refused
    * @throws CancellationException if the node is asked to stop first
    */
   void join(CompletableFuture<?> stopAsked) throws IOException {

@@ -5,11 +5,13 @@ import dev.tactus.core.packet.Greeting;
 import dev.tactus.core.packet.Packet;
 import dev.tactus.core.packet.Status;
 import java.io.IOException;
+import java.util.Optional;
 
 /**
  * A channel's first phase. The dialler speaks first and the listener answers, three times: a
  * greeting with a challenge, a proof of the secret, and the node's status. Either may refuse
- * instead.
+ * instead. A proof covers both challenges and the channel's binding. The listener gives its own
+ * only after the dialler's, so a stranger who connects gets nothing to test guesses against.
  */
 final class Handshake implements NodeChannel.Listener {
   /**
@@ -22,6 +24,7 @@ final class Handshake implements NodeChannel.Listener {
   private static final String PROOF = "proof";
   private static final String STATUS = "status";
   private static final String REFUSAL = "refusal";
+  private static final String DEFERRAL = "deferral";
 
   /** How a handshake has failed. */
   enum Failure {
@@ -29,9 +32,14 @@ final class Handshake implements NodeChannel.Listener {
     BROKEN,
     /** One side has refused the other, which hadn't proved the secret. */
     STRANGER,
-    /** Both know the secret, and one has refused the other's server id. */
+    /** Both know the secret, and one has refused the other for what may pass. */
+    DEFERRED,
+    /** Both know the secret, and a running node has the server id of one of them. */
     RIVAL
   }
+
+  /** Why a node is refused, and whether trying again is of no use. */
+  record Objection(String why, boolean isFinal) {}
 
   /** What a handshake needs of this node, and tells it. */
   interface Host {
@@ -41,9 +49,8 @@ final class Handshake implements NodeChannel.Listener {
      * Decides on a node that has proved itself, and takes the channel or closes it.
      *
      * @param greet answers the other node, unless it is refused
-     * @return why it is refused; empty if it isn't
      */
-    String admit(Status other, NodeChannel channel, Runnable greet);
+    Optional<Objection> admit(Status other, NodeChannel channel, Runnable greet);
 
     void onFailure(String cause, Failure failure);
   }
@@ -53,7 +60,7 @@ final class Handshake implements NodeChannel.Listener {
   private final Signer secret;
   private final ByteString ownChallenge;
   private final Host host;
-  private ByteString challenges = ByteString.EMPTY;
+  private ByteString signed = ByteString.EMPTY;
   private String awaited = GREETING;
   private boolean isOver;
 
@@ -75,8 +82,10 @@ final class Handshake implements NodeChannel.Listener {
       return;
     }
     Packet packet = Packet.parseFrom(frame);
-    if (packet.getMethod().equals(REFUSAL)) {
-      end("it refuses this node: " + packet.getBody().toStringUtf8());
+    if (packet.getMethod().equals(REFUSAL) || packet.getMethod().equals(DEFERRAL)) {
+      end(
+          "it refuses this node: " + packet.getBody().toStringUtf8(),
+          packet.getMethod().equals(REFUSAL));
     } else if (!packet.getMethod().equals(awaited)) {
       refuse("a " + awaited + " must come next");
     } else if (awaited.equals(GREETING)) {
@@ -88,14 +97,16 @@ final class Handshake implements NodeChannel.Listener {
     }
   }
 
-  private void onGreeting(Greeting greeting) {
+  private void onGreeting(Greeting greeting) throws IOException {
     ByteString challenge = greeting.getChallenge();
     if (greeting.getVersion() != VERSION || challenge.size() != CHALLENGE_BYTES) {
       refuse(
           "the link versions %d and %d are incompatible".formatted(VERSION, greeting.getVersion()));
       return;
     }
-    challenges = isDialler ? ownChallenge.concat(challenge) : challenge.concat(ownChallenge);
+    ByteString challenges =
+        isDialler ? ownChallenge.concat(challenge) : challenge.concat(ownChallenge);
+    signed = challenges.concat(channel.binding());
     awaited = PROOF;
     if (isDialler) {
       prove();
@@ -105,8 +116,9 @@ final class Handshake implements NodeChannel.Listener {
   }
 
   private void onProof(ByteString proof) {
-    if (!secret.hasSigned(purposeOf(!isDialler), challenges, proof)) {
-      refuse("the cluster.secret of the two nodes is not the same");
+    if (!secret.hasSigned(purposeOf(!isDialler), signed, proof)) {
+      refuse(
+          "the cluster.secret of the two nodes is not the same, or something between them decrypts the link");
       return;
     }
     channel.trust();
@@ -120,10 +132,7 @@ final class Handshake implements NodeChannel.Listener {
 
   private void onStatus(Status other) {
     isOver = true;
-    String objection = host.admit(other, channel, isDialler ? () -> {} : this::introduce);
-    if (!objection.isEmpty()) {
-      refuse(objection);
-    }
+    host.admit(other, channel, isDialler ? () -> {} : this::introduce).ifPresent(this::refuse);
   }
 
   private void greet() {
@@ -137,7 +146,7 @@ final class Handshake implements NodeChannel.Listener {
   }
 
   private void prove() {
-    send(PROOF, secret.sign(purposeOf(isDialler), challenges));
+    send(PROOF, secret.sign(purposeOf(isDialler), signed));
   }
 
   /** Each side's proof is its own, so that neither can be played back as the other's. */
@@ -150,14 +159,19 @@ final class Handshake implements NodeChannel.Listener {
   }
 
   private void refuse(String why) {
-    send(REFUSAL, ByteString.copyFromUtf8(why));
-    end("this node refuses it: " + why);
+    refuse(new Objection(why, true));
   }
 
-  private void end(String why) {
+  private void refuse(Objection objection) {
+    send(objection.isFinal() ? REFUSAL : DEFERRAL, ByteString.copyFromUtf8(objection.why()));
+    end("this node refuses it: " + objection.why(), objection.isFinal());
+  }
+
+  private void end(String why, boolean isFinal) {
     isOver = true;
     channel.close();
-    host.onFailure(why, awaited.equals(STATUS) ? Failure.RIVAL : Failure.STRANGER);
+    Failure ofMember = isFinal ? Failure.RIVAL : Failure.DEFERRED;
+    host.onFailure(why, awaited.equals(STATUS) ? ofMember : Failure.STRANGER);
   }
 
   private void send(String method, ByteString body) {

@@ -3,6 +3,7 @@ package dev.tactus.core.link;
 import com.google.protobuf.ByteString;
 import dev.tactus.core.config.ClusterConf;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.link.Handshake.Objection;
 import dev.tactus.core.packet.Roster;
 import dev.tactus.core.packet.Status;
 import dev.tactus.core.timer.Throttle;
@@ -11,6 +12,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -28,9 +31,6 @@ public final class Membership {
   private static final RpcMethod<Roster, Boolean> ROSTER = RpcMethod.of("roster", Roster.class);
   private static final Duration LONGEST_CHECK = Duration.ofSeconds(1);
 
-  /** Whoever has seen one handshake can try guesses at leisure. */
-  private static final int SHORTEST_SAFE_SECRET = 16;
-
   private final ClusterConf conf;
   private final Mesh mesh;
   private final LocalStatus localStatus;
@@ -46,6 +46,12 @@ public final class Membership {
 
   /** The nodes that have a link, or whose last link's watchers are still being told of its end. */
   private final Set<Integer> occupied = ConcurrentHashMap.newKeySet();
+
+  /** By server id: the run of the last node that asked for it while its holder still answered. */
+  private final Map<Integer, Long> rivals = new ConcurrentHashMap<>();
+
+  /** Why this node can't join, if a mgr has refused it for good. */
+  private volatile @Nullable String refusal;
 
   private volatile boolean closed;
 
@@ -67,12 +73,11 @@ public final class Membership {
     undecided.addAll(conf.mgr());
   }
 
-  /** Opens the port and dials. The stage completes once a mgr has registered this node. */
+  /**
+   * Opens the port and dials. The stage completes once a mgr has registered this node. It fails if
+   * one has refused it for good, and no other can be reached.
+   */
   public CompletableFuture<?> start() throws IOException {
-    if (conf.secret().length() < SHORTEST_SAFE_SECRET) {
-      Mesh.LOG.warn(
-          "cluster.secret is short enough to guess; `openssl rand -hex 32` makes a good one");
-    }
     synchronized (localStatus) {
       // No node is answered before this one knows its own address.
       String address = network.listen(channel -> handshake(channel, null));
@@ -102,7 +107,7 @@ public final class Membership {
 
   /** A mgr's list is just its own links, so it has no state to lose. */
   private void sendRoster(int node) {
-    if (mesh.nodes.has(mesh.self, Conf.Role.MGR)) {
+    if (isMgr()) {
       mesh.tell(node, ROSTER, roster());
     }
   }
@@ -116,8 +121,27 @@ public final class Membership {
   /** A mgr registers itself only when no other can, or two nodes with one id would both run. */
   private void ruleOut(String mgrAddress) {
     undecided.remove(mgrAddress);
-    if (undecided.isEmpty() && !registered.isDone() && mesh.nodes.has(mesh.self, Conf.Role.MGR)) {
+    if (!undecided.isEmpty() || registered.isDone()) {
+      return;
+    }
+    if (refusal != null) {
+      registered.completeExceptionally(new IOException(refusal));
+    } else if (isMgr()) {
       registered.complete(roster());
+    }
+  }
+
+  private boolean isMgr() {
+    return mesh.nodes.has(mesh.self, Conf.Role.MGR);
+  }
+
+  /** Of two mgrs with different secrets, the owner table decides which one may run. */
+  private void onDialFailed(String address, String cause, Handshake.Failure failure) {
+    if (failure == Handshake.Failure.RIVAL || (failure == Handshake.Failure.STRANGER && !isMgr())) {
+      refusal = "No link with the mgr at " + address + ", since " + cause;
+    }
+    if (failure != Handshake.Failure.DEFERRED) {
+      ruleOut(address);
     }
   }
 
@@ -157,8 +181,9 @@ public final class Membership {
           }
 
           @Override
-          public String admit(Status other, NodeChannel same, Runnable greet) {
-            String objection = Membership.this.admit(other, channel, attempt != null, greet);
+          public Optional<Objection> admit(Status other, NodeChannel same, Runnable greet) {
+            Optional<Objection> objection =
+                Membership.this.admit(other, channel, attempt != null, greet);
             if (attempt != null && objection.isEmpty()) {
               attempt.onReached(other.getId());
               if (other.getId() == mesh.self
@@ -173,9 +198,7 @@ public final class Membership {
           public void onFailure(String cause, Handshake.Failure failure) {
             if (attempt != null) {
               attempt.onFailure(cause, false);
-              if (failure != Handshake.Failure.RIVAL) {
-                ruleOut(attempt.address());
-              }
+              onDialFailed(attempt.address(), cause, failure);
             } else if (strangerWarnings.tryPass()) {
               Mesh.LOG
                   .atLevel(failure == Handshake.Failure.BROKEN ? Level.INFO : Level.WARN)
@@ -185,15 +208,19 @@ public final class Membership {
         });
   }
 
-  private String admit(Status other, NodeChannel channel, boolean hasDialled, Runnable greet) {
+  private Optional<Objection> admit(
+      Status other, NodeChannel channel, boolean hasDialled, Runnable greet) {
     int id = other.getId();
     Status known = mesh.nodes.statusOf(id);
     if (known != null && known.getRun() != other.getRun()) {
-      return "the server id %d is repeated: the nodes at %s and %s both have it"
-          .formatted(id, known.getAddress(), other.getAddress());
+      String why =
+          "the server id %d is repeated: the nodes at %s and %s both have it"
+              .formatted(id, known.getAddress(), other.getAddress());
+      return Optional.of(new Objection(why, id == mesh.self || hasOutlived(id, other.getRun())));
     }
     if (mesh.nodes.isRefused(other)) {
-      return "node %d has lost its lease, and must join afresh".formatted(id);
+      return Optional.of(
+          new Objection("node %d has lost its lease, and must join afresh".formatted(id), false));
     }
     greet.run();
     if (hasDialled == (mesh.self > id) && id != mesh.self && !closed && occupied.add(id)) {
@@ -204,7 +231,17 @@ public final class Membership {
         dialer.dialBack(id, other.getAddress());
       }
     }
-    return "";
+    return Optional.empty();
+  }
+
+  /**
+   * Whether the id's holder has answered since this run first asked for it. Until then the holder
+   * may be that same node, whose machine died without closing its link.
+   */
+  private boolean hasOutlived(int id, long rivalRun) {
+    CompletableFuture<?> unused =
+        mesh.ask(id, Mesh.ECHO, true).thenRun(() -> rivals.put(id, rivalRun));
+    return Objects.equals(rivals.get(id), rivalRun);
   }
 
   private void link(Status other, NodeChannel channel) {

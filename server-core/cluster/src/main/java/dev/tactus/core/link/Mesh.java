@@ -38,7 +38,7 @@ public final class Mesh {
   /** How long a question to many nodes waits for one that is slow. */
   private static final Duration SURVEY_WAIT = Duration.ofSeconds(1);
 
-  private static final RpcMethod<Boolean, Boolean> ECHO = RpcMethod.of("echo", Boolean.class);
+  static final RpcMethod<Boolean, Boolean> ECHO = RpcMethod.of("echo", Boolean.class);
 
   /**
    * Handles a method. Completing {@code answer} sends it at once, in order with what else is sent.

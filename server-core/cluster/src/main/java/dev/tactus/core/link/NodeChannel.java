@@ -18,6 +18,12 @@ public interface NodeChannel {
     void onClosed(String cause);
   }
 
+  /**
+   * Bytes that both ends have alike only if nobody between them can read the channel. Call on its
+   * thread, once a frame has come.
+   */
+  ByteString binding() throws IOException;
+
   /** Allows long frames, once the other end has proved itself. Call on the channel's thread. */
   void trust();
 

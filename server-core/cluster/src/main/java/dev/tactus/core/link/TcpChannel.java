@@ -3,6 +3,7 @@ package dev.tactus.core.link;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.tactus.core.net.Network;
@@ -24,6 +25,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import javax.net.ssl.SSLHandshakeException;
 import org.jctools.queues.atomic.unpadded.MpscLinkedAtomicUnpaddedQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +40,17 @@ final class TcpChannel implements NodeChannel {
   private static final long CONGESTED_BYTES = 32 << 20;
   private static final int STRANGERS_FRAME_BYTES = 1024;
   private static final int BATCH_BYTES = 64 * 1024;
-  private static final String FOREIGN =
-      "it doesn't speak as a Tactus node does; do both or neither use TLS?";
+  private static final String FOREIGN = "it doesn't speak as a node of this version of Tactus does";
+  private static final String CERTIFICATES_HINT =
+      "; cluster.tls must be on both nodes or on neither, and each must trust the other's certificate";
+
+  /** Gives {@link NodeChannel#binding}. */
+  interface Binding {
+    ByteString get() throws IOException;
+  }
 
   private final Channel channel;
+  private final Binding binding;
   private final Queue<MessageLite> outbox = new MpscLinkedAtomicUnpaddedQueue<>();
   private final AtomicLong backlog = new AtomicLong();
   private final AtomicBoolean flushDue = new AtomicBoolean();
@@ -51,7 +60,8 @@ final class TcpChannel implements NodeChannel {
   private @Nullable Future<?> probation;
   private int frameLimit = STRANGERS_FRAME_BYTES;
 
-  TcpChannel(Channel channel) {
+  TcpChannel(Channel channel, Binding binding) {
+    this.binding = binding;
     this.channel = channel;
   }
 
@@ -59,6 +69,11 @@ final class TcpChannel implements NodeChannel {
   void open(Duration patience, Function<NodeChannel, Listener> greeter) {
     probation = Network.closeAfter(channel, patience);
     channel.pipeline().addLast(new Reader(greeter));
+  }
+
+  @Override
+  public ByteString binding() throws IOException {
+    return binding.get();
   }
 
   @Override
@@ -175,7 +190,8 @@ final class TcpChannel implements NodeChannel {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
       Throwable root = requireNonNullElse(failure.getCause(), failure);
-      abort(root instanceof NotSslRecordException ? FOREIGN : String.valueOf(root.getMessage()));
+      String hint = root instanceof SSLHandshakeException ? CERTIFICATES_HINT : "";
+      abort(root instanceof NotSslRecordException ? FOREIGN : root.getMessage() + hint);
     }
   }
 }

@@ -1,17 +1,13 @@
 package dev.tactus.core.link;
 
 import dev.tactus.core.config.ClusterConf;
-import dev.tactus.core.config.ConfException;
 import dev.tactus.core.net.EventLoops;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ConnectTimeoutException;
-import io.netty.handler.ssl.ClientAuth;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import java.io.File;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -19,47 +15,23 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the channels between nodes over TCP, with TLS if the conf asks for it. */
+/** Makes the channels between nodes over TCP and TLS. */
 public final class TcpNetwork implements NodeNetwork {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
-
-  private record Tls(SslContext server, SslContext client) {}
 
   private final ClusterConf conf;
   private final EventLoops loops;
   private final Executor blocking;
-  private final @Nullable Tls tls;
+  private final LinkTls tls;
   private volatile @Nullable Channel port;
 
   public TcpNetwork(ClusterConf conf, EventLoops loops, Executor blocking) {
     this.conf = conf;
     this.loops = loops;
     this.blocking = blocking;
-    this.tls = conf.tls() == null ? null : load(conf.tls());
-  }
-
-  /** Each side checks the other's certificate, but no name in it: the secret says who belongs. */
-  private static Tls load(ClusterConf.Tls files) {
-    File certificate = files.certificate().toFile();
-    File key = files.key().toFile();
-    File trust = files.trust().toFile();
-    try {
-      return new Tls(
-          SslContextBuilder.forServer(certificate, key)
-              .trustManager(trust)
-              .clientAuth(ClientAuth.REQUIRE)
-              .build(),
-          SslContextBuilder.forClient()
-              .keyManager(certificate, key)
-              .trustManager(trust)
-              .endpointIdentificationAlgorithm(null)
-              .build());
-    } catch (SSLException | IllegalArgumentException unusable) {
-      throw new ConfException("cluster.tls: " + unusable.getMessage());
-    }
+    this.tls = new LinkTls(conf.tls());
   }
 
   @Override
@@ -68,7 +40,7 @@ public final class TcpNetwork implements NodeNetwork {
         loops
             .server()
             .childOption(ChannelOption.ALLOW_HALF_CLOSURE, false)
-            .childHandler(initializer(tls == null ? null : tls.server(), greeter))
+            .childHandler(initializer(false, greeter))
             .bind(conf.bind(), conf.port())
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
@@ -110,7 +82,7 @@ public final class TcpNetwork implements NodeNetwork {
         .client()
         .option(ChannelOption.ALLOW_HALF_CLOSURE, false)
         .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) PATIENCE.toMillis())
-        .handler(initializer(tls == null ? null : tls.client(), greeter))
+        .handler(initializer(true, greeter))
         .connect(address)
         .addListener(
             connected -> {
@@ -124,15 +96,14 @@ public final class TcpNetwork implements NodeNetwork {
             });
   }
 
-  private static ChannelInitializer<Channel> initializer(
-      @Nullable SslContext tls, Function<NodeChannel, NodeChannel.Listener> greeter) {
+  private ChannelInitializer<Channel> initializer(
+      boolean isDialler, Function<NodeChannel, NodeChannel.Listener> greeter) {
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
-        if (tls != null) {
-          channel.pipeline().addLast(tls.newHandler(channel.alloc()));
-        }
-        new TcpChannel(channel).open(PATIENCE, greeter);
+        SslHandler handler = tls.newHandler(isDialler, channel.alloc());
+        channel.pipeline().addLast(handler);
+        new TcpChannel(channel, () -> LinkTls.bindingOf(handler.engine())).open(PATIENCE, greeter);
       }
     };
   }

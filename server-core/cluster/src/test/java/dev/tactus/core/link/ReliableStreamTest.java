@@ -80,6 +80,11 @@ class ReliableStreamTest {
     }
 
     @Override
+    public ByteString binding() {
+      return ByteString.EMPTY;
+    }
+
+    @Override
     public void trust() {}
 
     @Override

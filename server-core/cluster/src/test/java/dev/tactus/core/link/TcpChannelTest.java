@@ -31,7 +31,7 @@ class TcpChannelTest {
   }
 
   private final EmbeddedChannel channel = new EmbeddedChannel();
-  private final TcpChannel tcp = new TcpChannel(channel);
+  private final TcpChannel tcp = new TcpChannel(channel, () -> ByteString.EMPTY);
   private final Heard heard = new Heard();
 
   @BeforeEach

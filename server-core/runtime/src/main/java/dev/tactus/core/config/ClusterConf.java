@@ -28,6 +28,9 @@ public record ClusterConf(
     @Nullable Tls tls) {
   private static final Pattern ADDRESS = Pattern.compile("(?:\\[(.+)]|([^:\\s]+)):(\\d{1,5})");
 
+  /** Whoever poses as a node and is dialled can test guesses at the secret at leisure. */
+  private static final int SHORTEST_SECRET = 16;
+
   /** PEM files: this node's certificate and key, and the certificates that it trusts. */
   public record Tls(Path certificate, Path key, Path trust) {
     public Tls {
@@ -48,6 +51,10 @@ public record ClusterConf(
     }
     if (secret == null || secret.isBlank()) {
       throw new IllegalArgumentException("needs a secret, the same on every node");
+    }
+    if (secret.length() < SHORTEST_SECRET) {
+      throw new IllegalArgumentException(
+          "secret must have 16 or more characters; `openssl rand -hex 32` makes a good one");
     }
     if (address == null && Set.of("0.0.0.0", "::").contains(bind)) {
       throw new IllegalArgumentException(

@@ -33,6 +33,11 @@ public record TlsIdentity(PrivateKey key, List<X509Certificate> chain) {
     return identity;
   }
 
+  /** Reads a PEM file of certificates, or throws a {@link ConfException} that names the setting. */
+  public static List<X509Certificate> readCertificates(String setting, Path file) {
+    return Pem.chain(setting, file);
+  }
+
   private boolean isPair() {
     try {
       Signature signature =

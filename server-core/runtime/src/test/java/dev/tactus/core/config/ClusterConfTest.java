@@ -2,6 +2,7 @@ package dev.tactus.core.config;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -24,6 +25,14 @@ class ClusterConfTest {
     assertThat(new Binder(home).describe(withSecret(SECRET)).toString())
         .contains("15890")
         .doesNotContain(SECRET);
+  }
+
+  @Test
+  void aShortSecretIsRefusedWithoutBeingQuoted() {
+    assertThatThrownBy(() -> withSecret("fifteen-letters"))
+        .isInstanceOf(ConfException.class)
+        .hasMessageContaining("secret must have 16 or more characters")
+        .hasMessageNotContaining("fifteen");
   }
 
   private Conf withSecret(String secret) {

@@ -10,6 +10,7 @@ import dev.tactus.core.packet.Status;
 import dev.tactus.fuzz.Allocation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -77,10 +78,11 @@ class HandshakeFuzz {
           }
 
           @Override
-          public String admit(Status other, NodeChannel channel, Runnable greet) {
+          public Optional<Handshake.Objection> admit(
+              Status other, NodeChannel channel, Runnable greet) {
             outcomes.add(ADMITTED);
             greet.run();
-            return "";
+            return Optional.empty();
           }
 
           @Override

@@ -1,5 +1,6 @@
 package dev.tactus.core.link;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -17,7 +18,7 @@ public final class MemoryChannel {
   public static byte[] run(byte[] stream, Function<NodeChannel, NodeChannel.Listener> greeter) {
     EmbeddedChannel channel = new EmbeddedChannel();
     channel.config().setAllocator(new UnpooledByteBufAllocator(false, true));
-    new TcpChannel(channel).open(Duration.ofDays(1), greeter);
+    new TcpChannel(channel, () -> ByteString.EMPTY).open(Duration.ofDays(1), greeter);
     channel.pipeline().fireChannelActive();
     channel.pipeline().fireChannelRead(Unpooled.wrappedBuffer(stream));
     channel.runPendingTasks();

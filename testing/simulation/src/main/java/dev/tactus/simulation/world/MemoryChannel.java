@@ -54,6 +54,11 @@ final class MemoryChannel implements NodeChannel {
   }
 
   @Override
+  public ByteString binding() {
+    return ByteString.EMPTY;
+  }
+
+  @Override
   public void trust() {}
 
   @Override
