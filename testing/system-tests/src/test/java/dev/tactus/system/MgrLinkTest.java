@@ -218,8 +218,8 @@ class MgrLinkTest {
   @Test
   void aRelayThatDecryptsIsRefusedAndGetsNoProofFromTheListener() throws IOException {
     LinkedNode mgr = mgr(1, firstPort);
-    try (ServerSocket middle = listenAsStranger(secondPort)) {
-      LinkedNode game = node(4, "game", "cluster.mgr=['127.0.0.1:" + secondPort + "']");
+    try (ServerSocket middle = listenAsStranger(0)) {
+      LinkedNode game = node(4, "game", "cluster.mgr=['127.0.0.1:" + middle.getLocalPort() + "']");
       List<String> answers = new ArrayList<>();
       try (Socket toGame = middle.accept();
           Socket toMgr = dialAnyone(firstPort)) {

@@ -46,9 +46,12 @@ record Release(String version) {
   }
 
   ServerProcess clusterOfOne(Path folder, RedisProcess redis) throws IOException {
+    // 0.1.0 signed its builds with a secret that is now too short. HMAC pads a key with zeros, so
+    // this longer one is the same key.
+    String secret = "\"released" + "\\0".repeat(8) + "\"";
     return redis
         .serve(node(folder))
-        .set("cluster", "{port: 0, secret: released-and-upgraded, heartbeat: 500ms}");
+        .set("cluster", "{port: 0, secret: " + secret + ", heartbeat: 500ms}");
   }
 
   Path installDice(ServerProcess node) throws IOException {

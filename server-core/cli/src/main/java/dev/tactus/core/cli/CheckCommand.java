@@ -1,7 +1,7 @@
 package dev.tactus.core.cli;
 
 import dev.tactus.core.config.Conf;
-import dev.tactus.core.link.LinkTls;
+import dev.tactus.core.link.TcpTls;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.recording.Recorders;
@@ -34,7 +34,7 @@ final class CheckCommand implements Callable<Integer> {
               .map(endpoint -> endpoint.describe(endpoint.conf().port()))
               .toList();
       if (conf.cluster() != null) {
-        LinkTls unused = new LinkTls(conf.cluster().tls());
+        TcpTls unused = new TcpTls(conf.cluster().tls());
       }
       Recorders.choose(conf, plugins.extensions(Recorder.class));
       Stores.check(conf, plugins.extensions(StoreBackend.class));

@@ -24,14 +24,14 @@ public final class TcpNetwork implements NodeNetwork {
   private final ClusterConf conf;
   private final EventLoops loops;
   private final Executor blocking;
-  private final LinkTls tls;
+  private final TcpTls tls;
   private volatile @Nullable Channel port;
 
   public TcpNetwork(ClusterConf conf, EventLoops loops, Executor blocking) {
     this.conf = conf;
     this.loops = loops;
     this.blocking = blocking;
-    this.tls = new LinkTls(conf.tls());
+    this.tls = new TcpTls(conf.tls());
   }
 
   @Override
@@ -103,7 +103,7 @@ public final class TcpNetwork implements NodeNetwork {
       protected void initChannel(Channel channel) {
         SslHandler handler = tls.newHandler(isDialler, channel.alloc());
         channel.pipeline().addLast(handler);
-        new TcpChannel(channel, () -> LinkTls.bindingOf(handler.engine())).open(PATIENCE, greeter);
+        new TcpChannel(channel, () -> TcpTls.bindingOf(handler.engine())).open(PATIENCE, greeter);
       }
     };
   }

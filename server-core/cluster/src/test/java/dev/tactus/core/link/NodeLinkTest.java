@@ -68,7 +68,7 @@ class NodeLinkTest {
 
     return new NodeLink(
         Status.getDefaultInstance(),
-        new TcpChannel(new EmbeddedChannel()),
+        new TcpChannel(new EmbeddedChannel(), () -> ByteString.EMPTY),
         LoneMesh.on(new Simulation()),
         lost -> {},
         2);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * the secret, as SCRAM does with RFC 5929's channel binding: a relay has to show a certificate of
  * its own, and the two ends then sign different ones. Safe on any thread.
  */
-public final class LinkTls {
+public final class TcpTls {
   /** A channel that is aborted must not wait for a node that has stopped reading. */
   private static final long CLOSE_MILLIS = 100;
 
@@ -40,7 +40,7 @@ public final class LinkTls {
    *
    * @throws ConfException if they can't be used
    */
-  public LinkTls(ClusterConf.@Nullable Tls files) {
+  public TcpTls(ClusterConf.@Nullable Tls files) {
     try {
       TlsIdentity own =
           files == null
