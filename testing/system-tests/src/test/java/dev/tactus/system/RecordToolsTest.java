@@ -171,6 +171,28 @@ class RecordToolsTest {
   }
 
   @Test
+  void onlyARunningMatchsRecordMayEndBeforeItsClosing(@TempDir Path folder) throws IOException {
+    Path damaged = Files.createDirectory(folder.resolve("damaged"));
+    Files.copy(running, damaged.resolve(running.getFileName()));
+    Files.createFile(damaged.resolve("empty.rec"));
+    try (Frames frames = new RecordFile(finished);
+        OutputStream cut = Files.newOutputStream(damaged.resolve("cut.rec"))) {
+      for (Frame frame = frames.next(); frame.cmd() != Frame.END; frame = frames.next()) {
+        frame.bytes().writeTo(cut);
+      }
+    }
+
+    TactusCommand.Result verified = record("verify", damaged);
+
+    assertThat(verified.out())
+        .contains(
+            "cut.rec: can't be verified: it is cut short",
+            "_tmp: can't be verified: it is cut short",
+            "0 the same, 0 different, 3 unusable");
+    assertThat(verified.status()).isEqualTo(1);
+  }
+
+  @Test
   void aChangedBuildDiffersAtTheFirstStepThatItChanges(@TempDir Path folder) throws IOException {
     Path changed = till(2).writeTo(folder);
     assertThat(record("verify", running, "--build", changed).status()).isZero();

@@ -123,7 +123,8 @@ public final class RecordAdmin implements RecordControl {
     try (MatchRecord record = new MatchRecord(new RecordFile(file))) {
       Kind kind = kinds.kindOf(record.opening());
       Thread.currentThread().setContextClassLoader(kind.plugin().classLoader());
-      return new Verification(true, new Verifier(record, kind).run(read -> {}).ticks(), "");
+      long ticks = new Verifier(record, kind).run(read -> {}).requireFinished().ticks();
+      return new Verification(true, ticks, "");
     } catch (Divergence differs) {
       return new Verification(false, differs.tick(), String.join("\n", differs.report()));
     } catch (IOException unreadable) {

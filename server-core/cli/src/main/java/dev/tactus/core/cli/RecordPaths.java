@@ -29,8 +29,13 @@ final class RecordPaths {
     return path;
   }
 
-  /** Whether it has the name of a match that is running or suspended. */
+  /** Whether its match is running or suspended. A record that was set aside keeps such a name. */
   static boolean isRunning(Path file) {
+    return hasRunningName(file)
+        && !file.toAbsolutePath().resolve("..").normalize().endsWith("damaged");
+  }
+
+  private static boolean hasRunningName(Path file) {
     return RUNNING.matcher(file.getFileName().toString()).matches();
   }
 
@@ -57,7 +62,7 @@ final class RecordPaths {
     }
     try (Stream<Path> entries = Files.list(path)) {
       return entries
-          .filter(entry -> isRunning(entry) || entry.toString().endsWith(".rec"))
+          .filter(entry -> hasRunningName(entry) || entry.toString().endsWith(".rec"))
           .filter(Files::isRegularFile)
           .sorted()
           .toList();

@@ -120,10 +120,10 @@ final class VerifyCommand implements Callable<Integer> {
     }
     Verifier.Checked checked =
         new Verifier(record, kinds.kindOf(record.opening())).run(bytes -> {});
-    String extent =
-        checked.closing() != null
-            ? ""
-            : isRunning ? " so far; the match hasn't ended" : "; the record lacks its end";
+    if (!isRunning) {
+      checked.requireFinished();
+    }
+    String extent = checked.closing() == null ? " so far; the match hasn't ended" : "";
     return tell(
         Verdict.SAME,
         file,

@@ -148,7 +148,7 @@ public final class StepRecorder {
   }
 
   private void roll(Build build, Frame snapshot, Runnable onAccepted) {
-    Closing closing = ClosingFrames.of(match, opening, MatchRecord.ROLLED).build();
+    Closing closing = closing(MatchRecord.ROLLED).build();
     opening = opening.toBuilder().setBuild(build).setPart(opening.getPart() + 1).build();
     Frame start = frame(Frame.START, opening);
     size = (long) start.size() + snapshot.size();
@@ -158,6 +158,11 @@ public final class StepRecorder {
         ClosingFrames.frameOf(closing),
         List.of(start, snapshot),
         onAccepted);
+  }
+
+  /** The closing that follows what has been written so far. */
+  public Closing.Builder closing(String reason) {
+    return ClosingFrames.of(match, opening, reason).setBytesBefore(size);
   }
 
   /** Records the silent ticks so far, and syncs. */

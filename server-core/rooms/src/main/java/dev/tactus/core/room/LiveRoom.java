@@ -500,7 +500,7 @@ public final class LiveRoom implements Service, Joinable {
   }
 
   private Closing.Builder closing(String reason) {
-    return ClosingFrames.of(match, recorder == null ? opening : recorder.opening(), reason);
+    return recorder == null ? ClosingFrames.of(match, opening, reason) : recorder.closing(reason);
   }
 
   private void finish(Closing.Builder closing, CompletionStage<Boolean> hasRecord) {
