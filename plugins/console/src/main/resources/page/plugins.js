@@ -48,11 +48,11 @@ export function plugins() {
       Plugin: (row) =>
         stack(h("b", { title: row.origin }, row.id), h("p", { className: "problem" }, row.problem)),
       Node: (row) => `${row.node}`,
-      State: (row) => status(row.state),
+      State: (row) => stack(status(row.state), h("span", { className: "dim" }, row.note)),
       Generations: (row) => stack(...row.generations.map(build)),
       "": ({ id, state }) =>
         state === "DISABLED"
-          ? buttons(action("Enable", id, "It runs until the conf is next read."))
+          ? buttons(action("Enable", id, "It runs, also after a restart."))
           : buttons(
               action("Reload", id, "It starts anew. Running matches keep their build."),
               action(
@@ -60,7 +60,7 @@ export function plugins() {
                 id,
                 "Its previous jar serves, until the jar in its folder changes.",
               ),
-              action("Disable", id, "It takes no new work, until the conf is next read."),
+              action("Disable", id, "It takes no new work, until it is enabled again."),
             ),
     },
     "There are no plugins.",

@@ -31,6 +31,18 @@ public interface Platform {
    */
   void holdBoot(CompletionStage<?> step);
 
+  /**
+   * Says that a part of the plugin has failed, while the rest goes on. If the plugin then starts
+   * with fewer login gates than it did the last time, the boot or the reload fails with this cause.
+   */
+  void reportFailure(String cause);
+
+  /**
+   * As {@link #reportFailure}, and ends this service when its current callback returns. Unlike
+   * after an {@code exit}, its login gates keep players out. Call it on the service's turn.
+   */
+  void abort(ServiceContext service, String cause);
+
   /** Stops the node as SIGTERM would, and has the process exit with this status. */
   void stop(int status);
 
@@ -41,7 +53,8 @@ public interface Platform {
   Tcp tcp(ServiceContext owner);
 
   /**
-   * Has the plugin reloaded when a file at or under this path changes. Call it before reading them.
+   * Has the plugin reloaded when a file at or under this path changes, and puts those files in
+   * backups. Call it before reading them.
    */
   void reloadOnChange(Path path);
 

@@ -74,7 +74,7 @@ public final class Lab implements AutoCloseable {
     NodeLog.install(
         conf.log(), new PrintStream(folder.resolve("node-" + nodes + ".log").toFile(), UTF_8));
     Node node = new Node(home, conf, Machine.real(conf));
-    node.start(() -> conf);
+    node.start(home.resolve("conf/server.yaml"), () -> conf);
     return node;
   }
 

@@ -8,8 +8,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 
 /**
- * A store or a journal whose files in {@code data_dir} can go into a backup while it runs. Called
- * on a thread that may block, for one backup at a time.
+ * A store, a journal or another extension whose files in {@code data_dir} can go into a backup
+ * while it runs. Its plugin's folder is then not copied as plain files, so only what it adds is in
+ * the backup. Called on a thread that may block, for one backup at a time.
  */
 public interface Copyable {
   /**

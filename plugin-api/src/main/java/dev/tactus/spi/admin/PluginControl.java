@@ -64,10 +64,16 @@ public interface PluginControl {
    * A plugin, with its generations, newest first.
    *
    * @param problem why its last change failed; empty if it succeeded
+   * @param note why it is off, or that an operator has turned it on; otherwise empty
    */
   @Provided
   record Entry(
-      String id, State state, String origin, String problem, List<Generation> generations) {}
+      String id,
+      State state,
+      String origin,
+      String problem,
+      List<Generation> generations,
+      String note) {}
 
   /** What has become of one plugin, with a sentence for the operator. */
   @Provided
@@ -85,7 +91,10 @@ public interface PluginControl {
   /** As {@link #reload()}, and starts this plugin anew even if nothing of it has changed. */
   CompletionStage<List<Outcome>> reload(String id);
 
-  /** Turns a plugin on or off, until the conf is next read. */
+  /**
+   * Turns a plugin on or off, whatever the conf says, also after a reload or a restart. An order
+   * that agrees with the conf lets the conf decide again.
+   */
   CompletionStage<List<Outcome>> setEnabled(String id, boolean enabled);
 
   /**

@@ -65,7 +65,16 @@ final class Report {
               "services");
       case PLUGINS ->
           List.of(
-              "node", "id", "state", "version", "build", "phase", "services", "rooms", "problem");
+              "node",
+              "id",
+              "state",
+              "version",
+              "build",
+              "phase",
+              "services",
+              "rooms",
+              "note",
+              "problem");
       case ROOMS ->
           List.of("node", "room", "kind", "plugin", "players", "maxPlayers", "recorded", "started");
       case FIND -> List.of("player", "logins", "online", "ban");

@@ -79,7 +79,9 @@ final class BootScripts {
         .after(
             WAIT,
             () -> {
-              if (started.complete(null)) {
+              if (!started.isDone()) {
+                plugin.platform().reportFailure(script + ".lua is still starting");
+                started.complete(null);
                 plugin
                     .log()
                     .warn(

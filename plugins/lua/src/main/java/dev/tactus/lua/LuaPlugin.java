@@ -56,6 +56,9 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
       Scripts scripts =
           orFailBoot(() -> Scripts.read(settings.scriptDir(), requireNonNull(settings.settings())));
       scripts.warnings().forEach(plugin.log()::warn);
+      if (scripts.files().isEmpty()) {
+        plugin.platform().reportFailure("there are no scripts in " + settings.scriptDir());
+      }
       environment =
           new LuaEnvironment(
               new Library(),

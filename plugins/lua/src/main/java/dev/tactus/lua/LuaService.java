@@ -114,7 +114,7 @@ final class LuaService implements Inspectable, Vm.Owner {
               if (failure == null) {
                 started.complete(context.handle());
               } else {
-                exit();
+                abort("the script " + name + " failed: " + failure.getMessage());
                 failStart(failure);
               }
             });
@@ -145,6 +145,11 @@ final class LuaService implements Inspectable, Vm.Owner {
   void exit() {
     environment.registry.remove(context.handle());
     context.exit();
+  }
+
+  private void abort(String cause) {
+    environment.registry.remove(context.handle());
+    context.plugin().platform().abort(context, cause);
   }
 
   @Override
@@ -222,7 +227,7 @@ final class LuaService implements Inspectable, Vm.Owner {
     environment.log.error(
         "The service {} is stopped, since it is over plugins.lua.max_memory_bytes", name);
     failStart(new ScriptError(name + " is over plugins.lua.max_memory_bytes", ""));
-    exit();
+    abort("the script " + name + " is over plugins.lua.max_memory_bytes");
   }
 
   @Override

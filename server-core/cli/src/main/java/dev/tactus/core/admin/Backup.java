@@ -1,71 +1,84 @@
 package dev.tactus.core.admin;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tactus.api.TactusException;
+import dev.tactus.core.plugin.Generation;
+import dev.tactus.core.plugin.Plugins;
 import dev.tactus.spi.admin.Copyable;
-import dev.tactus.spi.admin.Copyable.Copy;
-import java.io.Closeable;
+import dev.tactus.spi.record.Journal;
+import dev.tactus.spi.store.StoreBackend;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
 /**
  * Copies a running node's data as a crash at one instant would leave it, so that restoring is an
- * ordinary recovery. The journal's copy point is taken while the store's writes are paused, so the
- * two agree on which writes have happened.
+ * ordinary recovery. The other copy points are taken while the store's writes are paused, so all
+ * agree on which writes have happened.
  */
 public final class Backup {
-  private static final Copyable NOTHING =
-      meanwhile -> {
-        meanwhile.run();
-        return new Copy() {
-          @Override
-          public void writeTo(Copyable.Sink archive) {}
+  /** A build is kept while any record needs it, so these can be copied after the records. */
+  private static final List<String> NODE_FILES =
+      List.of("builds", "rollbacks", "switches", "essential", "game-ids");
 
-          @Override
-          public void close() {}
-        };
-      };
-
-  private final Path dataDir;
-  private final Supplier<Optional<?>> store;
-  private final Supplier<Optional<?>> journal;
+  private final Plugins plugins;
+  private final List<Path> confFiles;
+  private final Optional<StoreBackend> store;
+  private final Optional<Journal> journal;
   private final AtomicBoolean running = new AtomicBoolean();
 
-  public Backup(Path dataDir, Supplier<Optional<?>> store, Supplier<Optional<?>> journal) {
-    this.dataDir = dataDir;
+  public Backup(
+      Plugins plugins,
+      List<Path> confFiles,
+      Optional<StoreBackend> store,
+      Optional<Journal> journal) {
+    this.plugins = plugins;
+    this.confFiles = confFiles;
     this.store = store;
     this.journal = journal;
   }
 
   void writeTo(OutputStream out) throws IOException {
-    Copyable values = copyable("store", store.get());
-    Copyable matches = copyable("journal", journal.get());
+    Path dataDir = plugins.installation().conf().dataDir();
+    Path pluginData = dataDir.resolve("plugins");
+    Set<Copyable> parts = new LinkedHashSet<>();
+    store.ifPresent(open -> parts.add(copyable("store", open)));
+    journal.ifPresent(open -> parts.add(copyable("journal", open)));
+    Set<Path> copiedByOwner = new HashSet<>();
+    for (Generation plugin : plugins.all()) {
+      for (Copyable part : plugin.extensions(Copyable.class)) {
+        // A store or a journal that the node hasn't chosen has nothing open to copy.
+        if (parts.contains(part) || !(part instanceof StoreBackend || part instanceof Journal)) {
+          parts.add(part);
+          copiedByOwner.add(pluginData.resolve(plugin.id()));
+        }
+      }
+    }
     if (!running.compareAndSet(false, true)) {
       throw new TactusException(409, "backup_running", "Another backup is being written.");
     }
-    try (LateCut records = new LateCut(matches);
-        Copy stored = values.cut(records);
+    try (Copies copies = new Copies();
         ZipSink zip = new ZipSink(dataDir, out)) {
-      stored.writeTo(zip);
-      requireNonNull(records.copy, "the store didn't run what it was given").writeTo(zip);
-      // A build is kept while any record needs it, so these can be copied later.
-      for (String folder : List.of("builds", "rollbacks")) {
-        for (Path file : wholeFilesIn(dataDir.resolve(folder))) {
-          zip.addIfThere(file);
-        }
+      copies.cut(List.copyOf(parts));
+      copies.writeTo(zip);
+      zip.addTree(pluginData, copiedByOwner::contains, UnaryOperator.identity());
+      for (String name : NODE_FILES) {
+        zip.addTree(
+            dataDir.resolve(name),
+            file -> file.toString().endsWith(".part"),
+            UnaryOperator.identity());
       }
-      zip.addIfThere(dataDir.resolve("game-ids"));
+      SetupFiles setup = new SetupFiles(plugins.installation().home(), dataDir);
+      setup.copy(confFiles, zip);
+      setup.copy(plugins.setupFiles(), zip);
       zip.finish();
     } catch (UncheckedIOException failure) {
       throw failure.getCause();
@@ -74,8 +87,8 @@ public final class Backup {
     }
   }
 
-  private static Copyable copyable(String what, Optional<?> part) {
-    if (part.map(Object.class::cast).orElse(NOTHING) instanceof Copyable able) {
+  private static Copyable copyable(String what, Object part) {
+    if (part instanceof Copyable able) {
       return able;
     }
     throw new TactusException(
@@ -86,36 +99,46 @@ public final class Backup {
             + " is not in its data_dir, so the node can't back it up. If it is in Redis, use Redis's own snapshots.");
   }
 
-  private static List<Path> wholeFilesIn(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> !file.toString().endsWith(".part")).sorted().toList();
-    } catch (NoSuchFileException none) {
-      return List.of();
-    }
-  }
+  /** The copies of several parts, all fixed at one moment. */
+  private static final class Copies implements Copyable.Copy {
+    private final List<Copyable.Copy> taken = new ArrayList<>();
 
-  /** Takes the journal's copy point when the store runs it, while the store's writes are paused. */
-  private static final class LateCut implements Runnable, Closeable {
-    private final Copyable part;
-    private @Nullable Copy copy;
-
-    LateCut(Copyable part) {
-      this.part = part;
-    }
-
-    @Override
-    public void run() {
+    /** Each part is cut while those before it are paused. */
+    void cut(List<Copyable> parts) {
+      if (parts.isEmpty()) {
+        return;
+      }
+      AtomicBoolean hasRun = new AtomicBoolean();
+      Runnable rest =
+          () -> {
+            cut(parts.subList(1, parts.size()));
+            hasRun.set(true);
+          };
       try {
-        copy = part.cut(() -> {});
+        Copyable.Copy copy = parts.get(0).cut(rest);
+        taken.add(0, copy);
+        if (!hasRun.get()) {
+          throw new IOException(
+              parts.get(0).getClass().getName() + " didn't run what it was given");
+        }
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }
     }
 
     @Override
+    public void writeTo(Copyable.Sink archive) throws IOException {
+      for (Copyable.Copy copy : taken) {
+        copy.writeTo(archive);
+      }
+    }
+
+    @Override
     public void close() throws IOException {
-      if (copy != null) {
-        copy.close();
+      if (!taken.isEmpty()) {
+        try (Copyable.Copy unused = taken.remove(0)) {
+          close();
+        }
       }
     }
   }

@@ -12,6 +12,7 @@ import dev.tactus.core.service.ServiceGroup;
 import dev.tactus.core.service.ServiceTask;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Stages;
+import dev.tactus.core.session.LoginGates;
 import dev.tactus.core.value.Paging;
 import dev.tactus.spi.admin.Inspectable;
 import dev.tactus.spi.admin.ServiceControl;
@@ -24,7 +25,8 @@ import java.util.concurrent.Executor;
 import java.util.function.ToLongFunction;
 
 /** What operators see of this node's services, and do to them. */
-public record ServiceAdmin(Services services, Executor blocking) implements ServiceControl {
+public record ServiceAdmin(Services services, LoginGates gates, Executor blocking)
+    implements ServiceControl {
   private static final Duration LIST_WAIT = Duration.ofMillis(250);
   private static final Duration INSPECT_WAIT = Duration.ofSeconds(1);
   private static final Duration KILL_WAIT = Duration.ofSeconds(5);
@@ -123,6 +125,7 @@ public record ServiceAdmin(Services services, Executor blocking) implements Serv
                 "not_killable",
                 cell.name() + " is run by the node. Close the room, or disable the plugin.");
           }
+          gates.onFailing(cell);
           cell.interject(cell::exit);
           CompletableFuture<Void> ended = cell.stop();
           String stuck = cell.name() + " is still in one callback, and will end when that returns.";

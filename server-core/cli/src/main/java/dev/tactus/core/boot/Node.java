@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.Metrics;
 import dev.tactus.api.NodeInfo;
+import dev.tactus.core.admin.Backup;
 import dev.tactus.core.build.DeclaredKinds;
 import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.Conf;
@@ -53,6 +54,7 @@ public final class Node implements AutoCloseable {
   private final Deque<AutoCloseable> taken = new ArrayDeque<>();
   private final List<String> addresses = new ArrayList<>();
   private final List<String> webRoots = new ArrayList<>();
+  private final List<Path> confFiles = new ArrayList<>();
   private final EventLoops loops;
   private final Plugins plugins;
   private final KindCatalog catalog;
@@ -95,11 +97,15 @@ public final class Node implements AutoCloseable {
    * Starts the jars in the conf's folders, and opens its listeners. The exception's message is for
    * the operator. The node must be closed even then.
    *
+   * @param confFile goes into backups, if it exists
    * @param readConf reads the conf again, for a reload
    */
-  public void start(Supplier<Conf> readConf) throws IOException {
+  public void start(Path confFile, Supplier<Conf> readConf) throws IOException {
+    confFiles.add(confFile);
     loadFolders();
+    plugins.essentials().requireLoaded();
     Wiring wired = startPlugins(checkedRecorders());
+    plugins.essentials().requireServing();
     wired.recover();
     Upkeep ready = becomeReady(wired, endpoints(), readConf);
     if (conf.watchPlugins()) {
@@ -120,6 +126,7 @@ public final class Node implements AutoCloseable {
   /** Starts just these plugins and no listener: clients come through {@link #ingress}. */
   public void startEmbedded(List<PluginSource> sources) throws IOException {
     sources.forEach(plugins::add);
+    plugins.recall();
     load();
     Wiring wired = startPlugins(checkedRecorders());
     wired.recover();
@@ -141,6 +148,7 @@ public final class Node implements AutoCloseable {
   private void loadFolders() throws IOException {
     loops.warmUp();
     taken.push(DataDirLock.acquire(conf.dataDir()));
+    plugins.recall();
     plugins.scan();
     load();
     endpoints(); // A mistake in a listener's conf is found before anything runs.
@@ -178,7 +186,9 @@ public final class Node implements AutoCloseable {
     taken.push(stores);
     Recorders recorders = new Recorders(conf, steadyClock, machine.disk(), offered);
     taken.push(recorders);
-    Wiring wired = new Wiring(conf, machine, loops, meters, plugins, catalog, stores, recorders);
+    Backup backup = new Backup(plugins, confFiles, stores.backend(), recorders.journal());
+    Wiring wired =
+        new Wiring(conf, machine, loops, meters, plugins, catalog, stores, recorders, backup);
     wiring = wired;
     atStop(wired.links::leave);
     atStop(() -> wired.stopServices(this::timeLeft));
@@ -193,6 +203,7 @@ public final class Node implements AutoCloseable {
   private Upkeep becomeReady(Wiring wired, List<Endpoint> endpoints, Supplier<Conf> readConf)
       throws IOException {
     plugins.shared().awaitHolds(machine.workers());
+    plugins.essentials().onStarted(wired.runner);
     wired.onPluginsStarted();
     taken.push(wired.runtime.ticks);
     Network network = new Network(conf, loops, wired.runtime.gateway, machine.clock(), meters);

@@ -41,6 +41,7 @@ final class RuntimeWiring {
   final RouteTable routes;
   final HttpRoutes httpRoutes;
   final Sessions sessions;
+  final LoginGates loginGates;
   final GateWiring gate;
   final SessionLifecycle lifecycle;
   final Gateway gateway;
@@ -63,7 +64,10 @@ final class RuntimeWiring {
     routes = new RouteTable(meters);
     httpRoutes = new HttpRoutes(machine.clock(), conf.limits().requestTimeout(), core.values());
     sessions = new Sessions(links.serviceClient.firstHandle(), meters);
-    LoginGates loginGates = new LoginGates();
+    loginGates =
+        new LoginGates(
+            links.serviceClient,
+            plugin -> plugins.essentials().onGateAdded(plugin, machine.disk()));
     gate =
         conf.cluster() == null
             ? new GateWiring.Alone(
@@ -115,6 +119,7 @@ final class RuntimeWiring {
             machine.blocking(),
             new Fetcher(machine.clock(), machine.web()),
             new Sockets(loops, conf.limits(), machine.blocking(), machine.clock()),
+            loginGates,
             new ServicePlayers(lifecycle, gate.registry().presence, loginGates)::of,
             links.roomClient::of,
             links.mesh.nodes::describeAll);

@@ -28,6 +28,7 @@ import dev.tactus.core.plugin.PluginRunner;
 import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.recovery.ReplayWarmUp;
+import dev.tactus.core.service.Capability;
 import dev.tactus.core.service.Workers;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.timer.Durations;
@@ -82,7 +83,8 @@ final class Wiring {
       Plugins plugins,
       KindCatalog catalog,
       Stores stores,
-      Recorders recorders)
+      Recorders recorders,
+      Backup backup)
       throws IOException {
     this.conf = conf;
     this.machine = machine;
@@ -137,6 +139,7 @@ final class Wiring {
             runtime.launcher,
             stores,
             runtime.httpRoutes.pages(),
+            runtime.loginGates,
             bootServices::leaseFor,
             listeners);
     ownership.lease.listen(
@@ -148,7 +151,7 @@ final class Wiring {
             runtime.services,
             runtime.core,
             new Drain(conf.cluster() == null, runtime.gateway, rooms.registry, links.status, mover),
-            new ServiceAdmin(runtime.services, machine.blocking()),
+            new ServiceAdmin(runtime.services, runtime.loginGates, machine.blocking()),
             new RoomAdmin(rooms.registry, runtime.services, mover),
             runtime.players,
             new RecordAdmin(
@@ -157,7 +160,7 @@ final class Wiring {
                 rooms.kinds,
                 runtime.httpRoutes.pages(),
                 machine.blocking()),
-            new Backup(conf.dataDir(), stores::backend, recorders::journal));
+            backup);
   }
 
   /** Joins the cluster, and shares this node's builds before any room runs on them. */
@@ -182,6 +185,9 @@ final class Wiring {
   }
 
   private void beat() {
+    plugins
+        .essentials()
+        .onGatesSeen(links.capabilities.namesOf(Capability.LOGIN_GATE), machine.disk());
     links.status.update(
         status ->
             status

@@ -48,8 +48,18 @@ final class Banner {
     return section(
         "plugins",
         Stream.concat(
-                plugins.all().stream().map(one -> one.id() + " " + one.descriptor().getVersion()),
-                plugins.disabled().stream().map(id -> id + " (disabled)"))
+                plugins.all().stream()
+                    .map(
+                        one ->
+                            one.id()
+                                + " "
+                                + one.descriptor().getVersion()
+                                + plugins
+                                    .describeSwitch(one.id())
+                                    .map(" (%s)"::formatted)
+                                    .orElse("")),
+                plugins.disabled().stream()
+                    .map(id -> id + " (" + plugins.describeSwitch(id).orElse("disabled") + ")"))
             .toList());
   }
 

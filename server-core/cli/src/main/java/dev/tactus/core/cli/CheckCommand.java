@@ -10,6 +10,7 @@ import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.store.StoreBackend;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Framing;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -25,9 +26,9 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     Conf conf = terminal.configure(options);
-    try (Plugins plugins = terminal.inspectPlugins(conf)) {
+    try (Plugins plugins = terminal.loadAsNode(conf, false)) {
       List<String> addresses =
           Endpoint.resolve(conf, plugins.extensions(Codec.class), plugins.extensions(Framing.class))
               .stream()

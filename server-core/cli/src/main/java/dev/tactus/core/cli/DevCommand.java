@@ -90,7 +90,7 @@ final class DevCommand implements Callable<Integer> {
         .serve(
             conf,
             node -> {
-              node.start(() -> terminal.readConf(options));
+              terminal.start(node, options);
               onStarted.accept(node);
               String admin =
                   terminal.command("admin", "url", "--set", "data_dir=" + conf.dataDir());

@@ -20,7 +20,7 @@ final class RunCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger("node");
 
   /** Extra time for the steps of a stop that follow the services' deadline. */
-  private static final Duration GRACE = Duration.ofSeconds(3);
+  static final Duration GRACE = Duration.ofSeconds(3);
 
   @Mixin private ConfOptions options = new ConfOptions();
 
@@ -45,7 +45,7 @@ final class RunCommand implements Callable<Integer> {
     return serve(
         conf,
         node -> {
-          node.start(() -> terminal.readConf(options));
+          terminal.start(node, options);
 
           return Banner.of(conf, node);
         });

@@ -34,7 +34,8 @@ final class StoreCommand {
       throws IOException {
     long rows =
         withStore(
-            terminal.inspectPlugins(terminal.configure(options)), new StoreArchive(file)::export);
+            terminal.loadAsNode(terminal.configure(options), false),
+            new StoreArchive(file)::export);
     terminal.out().println("Exported " + rows + " rows to " + file + ".");
     return 0;
   }
@@ -52,7 +53,7 @@ final class StoreCommand {
     Conf conf = terminal.configure(options);
     try (Closeable unused = DataDirLock.acquire(conf.dataDir())) {
       long rows =
-          withStore(terminal.loadPlugins(conf), store -> archive.importInto(store, overwrite));
+          withStore(terminal.loadAsNode(conf, true), store -> archive.importInto(store, overwrite));
       terminal.out().println("Imported " + rows + " rows from " + file + ".");
     }
     return 0;

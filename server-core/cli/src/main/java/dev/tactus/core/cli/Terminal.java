@@ -2,6 +2,7 @@ package dev.tactus.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.core.boot.Node;
 import dev.tactus.core.build.DeclaredKinds;
 import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.Conf;
@@ -52,6 +53,11 @@ final class Terminal {
     return new ConfReader(home, System.getenv()).read(options.file, options.overrides);
   }
 
+  /** Starts a node on the conf that these options name. */
+  void start(Node node, ConfOptions options) throws IOException {
+    node.start(new ConfReader(home, Map.of()).fileOrDefault(options.file), () -> readConf(options));
+  }
+
   /** Reads the conf, and starts the log as it says. */
   Conf configure(ConfOptions options) {
     Conf conf = readConf(options);
@@ -82,12 +88,20 @@ final class Terminal {
 
   /** Loads the plugins without starting them or touching {@code data_dir}. */
   Plugins inspectPlugins(Conf conf) {
-    return load(conf, false).plugins();
+    return inspectKinds(conf).plugins();
   }
 
-  /** As {@link #inspectPlugins}, for a command that has locked {@code data_dir} to write. */
-  Plugins loadPlugins(Conf conf) {
-    return load(conf, true).plugins();
+  /**
+   * Loads the plugins that a node would, and throws if it would refuse to start without one.
+   *
+   * @param mayWrite whether the command has locked {@code data_dir} to write
+   */
+  Plugins loadAsNode(Conf conf, boolean mayWrite) throws IOException {
+    Plugins plugins = scan(conf, mayWrite).plugins();
+    plugins.recall();
+    plugins.load();
+    plugins.essentials().requireLoaded();
+    return plugins;
   }
 
   /** Loaded plugins, and the kinds that records name. */
@@ -102,15 +116,16 @@ final class Terminal {
 
   /** As {@link #inspectPlugins}, for a command that replays records. */
   Loaded inspectKinds(Conf conf) {
-    return load(conf, false);
+    Loaded found = scan(conf, false);
+    found.plugins().load();
+    return found;
   }
 
-  private Loaded load(Conf conf, boolean mayWrite) {
+  private Loaded scan(Conf conf, boolean mayWrite) {
     Installation installation = new Installation(home, conf, new SimpleMeterRegistry(), mayWrite);
     DeclaredKinds kinds = new DeclaredKinds(installation);
     Plugins plugins = new Plugins(installation, kinds, Plugins.Controls.NONE);
     plugins.scan();
-    plugins.load();
     return new Loaded(plugins, new KindCatalog(plugins, kinds));
   }
 

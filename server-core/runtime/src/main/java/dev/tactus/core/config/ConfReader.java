@@ -29,7 +29,7 @@ public final class ConfReader {
 
   /** Reads {@code file}, or {@code conf/server.yaml} if it is null and that exists. */
   public Conf read(@Nullable Path file, List<String> overrides) {
-    Path chosen = requireNonNullElse(file, home.resolve("conf/server.yaml"));
+    Path chosen = fileOrDefault(file);
     if (file == null && Files.notExists(chosen)) {
       return parse("", "the conf", overrides);
     }
@@ -40,6 +40,10 @@ public final class ConfReader {
     } catch (IOException unreadable) {
       throw new ConfException("cannot read " + chosen + ": " + unreadable);
     }
+  }
+
+  public Path fileOrDefault(@Nullable Path file) {
+    return requireNonNullElse(file, home.resolve("conf/server.yaml"));
   }
 
   public Conf parse(String yaml, String source, List<String> overrides) {

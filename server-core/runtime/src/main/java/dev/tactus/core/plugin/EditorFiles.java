@@ -4,14 +4,14 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** What editors and tools leave beside the files that people write. */
-final class EditorFiles {
+public final class EditorFiles {
   private static final Pattern NAME =
       Pattern.compile("\\..*|#.*#|.*(~|\\.bak|\\.orig|___jb_\\w+___)");
 
   private EditorFiles() {}
 
   /** Whether {@code entry}, or a folder between {@code root} and it, is hidden or a backup. */
-  static boolean is(Path root, Path entry) {
+  public static boolean is(Path root, Path entry) {
     for (Path name : root.relativize(entry)) {
       if (NAME.matcher(name.toString()).matches()) {
         return true;

@@ -67,6 +67,14 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   /** Why a service that it launched while staged didn't start. */
   volatile @Nullable String launchFailure;
 
+  /** The last failure of a part of it, after which the rest went on. */
+  volatile @Nullable String partFailure;
+
+  volatile boolean hasHadGate;
+
+  /** How many login gates it had when it had started. */
+  volatile int gatesAtStart;
+
   /** Its web files, from when they are read until they are served. */
   Map<String, byte[]> pages = Map.of();
 
@@ -173,6 +181,11 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
         .filter(point -> !extensions(point).isEmpty())
         .map(Class::getSimpleName)
         .findFirst();
+  }
+
+  /** A build may drop a login gate on purpose, so that counts only if a part of it has failed. */
+  boolean hasLostGates(int before) {
+    return partFailure != null && gatesAtStart < before;
   }
 
   /** Runs a task when it is unloaded. */

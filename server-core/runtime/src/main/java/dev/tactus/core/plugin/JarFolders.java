@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -84,6 +85,15 @@ final class JarFolders {
         .anyMatch(
             jar ->
                 !jar.getValue().fault().isEmpty() && jar.getKey().toFile().lastModified() > since);
+  }
+
+  /** Names the folders and jars that can't be read, which may hold a plugin that seems missing. */
+  Optional<String> unreadable() {
+    List<Path> paths = new ArrayList<>();
+    list(paths::add).stream()
+        .filter(file -> !seen.containsKey(file) || seen.get(file).jar() == null)
+        .forEach(paths::add);
+    return paths.stream().map(Path::toString).reduce((some, next) -> some + ", " + next);
   }
 
   /** The plugins by id. Of two with one id the first is kept, and the other is reported. */

@@ -6,6 +6,7 @@ import dev.tactus.core.service.Services;
 import dev.tactus.spi.admin.PluginControl;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
@@ -46,7 +47,18 @@ record PluginAdmin(
         plugins.problems.getOrDefault(id, ""),
         Stream.concat(loaded, reloader.unloads.of(id))
             .sorted(Comparator.comparing(Generation::loaded).reversed())
-            .toList());
+            .toList(),
+        noteOn(id));
+  }
+
+  private String noteOn(String id) {
+    Optional<String> bySwitch = plugins.describeSwitch(id);
+    if (bySwitch.isPresent() || !plugins.disabled.contains(id)) {
+      return bySwitch.orElse("");
+    }
+    return PluginSettings.enabled(id, plugins.installation).isPresent()
+        ? "disabled by the conf"
+        : "off by default";
   }
 
   private State stateOf(String id) {

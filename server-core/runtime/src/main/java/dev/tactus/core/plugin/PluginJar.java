@@ -148,7 +148,7 @@ final class PluginJar implements PluginSource {
     }
   }
 
-  private static List<String> pluginsNeededBy(Class<?> type) {
+  static List<String> pluginsNeededBy(Class<?> type) {
     Extension mark = type.getAnnotation(Extension.class);
     return mark == null ? List.of() : List.of(mark.plugins());
   }

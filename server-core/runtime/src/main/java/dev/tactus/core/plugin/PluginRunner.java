@@ -13,6 +13,7 @@ import dev.tactus.core.service.ServiceGroup;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.session.AuthenticatorService;
+import dev.tactus.core.session.LoginGates;
 import dev.tactus.core.session.Pages;
 import dev.tactus.core.store.Accounts;
 import dev.tactus.core.store.Stores;
@@ -33,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts and stops plugins, with their services, pages and filters. Its methods block.
@@ -45,11 +47,13 @@ public record PluginRunner(
     ServiceLauncher launcher,
     Stores stores,
     Pages pages,
+    LoginGates gates,
     Function<Generation, CompletionStage<Optional<Lease>>> bootLeases,
     List<PluginListener> listeners) {
   private static final Duration SWAP_POLL = Duration.ofMillis(50);
 
   void start(Generation plugin) throws IOException, URISyntaxException {
+    plugin.onClose(() -> dropFailedGates(plugin));
     plugin.pages = WebFolder.read(plugin.files());
     for (Path folder : plugin.pageFolders()) {
       WebFolder.read(folder, plugin.pages);
@@ -86,18 +90,30 @@ public record PluginRunner(
         : EnumSet.of(ServiceType.Start.ON_EVERY_NODE);
   }
 
-  /** Waits until a staged generation is ready to serve, or throws. */
-  void finishStaging(Generation plugin) throws IOException {
+  /** Waits until a staged generation is ready to serve in place of {@code old}, or throws. */
+  void finishStaging(Generation plugin, @Nullable Generation old) throws IOException {
     plugin.shared().awaitHolds(services.workers());
-    await(launcher.awaitLaunches(cell -> cell.plugin().equals(plugin)));
+    awaitLaunches(plugin);
     String failure = plugin.launchFailure;
     if (failure != null) {
       throw new PluginFault(failure);
+    }
+    plugin.gatesAtStart = gates.countOf(plugin);
+    if (gates.hasFailed(plugin) || (old != null && plugin.hasLostGates(old.gatesAtStart))) {
+      throw new PluginFault("it lacks a login gate, and " + plugin.partFailure);
     }
     plugin.lastOfBoot = services.lastHandle();
     for (PluginListener listener : listeners) {
       listener.beforeServing(plugin);
     }
+  }
+
+  void awaitLaunches(Generation plugin) {
+    await(launcher.awaitLaunches(cell -> cell.plugin().equals(plugin)));
+  }
+
+  private void dropFailedGates(Generation plugin) {
+    gates.dropFailed(cell -> cell.plugin().equals(plugin));
   }
 
   /** Waits without a deadline, because each stage passed here has its own. */
@@ -135,6 +151,7 @@ public record PluginRunner(
         .thenRun(
             () -> {
               announce(old);
+              old.forEach(this::dropFailedGates);
               fresh.forEach(plugin -> plugin.serving.complete(null));
             });
   }
@@ -171,6 +188,7 @@ public record PluginRunner(
         group.revoke();
       }
     }
+    gates.dropFailed(cell -> cell.group().scope() != ServiceGroup.Scope.PER_NODE);
     return Stages.doneOrAfter(
         services.stop(cell -> cell.group().isRevoked()),
         services.clock(),

@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -90,11 +91,14 @@ final class PluginSettings {
     return all;
   }
 
-  static boolean isEnabled(String id, Conf conf, Path home, boolean byDefault) {
-    JsonNode value = conf.plugins().path(id).path(ENABLED);
+  /** The conf's {@code enabled} for a plugin, if it has one. */
+  static Optional<Boolean> enabled(String id, Installation installation) {
+    JsonNode value = installation.conf().plugins().path(id).path(ENABLED);
     return (value.isMissingNode() || value.isNull())
-        ? byDefault
-        : new Binder(home).bind(value, Boolean.class, "plugins." + id + "." + ENABLED);
+        ? Optional.empty()
+        : Optional.of(
+            new Binder(installation.home())
+                .bind(value, Boolean.class, "plugins." + id + "." + ENABLED));
   }
 
   <T> T bind(Class<T> type) {

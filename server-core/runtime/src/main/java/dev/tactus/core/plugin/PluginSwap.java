@@ -74,12 +74,18 @@ final class PluginSwap {
     fixed = staged(loading).stream().filter(Generation::needsRestart).findAny();
     for (Generation generation : fixed.isEmpty() ? staged(loading) : List.<Generation>of()) {
       if (whyNot(loading).isEmpty()) {
-        loading.start(generation, runner, () -> runner.finishStaging(generation));
+        loading.start(
+            generation,
+            runner,
+            () -> runner.finishStaging(generation, plugins.serving.get(generation.id())));
       }
     }
     plugins.shared().dropHolds();
     Optional<Outcome> refusal =
-        fixed.map(this::askForRestart).or(() -> whyNot(loading).map(id -> fail(id, loading)));
+        fixed
+            .map(this::askForRestart)
+            .or(() -> whyNot(loading).map(id -> fail(id, loading)))
+            .or(() -> keepEssentials(old, loading));
     if (refusal.isPresent()) {
       List<Generation> abandoned = new ArrayList<>(staged(loading));
       Collections.reverse(abandoned);
@@ -104,6 +110,32 @@ final class PluginSwap {
     return loading.failures.keySet().stream()
         .filter(id -> isWanted && (id.equals(root) || plugins.serving.containsKey(id)))
         .findFirst();
+  }
+
+  /** Refuses to stop an essential plugin, unless it is disabled or its own jar has been deleted. */
+  private Optional<Outcome> keepEssentials(List<Generation> old, LoadPass loading) {
+    for (Generation plugin : old) {
+      String id = plugin.id();
+      Optional<String> why = plugins.essentials().whyEssential(plugin);
+      if (why.isEmpty() || loading.loaded.containsKey(id)) {
+        continue;
+      }
+      Optional<String> cause =
+          plugins.sources.containsKey(id)
+              ? Optional.of(String.valueOf(requireNonNull(loading.failures.get(id)).getMessage()))
+              : plugins
+                  .folders
+                  .unreadable()
+                  .map(paths -> "its jar is gone, and " + paths + " can't be read");
+      if (cause.isPresent()) {
+        String message =
+            "The change to %s is refused, since it would stop %s (%s), and %s. To go on without %2$s, disable it first"
+                .formatted(root, id, cause.get(), why.get());
+        Plugins.LOG.error(message);
+        return Optional.of(new Outcome(root, Result.FAILED, message));
+      }
+    }
+    return Optional.empty();
   }
 
   private boolean needsRestart(Generation running) {
@@ -173,6 +205,7 @@ final class PluginSwap {
     old.forEach(generation -> generation.phase = PluginScope.Phase.REPLACED);
 
     runner.onSwitched(old, fresh);
+    plugins.essentials().remember();
     return outcomes;
   }
 }

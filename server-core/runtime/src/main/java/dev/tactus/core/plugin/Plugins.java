@@ -9,6 +9,7 @@ import dev.tactus.core.io.DurableFiles;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.spi.admin.NodeControl;
 import dev.tactus.spi.admin.PluginControl;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,7 +30,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The node's plugins, each after those that it depends on. At boot, a plugin that fails is logged
- * and left out; only a mistake in the conf stops them all. Reading is safe on any thread.
+ * and left out. A mistake in the conf stops them all, and so does the loss of an {@linkplain
+ * EssentialPlugins essential} one. Reading is safe on any thread.
  */
 public final class Plugins implements AutoCloseable {
   static final Logger LOG = LoggerFactory.getLogger("plugins");
@@ -51,6 +54,8 @@ public final class Plugins implements AutoCloseable {
   final Controls controls;
   final Rollbacks rollbacks;
   final JarFolders folders;
+  final Switches switches;
+  private final EssentialPlugins essentials;
 
   /** The plugins that are in no folder, as a test's are. */
   final Map<String, PluginSource> given = new LinkedHashMap<>();
@@ -76,6 +81,14 @@ public final class Plugins implements AutoCloseable {
     this.installation = installation;
     this.rollbacks = new Rollbacks(installation);
     this.folders = new JarFolders(installation, rollbacks);
+    this.switches = new Switches(this);
+    this.essentials = new EssentialPlugins(this);
+  }
+
+  /** Reads what earlier runs have left in {@code data_dir}. Call it before {@link #load}. */
+  public void recall() throws IOException {
+    switches.read();
+    essentials.read();
   }
 
   /** Finds the jars in the conf's folders. */
@@ -103,7 +116,7 @@ public final class Plugins implements AutoCloseable {
         .plugins()
         .propertyStream()
         .map(Map.Entry::getKey)
-        .filter(id -> !sources.containsKey(id))
+        .filter(id -> !sources.containsKey(id) && switches.isOn(id, installation))
         .forEach(
             id -> LOG.warn("The conf has a section plugins.{}, but there is no such plugin", id));
     disabled = disabledBy(installation);
@@ -119,15 +132,8 @@ public final class Plugins implements AutoCloseable {
   }
 
   Set<String> disabledBy(Installation wanted) {
-    return sources.entrySet().stream()
-        .filter(
-            source ->
-                !PluginSettings.isEnabled(
-                    source.getKey(),
-                    wanted.conf(),
-                    wanted.home(),
-                    source.getValue().isOnByDefault()))
-        .map(Map.Entry::getKey)
+    return sources.keySet().stream()
+        .filter(id -> !switches.isOn(id, wanted))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
@@ -217,6 +223,29 @@ public final class Plugins implements AutoCloseable {
 
   public SharedPlatform shared() {
     return shared;
+  }
+
+  public EssentialPlugins essentials() {
+    return essentials;
+  }
+
+  /** What an operator's switch says of the plugin, and what the conf does. Empty if it has none. */
+  public Optional<String> describeSwitch(String id) {
+    return switches.describe(id);
+  }
+
+  public Installation installation() {
+    return installation;
+  }
+
+  /** The jars in the conf's folders, and the files and folders that the serving plugins read. */
+  public List<Path> setupFiles() {
+    List<Path> paths = new ArrayList<>(folders.list(folder -> {}));
+    for (Generation plugin : all()) {
+      paths.addAll(plugin.watched.keySet());
+      paths.addAll(plugin.pageFolders());
+    }
+    return paths;
   }
 
   public Set<String> disabled() {

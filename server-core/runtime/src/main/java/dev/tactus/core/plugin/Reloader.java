@@ -100,14 +100,28 @@ public final class Reloader implements AutoCloseable {
     return new TactusException(400, "bad_conf", String.valueOf(mistake.getMessage()));
   }
 
-  synchronized List<Outcome> setEnabled(String id, boolean enabled) {
+  /** An order that agrees with the conf leaves no switch, so that the conf decides again. */
+  synchronized List<Outcome> setEnabled(String id, boolean enabled) throws IOException {
     scan();
-    requireKnown(id);
-    ObjectNode sections = plugins.installation.conf().plugins().deepCopy();
-    (sections.get(id) instanceof ObjectNode section ? section : sections.putObject(id))
-        .put("enabled", enabled);
-    setSections(sections);
-    return apply(one -> one.equals(id) && (hasChanged(id) || plugins.problems.containsKey(id)));
+    if (!plugins.serving.containsKey(id) && plugins.switches.of(id).isEmpty()) {
+      requireKnown(id);
+    }
+    Optional<Boolean> before = plugins.switches.of(id);
+    boolean agrees = enabled == plugins.switches.isOnInConf(id, plugins.installation);
+    setSwitch(id, agrees ? Optional.empty() : Optional.of(enabled));
+    List<Outcome> outcomes =
+        apply(one -> one.equals(id) && (hasChanged(id) || plugins.problems.containsKey(id)));
+    if (outcomes.stream().anyMatch(one -> one.id().equals(id) && one.result() == Result.FAILED)) {
+      // An order that has failed must not take effect at the next start, or stop it.
+      setSwitch(id, before);
+      noteTried(id);
+    }
+    return outcomes;
+  }
+
+  private void setSwitch(String id, Optional<Boolean> isOn) throws IOException {
+    plugins.switches.set(id, isOn);
+    plugins.disabled = plugins.disabledBy(plugins.installation);
   }
 
   /** A test's plugin takes the place of the one with its id. */

@@ -24,6 +24,7 @@ import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.ServiceGroup;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.session.HttpRoutes;
+import dev.tactus.core.session.LoginGates;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.store.Stores;
@@ -53,6 +54,7 @@ public record ServiceContexts(
     Executor blocking,
     Fetcher fetcher,
     Sockets sockets,
+    LoginGates gates,
     Function<ServiceCell, Players> players,
     Function<ServiceCell, Rooms> rooms,
     Supplier<List<NodeInfo>> nodes) {
@@ -65,6 +67,15 @@ public record ServiceContexts(
     return ((Context) context).tcp();
   }
 
+  static void abort(ServiceContext context, String cause) {
+    ((Context) context).abort(cause);
+  }
+
+  private void onFailing(ServiceCell cell, String cause) {
+    ((Generation) cell.plugin()).partFailure = cause;
+    gates.onFailing(cell);
+  }
+
   private ServiceCell launch(
       Generation plugin, ServiceGroup group, String typeName, @Nullable Object argument) {
     Payload payload = plugin.values().pack(argument);
@@ -75,6 +86,7 @@ public record ServiceContexts(
         cell -> {
           ServiceType type = plugin.serviceTypes().get(typeName);
           if (type == null) {
+            onFailing(cell, "it has no service type " + typeName);
             throw new PluginFault(
                 "no such service type"
                     + Spelling.hint("", typeName, plugin.serviceTypes().keySet()));
@@ -85,8 +97,10 @@ public record ServiceContexts(
           Object typed = plugin.values().dataType(type.argumentType()).read(payload);
           try {
             return type.create(of(cell), typed);
-          } catch (RuntimeException | LinkageError failure) {
-            plugin.launchFailure = "its service " + typeName + " failed: " + failure.getMessage();
+          } catch (Throwable failure) {
+            String cause = "its service " + typeName + " failed: " + failure.getMessage();
+            plugin.launchFailure = cause;
+            onFailing(cell, cause);
             throw failure;
           }
         });
@@ -105,6 +119,11 @@ public record ServiceContexts(
     private ServiceCell self() {
       cell.requireOwnTurn();
       return cell;
+    }
+
+    void abort(String cause) {
+      onFailing(self(), cause);
+      cell.exit();
     }
 
     Tcp tcp() {

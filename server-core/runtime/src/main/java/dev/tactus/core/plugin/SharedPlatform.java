@@ -61,6 +61,16 @@ public final class SharedPlatform {
       }
 
       @Override
+      public void reportFailure(String cause) {
+        plugin.partFailure = cause;
+      }
+
+      @Override
+      public void abort(ServiceContext service, String cause) {
+        ServiceContexts.abort(service, cause);
+      }
+
+      @Override
       public void stop(int status) {
         stopAsked.complete(status);
       }
