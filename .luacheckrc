@@ -21,7 +21,8 @@ for _, part in ipairs({ "store-read.lua", "store-write.lua" }) do
     read_globals = {
       "NEVER", "append", "base", "boards_of", "call", "counter", "decimal", "delete_receipt", "delete_value",
       "entrant", "groups_of", "json_of", "live_keys", "names_after", "operation", "parse_due", "put_receipt",
-      "put_score", "put_value", "receipt", "score_of", "stamp", "take",
+      "put_score", "put_value", "receipt", "score_of", "stamp", "take", "taken",
+      "answer", "count_write", "ignore_maxmemory", "use_memory_reserve",
     },
   }
 end

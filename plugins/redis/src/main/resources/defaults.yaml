@@ -1,6 +1,6 @@
 enabled: false
-mode: standalone # or cluster
-addresses: ["127.0.0.1:6379"] # of a cluster, any few of its nodes
+mode: standalone # or sentinel, or cluster
+addresses: ["127.0.0.1:6379"] # or the sentinels, or any few of a cluster's nodes
 prefix: tactus # begins every key
 pool_size: 8 # connections to each Redis node, for each of the plugin's jobs
 timeout: 2s # to connect, for a free connection, and for an answer

@@ -44,6 +44,15 @@ public interface StoreBackend extends ExtensionPoint {
    */
   void open(Executor blocking, InstantSource clock) throws IOException;
 
+  /**
+   * Has all nodes go on from what the store holds now, although they knew a later state of it. It
+   * is for {@code tactus store accept}, which calls it in place of {@link #open}, and it may block.
+   */
+  default void acceptLoss() throws IOException {
+    throw new IOException(
+        "this store doesn't stop when data is lost, so there is nothing to accept");
+  }
+
   /** Reads one value. */
   CompletionStage<Optional<Entry>> read(GroupId group, String key);
 

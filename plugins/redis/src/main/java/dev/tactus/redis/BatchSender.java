@@ -27,6 +27,8 @@ final class BatchSender {
   private final String job;
   private final HostAndPort primary;
   private final Primaries primaries;
+  private final LossGuard guard;
+  private final Replication replication;
   private final Settings settings;
   private final Logger log;
 
@@ -35,10 +37,21 @@ final class BatchSender {
 
   private @Nullable Connection lastConnection;
 
+  /** The replication id of the Redis whose data the guard has checked last. */
+  private String verifiedId = "";
+
   /** What went wrong in the last batch, if anything did. */
   private @Nullable RequestFailure trouble;
 
-  BatchSender(String job, HostAndPort primary, Primaries primaries, Settings settings, Logger log) {
+  BatchSender(
+      String job,
+      HostAndPort primary,
+      Primaries primaries,
+      LossGuard guard,
+      Settings settings,
+      Logger log) {
+    this.guard = guard;
+    this.replication = new Replication(settings.timeout(), log);
     this.job = job;
     this.primary = primary;
     this.primaries = primaries;
@@ -52,13 +65,18 @@ final class BatchSender {
    * @return false if the primary couldn't be reached, so that another may have its slots now
    */
   boolean send(List<Request> batch) {
-    List<Request> requests = failOverdue(batch);
+    RequestFailure loss = guard.loss();
+    if (loss != null) {
+      batch.forEach(request -> request.fail(loss));
+    }
+    List<Request> requests = loss == null ? failOverdue(batch) : List.of();
     if (requests.isEmpty()) {
       return true;
     }
     requests.forEach(request -> request.tries++);
     boolean wasSent = false;
     try (Connection connection = primaries.connectionTo(primary)) {
+      prepare(connection);
       wasSent = true;
       answer(requests, exchange(connection, requests));
       if (requests.stream().anyMatch(this::contradictsSlotMap)) {
@@ -66,7 +84,10 @@ final class BatchSender {
       }
       return true;
     } catch (IOException | RuntimeException | Error cause) {
-      recover(requests, wasSent, new RequestFailure(Kind.AWAY, cause));
+      recover(
+          requests,
+          wasSent,
+          cause instanceof RequestFailure failure ? failure : new RequestFailure(Kind.AWAY, cause));
       return false;
     }
   }
@@ -87,13 +108,27 @@ final class BatchSender {
     return requests.stream().filter(request -> !request.isDone()).toList();
   }
 
-  /** Gives one reply for each request. */
+  /** Throws if the connection mustn't be used. It may lead to another Redis than the last one. */
   @SuppressWarnings("ReferenceEquality")
-  private List<@Nullable Object> exchange(Connection connection, List<Request> requests) {
-    // Sending all sources or none keeps a new script from overtaking one that Redis has forgotten.
-    if (connection != lastConnection || requests.stream().anyMatch(this::needsSource)) {
+  private void prepare(Connection connection) {
+    boolean isNew = connection != lastConnection;
+    replication.check(connection, isNew);
+    String id = replication.id();
+    if (id.isEmpty() ? isNew : !id.equals(verifiedId)) {
+      guard.verify(connection, slot -> primaries.primaryOf(slot).equals(primary));
+      verifiedId = id;
+    }
+    if (isNew) {
       loaded.clear();
       lastConnection = connection;
+    }
+  }
+
+  /** Gives one reply for each request. */
+  private List<@Nullable Object> exchange(Connection connection, List<Request> requests) {
+    // Sending all sources or none keeps a new script from overtaking one that Redis has forgotten.
+    if (requests.stream().anyMatch(this::needsSource)) {
+      loaded.clear();
     }
     List<CommandArguments> commands = new ArrayList<>();
     for (Request request : requests) {
@@ -102,7 +137,8 @@ final class BatchSender {
       }
       commands.add(request.command(loaded));
     }
-    Iterator<Object> all = RoundTrip.of(connection, commands, settings.timeout()).iterator();
+    Iterator<Object> all =
+        replication.exchange(connection, commands, requests.get(0)::spareKey).iterator();
     List<@Nullable Object> replies = new ArrayList<>();
     for (Request request : requests) {
       if (isAskedHere(request)) {

@@ -1,7 +1,6 @@
 package dev.tactus.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.spi.store.GroupId;
@@ -12,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
  * Calls the store's scripts. A group lives in the bucket of its name, with that bucket's indexes,
@@ -23,17 +22,21 @@ final class Buckets {
   /** Part of the keys' format. */
   static final int COUNT = 64;
 
-  private final Script reads = Script.load("store-bucket.lua", "store-read.lua");
-  private final Script writes = Script.load("store-bucket.lua", "store-write.lua");
+  private final Script reads =
+      Script.load("store-version.lua", "store-bucket.lua", "store-read.lua");
+  private final Script writes =
+      Script.load("store-version.lua", "memory.lua", "store-bucket.lua", "store-write.lua");
   private final List<List<byte[]>> keys;
   private final Pipeline pipeline;
+  private final LossGuard guard;
   private final InstantSource clock;
 
-  Buckets(Settings settings, Pipeline pipeline, InstantSource clock) {
+  Buckets(Settings settings, Pipeline pipeline, LossGuard guard, InstantSource clock) {
+    this.guard = guard;
     this.keys =
         IntStream.range(0, COUNT)
-            .mapToObj(bucket -> settings.key("{store" + bucket + "}:"))
-            .map(base -> List.of(base.getBytes(UTF_8), (base + "revision").getBytes(UTF_8)))
+            .mapToObj(bucket -> base(settings, bucket))
+            .map(base -> List.of((base + "version").getBytes(UTF_8), base.getBytes(UTF_8)))
             .toList();
     this.pipeline = pipeline;
     this.clock = clock;
@@ -43,6 +46,15 @@ final class Buckets {
     CRC32 hash = new CRC32();
     hash.update(group.name().getBytes(UTF_8));
     return (int) (hash.getValue() % COUNT);
+  }
+
+  /** Begins all of a bucket's keys. */
+  static String base(Settings settings, int bucket) {
+    return settings.key("{store" + bucket + "}:");
+  }
+
+  static int slotOf(int bucket) {
+    return JedisClusterCRC16.getSlot("store" + bucket);
   }
 
   /** How the scripts name the groups of one namespace and scope. */
@@ -69,12 +81,12 @@ final class Buckets {
   }
 
   CompletableFuture<Fields> read(int bucket, String operation, Object... arguments) {
-    return send(request(reads, bucket, words(operation, List.of(arguments))));
+    return send(reads, bucket, operation, List.of(arguments));
   }
 
   CompletableFuture<Fields> write(
       StoreWriter writer, int bucket, String operation, List<?> arguments) {
-    return send(request(writes, bucket, words(operation, withWriter(writer, arguments))))
+    return send(writes, bucket, operation, withWriter(writer, arguments))
         .thenApply(Buckets::unlessFenced);
   }
 
@@ -99,43 +111,49 @@ final class Buckets {
     return reply;
   }
 
-  private CompletableFuture<Fields> send(Request request) {
+  private CompletableFuture<Fields> send(
+      Script script, int bucket, String operation, List<?> arguments) {
+    Request request = request(script, bucket, operation, arguments);
     pipeline.submit(List.of(request));
-    return replyTo(request);
+    return replyTo(request, bucket);
   }
 
   private CompletableFuture<List<Fields>> sendToAll(
       Script script, String operation, List<?> arguments) {
-    List<byte[]> words = words(operation, arguments);
     List<Request> requests =
-        IntStream.range(0, COUNT).mapToObj(bucket -> request(script, bucket, words)).toList();
+        IntStream.range(0, COUNT)
+            .mapToObj(bucket -> request(script, bucket, operation, arguments))
+            .toList();
     pipeline.submit(requests);
-    List<CompletableFuture<Fields>> replies = requests.stream().map(Buckets::replyTo).toList();
+    List<CompletableFuture<Fields>> replies =
+        IntStream.range(0, COUNT)
+            .mapToObj(bucket -> replyTo(requests.get(bucket), bucket))
+            .toList();
     return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
         .thenApply(all -> replies.stream().map(CompletableFuture::join).toList());
   }
 
-  private static CompletableFuture<Fields> replyTo(Request request) {
-    return request.reply(RequestFailure::toTactusException).thenApply(Buckets::fields);
+  private CompletableFuture<Fields> replyTo(Request request, int bucket) {
+    return request
+        .reply(RequestFailure::toTactusException)
+        .thenApply(
+            reply -> {
+              try {
+                return new Fields(guard.resultOf(bucket, ScriptCall.Reply.of(reply)).texts());
+              } catch (RequestFailure loss) {
+                throw loss.toTactusException();
+              }
+            });
   }
 
-  private List<byte[]> words(String operation, List<?> arguments) {
-    return Stream.concat(Stream.of(operation, now()), arguments.stream())
-        .map(word -> word.toString().getBytes(UTF_8))
-        .toList();
-  }
-
-  private Request request(Script script, int bucket, List<byte[]> words) {
+  private Request request(Script script, int bucket, String operation, List<?> arguments) {
+    KnownVersions.Version known = guard.known(bucket);
     return Request.script(
         script,
         script == reads ? Request.Repeat.READ : Request.Repeat.IDEMPOTENT,
         keys.get(bucket),
-        words);
-  }
-
-  private static Fields fields(@Nullable Object reply) {
-    return new Fields(
-        ((List<?>) requireNonNull(reply))
-            .stream().map(field -> new String((byte[]) field, UTF_8)).toList());
+        Stream.concat(Stream.of(known.era(), known.writes(), operation, now()), arguments.stream())
+            .map(word -> word.toString().getBytes(UTF_8))
+            .toList());
   }
 }

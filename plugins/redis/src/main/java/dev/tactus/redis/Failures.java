@@ -19,10 +19,15 @@ final class Failures {
           "(LOADING|CLUSTERDOWN|TRYAGAIN|BUSY|MASTERDOWN|READONLY|OOM|MISCONF|NOREPLICAS"
               + "|ERR max number of clients)\\b");
 
+  private static final Pattern FORBIDDEN = Pattern.compile("NOPERM|ERR unknown command");
+
   private Failures() {}
 
   /** Finds the underlying failure, which Jedis wraps or keeps as a suppressed one. */
   static Throwable rootOf(Throwable failure) {
+    if (failure instanceof RequestFailure && failure.getCause() != null) {
+      return rootOf(failure.getCause());
+    }
     if (!(failure instanceof JedisException) || failure instanceof JedisDataException) {
       return failure;
     }
@@ -38,6 +43,11 @@ final class Failures {
       return PASSING.matcher(String.valueOf(root.getMessage())).lookingAt();
     }
     return !(root instanceof SSLHandshakeException);
+  }
+
+  /** Whether Redis hides the command from this user, as hosted ones do with some. */
+  static boolean isForbidden(JedisDataException refusal) {
+    return FORBIDDEN.matcher(String.valueOf(refusal.getMessage())).lookingAt();
   }
 
   /** Runs work that uses Jedis, and turns Jedis's unchecked failures into an IOException. */

@@ -20,16 +20,23 @@ final class JournalConnections implements AutoCloseable {
   private final Duration timeout;
 
   private JournalConnections(
-      RedisPool reads, RedisPool shardPool, RedisPool leasePool, Settings settings, Logger log) {
+      RedisPool reads,
+      RedisPool shardPool,
+      RedisPool leasePool,
+      LossGuard guard,
+      Settings settings,
+      Logger log) {
     this.reads = reads;
-    this.shards = new Pipeline("journal", shardPool, settings, log);
-    this.leasePipeline = new Pipeline("leases", leasePool, settings, log);
+    this.shards = new Pipeline("journal", shardPool, guard, settings, log);
+    this.leasePipeline = new Pipeline("leases", leasePool, guard, settings, log);
     this.leases = new Leases(settings, leasePipeline);
     this.presence = new Presence(leases, leasePool, log);
     this.timeout = settings.timeout();
+    guard.whenRedisMayHaveChanged(reads::dropIdleConnections);
   }
 
-  static JournalConnections open(Settings settings, Logger log) throws IOException {
+  static JournalConnections open(LossGuard guard, Settings settings, Logger log)
+      throws IOException {
     List<RedisPool> pools = new ArrayList<>();
     try {
       for (int i = 0; i < 3; i++) {
@@ -39,7 +46,7 @@ final class JournalConnections implements AutoCloseable {
       pools.forEach(RedisPool::close);
       throw failure;
     }
-    return new JournalConnections(pools.get(0), pools.get(1), pools.get(2), settings, log);
+    return new JournalConnections(pools.get(0), pools.get(1), pools.get(2), guard, settings, log);
   }
 
   /** The node stays connected to the table until its last writes have had a timeout to finish. */

@@ -56,6 +56,10 @@ final class Leases {
     return run("bar", node).thenAccept(done -> {});
   }
 
+  CompletableFuture<Void> barAll() {
+    return run("bar_all").thenAccept(done -> {});
+  }
+
   CompletableFuture<Void> forget(String node) {
     return run("forget", node).thenAccept(done -> {});
   }

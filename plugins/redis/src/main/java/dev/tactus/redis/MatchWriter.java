@@ -15,7 +15,8 @@ final class MatchWriter {
   /** With this epoch only the node's name is checked, and the writer can only finish the match. */
   static final long UNKNOWN_EPOCH = 0;
 
-  private static final Script WRITE = Script.load("journal/index.lua", "journal/write.lua");
+  private static final Script WRITE =
+      Script.load("memory.lua", "journal/index.lua", "journal/write.lua");
 
   /**
    * Where a record ends.
@@ -78,10 +79,24 @@ final class MatchWriter {
   }
 
   CompletableFuture<Void> finish(String name) {
-    String match = keys.match(gameId);
-    return submit(
-        call("finish", match, keys.running(shard), keys.finished(shard), keys.ownerIndex(shard))
-            .with(name));
+    return submit(call("finish", keysOfFinish(keys, gameId)).with(name));
+  }
+
+  /** The call that finishes a match which is known to be over, and sets its record aside. */
+  static ScriptCall finishWhoeverOwns(JournalKeys keys, long gameId) {
+    return new ScriptCall(WRITE, keysOfFinish(keys, gameId))
+        .with("finish", Long.toUnsignedString(gameId), "", UNKNOWN_EPOCH, 0, damagedName(gameId));
+  }
+
+  static String damagedName(long gameId) {
+    return "damaged-" + Long.toUnsignedString(gameId);
+  }
+
+  private static String[] keysOfFinish(JournalKeys keys, long gameId) {
+    int shard = JournalKeys.shardOf(gameId);
+    return new String[] {
+      keys.match(gameId), keys.running(shard), keys.finished(shard), keys.ownerIndex(shard)
+    };
   }
 
   private static boolean repeats(Write write, Write earlier) {

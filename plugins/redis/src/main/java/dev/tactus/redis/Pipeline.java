@@ -36,6 +36,7 @@ final class Pipeline {
 
   private final String job;
   private final Primaries primaries;
+  private final LossGuard guard;
   private final Settings settings;
   private final Logger log;
   private final CountDownLatch ended = new CountDownLatch(1);
@@ -55,11 +56,17 @@ final class Pipeline {
    *
    * @param job names its threads and its lines in the log
    */
-  Pipeline(String job, Primaries primaries, Settings settings, Logger log) {
+  Pipeline(String job, Primaries primaries, LossGuard guard, Settings settings, Logger log) {
     this.job = job;
+    this.guard = guard;
     this.primaries = primaries;
     this.settings = settings;
     this.log = log;
+  }
+
+  /** A pipeline that goes on after the store is lost. */
+  Pipeline(String job, Primaries primaries, Settings settings, Logger log) {
+    this(job, primaries, new LossGuard(settings, log), settings, log);
   }
 
   /** Queues the requests of one operation, or fails them all. It never blocks. */
@@ -202,7 +209,7 @@ final class Pipeline {
     }
 
     void run() {
-      BatchSender sender = new BatchSender(job, primary, primaries, settings, log);
+      BatchSender sender = new BatchSender(job, primary, primaries, guard, settings, log);
       for (List<Request> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
         boolean wasReached = sender.send(batch);
         lock.lock();

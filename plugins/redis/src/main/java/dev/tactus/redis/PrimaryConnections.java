@@ -1,5 +1,6 @@
 package dev.tactus.redis;
 
+import java.util.function.Supplier;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
 import redis.clients.jedis.Connection;
@@ -9,23 +10,26 @@ import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
- * Makes connections to a standalone Redis, and drops each one from its pool once Redis says that it
- * is a replica. After a failover the address leads to the new primary, but open connections still
- * lead to the old one. It answers pings, so Jedis would otherwise keep them for good.
+ * Makes connections to a Redis that is no cluster, and drops each one from its pool once Redis says
+ * that it is a replica. After a failover the address leads to the new primary, but open connections
+ * still lead to the old one. It answers pings, so Jedis would otherwise keep them for good.
  */
 final class PrimaryConnections extends ConnectionFactory {
   private final HostAndPort node;
+  private final Supplier<HostAndPort> primary;
   private final JedisClientConfig config;
 
-  PrimaryConnections(HostAndPort node, JedisClientConfig config) {
+  /** {@code node} only names the pool, and {@code primary} says where to connect now. */
+  PrimaryConnections(HostAndPort node, Supplier<HostAndPort> primary, JedisClientConfig config) {
     super(node, config);
     this.node = node;
+    this.primary = primary;
     this.config = config;
   }
 
   @Override
   public PooledObject<Connection> makeObject() {
-    return new DefaultPooledObject<>(new ToPrimary(node, config));
+    return new DefaultPooledObject<>(new ToPrimary(primary.get(), config));
   }
 
   /** Jedis names the pool by this. */

@@ -12,6 +12,7 @@ import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,10 +23,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.Extension;
 import org.slf4j.Logger;
+import redis.clients.jedis.UnifiedJedis;
 
 /** The journal of a cluster, on Redis Streams. */
 @Extension
@@ -37,19 +40,29 @@ public final class RedisJournal implements SharedJournal {
       JournalConnections connections,
       StreamRecords records,
       MatchWriters writers,
+      EndedMatches ended,
       OwnerTable table) {}
 
   private final Settings settings;
+  private final Path folder;
+  private final Supplier<LossGuard> guard;
   private final Logger log;
   private final JournalKeys keys;
   private volatile @Nullable Open open;
 
   /** Reads the settings, and opens no connection. */
   public RedisJournal(PluginContext plugin) {
-    this(plugin.config(Settings.class), plugin.log());
+    this(
+        plugin.config(Settings.class),
+        plugin.dataDir(),
+        () -> plugin.platform().extensions(RedisStore.class).get(0).guard(),
+        plugin.log());
   }
 
-  RedisJournal(Settings settings, Logger log) {
+  /** {@code guard} gives the store's, once the plugins have loaded. */
+  RedisJournal(Settings settings, Path folder, Supplier<LossGuard> guard, Logger log) {
+    this.folder = folder;
+    this.guard = guard;
     this.settings = settings;
     this.log = log;
     this.keys = new JournalKeys(settings);
@@ -66,19 +79,24 @@ public final class RedisJournal implements SharedJournal {
   }
 
   void connect() throws IOException {
-    JournalConnections connections = JournalConnections.open(settings, log);
+    JournalConnections connections = JournalConnections.open(guard.get(), settings, log);
     MatchWriters writers = new MatchWriters(keys, connections.shards);
     OwnerTable table =
         new RedisOwnerTable(
             keys, connections.shards, writers, connections.leases, connections.presence);
+    UnifiedJedis client = connections.reads.client();
+    EndedMatches ended = null;
     try {
       new Migration(connections.reads, settings, table, log).runIfNeeded();
+      ended = new EndedMatches(settings.file(folder, "ended"), client, keys, log);
+      ended.check();
     } catch (IOException | RuntimeException failure) {
+      Optional.ofNullable(ended).ifPresent(EndedMatches::close);
       connections.close();
       throw failure;
     }
-    open =
-        new Open(connections, new StreamRecords(connections.reads.client(), keys), writers, table);
+    guard.get().whenRedisMayHaveChanged(ended::checkSoon);
+    open = new Open(connections, new StreamRecords(client, keys), writers, ended, table);
   }
 
   @Override
@@ -108,7 +126,7 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public CompletionStage<Void> finish(long gameId, String name) {
-    return opened().writers().finish(gameId, name);
+    return opened().writers().finish(gameId, name).thenRun(() -> opened().ended().add(gameId));
   }
 
   @Override
@@ -126,7 +144,7 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public String setAside(long gameId) throws IOException {
-    String name = "damaged-" + Long.toUnsignedString(gameId);
+    String name = MatchWriter.damagedName(gameId);
     await(finish(gameId, name));
     return name;
   }
@@ -189,7 +207,9 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public void remove(Part part) throws IOException {
-    opened().records().remove(part);
+    if (await(opened().records().remove(part, opened().connections().shards))) {
+      opened().ended().add(part.gameId()); // The node that finished it may die with Redis.
+    }
   }
 
   /** All of a match's parts have one build, so it gives one frame for each match. */
@@ -211,6 +231,7 @@ public final class RedisJournal implements SharedJournal {
     Open current = open;
     if (current != null) {
       current.connections().close();
+      current.ended().close();
     }
   }
 

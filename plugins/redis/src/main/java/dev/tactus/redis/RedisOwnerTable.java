@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * leases have a pipeline of their own. Stages fail with an {@link java.io.IOException}.
  */
 final class RedisOwnerTable implements OwnerTable {
-  private static final Script OWNERS = Script.load("journal/index.lua", "journal/owners.lua");
+  private static final Script OWNERS =
+      Script.load("memory.lua", "journal/index.lua", "journal/owners.lua");
 
   private final JournalKeys keys;
   private final Pipeline pipeline;

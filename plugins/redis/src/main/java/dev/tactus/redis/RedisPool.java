@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.ConnectionPoolConfig;
@@ -24,11 +25,10 @@ import redis.clients.jedis.resps.ScanResult;
 import redis.clients.jedis.util.Pool;
 
 /**
- * A Jedis client for either mode, with a limit on its connections and on every wait. Safe on any
+ * A Jedis client for any mode, with a limit on its connections and on every wait. Safe on any
  * thread.
  */
 final class RedisPool implements Primaries {
-  private static final Duration BOOT_RETRY = Duration.ofMillis(200);
   private static final int CLUSTER_ATTEMPTS = 3;
   private static final int SCAN_PAGE = 1000;
 
@@ -38,10 +38,12 @@ final class RedisPool implements Primaries {
 
   private final JedisClientConfig config;
   private final HostAndPort firstNode;
+  private final @Nullable Sentinels sentinels;
   private final ConnectionProvider connections;
   private final UnifiedJedis client;
 
-  private RedisPool(Settings settings, JedisClientConfig config) {
+  private RedisPool(Settings settings, JedisClientConfig config, @Nullable Sentinels sentinels) {
+    this.sentinels = sentinels;
     this.config = config;
     this.firstNode = settings.nodes().get(0);
     ConnectionPoolConfig pool = new ConnectionPoolConfig();
@@ -62,7 +64,9 @@ final class RedisPool implements Primaries {
               .connectionProvider(connections)
               .build();
     } else {
-      connections = new PooledConnectionProvider(new PrimaryConnections(firstNode, config), pool);
+      connections =
+          new PooledConnectionProvider(
+              new PrimaryConnections(firstNode, () -> addressOf(firstNode), config), pool);
       client =
           RedisClient.builder()
               .hostAndPort(firstNode)
@@ -78,41 +82,27 @@ final class RedisPool implements Primaries {
    * @throws IOException with a message for the operator
    */
   static RedisPool open(Settings settings, Logger log) throws IOException {
-    JedisClientConfig config = clientConfig(settings);
-    long deadline = System.nanoTime() + settings.bootWait().toNanos();
-    for (boolean first = true; ; first = false) {
-      try {
-        return connect(settings, config);
-      } catch (JedisException failure) {
-        Throwable cause = Failures.rootOf(failure);
-        if (!Failures.mayPass(cause) || System.nanoTime() - deadline >= 0) {
-          throw new IOException(settings + " can't be used: " + cause.getMessage(), failure);
-        }
-        if (first) {
-          log.warn(
-              "Waiting up to {} s for {}: {}",
-              settings.bootWait().toSeconds(),
-              settings,
-              cause.getMessage());
-        }
-      }
-      try {
-        Thread.sleep(BOOT_RETRY.toMillis());
-      } catch (InterruptedException stopped) {
-        Thread.currentThread().interrupt();
-        throw new IOException("Stopped while waiting for " + settings, stopped);
-      }
-    }
+    JedisClientConfig config = clientConfig(settings, settings.user(), settings.password());
+    Settings.Sentinel sentinel = settings.sentinel();
+    Sentinels sentinels =
+        sentinel == null
+            ? null
+            : new Sentinels(
+                settings.nodes(),
+                sentinel.name(),
+                clientConfig(settings, sentinel.user(), sentinel.password()));
+    return BootWait.retry(settings, log, () -> connect(settings, config, sentinels));
   }
 
-  static JedisClientConfig clientConfig(Settings settings) throws IOException {
+  private static JedisClientConfig clientConfig(
+      Settings settings, @Nullable String user, @Nullable String password) throws IOException {
     DefaultJedisClientConfig.Builder config =
         DefaultJedisClientConfig.builder()
             .resp2()
             .clientName("tactus")
             .timeoutMillis((int) settings.timeout().toMillis())
-            .user(settings.user())
-            .password(settings.password());
+            .user(user)
+            .password(password);
     if (settings.tls().enabled()) {
       secure(config, settings.tls());
     }
@@ -125,8 +115,10 @@ final class RedisPool implements Primaries {
     config.ssl(true).sslSocketFactory(TlsSockets.of(tls));
   }
 
-  private static RedisPool connect(Settings settings, JedisClientConfig config) throws IOException {
-    RedisPool pool = new RedisPool(settings, config);
+  private static RedisPool connect(
+      Settings settings, JedisClientConfig config, @Nullable Sentinels sentinels)
+      throws IOException {
+    RedisPool pool = new RedisPool(settings, config, sentinels);
     try {
       new KeyFormat(pool.client, settings).check();
       return pool;
@@ -149,13 +141,19 @@ final class RedisPool implements Primaries {
     return connections;
   }
 
+  List<HostAndPort> primaries() {
+    return connections.getPrimaryNodesConnectionMap().keySet().stream()
+        .map(name -> HostAndPort.from(name.toString()))
+        .toList();
+  }
+
   /** Gives the keys that match a pattern, from every primary. A key may come twice. It blocks. */
   void scan(String pattern, KeyAction action) throws IOException {
     ScanParams params = new ScanParams().match(pattern).count(SCAN_PAGE);
-    for (Object primary : List.copyOf(connections.getPrimaryNodesConnectionMap().keySet())) {
+    for (HostAndPort primary : primaries()) {
       String cursor = ScanParams.SCAN_POINTER_START;
       do {
-        ScanResult<String> page = scanPage(HostAndPort.from(primary.toString()), cursor, params);
+        ScanResult<String> page = scanPage(primary, cursor, params);
         for (String key : page.getResult()) {
           action.accept(key);
         }
@@ -176,7 +174,17 @@ final class RedisPool implements Primaries {
 
   /** Makes a connection that belongs to no pool. */
   Connection dial(HostAndPort node) {
-    return new Connection(node, config);
+    return new Connection(addressOf(node), config);
+  }
+
+  /** With Sentinel, the first sentinel's address stands for the primary until it is dialled. */
+  private HostAndPort addressOf(HostAndPort node) {
+    return sentinels == null ? node : sentinels.primary();
+  }
+
+  /** They may lead to a former primary, which would still answer reads. */
+  void dropIdleConnections() {
+    connections.getConnectionMap().values().forEach(pool -> ((Pool<?>) pool).clear());
   }
 
   @Override
@@ -213,6 +221,8 @@ final class RedisPool implements Primaries {
             });
     if (connections instanceof ClusterConnections cluster) {
       cluster.renewSlotCacheAvoiding(primary);
+    } else if (sentinels != null) {
+      sentinels.askAnotherNext();
     }
   }
 

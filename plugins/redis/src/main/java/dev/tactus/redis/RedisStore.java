@@ -14,6 +14,7 @@ import dev.tactus.spi.store.FencedStore;
 import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.Row;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,11 +46,14 @@ public final class RedisStore implements FencedStore {
       Comparator.comparing(name -> name.getBytes(UTF_8), Arrays::compareUnsigned);
 
   private final Settings settings;
+  private final Path folder;
+  private final LossGuard guard;
   private final Logger log;
   private final Consumer<Pipeline> meter;
   private final String caller = UUID.randomUUID().toString();
   private final AtomicLong attempts = new AtomicLong();
   private volatile StoreWriter writer = StoreWriter.NONE;
+  private volatile @Nullable LossMonitor monitor;
   private volatile @Nullable Pipeline pipeline;
   private volatile @Nullable Buckets buckets;
 
@@ -57,11 +61,14 @@ public final class RedisStore implements FencedStore {
   public RedisStore(PluginContext plugin) {
     this(
         plugin.config(Settings.class),
+        plugin.dataDir(),
         plugin.log(),
         pipeline -> plugin.metrics().gauge("store_waiting", pipeline::waiting));
   }
 
-  RedisStore(Settings settings, Logger log, Consumer<Pipeline> meter) {
+  RedisStore(Settings settings, Path folder, Logger log, Consumer<Pipeline> meter) {
+    this.folder = folder;
+    this.guard = new LossGuard(settings, log);
     this.settings = settings;
     this.log = log;
     this.meter = meter;
@@ -75,11 +82,45 @@ public final class RedisStore implements FencedStore {
   @Override
   public void open(Executor blocking, InstantSource clock) throws IOException {
     RedisPool pool = RedisPool.open(settings, log);
-    Durability.check(pool, log);
-    Pipeline opened = new Pipeline("store", pool, settings, log);
-    meter.accept(opened);
+    Pipeline opened = new Pipeline("store", pool, guard, settings, log);
     pipeline = opened;
-    buckets = new Buckets(settings, opened, clock);
+    try {
+      BootWait.retryCheck(settings, log, () -> Requirements.check(pool, log));
+      startMonitor();
+    } catch (IOException | RuntimeException failure) {
+      close();
+      throw failure;
+    }
+    meter.accept(opened);
+    buckets = new Buckets(settings, opened, guard, clock);
+  }
+
+  private void startMonitor() throws IOException {
+    KnownVersions versions = new KnownVersions(settings.file(folder, "versions"));
+    Pipeline checks = new Pipeline("monitor", new LazyPrimaries(settings, log), settings, log);
+    LossMonitor made = new LossMonitor(settings, checks, guard, versions, log);
+    monitor = made;
+    made.start();
+  }
+
+  /** The journal stops with the store. */
+  LossGuard guard() {
+    return guard;
+  }
+
+  /**
+   * Running nodes hold rooms and services that are newer than the store. So they are barred first,
+   * which makes them drop those and join afresh.
+   */
+  @Override
+  public void acceptLoss() throws IOException {
+    Pipeline accepting = new Pipeline("store", RedisPool.open(settings, log), settings, log);
+    try {
+      Failures.await(new Leases(settings, accepting).barAll());
+      LossMonitor.acceptLoss(settings, accepting);
+    } finally {
+      accepting.close(settings.timeout());
+    }
   }
 
   @Override
@@ -213,6 +254,7 @@ public final class RedisStore implements FencedStore {
     if (open != null) {
       open.close(settings.timeout().multipliedBy(CLOSING_TIMEOUTS));
     }
+    Optional.ofNullable(monitor).ifPresent(LossMonitor::close);
   }
 
   private Buckets buckets() {

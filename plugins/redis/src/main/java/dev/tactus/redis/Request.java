@@ -1,5 +1,8 @@
 package dev.tactus.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -71,6 +74,20 @@ final class Request {
         failure -> {
           throw new CompletionException(translate.apply((RequestFailure) failure));
         });
+  }
+
+  /** Blocks for Redis's reply, or throws the {@link RequestFailure}. */
+  @Nullable Object await() {
+    try {
+      return reply.join();
+    } catch (CompletionException failure) {
+      throw (RequestFailure) requireNonNull(failure.getCause());
+    }
+  }
+
+  /** An unused key in this request's slot, or null for a game's command. */
+  byte @Nullable [] spareKey() {
+    return script == null ? null : (new String(keys.get(0), UTF_8) + ":spare").getBytes(UTF_8);
   }
 
   void complete(@Nullable Object value) {

@@ -15,6 +15,10 @@ final class RequestFailure extends RuntimeException {
     CLOSED,
     /** Redis can't be used for now. The request may have run. */
     AWAY,
+    /** No replica has confirmed it in time. The request may have run. */
+    UNREPLICATED,
+    /** The store is gone, or older than it was. The request has not run. */
+    LOST,
     /** Redis has found fault with a game's command. */
     REJECTED
   }
@@ -34,12 +38,21 @@ final class RequestFailure extends RuntimeException {
     this.kind = kind;
   }
 
+  Kind kind() {
+    return kind;
+  }
+
   /** The form for the store's callers and for games. Clients may see it, so it names no address. */
   TactusException toTactusException() {
     return switch (kind) {
       case OVERLOADED -> new TactusException(503, "overloaded", "Too much is waiting for Redis.");
       case CLOSED -> new TactusException(503, "stopping", "The connection to Redis is closed.");
       case AWAY -> Failures.away();
+      case UNREPLICATED ->
+          new TactusException(503, "redis_away", "No replica of Redis confirms its writes.");
+      case LOST ->
+          new TactusException(
+              503, "store_lost", "Redis has lost data, so the store waits for its operator.");
       case REJECTED -> new TactusException(400, "redis_error", String.valueOf(getMessage()));
     };
   }

@@ -48,9 +48,14 @@ final class ScriptCall {
    * in which case the script may still have run.
    */
   CompletableFuture<Reply> submit(Pipeline pipeline) {
-    Request request = Request.script(script, Request.Repeat.IDEMPOTENT, keys, arguments);
+    Request request = request();
     pipeline.submit(List.of(request));
     return request.reply(RequestFailure::toIoException).thenApply(Reply::of);
+  }
+
+  /** The script must be safe to repeat. */
+  Request request() {
+    return Request.script(script, Request.Repeat.IDEMPOTENT, keys, arguments);
   }
 
   /** Blocks. It follows a slot that has moved, and loads the script if Redis lacks it. */

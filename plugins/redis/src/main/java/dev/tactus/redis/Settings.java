@@ -1,6 +1,9 @@
 package dev.tactus.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tactus.api.Secret;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +15,7 @@ import redis.clients.jedis.HostAndPort;
 record Settings(
     Mode mode,
     List<String> addresses,
+    @Nullable Sentinel sentinel,
     @Nullable String user,
     @Secret @Nullable String password,
     Tls tls,
@@ -22,7 +26,19 @@ record Settings(
     int maxWaiting) {
   enum Mode {
     STANDALONE,
+    SENTINEL,
     CLUSTER
+  }
+
+  /**
+   * What the sentinels are asked for, and how to log in to them.
+   *
+   * @param name under which they monitor the primary
+   */
+  record Sentinel(String name, @Nullable String user, @Secret @Nullable String password) {
+    Sentinel {
+      require(user == null || password != null, "user needs a password");
+    }
   }
 
   /**
@@ -46,8 +62,11 @@ record Settings(
   Settings {
     require(!addresses.isEmpty(), "addresses must name a Redis");
     require(
-        mode == Mode.CLUSTER || addresses.size() == 1,
-        "addresses has one entry, unless mode is cluster");
+        mode != Mode.STANDALONE || addresses.size() == 1,
+        "addresses has one entry, unless mode is sentinel or cluster");
+    require(
+        (mode == Mode.SENTINEL) == (sentinel != null),
+        "mode sentinel needs sentinel.name, and no other mode takes it");
     // The message doesn't quote the entry, which might be a URL with a password in it.
     require(
         addresses.stream().allMatch(Settings::isAddress),
@@ -68,9 +87,24 @@ record Settings(
     return prefix + ":" + name;
   }
 
+  /** A file in which a node keeps what it knows of the keys under this prefix. */
+  Path file(Path folder, String extension) {
+    return folder.resolve(URLEncoder.encode(prefix, UTF_8) + "." + extension);
+  }
+
   Settings withoutBootWait() {
     return new Settings(
-        mode, addresses, user, password, tls, prefix, poolSize, timeout, Duration.ZERO, maxWaiting);
+        mode,
+        addresses,
+        sentinel,
+        user,
+        password,
+        tls,
+        prefix,
+        poolSize,
+        timeout,
+        Duration.ZERO,
+        maxWaiting);
   }
 
   List<HostAndPort> nodes() {
@@ -79,7 +113,8 @@ record Settings(
 
   @Override
   public String toString() {
-    return "Redis at " + String.join(", ", addresses);
+    String place = sentinel == null ? "at " : "'" + sentinel.name() + "' of the sentinels at ";
+    return "Redis " + place + String.join(", ", addresses);
   }
 
   private static boolean isAddress(String address) {

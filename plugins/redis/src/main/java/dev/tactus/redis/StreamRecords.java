@@ -5,9 +5,10 @@ import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import redis.clients.jedis.UnifiedJedis;
 
-/** Finds and opens the records in Redis, whoever owns them. Its methods block. */
+/** Finds and opens the records in Redis, whoever owns them. Its reads block. */
 record StreamRecords(UnifiedJedis client, JournalKeys keys) {
   private static final Script REMOVE = Script.load("journal/remove.lua");
   private static final String SIZE_OF_PART = "bytes:";
@@ -66,15 +67,20 @@ record StreamRecords(UnifiedJedis client, JournalKeys keys) {
     return new MatchWriter.Cut(frames.number(), position, snapshot.number(), snapshot.position());
   }
 
-  void remove(Part part) throws IOException {
+  /**
+   * Says whether that was the last part of an ended match. It goes through the pipeline, so that a
+   * failover doesn't bring the part back.
+   */
+  CompletableFuture<Boolean> remove(Part part, Pipeline pipeline) {
     long gameId = part.gameId();
-    new ScriptCall(
+    return new ScriptCall(
             REMOVE,
             keys.match(gameId),
             keys.stream(gameId, part.number()),
             keys.finished(JournalKeys.shardOf(gameId)))
         .with(Long.toUnsignedString(gameId), part.number(), part.name())
-        .run(client);
+        .submit(pipeline)
+        .thenApply(reply -> Boolean.parseBoolean(reply.text(0)));
   }
 
   private Map<String, String> match(long gameId) throws IOException {

@@ -1,13 +1,14 @@
 -- What the store's scripts share. Each works in one bucket, whose keys have one hash tag.
--- KEYS[1] begins their names and never exists itself. With a missing key among two declared ones,
+-- KEYS[2] begins their names and never exists itself. With a missing key among two declared ones,
 -- Redis refuses the whole script while the slot is moving, so it never sees half of the bucket.
-local base, counter = KEYS[1], KEYS[2]
-local operation, now = ARGV[1], tonumber(ARGV[2])
+local base = KEYS[2]
+local counter = base .. "revision"
+local operation, now = ARGV[3], tonumber(ARGV[4])
 local call = redis.call
 local NEVER = "9223372036854775807"
 local operations = {}
 
-local taken = 2
+local taken = 4
 local function take()
   taken = taken + 1
   return ARGV[taken]

@@ -105,4 +105,4 @@ function operations.dump_receipts()
   end)
 end
 
-return operations[operation]()
+return answer(operations[operation]())

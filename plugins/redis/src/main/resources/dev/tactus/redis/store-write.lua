@@ -31,7 +31,7 @@ end
 
 -- Deletes what has expired. A write deletes more than it can add, so expired data never piles up.
 local function sweep(count)
-  for _, name in ipairs(call("ZRANGEBYSCORE", base .. "expiry", "-inf", ARGV[2], "LIMIT", 0, count)) do
+  for _, name in ipairs(call("ZRANGEBYSCORE", base .. "expiry", "-inf", ARGV[4], "LIMIT", 0, count)) do
     local kind, group, key = parse_due(name)
     if kind == "v" then delete_value(group, key) else delete_receipt(group, key) end
   end
@@ -39,6 +39,7 @@ end
 
 -- `attempt` names one call. If the pipeline sends that call again, it gets the first outcome.
 -- The game's idempotency key is used up only by a write that is applied.
+-- All that a match writes has such a key, except for best scores.
 local function once(write)
   return function()
     local attempt, attempt_millis = base .. "attempt:" .. take(), take()
@@ -47,7 +48,9 @@ local function once(write)
     if earlier then return cmsgpack.unpack(earlier) end
     local result = key ~= "" and receipt(group, key)
     if not result then
+      if key ~= "" or operation == "submit" then use_memory_reserve(base, false) end
       result = write(group)
+      if result[1] == "ok" then count_write() end
       if key ~= "" and result[1] == "ok" then
         put_receipt(group, key, result, key_expires)
       else
@@ -59,8 +62,17 @@ local function once(write)
   end
 end
 
+-- Each change is five arguments, of which the first is its kind.
+local function only_deletes()
+  for i = taken + 1, #ARGV, 5 do
+    if ARGV[i] ~= "DELETE" then return false end
+  end
+  return true
+end
+
 -- Works out every change before it writes any, so a refusal has nothing to undo.
 operations.write = once(function(group)
+  if only_deletes() then ignore_maxmemory(base) end
   local last = tonumber(call("GET", counter) or 0)
   local staged, result = {}, { "ok" }
   for kind in take do
@@ -112,7 +124,9 @@ end)
 
 function operations.erase()
   local attempt, attempt_millis, player = base .. "attempt:" .. take(), take(), take()
+  ignore_maxmemory(base)
   if not call("SET", attempt, "", "PX", attempt_millis, "NX") then return {} end
+  count_write()
   for _, group in ipairs(groups_of(player)) do
     for _, key in ipairs(call("ZRANGE", base .. "keys:" .. group, 0, -1)) do delete_value(group, key) end
     for _, key in ipairs(call("HKEYS", base .. "receipts:" .. group)) do delete_receipt(group, key) end
@@ -154,10 +168,12 @@ end
 
 function operations.bar()
   local node, term = take(), take()
+  ignore_maxmemory(base)
   if not is_barred(node, term) then call("SET", mark_of(node), term) end
   call("EXPIRE", mark_of(node), MARK_SECONDS)
   return {}
 end
 
-if is_barred(take(), take()) then return { "fenced" } end
-return operations[operation]()
+if is_barred(take(), take()) then return answer({ "fenced" }) end
+if operation:find("^restore") then count_write() end
+return answer(operations[operation]())

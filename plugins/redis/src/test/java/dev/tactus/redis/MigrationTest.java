@@ -71,7 +71,7 @@ class MigrationTest {
   }
 
   private RedisJournal open() throws IOException {
-    RedisJournal journal = new RedisJournal(settings, NOPLogger.NOP_LOGGER);
+    RedisJournal journal = Backends.journal(settings, NOPLogger.NOP_LOGGER);
     journal.connect();
     synchronized (opened) {
       opened.push(journal::close);
@@ -80,7 +80,7 @@ class MigrationTest {
   }
 
   private Set<Row> dumpStore() throws IOException {
-    RedisStore store = new RedisStore(settings, NOPLogger.NOP_LOGGER, pipeline -> {});
+    RedisStore store = Backends.store(settings, NOPLogger.NOP_LOGGER);
     store.open(Runnable::run, () -> Instant.EPOCH);
     opened.push(store::close);
     Set<Row> rows = new HashSet<>();
@@ -116,7 +116,7 @@ class MigrationTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"STANDALONE", "CLUSTER"})
   void releasedDataOpensWholeAndTheStoreAloneMigratesNothing(Settings.Mode mode)
       throws IOException {
     load(mode);
@@ -130,7 +130,7 @@ class MigrationTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"STANDALONE", "CLUSTER"})
   void severalNodesMayMigrateAtOnce(Settings.Mode mode) throws Exception {
     load(mode);
     List<FutureTask<RedisJournal>> boots =

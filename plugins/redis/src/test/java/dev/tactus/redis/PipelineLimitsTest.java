@@ -59,6 +59,7 @@ class PipelineLimitsTest {
             List.of("never-dialled:1"),
             null,
             null,
+            null,
             new Settings.Tls(false, null, null, null),
             "test",
             1,

@@ -87,7 +87,7 @@ class PipelineTest {
   @Test
   void aFrozenPrimaryDelaysOnlyItsOwnBuckets() throws IOException {
     start(Settings.Mode.CLUSTER);
-    RedisStore store = new RedisStore(server.patient(), NOPLogger.NOP_LOGGER, meter -> {});
+    RedisStore store = Backends.store(server.patient(), NOPLogger.NOP_LOGGER);
     store.open(
         work -> {
           throw new RejectedExecutionException("The node's pool is full.");

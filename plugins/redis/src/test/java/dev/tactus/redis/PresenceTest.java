@@ -43,7 +43,7 @@ class PresenceTest {
 
     public static void main(String[] arguments) throws IOException {
       RedisJournal journal =
-          new RedisJournal(
+          Backends.journal(
               RedisServer.settings(
                   Settings.Mode.STANDALONE, List.of(arguments[0]), arguments[1], LENGTH),
               NOPLogger.NOP_LOGGER);
@@ -68,7 +68,7 @@ class PresenceTest {
   }
 
   private RedisJournal open(Settings with) throws IOException {
-    RedisJournal journal = new RedisJournal(with, log.logger());
+    RedisJournal journal = Backends.journal(with, log.logger());
     journal.connect();
     opened.push(journal::close);
     return journal;

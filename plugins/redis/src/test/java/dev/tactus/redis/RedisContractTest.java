@@ -62,7 +62,7 @@ class RedisContractTest {
 
     @Override
     protected FencedStore newBackend() {
-      return new RedisStore(settings, NOPLogger.NOP_LOGGER, pipeline -> {});
+      return Backends.store(settings, NOPLogger.NOP_LOGGER);
     }
 
     @Nested
@@ -82,7 +82,7 @@ class RedisContractTest {
     class Journal extends SharedJournalContract {
       @Override
       protected SharedJournal openJournal() throws IOException {
-        RedisJournal journal = new RedisJournal(settings, NOPLogger.NOP_LOGGER);
+        RedisJournal journal = Backends.journal(settings, NOPLogger.NOP_LOGGER);
         journal.connect();
         return journal;
       }

@@ -47,11 +47,14 @@ class RedisForGamesTest {
                       context.on("heard", Heard.class, call -> heard.add(call.data()));
                       return new Service() {};
                     }));
+    TestNode.Builder builder =
+        TestNode.builder().plugin("redis", RedisForGames.class).plugin("game", provider);
+    if (mode == Settings.Mode.SENTINEL) {
+      builder.set("plugins.redis.sentinel.name", "game");
+    }
     try (RedisServer server = RedisServer.start(mode, folder);
         TestNode started =
-            TestNode.builder()
-                .plugin("redis", RedisForGames.class)
-                .plugin("game", provider)
+            builder
                 .set("plugins.redis.mode", mode.name().toLowerCase(Locale.ROOT))
                 .set("plugins.redis.addresses", "['" + server.addresses().get(0) + "']")
                 .start()) {

@@ -88,7 +88,7 @@ abstract class RedisJournalChecks {
   }
 
   private RedisJournal node(String name) throws IOException {
-    RedisJournal journal = new RedisJournal(settings, NOPLogger.NOP_LOGGER);
+    RedisJournal journal = Backends.journal(settings, NOPLogger.NOP_LOGGER);
     journal.connect();
     journal.join(name);
     return journal;
@@ -110,12 +110,12 @@ abstract class RedisJournalChecks {
             });
   }
 
-  private void failForLackOfMemory(Runnable write) {
-    server.onEachNode(node -> node.configSet("maxmemory", "1"));
+  private void failToWrite(Runnable write) {
+    server.onEachNode(node -> node.configSet("min-replicas-to-write", "1"));
     try {
-      assertThatThrownBy(write::run).hasMessageContaining("OOM");
+      assertThatThrownBy(write::run).hasMessageContaining("NOREPLICAS");
     } finally {
-      server.onEachNode(node -> node.configSet("maxmemory", "0"));
+      server.onEachNode(node -> node.configSet("min-replicas-to-write", "0"));
     }
   }
 
@@ -215,22 +215,9 @@ abstract class RedisJournalChecks {
   }
 
   @Test
-  void aLeaseIsRenewedWhileRedisIsOutOfMemory() {
-    done(ann.ownerTable().acquire(ANN, false));
-
-    failForLackOfMemory(
-        () -> {
-          assertThat(ann.ownerTable().renew(ANN, true, true).thenApply(Renewal::isHeld))
-              .succeedsWithin(Duration.ofMinutes(1))
-              .isEqualTo(true);
-          append(ann, START);
-        });
-  }
-
-  @Test
   void anEndFollowsAWriteThatFailed() throws IOException {
     append(ann, START);
-    failForLackOfMemory(() -> append(ann, A, B));
+    failToWrite(() -> append(ann, A, B));
     append(ann, END);
     assertThat(all(bob.read(ID))).containsExactly(START, A, B, END);
   }
@@ -238,7 +225,7 @@ abstract class RedisJournalChecks {
   @Test
   void aResumeDropsAFailedWriteThatTheReaderDidNotSee() throws IOException {
     append(ann, START);
-    failForLackOfMemory(() -> append(ann, A));
+    failToWrite(() -> append(ann, A));
     done(ann.ownerTable().claim(KEY, null, "ann", ""));
 
     ann.resume(ID, START.size());
@@ -250,7 +237,7 @@ abstract class RedisJournalChecks {
   @Test
   void aResumeFailsIfAFailedRollHasOutdatedItsPosition() throws IOException {
     append(ann, START);
-    failForLackOfMemory(() -> done(ann.roll(ID, "one", END, List.of(START, SNAPSHOT))));
+    failToWrite(() -> done(ann.roll(ID, "one", END, List.of(START, SNAPSHOT))));
 
     assertThatThrownBy(() -> ann.resume(ID, START.size())).hasMessageContaining("has rolled");
     assertThat(all(bob.read(ID))).containsExactly(START, SNAPSHOT);

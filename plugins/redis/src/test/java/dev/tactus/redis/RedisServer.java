@@ -13,7 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -24,8 +26,8 @@ import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
- * A real Redis on loopback: one process, or a cluster of three. It keeps its data in an append-only
- * file.
+ * A real Redis on loopback: one process, one with a sentinel, or a cluster of three. It keeps its
+ * data in an append-only file.
  */
 final class RedisServer implements AutoCloseable {
   private static final int SLOTS = 16_384;
@@ -36,9 +38,13 @@ final class RedisServer implements AutoCloseable {
   private final List<Integer> busPorts = new ArrayList<>();
   private final List<ProcessBuilder> commands = new ArrayList<>();
   private final List<Process> processes = new ArrayList<>();
+  private final Path folder;
+  private Process sentinel;
+  private int sentinelPort;
 
-  private RedisServer(Settings.Mode mode) {
+  private RedisServer(Settings.Mode mode, Path folder) {
     this.mode = mode;
+    this.folder = folder;
   }
 
   /** Skips the test if there is no redis-server, except in CI. */
@@ -49,7 +55,7 @@ final class RedisServer implements AutoCloseable {
     String missing = "These tests need redis-server on the PATH (apt install redis-server).";
     assertTrue(installed || System.getenv("CI") == null, missing);
     assumeTrue(installed, missing);
-    RedisServer server = new RedisServer(mode);
+    RedisServer server = new RedisServer(mode, folder);
     try {
       for (int i = 0; i < (mode == Settings.Mode.CLUSTER ? 3 : 1); i++) {
         server.addNode(Files.createTempDirectory(folder, "redis"), options);
@@ -59,6 +65,9 @@ final class RedisServer implements AutoCloseable {
         server.formCluster();
       }
       server.awaitReady();
+      if (mode == Settings.Mode.SENTINEL) {
+        server.startSentinel();
+      }
       return server;
     } catch (IOException | RuntimeException failure) {
       server.close();
@@ -88,7 +97,9 @@ final class RedisServer implements AutoCloseable {
                 "--appendonly",
                 "yes",
                 "--appendfsync",
-                "no"));
+                "no",
+                "--repl-diskless-sync-delay",
+                "0"));
     if (mode == Settings.Mode.CLUSTER) {
       int bus = freePort();
       busPorts.add(bus);
@@ -107,6 +118,55 @@ final class RedisServer implements AutoCloseable {
       processes.add(command.start());
     }
     awaitEach(node -> node.ping().equals("PONG"));
+  }
+
+  private void startSentinel() throws IOException {
+    sentinelPort = freePort();
+    Path conf = Files.createTempFile(folder, "sentinel", ".conf");
+    Files.writeString(
+        conf,
+        "bind 127.0.0.1\nport %d\nsentinel monitor game 127.0.0.1 %d 1\n"
+            .formatted(sentinelPort, port(0)));
+    sentinel =
+        new ProcessBuilder("redis-server", conf.toString(), "--sentinel")
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    awaitOn(sentinelPort, node -> node.ping().equals("PONG"));
+  }
+
+  /** Starts a replica of a Redis that is no cluster, and gives its index once it is in step. */
+  int addReplicaOf(int primary) throws IOException {
+    addNode(
+        Files.createTempDirectory(folder, "replica"),
+        "--replicaof",
+        "127.0.0.1",
+        "" + port(primary));
+    processes.add(commands.get(commands.size() - 1).start());
+    awaitOn(port(primary), node -> node.publish("any", "") == 0 && node.waitReplicas(1, 100) == 1);
+    return processes.size() - 1;
+  }
+
+  /** Puts all processes' files back as they were, and restarts them. */
+  interface Backup {
+    void restore() throws IOException;
+  }
+
+  Backup backUp() throws IOException {
+    Map<Path, byte[]> files = new HashMap<>();
+    for (ProcessBuilder command : commands) {
+      try (Stream<Path> found = Files.list(command.directory().toPath().resolve("appendonlydir"))) {
+        for (Path file : found.toList()) {
+          files.put(file, Files.readAllBytes(file));
+        }
+      }
+    }
+    return () -> {
+      kill();
+      for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+        Files.write(file.getKey(), file.getValue());
+      }
+      restart();
+    };
   }
 
   private void formCluster() {
@@ -129,23 +189,28 @@ final class RedisServer implements AutoCloseable {
 
   private void awaitReady() {
     awaitEach(
-        node ->
-            mode == Settings.Mode.STANDALONE || node.clusterInfo().contains("cluster_state:ok"));
+        node -> mode != Settings.Mode.CLUSTER || node.clusterInfo().contains("cluster_state:ok"));
   }
 
   private void awaitEach(Predicate<Jedis> condition) {
-    for (int port : ports) {
-      await()
-          .atMost(Duration.ofSeconds(30))
-          .pollInterval(Duration.ofMillis(20))
-          .ignoreExceptionsInstanceOf(JedisException.class)
-          .until(
-              () -> {
-                try (Jedis node = new Jedis("127.0.0.1", port)) {
-                  return condition.test(node);
-                }
-              });
-    }
+    ports.forEach(port -> awaitOn(port, condition));
+  }
+
+  private static void awaitOn(int port, Predicate<Jedis> condition) {
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .pollInterval(Duration.ofMillis(20))
+        .ignoreExceptionsInstanceOf(JedisException.class)
+        .until(
+            () -> {
+              try (Jedis node = new Jedis("127.0.0.1", port)) {
+                return condition.test(node);
+              }
+            });
+  }
+
+  int port(int index) {
+    return ports.get(index);
   }
 
   /** A connection to one process, for the caller to close. */
@@ -155,14 +220,24 @@ final class RedisServer implements AutoCloseable {
 
   void onEachNode(Consumer<Jedis> action) {
     for (int i = 0; i < ports.size(); i++) {
-      try (Jedis node = node(i)) {
-        action.accept(node);
-      }
+      on(i, action);
+    }
+  }
+
+  void on(int index, Consumer<Jedis> action) {
+    try (Jedis node = node(index)) {
+      action.accept(node);
     }
   }
 
   List<String> addresses() {
-    return ports.stream().map(port -> "127.0.0.1:" + port).toList();
+    List<Integer> entries =
+        switch (mode) {
+          case STANDALONE -> List.of(port(0));
+          case SENTINEL -> List.of(sentinelPort);
+          case CLUSTER -> ports;
+        };
+    return entries.stream().map(port -> "127.0.0.1:" + port).toList();
   }
 
   /** Settings with a prefix of their own, and so with no data. */
@@ -170,15 +245,27 @@ final class RedisServer implements AutoCloseable {
     return settings(addresses(), TIMEOUT);
   }
 
-  private Settings settings(List<String> addresses, Duration timeout) {
+  Settings settings(List<String> addresses, Duration timeout) {
     return settings(mode, addresses, "test-" + UUID.randomUUID(), timeout);
   }
 
   static Settings settings(
       Settings.Mode mode, List<String> addresses, String prefix, Duration timeout) {
     Settings.Tls tls = new Settings.Tls(false, null, null, null);
+    Settings.Sentinel sentinel =
+        mode == Settings.Mode.SENTINEL ? new Settings.Sentinel("game", null, null) : null;
     return new Settings(
-        mode, addresses, null, null, tls, prefix, 8, timeout, Duration.ofSeconds(30), 50_000);
+        mode,
+        addresses,
+        sentinel,
+        null,
+        null,
+        tls,
+        prefix,
+        8,
+        timeout,
+        Duration.ofSeconds(30),
+        50_000);
   }
 
   List<String> keys(String pattern) {
@@ -282,5 +369,8 @@ final class RedisServer implements AutoCloseable {
   @Override
   public void close() {
     kill();
+    if (sentinel != null) {
+      sentinel.destroyForcibly().onExit().join();
+    }
   }
 }

@@ -14,7 +14,7 @@ import redis.clients.jedis.Jedis;
 
 class ScriptTest {
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"STANDALONE", "CLUSTER"})
   void aScriptRunsAfterRedisHasForgottenIt(Settings.Mode mode, @TempDir Path folder)
       throws IOException {
     Script count = new Script("return redis.call('INCR', KEYS[1])");

@@ -2,7 +2,6 @@ package dev.tactus.redis;
 
 import static dev.tactus.store.contract.Changes.increment;
 import static dev.tactus.store.contract.Changes.lasting;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,7 +27,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 class StoreTroubleTest {
@@ -53,7 +54,7 @@ class StoreTroubleTest {
   }
 
   private RedisStore open(Settings settings) throws IOException {
-    RedisStore store = new RedisStore(settings, log.logger(), pipeline -> {});
+    RedisStore store = Backends.store(settings, log.logger());
     store.open(Runnable::run, () -> Instant.ofEpochMilli(millis.get()));
     opened.push(store::close);
     return store;
@@ -79,6 +80,7 @@ class StoreTroubleTest {
     return new Settings(
         base.mode(),
         List.of(address),
+        null,
         user,
         password,
         tls,
@@ -119,6 +121,7 @@ class StoreTroubleTest {
                 base.addresses(),
                 null,
                 null,
+                null,
                 base.tls(),
                 base.prefix(),
                 2,
@@ -151,7 +154,8 @@ class StoreTroubleTest {
   @Test
   void theAddressIsDialledAgainOnceItsRedisHasBecomeAReplica() throws IOException {
     RedisServer old = start(Settings.Mode.STANDALONE);
-    int successor = start(Settings.Mode.STANDALONE).settings().nodes().get(0).getPort();
+    int replica = old.addReplicaOf(0);
+    int successor = old.port(replica);
     Settings direct = old.settings();
     LossyRelay relay = new LossyRelay(direct.nodes().get(0).getPort());
     opened.push(relay);
@@ -159,11 +163,12 @@ class StoreTroubleTest {
     count(store);
 
     relay.leadTo(successor);
-    old.onEachNode(node -> node.replicaof("127.0.0.1", successor));
+    old.on(replica, Jedis::replicaofNoOne);
+    old.on(0, node -> node.replicaof("127.0.0.1", successor));
     await()
         .pollDelay(Duration.ZERO)
         .ignoreExceptionsInstanceOf(CompletionException.class)
-        .until(() -> count(store).equals("1"));
+        .until(() -> count(store).equals("2"));
     // The lane logs after it has answered.
     await().untilAsserted(() -> assertThat(log.text()).contains("READONLY", "answers again"));
   }
@@ -172,16 +177,16 @@ class StoreTroubleTest {
   void aWriteThatAFrozenRedisDoesNotTakeTimesOut() throws IOException {
     RedisServer server = start(Settings.Mode.STANDALONE);
     Settings settings = server.impatient(0);
-    Pipeline pipeline =
-        new Pipeline("test", RedisPool.open(settings, log.logger()), settings, log.logger());
-    opened.push(pipeline::shutDown);
-    byte[] key = {'k'};
-    Request set = Request.plain(key, List.of("SET".getBytes(UTF_8), key, new byte[15 << 20]));
+    CommandArguments set =
+        new CommandArguments(Protocol.Command.SET).add("k").add(new byte[15 << 20]);
 
-    server.signal(0, "STOP");
-    pipeline.submit(List.of(set));
-    assertThat(set.reply(RequestFailure::toTactusException)).failsWithin(Duration.ofSeconds(30));
-    assertThat(log.text()).contains("Write timed out");
+    try (Jedis redis = server.node(0)) {
+      redis.ping();
+      server.signal(0, "STOP");
+      assertThatThrownBy(
+              () -> RoundTrip.of(redis.getConnection(), List.of(set), settings.timeout()))
+          .hasMessageContaining("Write timed out");
+    }
   }
 
   @Test
@@ -239,9 +244,8 @@ class StoreTroubleTest {
   }
 
   @Test
-  void bootWaitsForRedisAndWarnsOfACache() throws IOException {
-    RedisServer server =
-        start(Settings.Mode.STANDALONE, "--appendonly", "no", "--maxmemory-policy", "allkeys-lru");
+  void bootWaitsForRedis() throws IOException {
+    RedisServer server = start(Settings.Mode.STANDALONE);
     Settings settings = server.settings();
     server.kill();
     assertThatThrownBy(() -> open(settings.withoutBootWait()))
@@ -256,7 +260,6 @@ class StoreTroubleTest {
 
     assertThat(count(open(settings))).isEqualTo("1");
     late.join();
-    assertThat(log.text()).contains("may evict", "doesn't persist");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.tactus.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -16,18 +17,28 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A real Redis on loopback, with an append-only file: one process, or a cluster of three. */
+/**
+ * A real Redis on loopback, with an append-only file: one process, a primary with a replica and a
+ * sentinel, or a cluster of three.
+ */
 final class RedisProcess implements AutoCloseable {
   enum Mode {
     STANDALONE,
+    SENTINEL,
     CLUSTER
   }
 
   private static final int SLOTS = 16_384;
 
   private final Mode mode;
+  private final Path folder;
+  private final String[] options;
+  private Process sentinel;
+  private int sentinelPort;
   private final List<Integer> ports = new ArrayList<>();
   private final List<Integer> busPorts = new ArrayList<>();
   private final List<ProcessBuilder> commands = new ArrayList<>();
@@ -37,6 +48,8 @@ final class RedisProcess implements AutoCloseable {
   RedisProcess(Path folder, Mode mode, String... options) throws IOException {
     assumeInstalled();
     this.mode = mode;
+    this.folder = folder;
+    this.options = options;
     for (int i = 0; i < (mode == Mode.CLUSTER ? 3 : 1); i++) {
       add(Files.createTempDirectory(folder, "redis"), options);
     }
@@ -44,9 +57,12 @@ final class RedisProcess implements AutoCloseable {
       restart();
       if (mode == Mode.CLUSTER) {
         formCluster();
+      } else if (mode == Mode.SENTINEL) {
+        addReplica();
+        startSentinel();
       }
     } catch (IOException | RuntimeException | AssertionError failure) {
-      kill();
+      close();
       throw failure;
     }
   }
@@ -68,6 +84,10 @@ final class RedisProcess implements AutoCloseable {
 
   /** Has a node keep its store, directory and journal here. */
   ServerProcess serve(ServerProcess node) {
+    if (mode == Mode.SENTINEL) {
+      node.set("plugins.redis.sentinel.name", "game")
+          .set("plugins.redis.sentinel.password", "watchword");
+    }
     return node.set("plugins.redis.enabled", true)
         .set("plugins.redis.mode", mode.name().toLowerCase(Locale.ROOT))
         .set("plugins.redis.addresses", addresses());
@@ -75,7 +95,47 @@ final class RedisProcess implements AutoCloseable {
 
   /** As the conf has them. */
   String addresses() {
-    return "['127.0.0.1:" + ports.get(0) + "']";
+    return "['127.0.0.1:" + (mode == Mode.SENTINEL ? sentinelPort : ports.get(0)) + "']";
+  }
+
+  /** Each process's folder, by its port. */
+  Map<Integer, Path> folders() {
+    return IntStream.range(0, ports.size())
+        .boxed()
+        .collect(toMap(ports::get, i -> commands.get(i).directory().toPath()));
+  }
+
+  /** Gives the first process a replica, and waits until that is in step. */
+  void addReplica() throws IOException {
+    add(Files.createTempDirectory(folder, "replica"), options);
+    int last = ports.size() - 1;
+    int port = ports.get(last);
+    processes.add(commands.get(last).start());
+    awaitAnswer(port, "PONG", "PING");
+    if (mode == Mode.CLUSTER) {
+      for (int other = 0; other < last; other++) {
+        meet(port, other);
+      }
+      String primary = cli(ports.get(0), "CLUSTER", "MYID").strip();
+      awaitAnswer(port, "OK", "CLUSTER", "REPLICATE", primary);
+      awaitEach("slave " + primary, "CLUSTER", "NODES");
+    } else {
+      configure(port, "REPLICAOF", "127.0.0.1", "" + ports.get(0));
+    }
+    awaitAnswer(port, "master_link_status:up", "INFO", "replication");
+  }
+
+  /** Freezes the replica and cuts its link, so that it gets none of the next writes. */
+  void cutReplicaOff() throws IOException {
+    ServerProcess.signal(processes.get(processes.size() - 1).pid(), "STOP");
+    assertThat(cli(ports.get(0), "CLIENT", "KILL", "TYPE", "replica")).startsWith("1");
+  }
+
+  /** Kills the first process, wakes its replica, and waits until Redis has promoted that. */
+  void failOver() throws IOException {
+    processes.get(0).destroyForcibly().onExit().join();
+    ServerProcess.signal(processes.get(processes.size() - 1).pid(), "CONT");
+    awaitAnswer(ports.get(ports.size() - 1), "role:master", "INFO", "replication");
   }
 
   /** What {@code redis-cli} prints, from each process in turn. */
@@ -120,6 +180,31 @@ final class RedisProcess implements AutoCloseable {
   @Override
   public void close() {
     kill();
+    if (sentinel != null) {
+      sentinel.destroyForcibly().onExit().join();
+    }
+  }
+
+  private void startSentinel() throws IOException {
+    sentinelPort = freePort();
+    Path conf =
+        Files.writeString(
+            Files.createTempFile(folder, "sentinel", ".conf"),
+            """
+            bind 127.0.0.1
+            port %d
+            requirepass watchword
+            sentinel monitor game 127.0.0.1 %d 1
+            sentinel down-after-milliseconds game 2000
+            sentinel failover-timeout game 3000
+            """
+                .formatted(sentinelPort, ports.get(0)));
+    sentinel =
+        new ProcessBuilder("redis-server", conf.toString(), "--sentinel")
+            .redirectOutput(folder.resolve("sentinel.log").toFile())
+            .start();
+    awaitAnswer(
+        sentinelPort, "master-link-status\nok", "-a", "watchword", "SENTINEL", "REPLICAS", "game");
   }
 
   private void add(Path folder, String... options) throws IOException {
@@ -127,6 +212,7 @@ final class RedisProcess implements AutoCloseable {
     ports.add(port);
     List<String> command = new ArrayList<>(List.of("redis-server", "--save", ""));
     command.addAll(List.of("--bind", "127.0.0.1", "--port", "" + port, "--appendonly", "yes"));
+    command.addAll(List.of("--repl-diskless-sync-delay", "0"));
     if (mode == Mode.CLUSTER) {
       int bus = freePort();
       busPorts.add(bus);
@@ -148,11 +234,15 @@ final class RedisProcess implements AutoCloseable {
       configure(port, "CLUSTER", "ADDSLOTSRANGE", "" + i * SLOTS / count, "" + last);
       configure(port, "CLUSTER", "SET-CONFIG-EPOCH", "" + (i + 1));
       for (int other = 0; other < i; other++) {
-        configure(
-            port, "CLUSTER", "MEET", "127.0.0.1", "" + ports.get(other), "" + busPorts.get(other));
+        meet(port, other);
       }
     }
     awaitEach("cluster_state:ok", "CLUSTER", "INFO");
+  }
+
+  private void meet(int port, int other) throws IOException {
+    configure(
+        port, "CLUSTER", "MEET", "127.0.0.1", "" + ports.get(other), "" + busPorts.get(other));
   }
 
   private void signal(String name) throws IOException {
@@ -162,12 +252,14 @@ final class RedisProcess implements AutoCloseable {
   }
 
   private void awaitEach(String answer, String... command) {
-    for (int port : ports) {
-      await()
-          .atMost(TactusCommand.PATIENCE)
-          .pollInterval(Duration.ofMillis(50))
-          .until(() -> cli(port, command).contains(answer));
-    }
+    ports.forEach(port -> awaitAnswer(port, answer, command));
+  }
+
+  private static void awaitAnswer(int port, String answer, String... command) {
+    await()
+        .atMost(TactusCommand.PATIENCE)
+        .pollInterval(Duration.ofMillis(50))
+        .until(() -> cli(port, command).contains(answer));
   }
 
   private static void configure(int port, String... command) throws IOException {

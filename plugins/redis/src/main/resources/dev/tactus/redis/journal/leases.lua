@@ -165,6 +165,11 @@ function operations.bar(node)
   return {}
 end
 
+function operations.bar_all()
+  for _, node in ipairs(call('ZRANGE', deadlines, 0, -1)) do bar(node) end
+  return {}
+end
+
 function operations.forget(node)
   call('HDEL', failovers, node)
   return {}

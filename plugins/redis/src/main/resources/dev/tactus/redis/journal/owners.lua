@@ -2,7 +2,7 @@
 -- itself, and KEYS[2] is the index by owner. With a missing key among two declared ones, Redis
 -- refuses the whole script while the slot is moving, so it never sees half of the shard.
 -- ARGV: the operation, then its arguments. An owner is answered as its node, epoch and value.
--- luacheck: read globals index_entry unlist_match
+-- luacheck: read globals index_entry unlist_match ignore_maxmemory
 local FENCE_SECONDS = 30 * 24 * 3600
 local base, index = KEYS[1], KEYS[2]
 local running = base .. 'running'
@@ -118,4 +118,5 @@ function operations.subscribers(key)
   return call('HGETALL', subscribers_of(key))
 end
 
+ignore_maxmemory(base)
 return operations[ARGV[1]](unpack(ARGV, 2))

@@ -1,7 +1,7 @@
 -- Every write by a match's owner. Each checks the owner and the epoch, and changes nothing when it
 -- is repeated. KEYS[1] is the match. ARGV: the operation, the match's id, this node, its epoch, the
 -- last frame number that Redis has acknowledged to it, and then the operation's arguments.
--- luacheck: read globals index_entry unlist_match
+-- luacheck: read globals index_entry unlist_match ignore_maxmemory use_memory_reserve
 local HEAD_BYTES, SNAPSHOT, FIRST_ARG = 15, '872', 6
 local match, operation, id, node = KEYS[1], ARGV[1], ARGV[2], ARGV[3]
 local my_epoch, acknowledged = tonumber(ARGV[4]), tonumber(ARGV[5])
@@ -10,9 +10,10 @@ local state = redis.call('HMGET', match, 'owner', 'epoch', 'part', 'last', 'byte
 local owner, epoch, part, ended = state[1], tonumber(state[2]), state[3], state[6]
 local last, bytes = tonumber(state[4]), tonumber(state[5])
 
--- A node that has forgotten its epoch sends 0, and then only its name is checked.
+-- A node that has forgotten its epoch sends 0, and then only its name is checked. One that knows the
+-- match to be over sends no name, and finishes it whoever owns it.
 local function is_taken()
-  if not owner then return false end
+  if not owner or node == '' then return false end
   if my_epoch == 0 then return owner ~= node end
   return epoch > my_epoch or (epoch == my_epoch and owner ~= node)
 end
@@ -71,6 +72,7 @@ end
 -- number and position. A cut uses up a frame number, so the owner notices if Redis loses it.
 function writes.cut()
   if last > acknowledged then return end
+  ignore_maxmemory(match)
   local kept, size, snapshot, snapshot_at = unpack(ARGV, FIRST_ARG)
   redis.call('HSET', match, 'last', last + 1, 'bytes', size, 'snapshot', snapshot, 'snapshot_at', snapshot_at)
   for number = kept + 1, last do
@@ -83,6 +85,7 @@ if is_taken() then return { 'taken', owner .. ' has it, at epoch ' .. epoch } en
 -- KEYS: the running matches, the finished parts, the index by owner. ARGV: a name.
 -- It also works after Redis has lost writes, and keeps what is left.
 if operation == 'finish' then
+  ignore_maxmemory(match)
   if owner and not ended then
     finish_part(KEYS[3], ARGV[FIRST_ARG])
     redis.call('HSET', match, 'ended', 1)
@@ -90,6 +93,8 @@ if operation == 'finish' then
   unlist_match(KEYS[2], KEYS[4], id)
   return { 'ok' }
 end
+
+if owner then use_memory_reserve(match, true) end
 
 -- The first append makes the match. Its further KEYS: the running matches, the index by owner, and
 -- the mark that exists once this node has been fenced.

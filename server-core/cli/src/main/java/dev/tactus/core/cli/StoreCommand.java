@@ -17,7 +17,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "store", description = "Exports and imports the store that the conf selects.")
+@Command(
+    name = "store",
+    description = "Exports, imports or accepts the store that the conf selects.")
 final class StoreCommand {
   private interface Transfer {
     long run(StoreBackend store) throws IOException;
@@ -59,15 +61,31 @@ final class StoreCommand {
     return 0;
   }
 
+  @Command(
+      name = "accept",
+      description = "Has the nodes go on from a store that was restored or emptied.")
+  int accept(@Mixin ConfOptions options) throws IOException {
+    try (Plugins plugins = terminal.inspectPlugins(terminal.configure(options))) {
+      storeOf(plugins).acceptLoss();
+    } finally {
+      terminal.flushLog();
+    }
+    terminal.out().println("The nodes go on from what the store holds now.");
+    return 0;
+  }
+
+  private static StoreBackend storeOf(Plugins plugins) throws IOException {
+    if (!plugins.faults().isEmpty()) {
+      throw new IOException("a jar can't load, and it may be the store's");
+    }
+    return Stores.choose(plugins.extensions(StoreBackend.class))
+        .orElseThrow(() -> new IOException("no plugin brings a store"));
+  }
+
   private long withStore(Plugins plugins, Transfer transfer) throws IOException {
     ExecutorService blocking = Executors.newSingleThreadExecutor();
     try (plugins) {
-      if (!plugins.faults().isEmpty()) {
-        throw new IOException("a jar can't load, and it may be the store's");
-      }
-      StoreBackend store =
-          Stores.choose(plugins.extensions(StoreBackend.class))
-              .orElseThrow(() -> new IOException("no plugin brings a store"));
+      StoreBackend store = storeOf(plugins);
       store.open(blocking, InstantSource.system());
       try {
         return transfer.run(store);

@@ -1,0 +1,89 @@
+package dev.tactus.redis;
+
+import static dev.tactus.store.contract.Records.A;
+import static dev.tactus.store.contract.Records.ID;
+import static dev.tactus.store.contract.Records.START;
+import static dev.tactus.store.contract.Records.append;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Nothing is acknowledged that a failover could take back. */
+class ReplicationTest extends NodeFixture {
+  private static final String AWAY = "503 redis_away";
+
+  private int startWithReplica(Duration timeout) throws IOException {
+    start(Settings.Mode.STANDALONE);
+    settings = server.settings(server.addresses(), timeout);
+    return server.addReplicaOf(0);
+  }
+
+  @Test
+  void noWriteIsAcknowledgedOrShownBeforeAReplicaHasIt() throws IOException {
+    int replica = startWithReplica(Duration.ofMillis(500));
+    Node ann = boot("ann");
+    Node bob = boot("bob");
+    eventually(() -> append(ann.journal(), START));
+
+    server.signal(replica, "STOP");
+    assertThat(ann.count(GUILD)).isEqualTo(AWAY);
+    assertThat(bob.read(GUILD)).isEqualTo(AWAY);
+    assertThat(outcome(ann.journal().append(ID, List.of(A), false)))
+        .contains("no replica confirms");
+    server.signal(replica, "CONT");
+
+    eventually(() -> assertThat(bob.read(GUILD)).isEqualTo("1"));
+  }
+
+  @Test
+  void aPrimaryWhoseOnlyReplicaHasLeftIsUsedAgainAfterFifteenTimeouts() throws IOException {
+    int replica = startWithReplica(Duration.ofMillis(300));
+    Node ann = boot("ann");
+    eventually(() -> assertThat(ann.read(GUILD)).isEqualTo("none"));
+
+    long began = System.nanoTime();
+    server.signal(replica, "KILL");
+    eventually(() -> assertThat(ann.read(GUILD)).isEqualTo(AWAY));
+    eventually(() -> assertThat(ann.count(GUILD)).containsOnlyDigits());
+
+    assertThat(Duration.ofNanos(System.nanoTime() - began))
+        .isGreaterThan(settings.timeout().multipliedBy(15));
+    assertThat(log.text()).contains("has no replica left");
+  }
+
+  @Test
+  void aRedisThatForbidsWaitIsUsedAndNamed() throws IOException {
+    startWithReplica(Duration.ofSeconds(10));
+    server.on(0, node -> node.aclSetUser("default", "-wait"));
+
+    assertThat(boot("ann").count(GUILD)).isEqualTo("1");
+    assertThat(log.text()).contains("Redis forbids WAIT");
+  }
+
+  @Test
+  void aDeadSentinelIsPassedOverAndAWrongNameIsNamed() throws IOException {
+    start(Settings.Mode.SENTINEL);
+    String dead = "127.0.0.1:" + RedisServer.freePort();
+    settings = server.settings(List.of(dead, server.addresses().get(0)), settings.timeout());
+    assertThat(boot("ann").count(GUILD)).isEqualTo("1");
+
+    settings =
+        new Settings(
+            Settings.Mode.SENTINEL,
+            server.addresses(),
+            new Settings.Sentinel("typo", null, null),
+            null,
+            null,
+            settings.tls(),
+            "test",
+            1,
+            settings.timeout(),
+            Duration.ZERO,
+            1);
+    assertThatThrownBy(() -> boot("bob")).hasMessageContaining("monitors no primary named 'typo'");
+  }
+}
