@@ -18,6 +18,7 @@ import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.io.RealWeb;
 import dev.tactus.core.io.Web;
 import dev.tactus.core.net.Link;
+import dev.tactus.core.net.WebResponse;
 import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.service.Simulation;
 import dev.tactus.core.session.Protocol;
@@ -38,6 +39,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -202,6 +204,10 @@ public final class TestNode implements AutoCloseable {
 
   /** Sends a request to the HTTP routes, moving the clock if the answer takes time. */
   public HttpResponse http(HttpRequest request) {
+    Optional<WebResponse> page = node.ingress().page(request);
+    if (page.isPresent()) {
+      return page.get().copy();
+    }
     CompletableFuture<HttpResponse> response = node.ingress().serve(request).toCompletableFuture();
     simulation.advanceUntil(response::isDone, Durations.FOREVER);
     return response.join();

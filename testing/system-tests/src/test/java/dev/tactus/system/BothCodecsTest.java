@@ -3,6 +3,7 @@ package dev.tactus.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import dev.tactus.client.Client;
 import dev.tactus.client.Data;
 import dev.tactus.client.Join;
@@ -149,6 +150,9 @@ class BothCodecsTest extends RaceFixture {
             .setProto(step(300).toByteString())
             .build();
     try (Socket socket = Wire.connect(port(Way.BE16_PROTOBUF))) {
+      String guest = "{\"method\":\"guest\",\"device\":\"a device that makes errors\"}";
+      Envelope.Builder login = Envelope.newBuilder().setType(1001).setAction(2).setIndex(1);
+      exchange(socket, login.setJson(ByteString.copyFromUtf8(guest)).build().toByteArray());
       Random random = new Random(1);
       for (int i = 0; i < 300; i++) {
         byte[] whole = request.toByteArray();

@@ -34,6 +34,18 @@ class LoginSecretsTest {
   private static final String MISTAKEN = "SecretInABadRequest";
   private static final String SIGNING_KEY = "SigningKeyOfTheIssuer0123456789ab";
 
+  private static final List<String> BAD_DATA =
+      List.of(
+          "{'method':'guest','device':SECRET}",
+          "{'method':'guest','device':'SECRET",
+          "{'method':'guest','device':['SECRET']}",
+          "{'method':'guest','device':'SECRET','protocol':'SECRET'}",
+          "{'method':'SECRET','resume':'SECRET'}",
+          "{'method':'password','username':'ann','password':'SECRET'}",
+          "{'method':'password','username':'ann','password':'SECRET','create':'SECRET'}",
+          "{'method':'jwt','token':'SECRET.SECRET.SECRET','seq':'SECRET'}",
+          "'SECRET'");
+
   @TempDir Path folder;
   private final List<String> secrets =
       new ArrayList<>(List.of(DEVICE, PASSWORD, MISTAKEN, SIGNING_KEY));
@@ -44,10 +56,13 @@ class LoginSecretsTest {
       JsonNode welcome;
       try (WireClient client = WireClient.pack(server.tcpPort())) {
         welcome = logInEveryWay(client);
-        sendBadRequests(client);
-      }
-      try (WireClient client = WireClient.webSocket(server.webPort())) {
-        sendBadRequests(client);
+        for (String data : BAD_DATA) {
+          sendBadRequests(client, data);
+          // One connection may not make all these errors before its login.
+          try (WireClient stranger = WireClient.webSocket(server.webPort())) {
+            sendBadRequests(stranger, data);
+          }
+        }
       }
       try (WireClient wrongPort = WireClient.pack(server.webPort())) {
         wrongPort.sendText("{\"device\":\"" + MISTAKEN + "\", \"method\": \"guest\"}\r\n\r\n");
@@ -97,23 +112,11 @@ class LoginSecretsTest {
     return reply.path("data");
   }
 
-  private static void sendBadRequests(WireClient client) throws IOException {
-    for (String data :
-        List.of(
-            "{'method':'guest','device':SECRET}",
-            "{'method':'guest','device':'SECRET",
-            "{'method':'guest','device':['SECRET']}",
-            "{'method':'guest','device':'SECRET','protocol':'SECRET'}",
-            "{'method':'SECRET','resume':'SECRET'}",
-            "{'method':'password','username':'ann','password':'SECRET'}",
-            "{'method':'password','username':'ann','password':'SECRET','create':'SECRET'}",
-            "{'method':'jwt','token':'SECRET.SECRET.SECRET','seq':'SECRET'}",
-            "'SECRET'")) {
-      for (int action : List.of(LOGIN, RESUME, LINK, 99)) {
-        String frame = "{'type':1001,'action':" + action + ",'index':1,'data':" + data + "}";
-        client.sendText(frame.replace('\'', '"').replace("SECRET", MISTAKEN));
-        assertThat(client.next().path("code").asInt()).as(frame).isBetween(400, 404);
-      }
+  private static void sendBadRequests(WireClient client, String data) throws IOException {
+    for (int action : List.of(LOGIN, RESUME, LINK, 99)) {
+      String frame = "{'type':1001,'action':" + action + ",'index':1,'data':" + data + "}";
+      client.sendText(frame.replace('\'', '"').replace("SECRET", MISTAKEN));
+      assertThat(client.next().path("code").asInt()).as(frame).isBetween(400, 404);
     }
   }
 

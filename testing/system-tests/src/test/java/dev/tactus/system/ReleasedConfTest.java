@@ -63,7 +63,8 @@ class ReleasedConfTest {
                 withSettings("plugins"), withSettings("examples").map("example-"::concat)))
         .containsExactlyInAnyOrderElementsOf(SETTINGS.keySet());
     List<JsonNode> confs = new ArrayList<>();
-    for (Path conf : confs()) {
+    Path next = confs().get(0).getParent().resolveSibling("next.yaml");
+    for (Path conf : Stream.concat(confs().stream(), Stream.of(next)).toList()) {
       try (InputStream yaml = Files.newInputStream(conf)) {
         confs.add(YamlTree.readKeys(yaml, conf.toString()));
       }
@@ -75,7 +76,7 @@ class ReleasedConfTest {
       JavaType type = typeOf(Class.forName("dev.tactus." + plugin.getValue()));
       missing.addAll(missing(key, type, confs.stream().map(conf -> conf.at(key)).toList()));
     }
-    assertThat(missing).as("the keys to add to the next release's server.yaml").isEmpty();
+    assertThat(missing).as("the keys to add to released/next.yaml").isEmpty();
   }
 
   private static Stream<String> withSettings(String parent) {

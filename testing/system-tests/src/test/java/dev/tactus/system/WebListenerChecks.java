@@ -244,6 +244,9 @@ abstract class WebListenerChecks {
                 "",
                 ""))
         .startsWith("HTTP/1.1 413");
+    String body = "x".repeat(12 << 20);
+    assertThat(http(server.webPort(), "POST /hook", "Content-Length: " + body.length(), "", body))
+        .startsWith("HTTP/1.1 413");
   }
 
   @Test
@@ -256,5 +259,7 @@ abstract class WebListenerChecks {
         .startsWith("HTTP/1.1 404");
     assertThat(http(port, "GET /x", "Cookie: " + "x".repeat(8192), "", ""))
         .startsWith("HTTP/1.1 400");
+    assertThat(http(port, "GET /x", "A: b\r\n".repeat(190), "")).startsWith("HTTP/1.1 404");
+    assertThat(http(port, "GET /x", "A: b\r\n".repeat(200), "")).startsWith("HTTP/1.1 400");
   }
 }

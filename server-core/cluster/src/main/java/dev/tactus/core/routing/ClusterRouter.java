@@ -84,6 +84,14 @@ public final class ClusterRouter implements RequestRouter {
     Optional.ofNullable(relay.forward(holder.node(), "", request)).ifPresent(request::failWith);
   }
 
+  @Override
+  public boolean hasRoute(HttpRequest request) {
+    String route = HttpRoutes.keyOf(request);
+    return httpRoutes.has(request)
+        || !capabilities.holdersOf(Capability.HTTP_ROUTE, route).isEmpty()
+        || capabilities.isAwaited(Capability.HTTP_ROUTE, route);
+  }
+
   /** An HTTP request names no player, so each goes to another of the route's nodes. */
   @Override
   public CompletableFuture<HttpResponse> serve(HttpRequest request) {

@@ -11,7 +11,9 @@ public record Limits(
     int connections,
     int connectionsPerAddress,
     Duration idleTimeout,
+    Duration loginTimeout,
     int maxUnreadBytes,
+    long maxBufferedBytes,
     int mailbox,
     int maxFetchBytes,
     int rooms,
@@ -27,7 +29,9 @@ public record Limits(
     Range.atLeast("connections", connections, 1);
     Range.atLeast("connections_per_address", connectionsPerAddress, 1);
     Range.positive("idle_timeout", idleTimeout);
+    Range.positive("login_timeout", loginTimeout);
     Range.atLeast("max_unread_bytes", maxUnreadBytes, 1);
+    Range.atLeast("max_buffered_bytes", maxBufferedBytes, 0);
     Range.atLeast("mailbox", mailbox, 1);
     Range.atLeast("rooms", rooms, 1);
     Range.atLeast("rooms_per_player", roomsPerPlayer, 1);

@@ -17,6 +17,7 @@ public record ListenerConf(
     int packFlag,
     String codec,
     List<String> origins,
+    boolean crossOriginIsolation,
     List<String> trustedProxies,
     boolean proxyProtocol,
     @Nullable Tls tls) {
@@ -41,6 +42,10 @@ public record ListenerConf(
     if (transport == Transport.TCP && !origins.isEmpty()) {
       throw new IllegalArgumentException("origins applies only to transport: websocket");
     }
+    if (transport == Transport.TCP && crossOriginIsolation) {
+      throw new IllegalArgumentException(
+          "cross_origin_isolation applies only to transport: websocket");
+    }
     if (proxyProtocol && trustedProxies.isEmpty()) {
       throw new IllegalArgumentException(
           "proxy_protocol needs trusted_proxies, to say who may use it");
@@ -61,6 +66,7 @@ public record ListenerConf(
       @JsonProperty("pack_flag") int packFlag,
       @JsonProperty("codec") @Nullable String codec,
       @JsonProperty("origins") List<String> origins,
+      @JsonProperty("cross_origin_isolation") boolean crossOriginIsolation,
       @JsonProperty("trusted_proxies") List<String> trustedProxies,
       @JsonProperty("proxy_protocol") boolean proxyProtocol,
       @JsonProperty("tls") @Nullable Tls tls) {
@@ -75,6 +81,7 @@ public record ListenerConf(
         packFlag,
         requireNonNullElse(codec, "json"),
         origins,
+        crossOriginIsolation,
         trustedProxies,
         proxyProtocol,
         tls);

@@ -13,7 +13,7 @@ final class Range {
     }
   }
 
-  static void atLeast(String key, int value, int least) {
+  static void atLeast(String key, long value, long least) {
     if (value < least) {
       throw new IllegalArgumentException(key + " must be " + least + " or more, not " + value);
     }

@@ -10,6 +10,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.util.AttributeKey;
@@ -35,6 +36,11 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
   private static final int BATCH_BYTES = 64 * 1024;
 
   protected final Channel channel;
+  private final ConnectionGuard guard;
+
+  /** The channel's first thread. A channel that is closing may move to another. */
+  private final EventLoop thread;
+
   private final int maxUnreadBytes;
   private final Queue<byte[]> outbox = new MpscLinkedAtomicUnpaddedQueue<>();
   private final AtomicBoolean flushDue = new AtomicBoolean();
@@ -43,8 +49,10 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
   private boolean closing;
   private boolean hasReportedClose;
 
-  ChannelLink(Channel channel, Limits limits) {
-    this.channel = channel;
+  ChannelLink(ConnectionGuard guard, Limits limits) {
+    this.channel = guard.channel;
+    this.guard = guard;
+    this.thread = channel.eventLoop();
     this.maxUnreadBytes = limits.maxUnreadBytes();
   }
 
@@ -55,9 +63,15 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
     return Unpooled.EMPTY_BUFFER;
   }
 
+  /** The last message to write when the connection is cut off. */
+  protected Object closeMessage(ConnectionGuard.CutOff cause) {
+    return Unpooled.EMPTY_BUFFER;
+  }
+
   final void open(Endpoint endpoint, Ingress ingress) {
     channel.pipeline().addLast(this);
     handler = ingress.accept(this, endpoint.codec, endpoint.name, addressOf(channel));
+    guard.count(handler::heldBytes);
   }
 
   static String addressOf(Channel channel) {
@@ -91,6 +105,7 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
         outbox.clear();
       } else {
         channel.writeAndFlush(nextBatch(), channel.voidPromise());
+        guard.recount();
       }
     }
   }
@@ -102,9 +117,13 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
       while (batch.writerIndex() < BATCH_BYTES && !outbox.isEmpty()) {
         write(outbox.remove(), output);
       }
-      // The buffer is trimmed for a slow client, so that it holds no more memory than its limit
-      // counts.
-      return channel.isWritable() ? batch : batch.capacity(batch.writerIndex());
+      if (guard.unsentBytes() == 0) {
+        return batch;
+      }
+      // A batch that must wait is copied to its exact size, so that it holds only what is counted.
+      ByteBuf exact = batch.copy();
+      batch.release();
+      return exact;
     } catch (IOException | RuntimeException broken) {
       Network.LOG.error("A framing failed, so its connection is closed", broken);
       batch.release();
@@ -131,12 +150,20 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
 
   @Override
   public final void setReading(boolean reading) {
-    channel.config().setAutoRead(reading);
+    if (!closing) {
+      channel.config().setAutoRead(reading);
+      guard.recount();
+    }
+  }
+
+  @Override
+  public final LoginBudget loginBudget() {
+    return guard.budget;
   }
 
   @Override
   public final void execute(Runnable task) {
-    Network.execute(channel, task);
+    Network.execute(thread, task);
   }
 
   @Override
@@ -167,7 +194,18 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
     if (event instanceof ChannelInputShutdownEvent
         || (event instanceof SslCloseCompletionEvent notified && notified.isSuccess())) {
       requireNonNull(handler).onEndOfInput();
+    } else if (event instanceof ConnectionGuard.CutOff cause) {
+      onCutOff(cause);
     }
+  }
+
+  private void onCutOff(ConnectionGuard.CutOff cause) {
+    if (!closing) {
+      flush();
+      closing = true;
+      channel.writeAndFlush(closeMessage(cause));
+    }
+    execute(this::reportClose);
   }
 
   @Override

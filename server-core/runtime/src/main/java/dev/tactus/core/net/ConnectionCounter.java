@@ -3,16 +3,19 @@ package dev.tactus.core.net;
 import dev.tactus.core.config.Limits;
 import java.net.InetAddress;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 
 /**
  * Counts connections against two limits: the total, and one for each address other than loopback.
  * They are counted separately, because a proxy's connection is open before its client's address is
- * known.
+ * known. An IPv6 /64 counts as one address, since one household has all of it.
  */
 final class ConnectionCounter {
+  private static final int IPV6_NETWORK_BYTES = 8;
+
   private final Limits limits;
-  private final Map<InetAddress, Integer> byAddress = new HashMap<>();
+  private final Map<String, Integer> byAddress = new HashMap<>();
   private int total;
 
   ConnectionCounter(Limits limits) {
@@ -33,15 +36,20 @@ final class ConnectionCounter {
 
   synchronized boolean tryCharge(InetAddress address) {
     if (!address.isLoopbackAddress()
-        && byAddress.getOrDefault(address, 0) >= limits.connectionsPerAddress()) {
+        && byAddress.getOrDefault(networkOf(address), 0) >= limits.connectionsPerAddress()) {
       return false;
     }
-    byAddress.merge(address, 1, Integer::sum);
+    byAddress.merge(networkOf(address), 1, Integer::sum);
     return true;
   }
 
   synchronized void refund(InetAddress address) {
-    byAddress.computeIfPresent(address, (same, count) -> count == 1 ? null : count - 1);
+    byAddress.computeIfPresent(networkOf(address), (same, count) -> count == 1 ? null : count - 1);
+  }
+
+  private static String networkOf(InetAddress address) {
+    byte[] bytes = address.getAddress();
+    return HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, IPV6_NETWORK_BYTES));
   }
 
   synchronized int total() {

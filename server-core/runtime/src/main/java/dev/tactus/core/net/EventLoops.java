@@ -3,7 +3,9 @@ package dev.tactus.core.net;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultChannelId;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoHandlerFactory;
@@ -20,15 +22,21 @@ import io.netty.channel.kqueue.KQueueSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultEventExecutorGroup;
+import io.netty.util.concurrent.EventExecutorGroup;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The network threads, which start with the first socket. Safe on any thread. */
 public final class EventLoops implements AutoCloseable {
   private record Transport(
       EventLoopGroup group,
+      EventLoopGroup background,
+      EventExecutorGroup handshakes,
       Class<? extends ServerChannel> listener,
       Class<? extends Channel> stream) {}
 
@@ -66,26 +74,46 @@ public final class EventLoops implements AutoCloseable {
 
   private Transport best() {
     if (Epoll.isAvailable()) {
-      return new Transport(
-          groupOf(EpollIoHandler.newFactory()),
-          EpollServerSocketChannel.class,
-          EpollSocketChannel.class);
+      return transportOf(
+          EpollIoHandler.newFactory(), EpollServerSocketChannel.class, EpollSocketChannel.class);
     }
     return KQueue.isAvailable()
-        ? new Transport(
-            groupOf(KQueueIoHandler.newFactory()),
+        ? transportOf(
+            KQueueIoHandler.newFactory(),
             KQueueServerSocketChannel.class,
             KQueueSocketChannel.class)
-        : new Transport(
-            groupOf(NioIoHandler.newFactory()),
-            NioServerSocketChannel.class,
-            NioSocketChannel.class);
+        : transportOf(
+            NioIoHandler.newFactory(), NioServerSocketChannel.class, NioSocketChannel.class);
   }
 
-  private EventLoopGroup groupOf(IoHandlerFactory io) {
+  private Transport transportOf(
+      IoHandlerFactory io,
+      Class<? extends ServerChannel> listener,
+      Class<? extends Channel> stream) {
+    return new Transport(
+        new MultiThreadIoEventLoopGroup(threads, threadsNamed("net-"), io),
+        new MultiThreadIoEventLoopGroup(Math.max(1, threads / 2), threadsNamed("download-"), io),
+        new DefaultEventExecutorGroup(threads, threadsNamed("tls-")),
+        listener,
+        stream);
+  }
+
+  private static ThreadFactory threadsNamed(String prefix) {
     AtomicInteger made = new AtomicInteger();
-    ThreadFactory factory = loop -> new LoopThread(loop, "net-" + made.incrementAndGet());
-    return new MultiThreadIoEventLoopGroup(threads, factory, io);
+    return loop -> new LoopThread(loop, prefix + made.incrementAndGet());
+  }
+
+  /** Moves a channel to the threads for bulk transfers, where it can't delay the players. */
+  ChannelFuture moveToBackground(Channel channel) {
+    EventLoopGroup background = transport().background();
+    ChannelPromise moved = channel.newPromise();
+    channel.deregister().addListener(left -> background.register(moved));
+    return moved;
+  }
+
+  /** The threads for the slow steps of TLS handshakes. */
+  Executor handshakes() {
+    return transport().handshakes();
   }
 
   public ServerBootstrap server() {
@@ -108,10 +136,10 @@ public final class EventLoops implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     if (transport != null) {
-      transport
-          .group()
-          .shutdownGracefully(0, 1, TimeUnit.SECONDS)
-          .awaitUninterruptibly(2, TimeUnit.SECONDS);
+      Stream.of(transport.group(), transport.background(), transport.handshakes())
+          .map(group -> group.shutdownGracefully(0, 1, TimeUnit.SECONDS))
+          .toList()
+          .forEach(stopped -> stopped.awaitUninterruptibly(2, TimeUnit.SECONDS));
     }
   }
 }

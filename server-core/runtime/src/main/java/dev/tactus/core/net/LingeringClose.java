@@ -1,12 +1,14 @@
 package dev.tactus.core.net;
 
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 
 /**
@@ -18,7 +20,15 @@ final class LingeringClose extends ChannelInboundHandlerAdapter {
   /** How long a client has to read the last bytes, and then again to close its side. */
   static final Duration WAIT = Duration.ofSeconds(2);
 
-  private LingeringClose() {}
+  /** A client that sends more than this is moved off the players' threads. */
+  private static final int FOREGROUND_BYTES = 16 << 10;
+
+  private final ConnectionGuard guard;
+  private long discarded;
+
+  private LingeringClose(ConnectionGuard guard) {
+    this.guard = guard;
+  }
 
   /** Starts the lingering close. Add this as a listener to the connection's last write. */
   static void after(ChannelFuture written) {
@@ -27,8 +37,9 @@ final class LingeringClose extends ChannelInboundHandlerAdapter {
       channel.close();
       return;
     }
+    ConnectionGuard guard = requireNonNull(channel.pipeline().get(ConnectionGuard.class));
     SslHandler tls = channel.pipeline().get(SslHandler.class);
-    channel.pipeline().addFirst(new LingeringClose());
+    channel.pipeline().addFirst(new LingeringClose(guard));
     channel.config().setAutoRead(true);
     Network.closeAfter(channel, WAIT);
     (tls == null ? written : tls.closeOutbound()).addListener(sent -> channel.shutdownOutput());
@@ -36,7 +47,13 @@ final class LingeringClose extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
-    ReferenceCountUtil.release(message);
+    ByteBuf bytes = (ByteBuf) message;
+    boolean wasInForeground = discarded <= FOREGROUND_BYTES;
+    discarded += bytes.readableBytes();
+    bytes.release();
+    if (wasInForeground && discarded > FOREGROUND_BYTES) {
+      guard.moveToBackground();
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.tactus.core.net;
 
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** One client's transport, which carries whole frames. {@link #execute} runs on its thread. */
 public interface Link extends Executor {
@@ -13,8 +14,16 @@ public interface Link extends Executor {
   /** Whether the client has fallen behind in reading. Safe on any thread. */
   boolean isCongested();
 
-  /** Stops or resumes reading. Frames that have already been read still arrive. */
+  /**
+   * Stops or resumes reading. Frames that have already been read still arrive. It also has the link
+   * ask for {@link Handler#heldBytes} again.
+   */
   void setReading(boolean reading);
+
+  /** The link's budget until its login, if it has one. */
+  default @Nullable LoginBudget loginBudget() {
+    return null;
+  }
 
   /** Closes once everything queued has been sent. Safe on any thread. */
   void close();
@@ -27,5 +36,8 @@ public interface Link extends Executor {
     void onEndOfInput();
 
     void onClosed();
+
+    /** The memory of frames that are waiting, or being served. */
+    long heldBytes();
   }
 }

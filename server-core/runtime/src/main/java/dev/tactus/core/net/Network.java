@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.socket.SocketChannel;
@@ -25,6 +26,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** The conf's listeners, and their connections. */
 public final class Network implements AutoCloseable {
@@ -37,6 +39,7 @@ public final class Network implements AutoCloseable {
   private final ConnectionCounter counter;
   private final Throttle refusalWarnings;
   private final EventLoops loops;
+  private final ConnectionGuard.Shared guards;
 
   public Network(
       Conf conf, EventLoops loops, Ingress ingress, Scheduler clock, MeterRegistry meters) {
@@ -45,7 +48,15 @@ public final class Network implements AutoCloseable {
     this.counter = new ConnectionCounter(limits);
     this.refusalWarnings = new Throttle(clock, Duration.ofSeconds(5));
     this.loops = loops;
+    this.guards =
+        new ConnectionGuard.Shared(
+            limits,
+            new ConnectionMemory(limits),
+            loops::moveToBackground,
+            clock,
+            new Throttle(clock, Duration.ofSeconds(5)));
     Gauge.builder("connections", counter::total).register(meters);
+    Gauge.builder("connections_buffered_bytes", guards.memory()::total).register(meters);
   }
 
   /** Opens a listener and returns its port. The exception's message is for the operator. */
@@ -93,33 +104,34 @@ public final class Network implements AutoCloseable {
     }
     connections.add(channel);
     channel.closeFuture().addListener(closed -> counter.leave());
+    ConnectionGuard guard = ConnectionGuard.install(channel, guards);
     if (!endpoint.proxies.include(peer)) {
-      serveIfAdmitted(channel, endpoint, peer);
+      serveIfAdmitted(guard, endpoint, peer);
     } else if (endpoint.conf.proxyProtocol()) {
       ProxyProtocol.await(
-          channel, limits.requestTimeout(), client -> serveIfAdmitted(channel, endpoint, client));
+          channel, limits.requestTimeout(), client -> serveIfAdmitted(guard, endpoint, client));
     } else {
-      serve(channel, endpoint);
-      ForwardedFor.install(channel, endpoint.proxies, client -> admit(channel, client));
+      serve(guard, endpoint);
+      ForwardedFor.install(channel, endpoint.proxies, client -> admit(guard, client));
     }
   }
 
-  private void serveIfAdmitted(Channel channel, Endpoint endpoint, InetAddress client) {
-    if (admit(channel, client)) {
-      serve(channel, endpoint);
+  private void serveIfAdmitted(ConnectionGuard guard, Endpoint endpoint, InetAddress client) {
+    if (admit(guard, client)) {
+      serve(guard, endpoint);
     } else {
-      channel.close();
+      guard.channel.close();
     }
   }
 
   /** Counts the connection against this address, which the log and plugins see from now on. */
-  private boolean admit(Channel channel, InetAddress client) {
+  private boolean admit(ConnectionGuard guard, InetAddress client) {
     if (!counter.tryCharge(client)) {
       warnOfRefusal(client, "limits.connections_per_address");
       return false;
     }
-    channel.closeFuture().addListener(closed -> counter.refund(client));
-    channel.attr(ChannelLink.CLIENT).set(client);
+    guard.whenReleased(() -> counter.refund(client));
+    guard.channel.attr(ChannelLink.CLIENT).set(client);
     return true;
   }
 
@@ -129,21 +141,25 @@ public final class Network implements AutoCloseable {
     }
   }
 
-  private void serve(Channel channel, Endpoint endpoint) {
+  private void serve(ConnectionGuard guard, Endpoint endpoint) {
     if (endpoint.tls != null) {
-      channel.pipeline().addLast(endpoint.tls.newHandler(channel.alloc()));
+      guard.channel.pipeline().addLast(new GuardedTls(endpoint.tls, guard, loops.handshakes()));
     }
     if (endpoint.isWeb()) {
-      WebHandler.install(channel, endpoint, ingress, limits);
+      WebHandler.install(guard, endpoint, ingress, limits);
     } else {
-      new TcpLink(channel, endpoint.framer, limits).open(endpoint, ingress);
+      new TcpLink(guard, endpoint.framer, limits).open(endpoint, ingress);
     }
   }
 
   /** Runs a task on the channel's thread, unless that has stopped. */
   public static void execute(Channel channel, Runnable task) {
+    execute(channel.eventLoop(), task);
+  }
+
+  static void execute(EventLoop thread, Runnable task) {
     try {
-      channel.eventLoop().execute(task);
+      thread.execute(task);
     } catch (RejectedExecutionException stopped) {
       LOG.debug("The network has stopped, and this connection with it");
     }
@@ -151,16 +167,21 @@ public final class Network implements AutoCloseable {
 
   /** Closes the channel after {@code wait}, unless the returned timer is cancelled. */
   public static Future<?> closeAfter(Channel channel, Duration wait) {
-    Runnable close = channel::close;
-    Future<?> timer = channel.eventLoop().schedule(close, wait.toNanos(), TimeUnit.NANOSECONDS);
+    return runAfter(channel, wait, channel::close);
+  }
+
+  /** Runs the task after {@code wait}, unless the channel closes first. */
+  static Future<?> runAfter(Channel channel, Duration wait, Runnable task) {
+    Future<?> timer = channel.eventLoop().schedule(task, wait.toNanos(), TimeUnit.NANOSECONDS);
     channel.closeFuture().addListener(closed -> timer.cancel(false));
     return timer;
   }
 
-  /** Logs at debug level, because any client can cause these failures. */
+  /** Logs an exception at debug level, because any client can cause one. */
   static void logFault(Channel channel, Throwable failure) {
-    LOG.debug(
-        "Closing the connection of {}: {}", ChannelLink.addressOf(channel), failure.toString());
+    LOG.atLevel(failure instanceof Error ? Level.ERROR : Level.DEBUG)
+        .log(
+            "Closing the connection of {}: {}", ChannelLink.addressOf(channel), failure.toString());
   }
 
   public void stopAccepting() {

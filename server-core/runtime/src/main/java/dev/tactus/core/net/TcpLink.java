@@ -3,7 +3,6 @@ package dev.tactus.core.net;
 import dev.tactus.core.config.Limits;
 import dev.tactus.spi.wire.Framer;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.io.DataOutput;
@@ -19,10 +18,12 @@ final class TcpLink extends ChannelLink {
 
   private final Framer framer;
 
-  TcpLink(Channel channel, Framer framer, Limits limits) {
-    super(channel, limits);
+  TcpLink(ConnectionGuard guard, Framer framer, Limits limits) {
+    super(guard, limits);
     this.framer = framer;
-    channel.pipeline().addLast(new Decoder(framer, limits.maxFrameBytes()));
+    Decoder decoder = new Decoder(framer, limits.maxFrameBytes());
+    channel.pipeline().addLast(decoder);
+    guard.count(decoder::heldBytes);
   }
 
   @Override
@@ -47,6 +48,10 @@ final class TcpLink extends ChannelLink {
     Decoder(Framer framer, int limit) {
       this.framer = framer;
       this.limit = limit;
+    }
+
+    long heldBytes() {
+      return internalBuffer().capacity();
     }
 
     @Override

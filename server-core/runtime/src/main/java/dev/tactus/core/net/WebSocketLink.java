@@ -2,7 +2,6 @@ package dev.tactus.core.net;
 
 import dev.tactus.core.config.Limits;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
@@ -28,9 +27,10 @@ final class WebSocketLink extends ChannelLink {
 
   private final boolean isText;
   private final Ingress ingress;
+  private boolean owesPong;
 
-  WebSocketLink(Channel channel, boolean isText, Ingress ingress, Limits limits) {
-    super(channel, limits);
+  WebSocketLink(ConnectionGuard guard, boolean isText, Ingress ingress, Limits limits) {
+    super(guard, limits);
     this.isText = isText;
     this.ingress = ingress;
     channel
@@ -50,13 +50,22 @@ final class WebSocketLink extends ChannelLink {
                 : new CloseWebSocketFrame(WebSocketCloseStatus.PROTOCOL_ERROR));
       } else if (frame instanceof PingWebSocketFrame) {
         if (!dropIfNotReading()) {
-          channel.writeAndFlush(new PongWebSocketFrame(frame.content().copy()));
+          channel.write(new PongWebSocketFrame(frame.content().copy()));
+          owesPong = true;
         }
       } else if (!(frame instanceof PongWebSocketFrame)) {
         receive(ByteBufUtil.getBytes(frame.content()));
       }
     } finally {
       frame.release();
+    }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    if (owesPong) {
+      owesPong = false;
+      channel.flush();
     }
   }
 
@@ -82,6 +91,14 @@ final class WebSocketLink extends ChannelLink {
         ingress.isStopping()
             ? WebSocketCloseStatus.ENDPOINT_UNAVAILABLE
             : WebSocketCloseStatus.NORMAL_CLOSURE);
+  }
+
+  @Override
+  protected Object closeMessage(ConnectionGuard.CutOff cause) {
+    return new CloseWebSocketFrame(
+        cause == ConnectionGuard.CutOff.OUT_OF_MEMORY
+            ? WebSocketCloseStatus.TRY_AGAIN_LATER
+            : WebSocketCloseStatus.POLICY_VIOLATION);
   }
 
   @Override

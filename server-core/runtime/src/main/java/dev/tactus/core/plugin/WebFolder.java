@@ -1,6 +1,7 @@
 package dev.tactus.core.plugin;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -8,6 +9,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +55,16 @@ final class WebFolder {
       throw new PluginFault("its web folder is over 256 MiB");
     }
     for (Path file : found) {
-      files.put(folder.relativize(file).toString().replace('\\', '/'), Files.readAllBytes(file));
+      files.put(folder.relativize(file).toString().replace('\\', '/'), contentOf(file));
+    }
+  }
+
+  /** {@code Files.readAllBytes} would need several times the size of a file that is in a jar. */
+  private static byte[] contentOf(Path file) throws IOException {
+    byte[] content = new byte[(int) Files.size(file)];
+    try (InputStream input = Files.newInputStream(file)) {
+      int length = input.readNBytes(content, 0, content.length);
+      return length == content.length ? content : Arrays.copyOf(content, length);
     }
   }
 }

@@ -7,6 +7,8 @@ import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.config.Limits;
 import dev.tactus.core.net.Link;
+import dev.tactus.core.net.LoginBudget;
+import dev.tactus.core.net.RateLimit;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PendingRequests;
 import dev.tactus.core.timer.Scheduler;
@@ -16,10 +18,11 @@ import dev.tactus.spi.wire.Data;
 import dev.tactus.spi.wire.Inbound;
 import dev.tactus.spi.wire.Outbound;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +37,9 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   private static final int KEY_LENGTH = 128;
 
+  /** How long a connection isn't read after it has been refused too often. */
+  private static final Duration REST = Duration.ofMillis(250);
+
   final Connection connection;
 
   /** Set on the turn of the login service. */
@@ -45,16 +51,21 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private final Link link;
   private final Codec codec;
   private final RateLimit rate;
+  private final RateLimit refusals;
   private final RequestOrder order = new RequestOrder();
   private final PendingRequests unanswered = new PendingRequests();
   private final AtomicInteger inFlight = new AtomicInteger();
-  private final Queue<byte[]> backlog = new ArrayDeque<>(0);
+  private final HeldFrames frames = new HeldFrames();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private Scheduler.Alarm alarm = Scheduler.Alarm.NONE;
   private long alarmAt = TimerQueue.NEVER;
   private long lastHeard;
   private boolean triedLogin;
+  private boolean resting;
   private volatile boolean finishing;
+
+  /** Null once the client has logged in. */
+  private @Nullable LoginBudget budget;
 
   /** A decoded request that is waiting for this connection's earlier joins to finish. */
   private @Nullable Runnable held;
@@ -66,28 +77,39 @@ final class ClientConnection implements Link.Handler, RequestSource {
     this.codec = codec;
     this.connection = connection;
     this.rate = new RateLimit(limits.messagesPerSecond());
+    this.refusals = new RateLimit(limits.messagesPerSecond());
+    this.budget = link.loginBudget();
     this.lastHeard = gateway.clock.nanos();
     checkDeadlines();
   }
 
   @Override
   public void onFrame(byte[] frame) {
-    if (backlog.isEmpty() && hasCapacity()) {
+    if (!frames.hasWaiting() && hasCapacity()) {
       process(frame);
     } else {
-      backlog.add(frame);
+      frames.add(frame);
       link.setReading(false);
     }
   }
 
   private boolean hasCapacity() {
-    return held == null && !order.isBlocked() && inFlight.get() < limits.requestsInFlight();
+    return held == null
+        && !resting
+        && !order.isBlocked()
+        && inFlight.get() < limits.requestsInFlight()
+        && !frames.isFull();
+  }
+
+  @Override
+  public long heldBytes() {
+    return frames.bytes();
   }
 
   private void process(byte[] frame) {
     lastHeard = gateway.clock.nanos();
     boolean withinRate = rate.tryTake(lastHeard);
-    InboundReader reader = new InboundReader(gateway);
+    InboundReader reader = new InboundReader(gateway, frame.length);
     Inbound envelope;
     try {
       envelope = decode(frame, reader);
@@ -99,6 +121,15 @@ final class ClientConnection implements Link.Handler, RequestSource {
       held = () -> route(envelope, reader, true);
     } else {
       route(envelope, reader, withinRate);
+    }
+  }
+
+  private void noteLogin() {
+    if (budget != null && session != null) {
+      budget.onLogin();
+      budget = null;
+    } else if (budget != null) {
+      budget.setLoggingIn(order.isBlocked());
     }
   }
 
@@ -125,7 +156,20 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private void refuse(Inbound envelope, @Nullable Route<?> route, Throwable failure) {
     TactusException told = Failures.explain(failure, "a filter or codec", gateway.conf.debug());
     (route == null ? gateway.counts.unrouted : route.counts()).count(told.code());
-    sendFailure(envelope, told);
+    send(envelope, told);
+    if (budget != null && told.code() < 429) {
+      budget.onError();
+    }
+    // A refusal costs as much as an answer, so a client that ignores them must be slowed down.
+    if (!refusals.tryTake(lastHeard) && !resting) {
+      resting = true;
+      gateway.clock.after(REST, () -> link.execute(this::endRest));
+    }
+  }
+
+  private void endRest() {
+    resting = false;
+    proceed();
   }
 
   private Inbound decode(byte[] frame, InboundReader reader) {
@@ -165,7 +209,12 @@ final class ClientConnection implements Link.Handler, RequestSource {
     }
     request.setData(reader.data(route.dataType()));
     triedLogin |= envelope.type() == Protocol.SESSION;
+    if (budget != null && envelope.type() != Protocol.SESSION) {
+      budget.onAccepted();
+    }
+    frames.onDispatched(request, reader.frameBytes);
     order.onDispatched(envelope);
+    noteLogin();
     inFlight.incrementAndGet();
     unanswered.add(request, lastHeard);
     setAlarmBy(deadline);
@@ -189,26 +238,28 @@ final class ClientConnection implements Link.Handler, RequestSource {
     if (RequestOrder.holdsOthers(envelope)) {
       order.onSettled(envelope);
       link.execute(this::proceed);
-    } else if (left == limits.requestsInFlight() - 1 || (left == 0 && finishing)) {
+    } else if (left == limits.requestsInFlight() - 1
+        || (left == 0 && finishing)
+        || frames.hasLargeInFlight()) {
       link.execute(this::proceed);
     }
   }
 
   private void proceed() {
+    noteLogin();
+    frames.forgetSettled();
     Runnable next = held;
     if (next != null && !order.isJoining()) {
       held = null;
       lastHeard = gateway.clock.nanos();
       next.run();
     }
-    while (!backlog.isEmpty() && hasCapacity()) {
-      process(backlog.remove());
+    while (frames.hasWaiting() && hasCapacity()) {
+      process(frames.next());
     }
-    if (backlog.isEmpty()) {
-      link.setReading(true);
-      if (finishing && held == null && inFlight.get() == 0) {
-        link.close();
-      }
+    link.setReading(!frames.hasWaiting());
+    if (finishing && !frames.hasWaiting() && held == null && inFlight.get() == 0) {
+      link.close();
     }
   }
 
@@ -217,9 +268,22 @@ final class ClientConnection implements Link.Handler, RequestSource {
     send(new Outbound.Reply(to.type(), to.action(), to.index(), data));
   }
 
-  /** Closes the connection if the failure can't be sent. */
   @Override
   public void sendFailure(Inbound to, TactusException failure) {
+    send(to, failure);
+    if (to.type() == Protocol.SESSION && failure.code() < 500) {
+      charge(LoginBudget::onError);
+    } else if (failure.reason().equals(Gateway.LOGIN_REQUIRED)) {
+      charge(LoginBudget::onLoginRequired);
+    }
+  }
+
+  private void charge(Consumer<LoginBudget> error) {
+    link.execute(() -> Optional.ofNullable(budget).ifPresent(error));
+  }
+
+  /** Closes the connection if the failure can't be sent. */
+  private void send(Inbound to, TactusException failure) {
     String message = failure.getMessage();
     try {
       send(
@@ -343,7 +407,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
   @Override
   public void onClosed() {
     held = null;
-    backlog.clear();
+    frames.dropWaiting();
     alarm.cancel();
     gateway.onClosed(this);
     closed.complete(null);

@@ -13,6 +13,7 @@ import dev.tactus.api.service.HttpResponse;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.net.Ingress;
 import dev.tactus.core.net.Link;
+import dev.tactus.core.net.WebResponse;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Scheduler;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where clients come in. It tracks their connections, and lets them finish at a stop. */
 public final class Gateway implements Ingress {
+  static final String LOGIN_REQUIRED = "login_required";
+
   final Conf conf;
   final Scheduler clock;
   final RequestRouter router;
@@ -96,6 +99,13 @@ public final class Gateway implements Ingress {
   }
 
   @Override
+  public Optional<WebResponse> page(HttpRequest request) {
+    return stopping || router.hasRoute(request)
+        ? Optional.empty()
+        : httpRoutes.pages().serve(request);
+  }
+
+  @Override
   public CompletionStage<HttpResponse> serve(HttpRequest request) {
     if (stopping) {
       return CompletableFuture.completedStage(httpRoutes.responseTo(Failures.stopping()));
@@ -147,7 +157,7 @@ public final class Gateway implements Ingress {
 
   static Player requireLogin(@Nullable Player player) {
     if (player == null) {
-      throw new TactusException(401, "login_required", "Log in first.");
+      throw new TactusException(401, LOGIN_REQUIRED, "Log in first.");
     }
     return player;
   }

@@ -62,17 +62,16 @@ public final class HttpRoutes {
     return request.method() + " " + request.uri().getPath();
   }
 
+  public boolean has(HttpRequest request) {
+    return routes.get(keyOf(request)) != null;
+  }
+
   public CompletableFuture<HttpResponse> serve(HttpRequest request) {
     String key = keyOf(request);
     Entry route = routes.get(key);
     if (route == null) {
       return CompletableFuture.completedFuture(
-          pages
-              .serve(request)
-              .orElseGet(
-                  () ->
-                      responseTo(
-                          new TactusException(404, "no_route", "Nothing serves " + key + "."))));
+          responseTo(new TactusException(404, "no_route", "Nothing serves " + key + ".")));
     }
     Exchange exchange = new Exchange(route, request);
     Scheduler.Alarm alarm = clock.after(timeout, () -> exchange.reject(Failures.timeout()));

@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds one frame's route for the codec, and reads the data as that route's type. */
 final class InboundReader implements DataReader {
+  final int frameBytes;
+
   private final Gateway gateway;
   private @Nullable Route<?> route;
   private @Nullable Object data;
   private @Nullable RuntimeException misfit;
   private boolean hasData;
 
-  InboundReader(Gateway gateway) {
+  InboundReader(Gateway gateway, int frameBytes) {
+    this.frameBytes = frameBytes;
     this.gateway = gateway;
   }
 

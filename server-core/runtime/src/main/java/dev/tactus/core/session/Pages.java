@@ -4,55 +4,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tactus.api.service.HttpRequest;
-import dev.tactus.api.service.HttpResponse;
-import dev.tactus.core.value.Sha256;
-import java.net.URLConnection;
+import dev.tactus.core.net.WebResponse;
+import dev.tactus.core.session.PageTypes.Encoding;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The files in plugins' {@code web} folders, which are served from memory. Safe on any thread. */
 public final class Pages {
   private static final String INDEX = "index.html";
+  private static final Set<String> METHODS = Set.of("GET", "HEAD");
 
-  /** Content types that the JDK doesn't know, or would send without a character set. */
-  private static final Map<String, String> TYPES =
-      Map.of(
-          "html", "text/html; charset=utf-8",
-          "js", "text/javascript; charset=utf-8",
-          "mjs", "text/javascript; charset=utf-8",
-          "css", "text/css; charset=utf-8",
-          "txt", "text/plain; charset=utf-8",
-          "wasm", "application/wasm");
+  private final Map<String, Map<String, Page>> byPlugin = new ConcurrentHashMap<>();
 
-  private final Map<String, Map<String, HttpResponse>> byPlugin = new ConcurrentHashMap<>();
-
-  /** Serves these files, by their relative paths, at {@code /<plugin>/}. */
+  /** Serves these files, by their relative paths, at {@code /<plugin>/}. It keeps the arrays. */
   public void add(String plugin, Map<String, byte[]> files) {
-    Map<String, HttpResponse> responses = new HashMap<>();
-    files.forEach((path, content) -> responses.put(path, responseWith(path, content)));
-    byPlugin.put(plugin, responses);
-  }
-
-  private static HttpResponse responseWith(String path, byte[] content) {
-    String known = TYPES.get(path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
-    String guessed =
-        requireNonNullElse(
-            URLConnection.guessContentTypeFromName(path), "application/octet-stream");
-    return HttpResponse.of(200, content)
-        .withHeaders(
-            Map.of(
-                "Content-Type",
-                requireNonNullElse(known, guessed),
-                "Cache-Control",
-                "no-cache",
-                "ETag",
-                '"' + Sha256.hex(content) + '"'));
+    Map<String, Page> pages = new HashMap<>();
+    files.forEach((path, content) -> pages.put(path, new Page(content)));
+    byPlugin.put(plugin, pages);
   }
 
   /** The paths of the plugins that have a front page. */
@@ -64,42 +39,53 @@ public final class Pages {
         .toList();
   }
 
-  Optional<HttpResponse> serve(HttpRequest request) {
+  Optional<WebResponse> serve(HttpRequest request) {
     String path = requireNonNullElse(request.uri().getPath(), "");
-    if (!request.method().equals("GET") || !path.startsWith("/")) {
+    if (!METHODS.contains(request.method()) || !path.startsWith("/")) {
       return Optional.empty();
     }
     if (path.equals("/")) {
-      return fronts().isEmpty() ? Optional.empty() : Optional.of(listing());
+      return fronts().isEmpty()
+          ? Optional.empty()
+          : Optional.of(listing().answer(request.headers(), PageTypes.describe(INDEX)));
     }
-    if (find(path + "/").isPresent()) {
+    if (serve(request, path + "/" + INDEX).isPresent()) {
       String query = request.uri().getRawQuery();
       String folder = request.uri().getRawPath() + "/" + (query == null ? "" : "?" + query);
-      return Optional.of(HttpResponse.of(302, "").withHeaders(Map.of("Location", folder)));
+      return Optional.of(new WebResponse(302, Map.of("Location", folder), ByteBuffer.allocate(0)));
     }
-    String held = request.headers().get("If-None-Match");
-    return find(path)
-        .map(
-            file ->
-                Objects.equals(held, file.headers().get("ETag"))
-                    ? HttpResponse.of(304, new byte[0])
-                    : file);
+    return serve(request, path.endsWith("/") ? path + INDEX : path);
   }
 
-  private Optional<HttpResponse> find(String path) {
-    String[] parts = (path.endsWith("/") ? path + INDEX : path).split("/", 3);
+  /** A compressed copy beside the file is sent in its place, if the client can unpack it. */
+  private Optional<WebResponse> serve(HttpRequest request, String path) {
+    String accepted = request.headers().getOrDefault("Accept-Encoding", "");
+    List<Encoding> copies =
+        Stream.of(Encoding.values()).filter(one -> find(path + one.suffix).isPresent()).toList();
+    Optional<Encoding> chosen = copies.stream().filter(one -> one.isAmong(accepted)).findFirst();
+    Map<String, String> description =
+        chosen.map(one -> PageTypes.describe(path, one)).orElseGet(() -> PageTypes.describe(path));
+    if (!copies.isEmpty()) {
+      description.put("Vary", "Accept-Encoding");
+    }
+    return find(path + chosen.map(one -> one.suffix).orElse(""))
+        .map(page -> page.answer(request.headers(), description));
+  }
+
+  private Optional<Page> find(String path) {
+    String[] parts = path.split("/", 3);
     return parts.length < 3
         ? Optional.empty()
         : Optional.ofNullable(byPlugin.getOrDefault(parts[1], Map.of()).get(parts[2]));
   }
 
   /** Plugin ids need no escaping, since they have no characters that are special in HTML. */
-  private HttpResponse listing() {
+  private Page listing() {
     String links =
         fronts().stream()
             .map(path -> "<li><a href=\".%s\">%s</a>".formatted(path, path.replace("/", "")))
             .collect(Collectors.joining());
     String page = "<!doctype html><title>Tactus</title><h1>Tactus</h1><ul>" + links + "</ul>";
-    return responseWith(INDEX, page.getBytes(UTF_8));
+    return new Page(page.getBytes(UTF_8));
   }
 }

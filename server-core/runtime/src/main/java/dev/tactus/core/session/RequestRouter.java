@@ -10,6 +10,8 @@ public interface RequestRouter {
   /** Null if nothing serves it. */
   @Nullable Route<?> find(int type, int action);
 
+  boolean hasRoute(HttpRequest request);
+
   /** The stage never fails. */
   CompletableFuture<HttpResponse> serve(HttpRequest request);
 
@@ -18,6 +20,11 @@ public interface RequestRouter {
     @Override
     public @Nullable Route<?> find(int type, int action) {
       return routes.find(type, action);
+    }
+
+    @Override
+    public boolean hasRoute(HttpRequest request) {
+      return httpRoutes.has(request);
     }
 
     @Override

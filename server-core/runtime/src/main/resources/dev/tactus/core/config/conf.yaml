@@ -19,7 +19,9 @@ limits:
   connections: 100000
   connections_per_address: 256
   idle_timeout: 60s
+  login_timeout: 30s
   max_unread_bytes: 8388608
+  max_buffered_bytes: 0
   mailbox: 100000
   max_fetch_bytes: 8388608
   rooms: 100000

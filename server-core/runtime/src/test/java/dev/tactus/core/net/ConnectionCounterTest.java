@@ -25,6 +25,24 @@ class ConnectionCounterTest {
   }
 
   @Test
+  void anIpv6NetworkIsOneAddress() {
+    assertThat(counter.tryCharge(TrustedProxies.parse("2001:db8:0:1::1"))).isTrue();
+    assertThat(counter.tryCharge(TrustedProxies.parse("2001:db8:0:1:ffff::2"))).isTrue();
+    assertThat(counter.tryCharge(TrustedProxies.parse("2001:db8:0:1::3"))).isFalse();
+    assertThat(counter.tryCharge(TrustedProxies.parse("2001:db8:0:2::1"))).isTrue();
+
+    counter.refund(TrustedProxies.parse("2001:db8:0:1::1"));
+    assertThat(counter.tryCharge(TrustedProxies.parse("2001:db8:0:1::3"))).isTrue();
+  }
+
+  @Test
+  void ipv4AddressesStayApartInTheirIpv6Form() {
+    for (int last = 1; last <= 3; last++) {
+      assertThat(counter.tryCharge(TrustedProxies.parse("::ffff:192.0.2." + last))).isTrue();
+    }
+  }
+
+  @Test
   void loopbackIsHeldOnlyByTheTotal() {
     for (int i = 0; i < 4; i++) {
       assertThat(counter.tryEnter()).isTrue();

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tactus.spi.wire.Framer;
 import dev.tactus.spi.wire.Framing;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -59,8 +58,8 @@ class FramingTest {
     bodies.forEach(random::nextBytes);
     byte[] stream = framed(framer, bodies);
 
-    EmbeddedChannel channel = new EmbeddedChannel();
-    TcpLink unopened = new TcpLink(channel, framer, SmallLimits.LIMITS);
+    SlowSocket channel = new SlowSocket();
+    TcpLink unopened = new TcpLink(channel.guard(), framer, SmallLimits.LIMITS);
     for (int at = 0, turn = 0; at < stream.length; turn++) {
       int length = Math.min(reads.get(turn % reads.size()), stream.length - at);
       unopened.channel.pipeline().fireChannelRead(Unpooled.copiedBuffer(stream, at, length));

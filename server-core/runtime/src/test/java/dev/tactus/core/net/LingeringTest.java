@@ -13,14 +13,6 @@ import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Simulation;
 import dev.tactus.core.value.Values;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelOutboundBuffer;
-import io.netty.channel.ChannelPromise;
-import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.channel.socket.DuplexChannel;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,78 +23,8 @@ import org.junit.jupiter.api.Test;
 class LingeringTest {
   private record Plugin(String id, Values values, ClassLoader classLoader) implements PluginScope {}
 
-  /** Its peer never takes what is written, and never closes. */
-  private static final class Deaf extends EmbeddedChannel implements DuplexChannel {
-    private boolean isOutputShut;
-
-    Deaf() {
-      freezeTime();
-    }
-
-    @Override
-    protected void doWrite(ChannelOutboundBuffer unsent) {
-      unsent.removeBytes(0); // An empty write needs no peer.
-    }
-
-    @Override
-    protected SocketAddress localAddress0() {
-      return new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    }
-
-    @Override
-    protected SocketAddress remoteAddress0() {
-      return localAddress0();
-    }
-
-    @Override
-    public boolean isOutputShutdown() {
-      return isOutputShut;
-    }
-
-    @Override
-    public ChannelFuture shutdownOutput() {
-      return shutdownOutput(newPromise());
-    }
-
-    @Override
-    public ChannelFuture shutdownOutput(ChannelPromise promise) {
-      isOutputShut = true;
-      return promise.setSuccess();
-    }
-
-    @Override
-    public boolean isInputShutdown() {
-      return false;
-    }
-
-    @Override
-    public ChannelFuture shutdownInput() {
-      return shutdownInput(newPromise());
-    }
-
-    @Override
-    public ChannelFuture shutdownInput(ChannelPromise promise) {
-      return promise.setFailure(new UnsupportedOperationException());
-    }
-
-    @Override
-    public boolean isShutdown() {
-      return false;
-    }
-
-    @Override
-    public ChannelFuture shutdown() {
-      return shutdown(newPromise());
-    }
-
-    @Override
-    public ChannelFuture shutdown(ChannelPromise promise) {
-      return promise.setFailure(new UnsupportedOperationException());
-    }
-  }
-
   private final Conf conf = new ConfReader(Path.of("."), Map.of()).parse("", "", List.of());
-  private final Deaf channel = new Deaf();
+  private final SlowSocket channel = new SlowSocket();
 
   private void assertClosesAfter(int seconds) {
     channel.runPendingTasks();
@@ -118,7 +40,7 @@ class LingeringTest {
 
   @Test
   void aClientHasTwoSecondsToTakeTheRest() {
-    Link link = new TcpLink(channel, PackFraming.forClient(0), conf.limits());
+    Link link = new TcpLink(channel.guard(), PackFraming.forClient(0), conf.limits());
     link.send(new byte[1]);
     link.close();
 
@@ -151,6 +73,7 @@ class LingeringTest {
 
   @Test
   void aClientThatKeepsSendingHasTwoMoreToCloseItsSide() {
+    channel.guard();
     LingeringClose.after(channel.newSucceededFuture());
     assertThat(channel.isOutputShutdown()).isTrue();
     channel.writeInbound(Unpooled.buffer().writeByte(1));

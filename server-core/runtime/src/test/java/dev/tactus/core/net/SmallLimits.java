@@ -6,6 +6,7 @@ import java.time.Duration;
 /** The default limits, with those that the tests here reach made small. */
 final class SmallLimits {
   static final int FRAME_BYTES = 300;
+  static final int BUFFERED_BYTES = 1 << 20;
   static final Limits LIMITS =
       new Limits(
           FRAME_BYTES,
@@ -15,7 +16,9 @@ final class SmallLimits {
           /* connections= */ 4,
           /* connectionsPerAddress= */ 2,
           Duration.ofSeconds(60),
+          /* loginTimeout= */ Duration.ofSeconds(30),
           8 << 20,
+          /* maxBufferedBytes= */ BUFFERED_BYTES,
           100_000,
           8 << 20,
           /* rooms= */ 100,

@@ -1,7 +1,7 @@
-package dev.tactus.core.session;
+package dev.tactus.core.net;
 
 /** A token bucket that holds one second's worth of messages. Not thread-safe. */
-final class RateLimit {
+public final class RateLimit {
   private static final long SECOND = 1_000_000_000;
 
   private final long cost;
@@ -10,11 +10,11 @@ final class RateLimit {
   private long fullAt;
 
   /** A rate of 0 is no limit. */
-  RateLimit(int perSecond) {
+  public RateLimit(int perSecond) {
     this.cost = perSecond == 0 ? 0 : SECOND / perSecond;
   }
 
-  boolean tryTake(long now) {
+  public boolean tryTake(long now) {
     long next = Math.max(fullAt, now) + cost;
     if (next - now > SECOND) {
       return false;

@@ -1,4 +1,4 @@
-package dev.tactus.core.session;
+package dev.tactus.core.net;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,7 @@
+# The keys that no release has yet. This file becomes the next release's server.yaml.
+listeners:
+  web: {transport: websocket, port: 15889, cross_origin_isolation: true}
+
+limits:
+  login_timeout: 20s
+  max_buffered_bytes: 536870912
