@@ -34,7 +34,7 @@ public final class LocalCluster implements AutoCloseable {
     this.redis = launchRedis(lab, redisCommand);
   }
 
-  private static int freePort() throws IOException {
+  static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
@@ -48,6 +48,10 @@ public final class LocalCluster implements AutoCloseable {
 
   public Server redis() {
     return redis;
+  }
+
+  int redisPort() {
+    return redisPort;
   }
 
   /** Starts Redis again, on the same port and files. */

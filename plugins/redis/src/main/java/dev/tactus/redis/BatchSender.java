@@ -184,7 +184,7 @@ final class BatchSender {
     }
     if (isHealthy && trouble != null) {
       trouble = null;
-      log.info("Redis at {} answers again, for the {}", primary, job);
+      log.info("{} answers again, for the {}", place(), job);
     }
   }
 
@@ -237,9 +237,14 @@ final class BatchSender {
     }
   }
 
+  /** With Sentinel, the lane's address is a sentinel's. */
+  private String place() {
+    return settings.sentinel() == null ? "Redis at " + primary : settings.toString();
+  }
+
   private RequestFailure noteTrouble(RequestFailure failure) {
     if (trouble == null) {
-      log.error("Redis at {} can't be used for the {}: {}", primary, job, failure.getMessage());
+      log.error("{} can't be used for the {}: {}", place(), job, failure.getMessage());
     }
     trouble = failure;
     return failure;
