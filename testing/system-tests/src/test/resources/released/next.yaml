@@ -5,3 +5,8 @@ listeners:
 limits:
   login_timeout: 20s
   max_buffered_bytes: 536870912
+
+plugins:
+  redis:
+    mode: sentinel
+    sentinel: {name: game, user: game, password: a password}
