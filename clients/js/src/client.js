@@ -52,6 +52,7 @@ export class Client {
         // Otherwise the missed pushes follow, and tell how each other room ended.
         if (isAfresh) {
           this.#seats.keepOnly(ids, this.player ? "seat_lost" : "logged_out");
+          this.#seats.forgetPauses();
           this.#listeners.tell("afresh");
         }
       },

@@ -37,6 +37,7 @@ export const ROOMS = {
   patch: 101,
   closed: 102,
   position: 103,
+  paused: 104,
 };
 
 export const IN_ROOM = 1003;

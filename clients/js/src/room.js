@@ -39,6 +39,7 @@ import { randomWord } from "./secrets.js";
  * @property {any} state
  * @property {number} tick
  * @property {Position} [position]
+ * @property {boolean} paused
  * @property {Closed} [closed]
  * @property {import("./listeners.js").Listeners} listeners
  * @property {(closed: Closed) => void} end
@@ -87,6 +88,11 @@ export class Room {
     return this.#seat.tick;
   }
 
+  /** Whether the server has paused the match. It goes on by itself, or closes. */
+  get paused() {
+    return this.#seat.paused;
+  }
+
   /** Why the seat has ended, once it has. */
   get closed() {
     return this.#seat.closed;
@@ -113,6 +119,11 @@ export class Room {
    */
   onPush(action, listener) {
     return this.#seat.listeners.add(`push ${action}`, listener);
+  }
+
+  /** @param {(paused: boolean) => void} listener */
+  onPaused(listener) {
+    return this.#seat.listeners.add("paused", listener);
   }
 
   /** @param {(closed: Closed) => void} listener */

@@ -29,6 +29,7 @@ export class Seats {
       id,
       state: undefined,
       tick: 0,
+      paused: false,
       listeners: new Listeners(),
       end: (closed) => this.#end(seat, closed),
     };
@@ -51,6 +52,22 @@ export class Seats {
     }
   }
 
+  /** Call when pushes may have been lost. The server tells again of each pause that still holds. */
+  forgetPauses() {
+    this.#seats.forEach((seat) => this.#setPaused(seat, false));
+  }
+
+  /**
+   * @param {Seat} seat
+   * @param {boolean} paused
+   */
+  #setPaused(seat, paused) {
+    if (seat.paused !== paused) {
+      seat.paused = paused;
+      seat.listeners.tell("paused", paused);
+    }
+  }
+
   /** @param {import("./protocol.js").Envelope} push */
   receive({ type, action, room = "", data }) {
     const seat = this.#seats.get(room);
@@ -61,6 +78,8 @@ export class Seats {
       seat.listeners.tell(`push ${action}`, data);
     } else if (action === ROOMS.closed) {
       seat.end(data);
+    } else if (action === ROOMS.paused) {
+      this.#setPaused(seat, data.paused);
     } else if (action === ROOMS.position) {
       seat.position = data;
       seat.listeners.tell("position", data);

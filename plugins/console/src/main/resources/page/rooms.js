@@ -30,11 +30,44 @@ export function rooms() {
     },
     "No room is open.",
   );
+  const suspended = suspendedMatches();
+  const trouble = h(
+    "div",
+    { hidden: true },
+    header("Suspended", "These matches can't play for now. Each is tried again by itself."),
+    suspended.element,
+  );
   return {
     content: [
+      trouble,
       header("Rooms", "Up to 1,000 of each node's, oldest first.", table.filter),
       table.element,
     ],
-    refresh: () => fill(table, "rooms", { limit: PAGE }),
+    refresh: async () => {
+      trouble.hidden = !(await fill(suspended, "suspended", { limit: PAGE })).rows.length;
+      return fill(table, "rooms", { limit: PAGE });
+    },
   };
+}
+
+function suspendedMatches() {
+  /** @param {string} instant */
+  const secondsTo = (instant) => (Date.parse(instant) - Date.now()) / 1000;
+  return new Table(
+    (row) => `${row.node} ${row.room}`,
+    {
+      Room: (row) => code(row.room),
+      Kind: (row) => h("b", {}, row.kind),
+      Node: (row) => `${row.node}`,
+      Cause: (row) => row.cause,
+      "#For": (row) => span(-secondsTo(row.since)),
+      "#Next try": (row) => (row.nextTry ? span(secondsTo(row.nextTry)) : "now"),
+      "": ({ room }) =>
+        buttons(
+          confirmed("Retry", `room ${room}`, { room }, "The match is restored from its record now."),
+          confirmed("Close", `room ${room}`, { room }, "The match ends, and its players are told."),
+        ),
+    },
+    "",
+  );
 }

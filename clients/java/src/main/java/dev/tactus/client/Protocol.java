@@ -24,6 +24,7 @@ final class Protocol {
   static final int PATCH = 101;
   static final int CLOSED = 102;
   static final int POSITION = 103;
+  static final int PAUSED = 104;
 
   static final int IN_ROOM = 1003;
 

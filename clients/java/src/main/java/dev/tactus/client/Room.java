@@ -51,10 +51,12 @@ public final class Room {
   private final Listeners<View> stateListeners = new Listeners<>();
   private final Listeners<Position> positionListeners = new Listeners<>();
   private final Listeners<Closed> closeListeners = new Listeners<>();
+  private final Listeners<Boolean> pauseListeners = new Listeners<>();
   private volatile @Nullable String code;
   private volatile @Nullable View view;
   private volatile @Nullable Position position;
   private volatile @Nullable Closed closed;
+  private volatile boolean paused;
 
   Room(String id, Loop loop, Connection connection, Seats seats) {
     this.id = id;
@@ -90,6 +92,11 @@ public final class Room {
     return position;
   }
 
+  /** Whether the server has paused the match. It goes on by itself, or closes. */
+  public boolean paused() {
+    return paused;
+  }
+
   /** How the seat has ended; null until it has. */
   public @Nullable Closed closed() {
     return closed;
@@ -109,6 +116,11 @@ public final class Room {
   /** Hears the room's pushes of this action. See {@link Client#onPush} for earlier ones. */
   public Subscription onPush(int action, Consumer<Data> listener) {
     return pushes.listen(Protocol.IN_ROOM, action, listener);
+  }
+
+  /** Hears that the match is paused, even if it already is, and that it goes on. */
+  public Subscription onPaused(Consumer<Boolean> listener) {
+    return pauseListeners.add(listener, loop, () -> paused ? Stream.of(true) : Stream.empty());
   }
 
   /** Hears, once, that the seat has ended, even if it already has. */
@@ -160,6 +172,13 @@ public final class Room {
   void moveTo(Position next) {
     position = next;
     positionListeners.tell(next);
+  }
+
+  void setPaused(boolean next) {
+    if (paused != next) {
+      paused = next;
+      pauseListeners.tell(next);
+    }
   }
 
   void end(Closed how) {

@@ -81,8 +81,14 @@ final class Seats {
                   Data.ofTree(data.path("outcome")),
                   data.path("kicked").asBoolean()));
       case Protocol.POSITION -> room.moveTo(Room.Position.of(push.data()));
+      case Protocol.PAUSED -> room.setPaused(data.path("paused").asBoolean());
       default -> {}
     }
+  }
+
+  /** Call when pushes may have been lost. The server tells again of each pause that still holds. */
+  void forgetPauses() {
+    rooms.values().forEach(room -> room.setPaused(false));
   }
 
   void closeAll(String reason) {

@@ -83,6 +83,7 @@ final class Session implements Connection.Owner {
       lastSeq = 0;
       tickets.onSessionLost();
       closeLost.run();
+      seats.forgetPauses();
     }
     heartbeat.setInterval(Duration.ofMillis(welcome.heartbeatMillis()));
     // The missed pushes come before this pong, and may say how those rooms really ended.

@@ -32,12 +32,29 @@ public interface NodeControl {
     STOPPING
   }
 
+  /** What a node can't serve players without. */
+  @Provided
+  enum Part {
+    /** The threads that run services and rooms. Only a restart mends them. */
+    WORKERS,
+    /** Where matches are recorded. */
+    JOURNAL,
+    /** Where players' data is kept. */
+    STORE
+  }
+
   /** A plugin's {@link AdminCommand}. */
   @Provided
   record CommandInfo(String name, String plugin, String usage, String description) {}
 
   /** What the node is doing. */
   State state();
+
+  /**
+   * Tries a part. The stage fails with the cause if that doesn't work, and stays open while it
+   * doesn't answer.
+   */
+  CompletionStage<Void> check(Part part);
 
   /**
    * Has the node make no new rooms. In a cluster, it also takes no new connections, and its

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** This node's rooms. One that isn't here fails with 404. See {@link NodeControl}. */
 @Provided
@@ -45,13 +46,32 @@ public interface RoomControl {
       JsonNode state,
       Map<String, JsonNode> views) {}
 
+  /**
+   * A match that can't play for now.
+   *
+   * @param kind empty if its record can't be read
+   * @param nextTry null while it is being tried
+   */
+  @Provided
+  record Suspended(
+      String room, String kind, String cause, Instant since, @Nullable Instant nextTry) {}
+
   /** The rooms whose ids follow {@code after}, oldest first. An empty text is no condition. */
   Page list(String kind, String after, int limit);
 
   /** Looks into a room, and changes nothing in it. */
   CompletionStage<Details> inspect(String room);
 
-  /** Closes a room with the reason {@code operator}. Its game and its players hear of it. */
+  /** The matches that are suspended, oldest first. */
+  List<Suspended> suspended();
+
+  /** Restores a suspended match from its record now. Fails with 409 and the cause if it can't. */
+  CompletionStage<Void> retry(String room);
+
+  /**
+   * Closes a room with the reason {@code operator}. Its players hear of it, and so does its game
+   * unless it is suspended. A suspended match closes only once its record can say so.
+   */
   CompletionStage<Void> close(String room);
 
   /**

@@ -76,6 +76,14 @@ final class LocalNode {
           node.rooms()
               .inspect(room)
               .thenApply(details -> Json.of(details).set("room", Json.withHandle(details.room())));
+      case SUSPENDED -> {
+        List<RoomControl.Suspended> all = node.rooms().suspended();
+        yield completedStage(Json.rows(all.stream().limit(given.limit()), all.size()));
+      }
+      case RETRY ->
+          node.rooms()
+              .retry(room)
+              .thenApply(restored -> Json.message("Room " + room + " is no longer suspended"));
       case CLOSE ->
           node.rooms().close(room).thenApply(closed -> Json.message("Room " + room + " is closed"));
       case MOVE ->

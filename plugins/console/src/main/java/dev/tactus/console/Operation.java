@@ -31,7 +31,10 @@ enum Operation {
   KILL(Kind.CHANGE, Reach.HOLDER, "HANDLE", "End a service"),
   ROOMS(Kind.READ, Reach.EACH, "[KIND] [--after] [--limit]", "List the rooms"),
   ROOM(Kind.READ, Reach.HOLDER, "ROOM", "Show a room's players and state"),
-  CLOSE(Kind.CHANGE, Reach.HOLDER, "ROOM", "Close a room"),
+  SUSPENDED(
+      Kind.READ, Reach.EACH, "[--limit]", "List the matches that can't play for now, and why"),
+  RETRY(Kind.CHANGE, Reach.HOLDER, "ROOM", "Restore a suspended match now"),
+  CLOSE(Kind.CHANGE, Reach.HOLDER, "ROOM", "Close a room, or a suspended match"),
   MOVE(Kind.CHANGE, Reach.HOLDER, "ROOM [--to]", "Move a room to another node"),
   PLAYERS(Kind.READ, Reach.EACH, "[--after] [--limit]", "List the players who are online"),
   FIND(Kind.READ, Reach.ONE, "QUERY", "Find players by id or login name"),

@@ -77,6 +77,7 @@ final class Report {
               "problem");
       case ROOMS ->
           List.of("node", "room", "kind", "plugin", "players", "maxPlayers", "recorded", "started");
+      case SUSPENDED -> List.of("node", "room", "kind", "since", "nextTry", "cause");
       case FIND -> List.of("player", "logins", "online", "ban");
       default -> List.of();
     };

@@ -4,10 +4,8 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.TactusException;
-import dev.tactus.spi.admin.NodeControl;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -59,15 +57,11 @@ final class Site implements HttpHandler {
   private void route(HttpExchange exchange, Reply reply) throws IOException {
     String path = exchange.getRequestURI().getPath();
     if (path.equals("/healthz")) {
-      reply.text(200, "text/plain", "ok\n");
+      new Probes(plugin.platform().node()).answerHealth(reply);
       return;
     }
     if (path.equals("/readyz")) {
-      NodeControl.State state = plugin.platform().node().state();
-      reply.text(
-          state == NodeControl.State.READY ? 200 : 503,
-          "text/plain",
-          state.name().toLowerCase(Locale.ROOT) + "\n");
+      new Probes(plugin.platform().node()).answerReadiness(reply);
       return;
     }
     guard.requireOwnSite(exchange.getRequestHeaders());

@@ -17,6 +17,7 @@ public final class TestRoom {
   private final String id;
   private @Nullable JsonNode state;
   private @Nullable JsonNode closedPush;
+  private boolean isPaused;
 
   TestRoom(TestClient client, String id) {
     this.client = client;
@@ -68,6 +69,12 @@ public final class TestRoom {
     return Optional.ofNullable(closedPush).map(data -> data.path("reason").asText());
   }
 
+  /** Whether this player was last told that the match is paused. */
+  public boolean isPaused() {
+    client.node.settle();
+    return isPaused;
+  }
+
   /** What the room finished with. */
   public <T> T outcome(Class<T> type) {
     client.node.settle();
@@ -90,6 +97,7 @@ public final class TestRoom {
       }
       case Protocol.PATCH -> state = JsonPatch.apply(data.get("patch"), requireNonNull(state));
       case Protocol.CLOSED -> closedPush = data;
+      case Protocol.PAUSED -> isPaused = data.path("paused").asBoolean();
       default -> {}
     }
   }

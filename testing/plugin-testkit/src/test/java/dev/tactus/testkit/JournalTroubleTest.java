@@ -10,6 +10,7 @@ import dev.tactus.spi.record.Frames;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A journal that a test can stall or fail. The file recorder only listens to it. */
 class JournalTroubleTest extends RecordFixture {
@@ -97,13 +99,30 @@ class JournalTroubleTest extends RecordFixture {
   }
 
   @Test
-  void onlyAStepWithAnEffectOutsideWaitsForASync() {
-    TestRoom room = join(counter());
+  void inARoomThatTicksOnlyAStepWithAnEffectOutsideWaitsForASync() {
+    TestRoom room = join(counter().tickHertz(10));
+    node.advance(seconds(1));
     syncs.clear();
     room.request(ADD, 1);
     room.request(PAY, 1);
-    node.settle();
+    node.advance(seconds(1));
     assertThat(syncs).containsExactly(false, true, false);
+  }
+
+  @Test
+  void aTurnIsSyncedBeforeItIsAnsweredAndTurnsThatWaitShareOneSync() {
+    more = room -> room.on(9, Void.class, (player, none) -> {});
+    TestRoom room = join(counter());
+    syncs.clear();
+    disk = new CompletableFuture<>();
+    List<Integer> turns =
+        List.of(room.send(9, null), room.send(ADD, 1), room.send(ADD, 1), room.send(ADD, 1));
+    node.settle();
+    assertThat(turns).noneMatch(ann::isAnswered);
+    disk.complete(null);
+    node.settle();
+    assertThat(turns).allMatch(ann::isAnswered);
+    assertThat(syncs).containsExactly(true, true);
   }
 
   @Test
@@ -123,43 +142,77 @@ class JournalTroubleTest extends RecordFixture {
     assertThat(room.closedReason()).isEmpty();
   }
 
-  @Test
-  void aRoomClosesWhenWritesKeepFailing() {
-    builder.set("records.hold", "3s");
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aMatchIsPausedAndNotClosedForAsLongAsTheJournalFailsOrHangs(boolean hangs) {
+    more = room -> room.timers().after(seconds(30), room::finish);
     TestRoom room = join(counter());
-    disk = failedFuture(new IOException("No space left on device"));
-
-    assertThat(refusal(room.request(ADD, 1))).isEqualTo("503 record_failed");
-    assertThat(room.closedReason()).contains("record_failed");
+    disk = new CompletableFuture<>();
+    isFull = !hangs;
+    room.send(ADD, 1);
+    node.advance(ms(2900));
+    assertThat(room.isPaused()).isFalse();
+    node.advance(ms(200));
+    assertThat(room.isPaused()).isTrue();
+    assertThat(refusal(room.request(ADD, 100))).isEqualTo("503 paused");
+    node.advance(Duration.ofHours(1));
+    assertThat(node.metric("rooms_suspended")).isOne();
     assertThat(room.state(Total.class).sum()).isZero();
-    assertThat(reasons()).containsExactly("record_failed");
-    assertThat(logged("is closed")).singleElement().asString().contains("No space left");
+    assertThat(logged("is suspended"))
+        .singleElement()
+        .asString()
+        .contains(hangs ? "doesn't answer" : "No space left");
 
-    disk = completedFuture(null);
-    node.advance(seconds(2));
-    assertThat(heard).containsExactly("finish");
+    isFull = false;
+    disk.complete(null);
+    node.advance(seconds(25));
+    assertThat(room.isPaused()).isFalse();
+    assertThat(room.state(Total.class).sum()).isOne();
+    assertThat(node.metric("rooms_suspended")).isZero();
+    assertThat(reasons()).as("the match's time has stood still").isEmpty();
   }
 
   @Test
-  void aMatchThatAFullDiskClosesIsFiledAtOnceSoThatNoRestartRevivesIt() {
+  void aSeatOutlastsASessionThatEndsDuringAPause() {
     TestRoom room = join(counter());
     isFull = true;
     room.send(ADD, 1);
-    node.advance(seconds(16));
+    node.advance(seconds(5));
+    ann.close();
+    node.advance(Duration.ofMinutes(10));
+    TestClient back = login("ann");
+    assertThat(back.roomsAtLogin()).containsExactly(room.id());
+    assertThat(back.room(room.id()).isPaused()).isTrue();
+    back.close();
+    node.advance(seconds(50));
+    isFull = false;
+    node.advance(seconds(55));
+    assertThat(seen).doesNotContain("leave ann");
+    node.advance(seconds(10));
+    assertThat(seen).contains("leave ann");
+  }
 
-    assertThat(reasons()).containsExactly("record_failed");
-    assertThat(heard).containsExactly("finish");
+  @Test
+  void newPlayersAreNotLedIntoAPausedRoom() {
+    TestRoom room = join(counter());
+    CompletableFuture<Void> hung = new CompletableFuture<>();
+    disk = hung;
+    room.send(ADD, 1);
+    node.advance(seconds(5));
+    disk = completedFuture(null);
+    assertThat(login("bob").joinOrCreate("game").id()).isNotEqualTo(room.id());
+    hung.complete(null);
   }
 
   @Test
   void aRoomThatNeverGotARecordHasNoneToFinish() {
+    builder.set("records.max_suspension", "1m");
     join(counter());
     double services = node.metric("services");
     isFull = true;
     assertThat(ann.request(ROOMS, CREATE, Map.of("kind", "game")).code()).isNotEqualTo(200);
-    node.advance(seconds(16));
-
-    assertThat(reasons()).containsExactly("record_failed");
+    node.advance(seconds(64));
+    assertThat(reasons()).containsExactly("suspended");
     assertThat(heard).isEmpty();
     assertThat(node.metric("services")).isEqualTo(services);
   }
@@ -167,6 +220,7 @@ class JournalTroubleTest extends RecordFixture {
   @ParameterizedTest
   @CsvSource({"0, 256", "1048576, 4"})
   void aRoomRunsOnlySoFarAheadOfTheJournal(int bytesAStep, int steps) {
+    builder.set("records.hold", "1m");
     int[] ticks = {0};
     more =
         room ->
@@ -186,15 +240,6 @@ class JournalTroubleTest extends RecordFixture {
     disk.complete(null);
     node.advance(ms(50));
     assertThat(ticks[0]).isGreaterThan(steps);
-  }
-
-  @Test
-  void aRoomClosesWhenTheJournalNeverAnswers() {
-    TestRoom room = join(counter());
-    disk = new CompletableFuture<>();
-    room.send(ADD, 1);
-    node.advance(seconds(16));
-    assertThat(room.closedReason()).contains("record_failed");
   }
 
   @Test

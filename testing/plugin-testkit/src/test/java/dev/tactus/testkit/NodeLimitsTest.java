@@ -10,7 +10,6 @@ import dev.tactus.spi.admin.PlayerControl;
 import dev.tactus.spi.admin.RecordControl;
 import dev.tactus.spi.admin.ServiceControl;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Crosses the limits on logins, boots and operators' orders in docs/reference/limits.md. */
 class NodeLimitsTest extends AdminFixture {
-  private static final int DIE = 9;
 
   private static final class Endless implements AdminCommand {
     @Override
@@ -150,34 +148,5 @@ class NodeLimitsTest extends AdminFixture {
 
     assertThat(seen).containsExactly("4,999 ms", "504 timeout", "returns");
     assertThat(refusalOf(services.inspect(handle))).isEqualTo("404 no_service");
-  }
-
-  @ParameterizedTest
-  @CsvSource({"59, true", "61, false"})
-  void aRecoveredMatchIsWatchedForAMinute(int secondsLived, boolean isSetAside) {
-    AtomicReference<byte[]> atDeath = new AtomicReference<>();
-    more = room -> room.answer(DIE, Void.class, (player, none) -> readMarks(atDeath));
-    start();
-    login("ann").joinOrCreate("game");
-    node.crash();
-
-    for (int lived : List.of(0, secondsLived)) {
-      TestClient ann = login("ann");
-      node.advance(seconds(lived));
-      assertThat(ann.request(1003, DIE, null).code()).isEqualTo(200);
-      node.crash(() -> edit(marks(), later -> atDeath.get()));
-    }
-
-    assertThat(reasons()).isEqualTo(isSetAside ? List.of("lost") : List.of());
-  }
-
-  /** The file in which a node marks the recovered match that it is running. */
-  private Path marks() {
-    return node.records().get(0).getParent().resolveSibling("recovering");
-  }
-
-  private boolean readMarks(AtomicReference<byte[]> into) {
-    edit(marks(), bytes -> into.updateAndGet(earlier -> bytes));
-    return true;
   }
 }

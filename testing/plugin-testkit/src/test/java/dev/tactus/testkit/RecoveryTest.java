@@ -4,14 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tactus.api.room.RoomClosed;
 import dev.tactus.api.room.RoomType;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -90,28 +85,6 @@ class RecoveryTest extends RecordFixture {
     assertThat(reasons()).isEmpty();
     node.advance(ms(600));
     assertThat(reasons()).containsExactly("finished");
-  }
-
-  @Test
-  void aMatchWhoseFarTimerKillsTheProcessIsSetAside() {
-    Map<Path, byte[]> atDeath = new HashMap<>();
-    Runnable die =
-        () -> {
-          Path record = node.records().get(0);
-          Stream.of(record, record.getParent().resolveSibling("recovering"))
-              .filter(Files::exists)
-              .forEach(file -> edit(file, bytes -> atDeath.merge(file, bytes, (old, now) -> now)));
-        };
-    more = room -> room.timers().after(seconds(600), die);
-    start(counter().keepSeat(RoomType.FOREVER));
-    login("ann").joinOrCreate("game");
-
-    for (int deaths = 0; deaths < 3; deaths++) {
-      assertThat(reasons()).isEmpty();
-      node.advance(seconds(600));
-      node.crash(() -> atDeath.forEach((file, bytes) -> edit(file, later -> bytes)));
-    }
-    assertThat(reasons()).containsExactly("lost");
   }
 
   @Test

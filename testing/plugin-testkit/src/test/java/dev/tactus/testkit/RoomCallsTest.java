@@ -66,10 +66,13 @@ class RoomCallsTest extends RoomFixture {
   @Test
   void aCallThatIsNeverAnsweredEndsAtALongDeadline() {
     serviceSetUp = main -> main.on("pay", Player.class, call -> {});
+    builder.set("records.max_suspension", "1h");
     start(paying());
     TestRoom room = login("ann").joinOrCreate("game");
     room.request(1, null);
-    node.advance(Duration.ofMinutes(11));
+    node.advance(Duration.ofMinutes(59));
+    assertThat(room.closedReason()).isEmpty();
+    node.advance(Duration.ofMinutes(2));
     assertThat(seen).endsWith("504 timeout");
     assertThat(room.closedReason()).contains("finished");
   }

@@ -30,6 +30,7 @@ public final class Administration implements NodeControl {
   private final Drain drain;
   private final ServiceAdmin services;
   private final RoomAdmin rooms;
+  private final Health health;
   private final PlayerAdmin players;
   private final RecordAdmin records;
   private final Backup backup;
@@ -42,6 +43,7 @@ public final class Administration implements NodeControl {
       Drain drain,
       ServiceAdmin services,
       RoomAdmin rooms,
+      Health health,
       PlayerAdmin players,
       RecordAdmin records,
       Backup backup) {
@@ -51,6 +53,7 @@ public final class Administration implements NodeControl {
     this.drain = drain;
     this.services = services;
     this.rooms = rooms;
+    this.health = health;
     this.players = players;
     this.records = records;
     this.backup = backup;
@@ -65,6 +68,11 @@ public final class Administration implements NodeControl {
   public State state() {
     State now = life;
     return now == State.READY && drain.isOn() ? State.DRAINING : now;
+  }
+
+  @Override
+  public CompletionStage<Void> check(Part part) {
+    return health.check(part);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tactus.core.admin;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -11,6 +12,7 @@ import dev.tactus.core.failover.RoomMover;
 import dev.tactus.core.match.Inputs;
 import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.room.Suspensions;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceTask;
 import dev.tactus.core.service.Services;
@@ -27,15 +29,21 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 
 /** What operators see of this node's rooms, and do to them. Safe on any thread. */
 public final class RoomAdmin implements RoomControl {
+  private static final String OPERATOR = "operator";
+
   private final RoomRegistry registry;
+  private final Suspensions suspensions;
   private final Services services;
   private final RoomMover mover;
   private final Values values = new Values();
 
-  public RoomAdmin(RoomRegistry registry, Services services, RoomMover mover) {
+  public RoomAdmin(
+      RoomRegistry registry, Suspensions suspensions, Services services, RoomMover mover) {
+    this.suspensions = suspensions;
     this.registry = registry;
     this.services = services;
     this.mover = mover;
@@ -103,17 +111,39 @@ public final class RoomAdmin implements RoomControl {
   }
 
   @Override
+  public List<Suspended> suspended() {
+    return suspensions.list();
+  }
+
+  @Override
+  public CompletionStage<Void> retry(String id) {
+    if (registry.find(id).filter(room -> !room.isRecorded()).isPresent()) {
+      return failedFuture(
+          new TactusException(409, "unrecorded", "A room that isn't recorded can't be restored."));
+    }
+    return inTime(suspensions.retry(id), () -> stillTrying("restored", id));
+  }
+
+  @Override
   public CompletionStage<Void> close(String id) {
     return Stages.attempt(
-        () -> {
-          CompletableFuture<Void> closed =
-              registry.require(id).submit(Inputs.close("operator"), () -> {});
-          services
-              .clock()
-              .after(
-                  services.callTimeout(), () -> closed.completeExceptionally(Failures.timeout()));
-          return closed;
-        });
+        () ->
+            suspensions.has(id)
+                ? inTime(suspensions.close(id, OPERATOR), () -> stillTrying("closed", id))
+                : inTime(
+                    registry.require(id).submit(Inputs.close(OPERATOR), () -> {}),
+                    Failures::timeout));
+  }
+
+  private static TactusException stillTrying(String what, String id) {
+    return new TactusException(
+        504, "timeout", "Room " + id + " isn't " + what + " yet. The node goes on trying.");
+  }
+
+  private CompletionStage<Void> inTime(
+      CompletableFuture<Void> outcome, Supplier<TactusException> late) {
+    services.clock().after(services.callTimeout(), () -> outcome.completeExceptionally(late.get()));
+    return outcome;
   }
 
   @Override

@@ -63,7 +63,7 @@ final class ClusterGateWiring implements GateWiring {
     Duration resumeWindow = conf.sessions().resumeWindow();
     followed = new FollowedPlayers(mesh, ownership, resumeWindow);
     ClusterSeats seats = new ClusterSeats(mesh, followed);
-    registry = new RoomRegistry(followed, seats, meters);
+    registry = new RoomRegistry(followed, seats, mesh.clock, meters);
     seats.serve(registry);
     RequestRelay relay = new RequestRelay(mesh, links.roomRoutes, routes, relayCell);
     GateSessions local = new GateSessions(mesh, sessions);

@@ -30,6 +30,7 @@ import dev.tactus.core.room.RoomKeys;
 import dev.tactus.core.room.RoomLauncher;
 import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.room.RoomTicker;
+import dev.tactus.core.room.Suspensions;
 import dev.tactus.core.routing.JoinBalancer;
 import dev.tactus.core.routing.RoomEndpoint;
 import dev.tactus.core.routing.VacancyReporter;
@@ -47,6 +48,7 @@ final class RoomWiring {
   final Lobbies lobbies;
   final Playbacks playbacks;
   final CrashLoopGuard guard;
+  final Suspensions suspensions;
   final RoomRestorer restorer;
 
   /** Finds a record's build, in the cluster's directory if need be. */
@@ -96,6 +98,7 @@ final class RoomWiring {
     gameIds = new GameIds(conf, machine.disk());
     RoomKeys keys = new OwnedRoomKeys(links.ownership);
     MatchFinalizer finalizer = new MatchFinalizer(conf, recorders, keys, machine.blocking());
+    suspensions = new Suspensions(mesh.clock, conf.records(), meters);
     RoomLauncher launcher =
         new RoomLauncher(
             conf,
@@ -104,8 +107,9 @@ final class RoomWiring {
             registry,
             recorders,
             new RoomTicker(mesh.clock, meters),
-            new RoomCallRunner(stores),
-            finalizer);
+            new RoomCallRunner(stores, conf.records().maxSuspension()),
+            finalizer,
+            suspensions);
     lobbies =
         new Lobbies(
             catalog.declared(),
@@ -125,14 +129,16 @@ final class RoomWiring {
             machine.blocking(),
             machine.entropy(),
             meters);
-    guard = new CrashLoopGuard(conf.dataDir(), shared == null ? null : shared.directory());
+    guard =
+        new CrashLoopGuard(
+            conf.dataDir(), shared == null ? null : shared.directory(), machine.disk(), mesh.clock);
     restorer =
         new RoomRestorer(
             recorders,
             kinds,
             builds == null ? BuildOrder.CURRENT_IS_NEWEST : builds,
             lobbies,
-            registry.directory,
+            registry,
             guard,
             finalizer,
             machine.replays(),

@@ -71,7 +71,7 @@ final class RuntimeWiring {
     gate =
         conf.cluster() == null
             ? new GateWiring.Alone(
-                new RoomRegistry(sessions, SeatDirectory.LOCAL, meters),
+                new RoomRegistry(sessions, SeatDirectory.LOCAL, machine.clock(), meters),
                 new SingleGate(sessions, loginGates, services.topics()),
                 new RequestRouter.Local(routes, httpRoutes),
                 links.ownership)

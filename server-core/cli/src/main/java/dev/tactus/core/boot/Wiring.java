@@ -4,6 +4,7 @@ import dev.tactus.api.service.Event;
 import dev.tactus.core.admin.Administration;
 import dev.tactus.core.admin.Backup;
 import dev.tactus.core.admin.Drain;
+import dev.tactus.core.admin.Health;
 import dev.tactus.core.admin.RecordAdmin;
 import dev.tactus.core.admin.RoomAdmin;
 import dev.tactus.core.admin.ServiceAdmin;
@@ -39,6 +40,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -56,6 +58,7 @@ final class Wiring {
 
   private static final Duration RESUME_WAIT = Duration.ofSeconds(30);
   private static final Duration WRITE_OFF_WAIT = Duration.ofSeconds(3);
+  private static final Duration UNMARK_WAIT = Duration.ofSeconds(1);
 
   final MeshWiring links;
   final RuntimeWiring runtime;
@@ -101,7 +104,13 @@ final class Wiring {
     Ownership ownership = links.ownership;
     RoomOwner owner =
         new RoomOwner(
-            mesh, ownership, rooms.registry, rooms.playbacks, rooms.restorer, recorders.shared());
+            mesh,
+            ownership,
+            rooms.registry,
+            rooms.playbacks,
+            rooms.restorer,
+            rooms.suspensions,
+            recorders.shared());
     mover =
         new RoomMover(
             mesh, owner, rooms.registry, rooms.restorer, links.placement, runtime.gate::gatesOf);
@@ -152,7 +161,8 @@ final class Wiring {
             runtime.core,
             new Drain(conf.cluster() == null, runtime.gateway, rooms.registry, links.status, mover),
             new ServiceAdmin(runtime.services, runtime.loginGates, machine.blocking()),
-            new RoomAdmin(rooms.registry, runtime.services, mover),
+            new RoomAdmin(rooms.registry, rooms.suspensions, runtime.services, mover),
+            new Health(runtime.services, rooms.registry, ownership, stores, conf.server().id()),
             runtime.players,
             new RecordAdmin(
                 recorders,
@@ -205,11 +215,17 @@ final class Wiring {
         && rooms.lobbies.current().stream().anyMatch(lobby -> lobby.kind().rules().recorded())) {
       LOG.warn("No plugin brings a journal, so no match is recorded or survives a restart");
     }
-    rooms.guard.open();
+
     if (conf.does(Conf.Role.GAME)) {
       workers.await(failover.start(), RESUME_WAIT);
     }
-    boolean isReplayed = workers.await(rooms.restorer.whenReplayed(), REPLAY_WAIT);
+    CompletableFuture<?> stopAsked = plugins.shared().stopAsked();
+    boolean isReplayed =
+        workers.await(
+            CompletableFuture.anyOf(rooms.restorer.whenReplayed(), stopAsked), REPLAY_WAIT);
+    if (stopAsked.isDone()) {
+      throw new CancellationException();
+    }
     if (!isReplayed) {
       LOG.warn("Some matches are still replaying; the node starts without them");
     }
@@ -261,6 +277,7 @@ final class Wiring {
 
   private void stopTakingOver() {
     failover.stop();
+    workers.await(rooms.guard.close(), UNMARK_WAIT);
     bootServices.stop();
     tasks.forEach(PeriodicTask::stop);
     Optional.ofNullable(rooms.archiver).ifPresent(RecordArchiver::stop);

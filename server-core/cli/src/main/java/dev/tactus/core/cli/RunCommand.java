@@ -55,6 +55,7 @@ final class RunCommand implements Callable<Integer> {
   int serve(Conf conf, Boot boot) throws IOException, ReflectiveOperationException {
     CompletableFuture<Integer> stopAsked = Signals.termination().thenApply(signal -> 0);
     stopAsked.thenRun(() -> haltAfter(conf.stopTimeout().plus(GRACE)));
+    new HeapWatch(terminal::flushLog).start();
     try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
       node.plugins().shared().stopAsked().thenAccept(stopAsked::complete);
       stopAsked.thenAccept(node.plugins().shared().stopAsked()::complete);

@@ -158,7 +158,7 @@ public final class Failover implements NodeLease.Listener {
     return mesh.askQuickly(
         Nodes.pick(nodes, gameId + tries),
         RoomOwner.TAKE,
-        new RoomOwner.Transfer(gameId, from, 0),
+        RoomOwner.Transfer.of(gameId, from),
         RoomOwner.TAKE_WAIT);
   }
 

@@ -174,7 +174,7 @@ public final class RoomMover {
 
   private CompletionStage<Void> transfer(RoomOwner.Hosted own, int node) {
     RoomOwner.Transfer transfer =
-        new RoomOwner.Transfer(own.room().opening.getGameId(), own.claim().owner(), 0);
+        RoomOwner.Transfer.of(own.room().opening.getGameId(), own.claim().owner());
     // The gates must have the room's last pushes before they hear from its new node.
     return mesh.flush(own.senders())
         .thenCompose(heard -> mesh.askQuickly(node, COMMIT, transfer, COMMIT_WAIT))
@@ -183,7 +183,7 @@ public final class RoomMover {
               if (failure == null) {
                 owner.forget(own.claim());
               } else {
-                owner.suspend(own.claim(), 1);
+                owner.suspend(own.claim());
               }
               owner.announce(own, failure == null ? node : null);
             })

@@ -11,13 +11,16 @@ import dev.tactus.core.ownership.Keys;
 import dev.tactus.core.ownership.Ownership;
 import dev.tactus.core.playback.Playbacks;
 import dev.tactus.core.recovery.MatchReplay;
+import dev.tactus.core.recovery.RestoreFailure;
 import dev.tactus.core.recovery.RoomRestorer;
 import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.room.RoomRegistry;
+import dev.tactus.core.room.Suspensions;
 import dev.tactus.core.routing.RoomRoutes;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Backoff;
+import dev.tactus.core.timer.Scheduler;
 import dev.tactus.spi.cluster.OwnerTable;
 import dev.tactus.spi.cluster.OwnerTable.Owner;
 import dev.tactus.spi.cluster.SharedJournal;
@@ -31,6 +34,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,10 +49,28 @@ public final class RoomOwner {
 
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
   private static final Duration LONGEST_INPUT_HOLD = Duration.ofMillis(500);
+
+  /** A replay that takes longer is listed as a suspension. */
+  private static final Duration SLOW_REPLAY = Duration.ofSeconds(10);
+
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(50), Duration.ofSeconds(30));
 
-  /** {@code failures} counts the tries in a row to restore the match, on any node. */
-  record Transfer(long gameId, Owner from, int failures) {}
+  /**
+   * A match on its way to an owner.
+   *
+   * @param failures the tries in a row to restore the match, on any node
+   * @param waitedMillis how long it has been suspended
+   * @param isForced whether it has had its wait, after it has harmed a node
+   */
+  record Transfer(long gameId, Owner from, int failures, long waitedMillis, boolean isForced) {
+    static Transfer of(long gameId, Owner from) {
+      return new Transfer(gameId, from, 0, 0, false);
+    }
+
+    String room() {
+      return Long.toUnsignedString(gameId);
+    }
+  }
 
   /** A room that runs here, and the nodes that have a route to it. */
   record Hosted(LiveRoom room, Ownership.Claim claim, Set<Integer> senders) {}
@@ -58,6 +80,7 @@ public final class RoomOwner {
   private final RoomRegistry registry;
   private final Playbacks playbacks;
   private final RoomRestorer restorer;
+  private final Suspensions suspensions;
   private final Optional<SharedJournal> journal;
   private final Map<String, Hosted> hosted = new ConcurrentHashMap<>();
   private volatile boolean takesRooms;
@@ -68,12 +91,14 @@ public final class RoomOwner {
       RoomRegistry registry,
       Playbacks playbacks,
       RoomRestorer restorer,
+      Suspensions suspensions,
       Optional<SharedJournal> journal) {
     this.mesh = mesh;
     this.ownership = ownership;
     this.registry = registry;
     this.playbacks = playbacks;
     this.restorer = restorer;
+    this.suspensions = suspensions;
     this.journal = journal;
     registry.listen(this::onStarted);
     mesh.serve(RoomRoutes.FIND, (from, lookup, answer) -> find(lookup, from, answer));
@@ -106,6 +131,9 @@ public final class RoomOwner {
   private long epochOf(RoomRoutes.Lookup lookup, int sender) {
     String id = lookup.room();
     Hosted own = hosted.get(id);
+    if (suspensions.isLasting(id) || (own != null && own.room().isPaused())) {
+      throw Failures.paused();
+    }
     if (own == null) {
       if (playbacks.has(id)) {
         return 1;
@@ -138,11 +166,16 @@ public final class RoomOwner {
     return acquire(
         ownership.begin(Keys.match(transfer.gameId())).orElseThrow(Failures::moving),
         transfer,
-        prepared);
+        claim -> restore(claim, transfer, prepared),
+        () -> Optional.ofNullable(prepared).ifPresent(MatchReplay::dispose));
   }
 
+  /** Claims the match, and then does the work, which gives whether the match goes on. */
   private Takeover acquire(
-      Ownership.Claim claim, Transfer transfer, @Nullable MatchReplay prepared) {
+      Ownership.Claim claim,
+      Transfer transfer,
+      Function<Ownership.Claim, CompletionStage<Boolean>> work,
+      Runnable onRefused) {
     CompletableFuture<Void> restored = new CompletableFuture<>();
     CompletionStage<Boolean> claimed =
         claim
@@ -150,9 +183,20 @@ public final class RoomOwner {
             .thenApply(
                 isOwn -> {
                   if (isOwn) {
-                    Stages.forward(restore(claim, transfer, prepared), restored);
+                    Stages.forward(
+                        work.apply(claim)
+                            .whenComplete(
+                                (goesOn, failure) -> {
+                                  if (failure != null) {
+                                    onFailed(claim, transfer, Failures.unwrap(failure));
+                                  } else if (!goesOn) {
+                                    onFinished(claim);
+                                  }
+                                })
+                            .thenRun(() -> {}),
+                        restored);
                   } else {
-                    Optional.ofNullable(prepared).ifPresent(MatchReplay::dispose);
+                    onRefused.run();
                     forget(claim);
                     restored.completeExceptionally(Failures.moving());
                   }
@@ -161,35 +205,45 @@ public final class RoomOwner {
     return new Takeover(claimed, restored);
   }
 
-  private CompletionStage<Void> restore(
+  private CompletionStage<Boolean> restore(
       Ownership.Claim claim, Transfer transfer, @Nullable MatchReplay prepared) {
-    String room = Long.toUnsignedString(transfer.gameId());
+    String room = transfer.room();
     int from = LocalStatus.serverIdOf(transfer.from().node());
-    if (from != mesh.self && transfer.failures() == 0) {
+    if (transfer.failures() > 0) {
+      suspensions.begin(room, Duration.ofMillis(transfer.waitedMillis()));
+    } else if (from != mesh.self) {
       LOG.info("Room {} comes from node {}", room, from);
     }
+    Scheduler.Alarm slow =
+        mesh.clock.after(
+            SLOW_REPLAY,
+            () ->
+                suspensions.describeIf(
+                    () -> claim.state() == Ownership.State.RESTORING,
+                    room,
+                    "it is being replayed"));
     return restorer
         .restore(
             transfer.gameId(),
             claim.owner().epoch(),
             prepared,
+            transfer.isForced(),
             () -> claim.state() == Ownership.State.RESTORING)
-        .whenComplete(
-            (goesOn, failure) -> {
-              if (failure != null) {
-                int failures = transfer.failures() + 1;
-                if (Integer.bitCount(failures) == 1) {
-                  LOG.error(
-                      "The record of room {} is left as it is, and will be tried again: {}",
-                      room,
-                      Failures.unwrap(failure).toString());
-                }
-                suspend(claim, failures);
-              } else if (!goesOn) {
-                onFinished(claim);
-              }
-            })
-        .thenRun(() -> {});
+        .whenComplete((goesOn, failure) -> slow.cancel());
+  }
+
+  private void onFailed(Ownership.Claim claim, Transfer transfer, Throwable failure) {
+    int failures = transfer.failures() + 1;
+    RestoreFailure known =
+        failure instanceof RestoreFailure told
+            ? told
+            : new RestoreFailure(failure.toString(), "", null);
+    String cause = String.valueOf(known.getMessage());
+    if (takesRooms && (Integer.bitCount(failures) == 1 || known.penalty().isPresent())) {
+      LOG.error("Room {} is suspended, and will be tried again: {}", transfer.room(), cause);
+    }
+    suspensions.onFailure(transfer.room(), known.kind(), cause);
+    suspend(claim, failures, known.penalty());
   }
 
   private void onStarted(LiveRoom room) {
@@ -201,6 +255,7 @@ public final class RoomOwner {
     if (!claim.moveTo(Ownership.State.LIVE)) {
       room.evict();
     }
+    suspensions.end(room.id(), false);
     room.whenStopped().thenAccept(stop -> onStopped(own, stop));
   }
 
@@ -215,7 +270,7 @@ public final class RoomOwner {
       return; // The move goes on from here, or has failed already.
 
     } else {
-      suspend(own.claim(), 1);
+      suspend(own.claim());
     }
     announce(own, null);
   }
@@ -229,6 +284,8 @@ public final class RoomOwner {
 
   /** A shared journal has deleted the key with the record's end. */
   private void onFinished(Ownership.Claim claim) {
+    claim.moveTo(Ownership.State.LEAVING);
+    suspensions.end(roomOf(claim), true);
     if (journal.isPresent()) {
       forget(claim);
     } else {
@@ -240,28 +297,61 @@ public final class RoomOwner {
   void forget(Ownership.Claim claim) {
     journal.ifPresent(shared -> shared.release(Keys.gameIdOf(claim.key)));
     claim.end();
+    suspensions.end(roomOf(claim), false);
+  }
+
+  private static String roomOf(Ownership.Claim claim) {
+    return Long.toUnsignedString(Keys.gameIdOf(claim.key));
+  }
+
+  /** Restores a match that has stopped here and found no other owner. */
+  void suspend(Ownership.Claim claim) {
+    suspend(claim, 1, Optional.empty());
   }
 
   /**
    * Tries a match again after a pause: here the first time, and then at another node if there is
    * one.
    */
-  void suspend(Ownership.Claim claim, int failures) {
+  private void suspend(Ownership.Claim claim, int failures, Optional<Duration> penalty) {
     if (!claim.moveTo(Ownership.State.SUSPENDED)) {
       forget(claim);
       retakeIfOwn(claim.key);
       return;
     }
-    Transfer transfer = new Transfer(Keys.gameIdOf(claim.key), claim.owner(), failures);
-    Stages.after(mesh.clock, BACKOFF.pauseAfter(failures))
-        .thenCompose(due -> offerElsewhere(transfer))
+    String room = roomOf(claim);
+    suspensions
+        .awaitAttempt(room, penalty.orElse(BACKOFF.pauseAfter(failures)))
         .thenAccept(
-            isTaken -> {
-              if (isTaken) {
-                forget(claim);
-              } else if (takesRooms) {
-                acquire(claim, transfer, null);
-              }
+            order -> {
+              Transfer transfer =
+                  new Transfer(
+                      Keys.gameIdOf(claim.key),
+                      claim.owner(),
+                      failures,
+                      suspensions.timeOf(room).toMillis(),
+                      order.isForced() || penalty.isPresent());
+              String reason = order.closeReason();
+              (order.isForced() || reason != null
+                      ? completedFuture(false)
+                      : offerElsewhere(transfer))
+                  .thenAccept(
+                      isTaken -> {
+                        if (isTaken) {
+                          forget(claim);
+                        } else if (takesRooms) {
+                          acquire(
+                              claim,
+                              transfer,
+                              own ->
+                                  reason == null
+                                      ? restore(own, transfer, null)
+                                      : restorer
+                                          .close(transfer.gameId(), reason)
+                                          .thenApply(closed -> false),
+                              () -> {});
+                        }
+                      });
             });
   }
 
@@ -270,7 +360,7 @@ public final class RoomOwner {
    * failover covers.
    */
   private void retakeIfOwn(String key) {
-    Consumer<Owner> retake = own -> take(new Transfer(Keys.gameIdOf(key), own, 1), null);
+    Consumer<Owner> retake = own -> take(new Transfer(Keys.gameIdOf(key), own, 1, 0, false), null);
     ownership.lease.whenHeld(
         () ->
             ownership

@@ -96,7 +96,8 @@ public final class LocalOwnerTable implements OwnerTable {
   @Override
   public synchronized CompletionStage<Optional<Owner>> claim(
       String key, @Nullable Owner from, String node, String value) {
-    if (Objects.equals(owners.get(key), from)) {
+    // The journal doesn't tell this table of a new match, so its owner is taken at its word.
+    if (Objects.equals(owners.getOrDefault(key, key.startsWith(MATCH) ? from : null), from)) {
       owners.put(
           key,
           new Owner(

@@ -119,7 +119,7 @@ public final class NodeLease implements Lease, Mesh.Watcher {
   @Override
   public boolean isHeld() {
     long until = validUntil;
-    return until == Long.MAX_VALUE || clock.nanos() < until;
+    return until == Long.MAX_VALUE || clock.elapsedNanos() < until;
   }
 
   /** Whether the node has no lease that it could renew. */
@@ -205,7 +205,7 @@ public final class NodeLease implements Lease, Mesh.Watcher {
 
   private CompletionStage<Void> renew(boolean isFirst) {
     OwnerTable.Lease terms = terms();
-    long sent = clock.nanos();
+    long sent = clock.elapsedNanos();
     boolean takesFailovers = listeners.stream().anyMatch(Listener::takesFailovers);
     return table
         .renew(terms, beginRenewal(sent) && !isFirst, takesFailovers)
@@ -248,7 +248,7 @@ public final class NodeLease implements Lease, Mesh.Watcher {
     if (isRetired || !terms.node().equals(name()) || (isLost && !isFirst)) {
       return Optional.empty();
     }
-    long now = clock.nanos();
+    long now = clock.elapsedNanos();
     steadySince = isFirst || now - lastRenewal > length.toNanos() / 2 ? now : steadySince;
     lastRenewal = now;
     awaitsAnswer = false;

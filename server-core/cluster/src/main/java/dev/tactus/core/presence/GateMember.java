@@ -4,6 +4,8 @@ import dev.tactus.api.Player;
 import dev.tactus.core.packet.Push;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.Session;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One player's place in one room, as their gate knows it. */
 final class GateMember {
@@ -21,6 +23,9 @@ final class GateMember {
   volatile long changes;
 
   private boolean isJustConfirmed;
+
+  /** The attachment on which the player has been told that the match is paused, if they have. */
+  private @Nullable Long pausedOn;
 
   // The state that the client has. Version 0 is none.
   private long stateEpoch;
@@ -66,5 +71,12 @@ final class GateMember {
     stateVersion = isSent ? push.getVersion() : 0;
     stateAttachment = attachment;
     return !isSent && !(isPatch && wasBehind) && attachment == session.attachment();
+  }
+
+  /** Notes what the player is told of a pause, and returns whether that is news to them. */
+  synchronized boolean notePause(boolean isPaused, Session session) {
+    Long before = pausedOn;
+    pausedOn = isPaused ? session.attachment() : null;
+    return !Objects.equals(before, pausedOn);
   }
 }

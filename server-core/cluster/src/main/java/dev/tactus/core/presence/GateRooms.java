@@ -11,6 +11,7 @@ import dev.tactus.core.ownership.Ownership;
 import dev.tactus.core.packet.Places;
 import dev.tactus.core.packet.Push;
 import dev.tactus.core.packet.SeatChange;
+import dev.tactus.core.room.PausedRooms;
 import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.routing.KeyRoute;
 import dev.tactus.core.routing.RequestRelay;
@@ -315,6 +316,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   @Override
   public void onFound(String room, KeyRoute.Target target) {
     noteEpoch(room, target.instance());
+    tellPause(room, false);
     List<GateMember> unsure =
         membersOf(room).stream()
             .filter(place -> !place.takeConfirmation(target.instance()))
@@ -335,6 +337,20 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
                   Keys.player(place.player),
                   Subscribers.place(room, place.isSeat),
                   OwnerTable.LATEST));
+    }
+  }
+
+  @Override
+  public void onUnreachable(String room) {
+    tellPause(room, true);
+  }
+
+  private void tellPause(String room, boolean isPaused) {
+    for (GateMember place : membersOf(room)) {
+      Session session = local.sessions.find(place.player);
+      if (session != null && place.isListed && place.notePause(isPaused, session)) {
+        session.push(PausedRooms.pushOf(room, isPaused));
+      }
     }
   }
 
@@ -364,6 +380,12 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
         continue;
       }
       if (push.getAttachmentsCount() == 0) {
+        // The room may go on at another node, which doesn't know that this has been said.
+        if (place != null
+            && message.type() == Protocol.ROOMS
+            && message.action() == Protocol.PAUSED) {
+          place.notePause(PausedRooms.isPause(message), session);
+        }
         session.push(message);
       } else if (push.getVersion() == 0) {
         session.pushTransient(message, push.getAttachments(i));

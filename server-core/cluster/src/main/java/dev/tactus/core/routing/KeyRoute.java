@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class KeyRoute {
   private static final int MOST_WAITING = 10_000;
+  private static final Duration LONG_SEARCH = Duration.ofSeconds(2);
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(10), Duration.ofMillis(500));
 
   /** {@code instance} is a room's epoch, or a keyed service's handle. */
@@ -52,6 +53,7 @@ public abstract class KeyRoute {
   private long search;
 
   private boolean isSearching;
+  private long searchBegan;
   private int setbacks;
   private boolean wasUsed;
   private boolean isClosed;
@@ -74,6 +76,12 @@ public abstract class KeyRoute {
   void onFound(Target found) {}
 
   void onGone() {}
+
+  /**
+   * Called at each failed search, once the owner has said that it is paused or has long been
+   * missing.
+   */
+  void onUnreachable() {}
 
   /** Returns false if the route has been closed, and a new one must be used. */
   final synchronized boolean send(Delivery delivery) {
@@ -137,6 +145,7 @@ public abstract class KeyRoute {
       isSearching = true;
       long own = ++search;
       if (setbacks++ == 0) {
+        searchBegan = clock.nanos();
         begin(own);
       } else {
         retry = clock.after(BACKOFF.pauseAfter(setbacks - 1), () -> begin(own));
@@ -171,11 +180,15 @@ public abstract class KeyRoute {
       onFound(found);
     } else if (why != null && isFinal(why)) {
       onGone();
-      List<Delivery> failed = List.copyOf(waiting.values());
-      waiting.clear();
       setbacks = 0;
-      failed.forEach(delivery -> delivery.onFailure().accept(why));
+      failAll(why);
+    } else if (why != null && Failures.isOneOf(why, "paused")) {
+      onUnreachable();
+      failAll(why);
     } else {
+      if (clock.nanos() - searchBegan >= LONG_SEARCH.toNanos()) {
+        onUnreachable();
+      }
       long nextSearch = clock.nanos() + BACKOFF.pauseAfter(setbacks).toNanos();
       // A failure's callback may send again, so it must not run inside a walk of the map.
       for (Long number : List.copyOf(waiting.keySet())) {
@@ -187,6 +200,12 @@ public abstract class KeyRoute {
     }
     isSearching = false;
     advance();
+  }
+
+  private void failAll(TactusException why) {
+    List<Delivery> failed = List.copyOf(waiting.values());
+    waiting.clear();
+    failed.forEach(delivery -> delivery.onFailure().accept(why));
   }
 
   /**

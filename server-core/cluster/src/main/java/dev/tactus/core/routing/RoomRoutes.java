@@ -51,6 +51,11 @@ public final class RoomRoutes {
     void onFound(String room, KeyRoute.Target target);
 
     void onGone(String room);
+
+    /**
+     * The room is paused, or can't be found for now. This is repeated until it is found or gone.
+     */
+    void onUnreachable(String room);
   }
 
   private final Mesh mesh;
@@ -210,6 +215,11 @@ public final class RoomRoutes {
     @Override
     void onGone() {
       listeners.forEach(listener -> listener.onGone(room));
+    }
+
+    @Override
+    void onUnreachable() {
+      listeners.forEach(listener -> listener.onUnreachable(room));
     }
   }
 }

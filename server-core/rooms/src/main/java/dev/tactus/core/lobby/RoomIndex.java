@@ -115,9 +115,14 @@ final class RoomIndex {
     return Optional.ofNullable(byId.get(id));
   }
 
-  /** The oldest public room on these terms that has space. */
+  /** The oldest public room on these terms that has space, and isn't paused. */
   Optional<Entry> withSpace(ByteString terms) {
-    return Optional.ofNullable(withSpace.get(terms)).map(alike -> alike.firstEntry().getValue());
+    for (Entry entry : withSpace.getOrDefault(terms, new TreeMap<>()).values()) {
+      if (!entry.room.isPaused()) {
+        return Optional.of(entry);
+      }
+    }
+    return Optional.empty();
   }
 
   int vacancies(ByteString terms) {

@@ -10,6 +10,7 @@ import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.OutOfMemory;
 import dev.tactus.core.timer.Cadence;
 import dev.tactus.core.timer.TimerQueue;
 import java.time.Duration;
@@ -49,7 +50,7 @@ public final class Match {
   private final Kind kind;
   final Opening opening;
   private final MatchContext context;
-  Function<Throwable, TactusException> explain = Failures::explainQuietly;
+  Function<Throwable, TactusException> explain = exceptOutOfMemory(Failures::explainQuietly);
   private final List<Output> answers = new ArrayList<>();
   Room game = new Room() {};
   private @Nullable Ending ending;
@@ -80,8 +81,17 @@ public final class Match {
   /** Enables the game's log and the reporting of its exceptions. Both are off during a replay. */
   public void goLive(Function<Throwable, TactusException> live) {
     isLive = true;
-    explain = live;
+    explain = exceptOutOfMemory(live);
     log.setDelegate(LoggerFactory.getLogger(kind.plugin().id()));
+  }
+
+  /** A replay would not run out of memory at the same place, so that ends the step unfinished. */
+  private static Function<Throwable, TactusException> exceptOutOfMemory(
+      Function<Throwable, TactusException> explain) {
+    return failure -> {
+      OutOfMemory.rethrow(failure);
+      return explain.apply(failure);
+    };
   }
 
   public static TactusException noSeat() {

@@ -1,7 +1,10 @@
 package dev.tactus.core.recording;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.timer.Durations;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.spi.cluster.NotOwnerException;
 import dev.tactus.spi.record.Frame;
@@ -9,28 +12,38 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one match's frames to the journal in order, and reports when each entry is accepted.
- * Entries that arrive during a write are batched into the next. A failed write is retried.
+ * Entries that arrive during a write are batched into the next. A failed write is retried for as
+ * long as the room runs.
  */
 public final class JournalWriteQueue {
   private static final Duration RETRY = Duration.ofMillis(250);
   private static final int MOST_ENTRIES = 256;
   private static final int MOST_BYTES = 4 << 20;
 
+  /** Hears how the journal is doing, on the room's turn. */
+  public interface Listener {
+    /** The journal has accepted nothing for {@code records.hold}. */
+    void onStalled(String cause);
+
+    /** It has accepted a write again. */
+    void onRecovered();
+
+    /** It will accept no more writes of this room, which is no longer the match's owner. */
+    void onRefused(NotOwnerException refusal);
+  }
+
   private record Entry(
       List<Frame> frames,
       boolean sync,
       @Nullable Supplier<CompletionStage<Void>> roll,
-      Runnable onAccepted,
-      long since) {
+      Runnable onAccepted) {
     long bytes() {
       long sum = 0;
       for (Frame frame : frames) {
@@ -44,42 +57,37 @@ public final class JournalWriteQueue {
   private final Recorders recorders;
   private final Scheduler clock;
   private final ServiceCell cell;
-  private final Runnable onGivenUp;
+  private final Listener listener;
   private final Queue<Entry> entries = new ArrayDeque<>(2);
-  private final CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
+  private volatile CompletionStage<Void> lastWrite = completedFuture(null);
+  private volatile boolean isShut;
+  private volatile boolean isStalled;
   private long bytes;
-  private boolean hasRecord;
+  private long waitingSince;
   private boolean writing;
   private boolean watched;
-  private boolean givenUp;
   private @Nullable Throwable lastFailure;
 
-  /** {@code onGivenUp} runs if an entry outlasts {@code records.hold} or is refused for good. */
-  public JournalWriteQueue(
-      long gameId, boolean hasRecord, Recorders recorders, ServiceCell cell, Runnable onGivenUp) {
-    this.hasRecord = hasRecord;
+  public JournalWriteQueue(long gameId, Recorders recorders, ServiceCell cell, Listener listener) {
     this.gameId = gameId;
     this.recorders = recorders;
     this.clock = cell.services().clock();
     this.cell = cell;
-    this.onGivenUp = onGivenUp;
+    this.listener = listener;
   }
 
   void append(List<Frame> frames, boolean sync, Runnable onAccepted) {
-    add(new Entry(frames, sync, null, onAccepted, clock.nanos()));
+    add(new Entry(frames, sync, null, onAccepted));
   }
 
   void roll(String name, Frame last, List<Frame> first, Runnable onAccepted) {
-    add(
-        new Entry(
-            first,
-            true,
-            () -> recorders.roll(gameId, name, last, first),
-            onAccepted,
-            clock.nanos()));
+    add(new Entry(first, true, () -> recorders.roll(gameId, name, last, first), onAccepted));
   }
 
   private void add(Entry entry) {
+    if (entries.isEmpty()) {
+      waitingSince = clock.nanos();
+    }
     entries.add(entry);
     bytes += entry.bytes();
     write();
@@ -88,11 +96,14 @@ public final class JournalWriteQueue {
 
   /** Whether the room should make no more steps for now. */
   public boolean isBehind() {
-    return lastFailure != null || entries.size() >= MOST_ENTRIES || bytes >= MOST_BYTES;
+    return isStalled
+        || lastFailure != null
+        || entries.size() >= MOST_ENTRIES
+        || bytes >= MOST_BYTES;
   }
 
   private void write() {
-    if (writing || entries.isEmpty()) {
+    if (writing || isShut || entries.isEmpty()) {
       return;
     }
     writing = true;
@@ -116,46 +127,58 @@ public final class JournalWriteQueue {
   }
 
   private void await(CompletionStage<Void> written, int count) {
+    lastWrite = written;
     written.whenComplete((done, failure) -> cell.post(() -> onAnswer(count, failure)));
   }
 
   private void onAnswer(int count, @Nullable Throwable failure) {
-    lastFailure = failure;
-    if (refusal().isPresent()) {
-      giveUp();
-      proceed(0);
+    if (isShut) {
+      return;
+    }
+    lastFailure = failure == null ? null : Failures.unwrap(failure);
+    if (lastFailure instanceof NotOwnerException refusal) {
+      isShut = true;
+      listener.onRefused(refusal);
     } else if (failure != null) {
       recorders.warn(gameId, failure);
-      cell.timers().after(RETRY, () -> proceed(0));
+      cell.timers().after(RETRY, this::writeNext);
     } else {
-      proceed(count);
+      onAccepted(count);
     }
   }
 
-  private void proceed(int accepted) {
-    hasRecord |= accepted > 0;
-    if (givenUp) {
-      // A shared journal may have made a write that it never acknowledged.
-      abandoned.complete(hasRecord || recorders.shared().isPresent());
-      return;
+  private void onAccepted(int count) {
+    if (count < entries.size()) {
+      waitingSince = clock.nanos();
     }
-    for (int i = 0; i < accepted; i++) {
+    if (isStalled) {
+      isStalled = false;
+      listener.onRecovered();
+    }
+    for (int i = 0; i < count; i++) {
       Entry entry = entries.remove();
       bytes -= entry.bytes();
       cell.guard(entry.onAccepted()::run);
     }
+    writeNext();
+    watch();
+  }
+
+  private void writeNext() {
     writing = false;
     write();
   }
 
-  /** One timer covers all entries. When it fires, it checks whichever entry is then the oldest. */
+  /** One timer covers all entries. When it fires, it checks how long the queue has then waited. */
   private void watch() {
-    if (watched || entries.isEmpty()) {
+    if (watched || isStalled || isShut || entries.isEmpty()) {
       return;
     }
-    long deadline = entries.element().since() + recorders.hold().toNanos();
+    long deadline = waitingSince + Durations.nanos(recorders.hold());
     if (deadline <= clock.nanos()) {
-      giveUp();
+      isStalled = true;
+      listener.onStalled(
+          lastFailure == null ? "the journal doesn't answer" : lastFailure.toString());
       return;
     }
     watched = true;
@@ -168,34 +191,18 @@ public final class JournalWriteQueue {
             });
   }
 
-  private void giveUp() {
-    if (!givenUp) {
-      givenUp = true;
-      onGivenUp.run();
-    }
+  /** Safe on any thread. */
+  public boolean isStalled() {
+    return isStalled;
   }
 
-  /** The last write's failure, if it says that the match was claimed elsewhere or lost. */
-  private Optional<NotOwnerException> refusal() {
-    return lastFailure != null && Failures.unwrap(lastFailure) instanceof NotOwnerException refusal
-        ? Optional.of(refusal)
-        : Optional.empty();
-  }
-
-  /** Whether another node has claimed the match. */
-  public boolean isTaken() {
-    return refusal().filter(refusal -> !refusal.isLoss()).isPresent();
-  }
-
-  /** Why it gave up, for the log. */
-  public String trouble() {
-    return lastFailure == null
-        ? "the journal doesn't answer"
-        : Failures.unwrap(lastFailure).toString();
-  }
-
-  /** Completes with whether a record may exist, once it has given up and no write is open. */
-  public CompletionStage<Boolean> whenAbandoned() {
-    return abandoned;
+  /**
+   * Writes and reports nothing more. The stage completes when the last write has ended, with
+   * whether that may have been made. Safe on any thread.
+   */
+  public CompletionStage<Boolean> shut() {
+    isShut = true;
+    // A shared journal may have made a write that it never acknowledged.
+    return lastWrite.handle((done, failure) -> failure == null || recorders.shared().isPresent());
   }
 }

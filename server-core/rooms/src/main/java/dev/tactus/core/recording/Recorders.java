@@ -1,7 +1,6 @@
 package dev.tactus.core.recording;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
@@ -123,11 +122,8 @@ public final class Recorders implements AutoCloseable {
     return Optional.ofNullable(files);
   }
 
-  /** How long a room waits for its journal. Redis usually comes back, unlike a failed disk. */
-  public Duration hold() {
-    return requireNonNullElse(
-        conf.records().hold(),
-        journal instanceof SharedJournal ? Duration.ofHours(1) : Duration.ofSeconds(15));
+  Duration hold() {
+    return conf.records().hold();
   }
 
   public CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {

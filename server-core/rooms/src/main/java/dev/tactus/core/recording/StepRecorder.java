@@ -11,6 +11,7 @@ import dev.tactus.core.match.Digest;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.replay.MatchRecord;
+import dev.tactus.core.service.OutOfMemory;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.spi.record.Frame;
@@ -79,7 +80,7 @@ public final class StepRecorder {
       frames.add(frame(Frame.START, opening));
     }
     Step.Builder step = stepOf(inputs, outputs);
-    boolean sync = false;
+    boolean sync = isTurn(inputs, outputs);
     for (Output output : outputs) {
       if (output instanceof Output.Note note) {
         frames.add(new Frame(note.cmd(), MatchRecord.secondsOf(match.nanos()), note.data()));
@@ -92,6 +93,16 @@ public final class StepRecorder {
     }
     frames.add(frame(MatchRecord.STEP, step.build()));
     append(frames, sync, onAccepted);
+  }
+
+  /**
+   * Whether a player may hear of this step of a room that doesn't tick. A power cut must not take
+   * such a step back.
+   */
+  private boolean isTurn(List<Input> inputs, List<Output> outputs) {
+    return opening.getTickHertz() == 0
+        && (!outputs.isEmpty()
+            || inputs.stream().anyMatch(input -> input.hasSay() || input.hasLetter()));
   }
 
   /** Call after {@link #write}. {@code onAccepted} runs only if this writes a snapshot. */
@@ -112,6 +123,7 @@ public final class StepRecorder {
       snapshot = frame(MatchRecord.SNAPSHOT, match.snapshot());
       snapshotFailed = false;
     } catch (Throwable failure) {
+      OutOfMemory.rethrow(failure);
       if (!snapshotFailed) {
         LOG.error("The snapshot of room {} failed", opening.getGameId(), failure);
       }

@@ -1,164 +1,252 @@
 package dev.tactus.core.recovery;
 
 import dev.tactus.core.room.StepWatcher;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.KeyedQueue;
+import dev.tactus.core.service.Message;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.timer.Scheduler;
 import dev.tactus.spi.cluster.ClusterDirectory;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Finds a restored match that kills its process, so that it can't do so for ever. Each watched
- * match has a slot in a mapped file, which is marked while its code runs. The OS keeps that however
- * the process dies, and the next start gives the match a strike. Its methods block, and are safe on
- * any thread.
+ * Finds a restored match that ends its process, fills the heap or gets stuck, so that it can't do
+ * so for ever. A match is marked while its code runs, and a mark that a death leaves counts against
+ * it. Matches under suspicion run one at a time, so that another death blames only one. Safe on any
+ * thread.
  */
 public final class CrashLoopGuard {
-  private static final Logger LOG = LoggerFactory.getLogger("records");
+  /** The wait of a match that has just been found guilty. Each further point doubles it. */
+  private static final Duration FIRST_WAIT = Duration.ofMinutes(15);
 
-  /** One strike may be chance: an operator's kill, or another match's fault. */
-  private static final int STRIKES_TO_SET_ASIDE = 2;
+  /** How long a suspect runs alone after one death, and after more. */
+  private static final Duration BRIEF_ISOLATION = Duration.ofSeconds(3);
 
-  private static final Duration SHARED_STRIKE_LIFETIME = Duration.ofHours(1);
+  private static final Duration LONG_ISOLATION = Duration.ofMinutes(1);
 
-  // A slot holds the game's id, then its strikes, then whether it is running.
-  private static final int SLOT_BYTES = 16;
-  private static final int STRIKES = 8;
-  private static final int RUNNING = 12;
-  private static final int BLOCK_BYTES = 1024 * SLOT_BYTES;
+  /** A leak may take long to kill, but only local marks can show who was running then. */
+  private static final Duration LOCAL_WATCH = Duration.ofHours(1);
 
-  private final Path file;
-  private final @Nullable ClusterDirectory shared;
-  private final Map<Long, ByteBuffer> used = new HashMap<>();
-  private final Deque<ByteBuffer> free = new ArrayDeque<>();
+  /** A long replay or a stuck step holds up the other suspects for no more than this. */
+  private static final Duration LONGEST_TURN = Duration.ofSeconds(10);
 
-  private boolean isOpen;
+  private final CrashMarks marks;
+  private final Executor writer;
+  private final Scheduler clock;
+  private final KeyedQueue<Boolean> turns = new KeyedQueue<>();
+  private final Set<Watch> watches = Collections.synchronizedSet(new LinkedHashSet<>());
+  private volatile boolean isClosed;
 
-  /** In a cluster a match goes from node to node, so its strikes are counted in {@code shared}. */
-  public CrashLoopGuard(Path dataDir, @Nullable ClusterDirectory shared) {
-    this.file = dataDir.resolve("recovering");
-    this.shared = shared;
+  /** In a cluster a match goes from node to node, so its marks are kept in {@code shared}. */
+  public CrashLoopGuard(
+      Path dataDir, @Nullable ClusterDirectory shared, Executor blocking, Scheduler clock) {
+    this.marks =
+        shared == null
+            ? new MappedCrashMarks(dataDir.resolve("crash-marks"))
+            : new SharedCrashMarks(shared);
+    this.writer = marks.isLocal() ? Runnable::run : blocking;
+    this.clock = clock;
   }
 
-  /** The first call that succeeds gives a strike to each match that the last run died in. */
-  public synchronized void open() throws IOException {
-    if (isOpen || !Files.exists(file)) {
-      isOpen = true;
-      return;
-    }
-    Map<Long, Integer> carried = new LinkedHashMap<>();
-    for (ByteBuffer old = ByteBuffer.wrap(Files.readAllBytes(file));
-        old.remaining() >= SLOT_BYTES; ) {
-      long gameId = old.getLong();
-      int strikes = old.getInt();
-      boolean wasRunning = old.getInt() != 0;
-      if (wasRunning) {
-        LOG.warn("This node died while running room {}", Long.toUnsignedString(gameId));
-      }
-      if (shared == null && (wasRunning || strikes > 0)) {
-        carried.put(gameId, strikes + (wasRunning ? 1 : 0));
-      } else if (shared != null && wasRunning) {
-        shared.lease(
-            nameOf(gameId), Integer.toString(sharedStrikes(gameId) + 1), SHARED_STRIKE_LIFETIME);
-      }
-    }
-    Files.delete(file);
-    isOpen = true;
-    carried.forEach((gameId, strikes) -> slotOf(gameId).putInt(STRIKES, strikes));
-  }
-
+  /** It blocks. */
   Watch watch(long gameId) throws IOException {
-    open();
-    int elsewhere = sharedStrikes(gameId);
-    ByteBuffer slot = slotOf(gameId);
-    return new Watch(gameId, slot, slot.getInt(STRIKES) + elsewhere);
-  }
-
-  private int sharedStrikes(long gameId) throws IOException {
-    String strikes = shared == null ? "" : shared.get(nameOf(gameId));
-    return strikes.isEmpty() ? 0 : Integer.parseInt(strikes);
-  }
-
-  private static String nameOf(long gameId) {
-    return "strikes:" + Long.toUnsignedString(gameId);
-  }
-
-  private synchronized ByteBuffer slotOf(long gameId) {
-    if (free.isEmpty()) {
-      ByteBuffer block = grow();
-      for (int at = 0; at < BLOCK_BYTES; at += SLOT_BYTES) {
-        free.add(block.slice(at, SLOT_BYTES));
-      }
+    Watch watch = new Watch(gameId, marks.read(gameId).forHeap(Runtime.getRuntime().maxMemory()));
+    watches.add(watch);
+    if (isClosed) {
+      throw Failures.stopping();
     }
-    return used.computeIfAbsent(gameId, first -> free.remove().putLong(0, gameId));
+    watch.rest();
+    return watch;
   }
 
-  /**
-   * The block is written before it is mapped, since a full disk would otherwise crash a later step.
-   */
-  private ByteBuffer grow() {
-    try (FileChannel channel =
-        FileChannel.open(
-            file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-      Files.write(file, new byte[BLOCK_BYTES], StandardOpenOption.APPEND);
-
-      return channel.map(FileChannel.MapMode.READ_WRITE, channel.size() - BLOCK_BYTES, BLOCK_BYTES);
-    } catch (IOException unwritable) {
-      LOG.error("A room that kills this node won't be found out: {}", unwritable.toString());
-      return ByteBuffer.allocate(BLOCK_BYTES);
-    }
+  /** The node is stopping, so the end of its process is no match's doing. */
+  public CompletableFuture<Void> close() {
+    isClosed = true;
+    return Stages.all(
+        List.copyOf(watches).stream()
+            .map(watch -> watch.close(StepWatcher.Outcome.STOPPED))
+            .toList());
   }
 
-  private synchronized void release(long gameId, ByteBuffer slot) {
-    if (slot.getInt(STRIKES) == 0 && used.remove(gameId) != null) {
-      free.push(slot);
-    }
-  }
-
-  /** One match's slot. */
+  /** One attempt to run one match. */
   final class Watch implements StepWatcher {
-    final int strikes;
-
     private final long gameId;
-    private final ByteBuffer slot;
+    private volatile CrashMark mark;
+    private volatile boolean isIsolated;
+    private volatile @Nullable CompletionStage<?> closed;
+    private boolean hasLastMark;
 
-    private Watch(long gameId, ByteBuffer slot, int strikes) {
+    private Watch(long gameId, CrashMark mark) {
       this.gameId = gameId;
-      this.slot = slot;
-      this.strikes = strikes;
+      this.mark = mark;
+      this.isIsolated = mark.blame() > 0;
+    }
+
+    boolean isSuspect() {
+      return isIsolated;
     }
 
     boolean isGuilty() {
-      return strikes >= STRIKES_TO_SET_ASIDE;
+      return mark.blame() >= CrashMark.GUILTY;
     }
 
-    @Override
-    public void beforeStep() {
-      slot.putInt(RUNNING, 1);
+    /** How long to leave the match alone. */
+    Duration penalty() {
+      int excess = Math.min(mark.blame() - CrashMark.GUILTY, 20);
+      return mark.blame() <= 1
+          ? Duration.ofSeconds(1)
+          : Duration.ofMillis((long) Math.scalb((double) FIRST_WAIT.toMillis(), excess));
     }
 
-    @Override
-    public void afterStep() {
-      slot.putInt(RUNNING, 0);
+    /**
+     * Gives the penalty. The first time may be another match's fault, so a replay alone follows
+     * soon.
+     */
+    Duration onHeapFull() {
+      mark = mark.withBlame(mark.blame() + 1);
+      return penalty();
     }
 
-    @Override
-    public void close(boolean hasSurvived) {
-      if (hasSurvived) {
-        slot.putInt(STRIKES, 0);
+    /** Runs the work once no other suspect is running. */
+    <T> CompletionStage<T> inTurn(Supplier<CompletionStage<T>> work) {
+      CompletableFuture<T> outcome = new CompletableFuture<>();
+      turns.add(
+          true,
+          () -> {
+            Stages.forward(Stages.attempt(work), outcome);
+            return Stages.doneOrAfter(outcome, clock, LONGEST_TURN);
+          });
+      return outcome;
+    }
+
+    /** It may block, as may {@link #afterReplay}. */
+    void beforeReplay() {
+      if (marksEachRun()) {
+        write(CrashMark.State.REPLAYING, 0);
       }
-      release(gameId, slot);
+    }
+
+    /** Throws if the node is stopping, which a long replay would hold up. */
+    void beforeReplayOf(long tick) {
+      if (isClosed) {
+        throw Failures.stopping();
+      }
+      if (marks.isLocal()) {
+        write(CrashMark.State.REPLAYING, tick);
+      }
+    }
+
+    void afterReplay() {
+      if (marksEachRun()) {
+        rest();
+      }
+    }
+
+    private boolean marksEachRun() {
+      return marks.isLocal() || isIsolated;
+    }
+
+    /** Unless each step is marked, the match may be running at any moment. */
+    private void rest() {
+      write(marksEachRun() ? CrashMark.State.IDLE : CrashMark.State.UNKNOWN, 0);
+    }
+
+    private synchronized void write(CrashMark.State state, long tick) {
+      if (!hasLastMark) {
+        marks.write(gameId, mark.in(state, tick));
+      }
+    }
+
+    @Override
+    public void start(ServiceCell cell, Duration lostTime) {
+      if (isIsolated) {
+        cell.timers()
+            .after(
+                mark.deaths() > 1 ? LONG_ISOLATION.plus(lostTime) : BRIEF_ISOLATION,
+                () -> {
+                  isIsolated = false;
+                  writer.execute(this::rest);
+                });
+      }
+      cell.timers()
+          .after(
+              (marks.isLocal() ? LOCAL_WATCH : LONG_ISOLATION).plus(lostTime),
+              () -> close(Outcome.SURVIVED));
+    }
+
+    @Override
+    public void run(ServiceCell cell, Runnable step) {
+      if (closed != null || !marksEachRun()) {
+        step.run();
+      } else if (isIsolated) {
+        inTurn(() -> runAlone(cell, step));
+      } else {
+        write(CrashMark.State.STEPPING, 0);
+        try {
+          step.run();
+        } finally {
+          rest();
+        }
+      }
+    }
+
+    private CompletionStage<Void> runAlone(ServiceCell cell, Runnable step) {
+      CompletableFuture<Void> stepped = new CompletableFuture<>();
+      Runnable done = () -> stepped.complete(null);
+      Message message =
+          Message.of(
+              () -> {
+                try {
+                  step.run();
+                } finally {
+                  done.run();
+                }
+              },
+              gone -> done.run());
+      writer.execute(
+          () -> {
+            write(CrashMark.State.STEPPING, 0);
+            cell.post(message);
+          });
+      return stepped.thenRunAsync(this::rest, writer);
+    }
+
+    @Override
+    public CompletionStage<?> close(Outcome outcome) {
+      CompletionStage<?> closing = closed;
+      if (closing == null) {
+        CrashMark last =
+            switch (outcome) {
+              case SURVIVED -> CrashMark.NONE;
+              case STOPPED -> mark.blame() == 0 ? CrashMark.NONE : mark;
+              case STUCK -> mark.withBlame(Math.max(CrashMark.GUILTY, mark.blame() + 2));
+            };
+        closing =
+            Stages.attempt(() -> CompletableFuture.runAsync(() -> writeLast(last), writer))
+                .exceptionally(refused -> null);
+        closed = closing;
+        watches.remove(this);
+      }
+      return closing;
+    }
+
+    private synchronized void writeLast(CrashMark last) {
+      if (!hasLastMark) {
+        hasLastMark = true;
+        marks.write(gameId, last);
+      }
     }
   }
 }

@@ -1,8 +1,6 @@
 package dev.tactus.core.recovery;
 
 import dev.tactus.api.Player;
-import dev.tactus.core.journal.Opening;
-import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.Kinds;
@@ -18,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,39 +37,39 @@ public final class MatchReplay {
     this.seats = seats;
   }
 
-  /** The record's build can't be loaded. */
-  static final class NoBuildException extends IOException {
-    private static final long serialVersionUID = 1;
+  /** Replays to the record's end. It blocks. */
+  MatchRestorer.Result catchUp(Journal journal, LongConsumer beforeStep)
+      throws IOException, Divergence {
+    try (MatchRecord record = latestOf(journal, gameId)) {
 
-    NoBuildException(IOException cause) {
-      super(cause.getMessage(), cause);
+      if (restorer == null || !restorer.isOf(record)) {
+        disposeMatch();
+        restorer = new MatchRestorer(record.opening(), kinds.kindOf(record.opening()));
+      }
+      MatchRestorer.Result result =
+          restorer.follow(
+              record,
+              tick -> {
+                beforeStep.accept(tick);
+                HeapCheck.requireSpace();
+              });
+      HeapCheck.requireSpace();
+      return result;
     }
   }
 
-  /** Replays to the record's end. It blocks. */
-  MatchRestorer.Result catchUp(Journal journal) throws IOException, Divergence {
-    try (MatchRecord record =
+  /** Opens as much of a record as it takes to go on with its match. */
+  static MatchRecord latestOf(Journal journal, long gameId) throws IOException {
+    MatchRecord record =
         new MatchRecord(
             journal instanceof SharedJournal shared
                 ? shared.readLatest(gameId)
-                : journal.read(gameId))) {
-      if (record.opening().getGameId() != gameId) {
-        throw new DamagedRecordException(0, "it is the record of another room", false);
-      }
-      if (restorer == null || !restorer.isOf(record)) {
-        disposeMatch();
-        restorer = new MatchRestorer(record.opening(), kindOf(record.opening()));
-      }
-      return restorer.follow(record);
+                : journal.read(gameId));
+    if (record.opening().getGameId() != gameId) {
+      record.close();
+      throw new DamagedRecordException(0, "it is the record of another room", false);
     }
-  }
-
-  private Kind kindOf(Opening opening) throws NoBuildException {
-    try {
-      return kinds.kindOf(opening);
-    } catch (IOException missing) {
-      throw new NoBuildException(missing);
-    }
+    return record;
   }
 
   /** Completes once the node knows where the match's players are. */
@@ -97,7 +96,8 @@ public final class MatchReplay {
     expected.clear();
   }
 
-  private void disposeMatch() {
+  void disposeMatch() {
     Optional.ofNullable(restorer).ifPresent(MatchRestorer::dispose);
+    restorer = null;
   }
 }

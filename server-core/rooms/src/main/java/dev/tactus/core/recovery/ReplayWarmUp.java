@@ -61,7 +61,7 @@ public record ReplayWarmUp(SharedJournal journal, Kinds kinds, Scheduler clock) 
     try (MatchRecord record = new MatchRecord(new InMemory(frames.iterator()))) {
       MatchRestorer restorer = new MatchRestorer(record.opening(), kinds.kindOf(record.opening()));
       try {
-        restorer.follow(record);
+        restorer.follow(record, tick -> HeapCheck.requireSpace());
       } finally {
         restorer.dispose();
       }

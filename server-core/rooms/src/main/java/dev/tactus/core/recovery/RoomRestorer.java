@@ -2,18 +2,20 @@ package dev.tactus.core.recovery;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.tactus.api.Player;
 import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.lobby.Lobbies;
 import dev.tactus.core.lobby.Lobby;
-import dev.tactus.core.recording.ClosingFrames;
 import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRestorer;
+import dev.tactus.core.replay.RecordOutline;
 import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.room.MatchFinalizer;
-import dev.tactus.core.room.SeatDirectory;
+import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.room.StepWatcher;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.InFlight;
@@ -22,16 +24,16 @@ import dev.tactus.core.timer.Scheduler;
 import dev.tactus.spi.record.DamagedRecordException;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,15 +53,13 @@ public final class RoomRestorer {
   private final Kinds kinds;
   private final BuildOrder builds;
   private final Lobbies lobbies;
-  private final SeatDirectory seats;
+  private final RoomRegistry registry;
   private final CrashLoopGuard guard;
   private final UnrecoverableMatches unrecoverable;
   private final Executor threads;
   private final Scheduler clock;
 
-  /** A match with a strike is replayed alone, so that another death blames no other match. */
-  private final ReadWriteLock isolation = new ReentrantReadWriteLock();
-
+  private final Set<Restore> replaying = ConcurrentHashMap.newKeySet();
   private final InFlight replays = new InFlight();
   private final InFlight resumes = new InFlight();
   private final InFlight restores = new InFlight();
@@ -73,7 +73,7 @@ public final class RoomRestorer {
       Kinds kinds,
       BuildOrder builds,
       Lobbies lobbies,
-      SeatDirectory seats,
+      RoomRegistry registry,
       CrashLoopGuard guard,
       MatchFinalizer finalizer,
       Executor threads,
@@ -82,11 +82,12 @@ public final class RoomRestorer {
     this.kinds = kinds;
     this.builds = builds;
     this.lobbies = lobbies;
-    this.seats = seats;
+    this.registry = registry;
     this.guard = guard;
     this.threads = threads;
     this.clock = clock;
-    this.unrecoverable = new UnrecoverableMatches(recorders, kinds, lobbies, finalizer, threads);
+    this.unrecoverable =
+        new UnrecoverableMatches(recorders, kinds, lobbies, finalizer, registry.paused, threads);
   }
 
   /** Completes when no replay is under way. */
@@ -97,6 +98,9 @@ public final class RoomRestorer {
   /** Lets the rooms play, which wait for this so that none runs before its players can connect. */
   public CompletableFuture<Void> start() {
     started.complete(null);
+    if (registry.paused.holdsSeats()) {
+      List.copyOf(replaying).forEach(Restore::holdSeats);
+    }
     return resumes
         .whenIdle()
         .thenRun(
@@ -119,10 +123,10 @@ public final class RoomRestorer {
 
   /** Replays a match that another node still runs. The caller must restore it or dispose of it. */
   public CompletionStage<MatchReplay> prepare(long gameId) {
-    MatchReplay replay = new MatchReplay(gameId, kinds, seats);
+    MatchReplay replay = new MatchReplay(gameId, kinds, registry.directory);
     return onReplayThread(
             () ->
-                replay.catchUp(journal()) instanceof MatchRestorer.Restored restored
+                replay.catchUp(journal(), tick -> {}) instanceof MatchRestorer.Restored restored
                     ? replay.findPlayers(restored.match()).thenApply(found -> replay)
                     : completedFuture(replay))
         .whenComplete(
@@ -138,33 +142,45 @@ public final class RoomRestorer {
    * record is left as it was.
    *
    * @param prepared null unless the match is being moved here
+   * @param isForced whether to try a match that has harmed a node before
    * @param isOwned asked just before the room starts
    */
   public CompletionStage<Boolean> restore(
-      long gameId, long epoch, @Nullable MatchReplay prepared, BooleanSupplier isOwned) {
+      long gameId,
+      long epoch,
+      @Nullable MatchReplay prepared,
+      boolean isForced,
+      BooleanSupplier isOwned) {
+    Runnable ended = restores.begin();
+    tried.incrementAndGet();
     Restore restore =
         new Restore(
-            prepared != null ? prepared : new MatchReplay(gameId, kinds, seats),
+            prepared != null ? prepared : new MatchReplay(gameId, kinds, registry.directory),
             epoch,
             prepared != null,
             isOwned);
-    Runnable ended = restores.begin();
-    tried.incrementAndGet();
-    Runnable replayed = prepared == null ? replays.begin() : () -> {};
+    return onReplayThread(() -> restore.run(isForced))
+        .handle(
+            (goesOn, failure) ->
+                restore
+                    .end(failure == null)
+                    .thenCompose(
+                        unwatched ->
+                            failure == null ? completedFuture(goesOn) : failedFuture(failure)))
+        .thenCompose(stage -> stage)
+        .whenComplete((goesOn, failure) -> ended.run());
+  }
+
+  /** Closes a match that this node has claimed, without running it. */
+  public CompletionStage<?> close(long gameId, String reason) {
     return onReplayThread(
-            () -> {
-              try {
-                return restore.run();
-              } finally {
-                replayed.run();
-              }
-            })
-        .whenComplete(
-            (goesOn, failure) -> {
-              replayed.run();
-              restore.end(failure == null);
-              ended.run();
-            });
+        () -> {
+          try {
+            return unrecoverable.close(unrecoverable.outlineOf(gameId), reason).thenRun(() -> {});
+          } catch (NoSuchFileException deleted) {
+            return unrecoverable.closeAsMissing(gameId, reason).thenRun(() -> {});
+          }
+        });
   }
 
   private <T> CompletionStage<T> onReplayThread(Callable<CompletionStage<T>> work) {
@@ -179,61 +195,124 @@ public final class RoomRestorer {
   /** One attempt at one match. */
   private final class Restore {
     private final MatchReplay replay;
+    private final long gameId;
     private final long epoch;
     private final boolean isMove;
     private final boolean isAfterBoot = started.isDone();
     private final BooleanSupplier isOwned;
-    private StepWatcher watcher = StepWatcher.NONE;
+    private final Runnable replayed;
+
+    /** A match that is being moved has just run at another node, so it gets no watch. */
+    private CrashLoopGuard.@Nullable Watch watch;
 
     Restore(MatchReplay replay, long epoch, boolean isMove, BooleanSupplier isOwned) {
       this.replay = replay;
+      this.gameId = replay.gameId;
       this.epoch = epoch;
       this.isMove = isMove;
       this.isOwned = isOwned;
+      this.replayed = isMove ? () -> {} : replays.begin();
+      replaying.add(this);
     }
 
-    CompletionStage<Boolean> run() throws IOException {
-      long gameId = replay.gameId;
-      CrashLoopGuard.Watch watch = isMove ? null : guard.watch(gameId);
-      watcher = requireNonNullElse(watch, StepWatcher.NONE);
+    CompletionStage<Boolean> run(boolean isForced) throws IOException {
+      CrashLoopGuard.Watch own = isMove ? null : guard.watch(gameId);
+      watch = own;
+      if (own == null || !own.isSuspect()) {
+        return replay();
+      }
+      return own.isGuilty() && !isForced
+          ? suspend(
+              "it has ended its process, filled the heap or got stuck, more than once",
+              own.penalty())
+          : own.inTurn(
+                  () -> BlockingPool.submit(threads, getClass().getClassLoader(), this::replay))
+              .thenCompose(stage -> stage);
+    }
+
+    private CompletionStage<Boolean> replay() throws IOException {
       CompletionStage<?> ended;
       try {
-        if (watch != null && watch.isGuilty()) {
-          ended = unrecoverable.setAside(gameId, "the process has died twice while running it");
-        } else {
-          MatchRestorer.Result result =
-              catchUp(
-                  watch != null && watch.strikes > 0
-                      ? isolation.writeLock()
-                      : isolation.readLock());
-          if (result instanceof MatchRestorer.Restored restored) {
-            return resume(restored).thenApply(open -> true);
-          }
-          ended =
-              recorders.finish(
-                  gameId, ClosingFrames.nameOf(((MatchRestorer.Ended) result).closing()));
+        MatchRestorer.Result result = catchUp();
+        if (result instanceof MatchRestorer.Restored restored) {
+          return resume(restored).thenApply(open -> true);
         }
+        ended = unrecoverable.finish(((MatchRestorer.Ended) result).closing());
       } catch (Divergence divergence) {
         ended = unrecoverable.closeAsDifferent(gameId, divergence);
-      } catch (DamagedRecordException | MatchReplay.NoBuildException ruin) {
+      } catch (DamagedRecordException ruin) {
         ended = unrecoverable.setAside(gameId, String.valueOf(ruin.getMessage()));
+      } catch (HeapCheck.HeapFullException full) {
+        replay.disposeMatch();
+        return suspend(
+            String.valueOf(full.getMessage()), watch == null ? null : watch.onHeapFull());
+      } catch (IOException trouble) {
+        return suspend(
+            trouble.getClass() == IOException.class
+                ? String.valueOf(trouble.getMessage())
+                : trouble.toString(),
+            null);
+      } finally {
+        onReplayed();
       }
       return ended.thenApply(done -> false);
     }
 
-    private MatchRestorer.Result catchUp(Lock lock) throws IOException, Divergence {
-      lock.lock();
-      watcher.beforeStep();
+    private MatchRestorer.Result catchUp() throws IOException, Divergence {
+      CrashLoopGuard.Watch own = watch;
+      if (own == null) {
+        return replay.catchUp(journal(), tick -> {});
+      }
       try {
-        return replay.catchUp(journal());
+        own.beforeReplay();
+        return replay.catchUp(journal(), own::beforeReplayOf);
       } finally {
-        watcher.afterStep();
-        lock.unlock();
+        own.afterReplay();
+        stopReplaying();
       }
     }
 
+    private synchronized void stopReplaying() {
+      replaying.remove(this);
+    }
+
+    private void onReplayed() {
+      stopReplaying();
+      replayed.run();
+    }
+
+    /** The node starts while this is still being replayed, and a login must list it. */
+    void holdSeats() {
+      try {
+        List<Player> seated = unrecoverable.outlineOf(gameId).seated();
+        synchronized (this) {
+          if (replaying.contains(this)) {
+            registry.paused.holdSeats(Long.toUnsignedString(gameId), seated);
+          }
+        }
+      } catch (IOException unreadable) {
+        LOG.debug("The seats of room {} can't be read: {}", gameId, unreadable.toString());
+      }
+    }
+
+    /** Fails, unless the record shows that the match has been closed meanwhile. */
+    private CompletionStage<Boolean> suspend(String cause, @Nullable Duration penalty) {
+      RecordOutline outline;
+      try {
+        outline = unrecoverable.outlineOf(gameId);
+      } catch (IOException unreadable) {
+        return failedFuture(new RestoreFailure(cause, "", penalty));
+      }
+      if (outline.isClosed()) {
+        return unrecoverable.finish(outline.closing()).thenApply(done -> false);
+      }
+      registry.paused.holdSeats(Long.toUnsignedString(gameId), outline.seated());
+      return failedFuture(
+          new RestoreFailure(cause, outline.closing().getOpening().getKind(), penalty));
+    }
+
     private CompletionStage<?> resume(MatchRestorer.Restored restored) throws IOException {
-      journal().resume(replay.gameId, restored.position());
+      journal().resume(gameId, restored.position());
       Lobby current = lobbies.successorOf(restored.kind()).orElse(null);
       Lobby older =
           current != null && !builds.isUpgrade(restored.kind(), current.kind()) ? current : null;
@@ -254,8 +333,9 @@ public final class RoomRestorer {
       if (!isOwned.getAsBoolean()) {
         throw Failures.nodeLost();
       }
-      LiveRoom room = lobby.resume(restored, epoch, watcher, isAfterBoot);
-      watcher = StepWatcher.NONE;
+      LiveRoom room =
+          lobby.resume(restored, epoch, requireNonNullElse(watch, StepWatcher.NONE), isAfterBoot);
+      watch = null;
       replay.onLaunched();
       lobbies
           .successorOf(restored.kind())
@@ -264,9 +344,12 @@ public final class RoomRestorer {
       return room.whenOpen().exceptionally(closedAtOnce -> null);
     }
 
-    void end(boolean isDecided) {
-      watcher.close(isDecided);
+    CompletionStage<?> end(boolean isDecided) {
+      onReplayed();
       replay.dispose();
+      return watch == null
+          ? completedFuture(null)
+          : watch.close(isDecided ? StepWatcher.Outcome.SURVIVED : StepWatcher.Outcome.STOPPED);
     }
   }
 }

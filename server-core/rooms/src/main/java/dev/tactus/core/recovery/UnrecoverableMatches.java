@@ -8,12 +8,14 @@ import dev.tactus.core.journal.Opening;
 import dev.tactus.core.lobby.Lobbies;
 import dev.tactus.core.lobby.Lobby;
 import dev.tactus.core.match.Kind;
+import dev.tactus.core.recording.ClosingFrames;
 import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.RecordOutline;
 import dev.tactus.core.room.MatchFinalizer;
+import dev.tactus.core.room.PausedRooms;
 import dev.tactus.core.service.Stages;
 import dev.tactus.spi.record.DamagedRecordException;
 import dev.tactus.spi.record.Journal;
@@ -33,37 +35,67 @@ import org.slf4j.LoggerFactory;
  * returned. Its methods block.
  */
 record UnrecoverableMatches(
-    Recorders recorders, Kinds kinds, Lobbies lobbies, MatchFinalizer finalizer, Executor threads) {
+    Recorders recorders,
+    Kinds kinds,
+    Lobbies lobbies,
+    MatchFinalizer finalizer,
+    PausedRooms paused,
+    Executor threads) {
   private static final Logger LOG = LoggerFactory.getLogger("records");
 
   CompletionStage<?> closeAsDifferent(long gameId, Divergence divergence) throws IOException {
     RecordOutline outline = outlineOf(gameId);
-    Closing closing = outline.closing().toBuilder().setReason("replay_differs").build();
     LOG.error(
         "Room {} of {} is closed, and its record kept: {}",
         Long.toUnsignedString(gameId),
-        closing.getOpening().getKind(),
+        outline.closing().getOpening().getKind(),
         String.join(" | ", divergence.report()));
-    journal().resume(gameId, outline.position());
-    Lobby lobby = lobbies.of(kinds.kindOf(closing.getOpening()));
-    return lobby.run(
-        () ->
-            finalizer
-                .finish(lobby.kind(), lobby.cell, closing, completedFuture(true))
-                .thenRun(() -> {}));
+    return close(outline, "replay_differs");
   }
 
-  CompletionStage<?> setAside(long gameId, String cause) throws IOException {
-    String room = Long.toUnsignedString(gameId);
-    LOG.error("Room {} can't be recovered: {}", room, cause);
-    Closing closing = outlineOf(gameId).closing().toBuilder().setReason("lost").build();
+  /**
+   * Closes a match without running it. Its record says so first, so that no restart brings it back.
+   */
+  CompletionStage<?> close(RecordOutline outline, String reason) throws IOException {
+    long gameId = outline.closing().getOpening().getGameId();
+    if (outline.isClosed()) {
+      return finish(outline.closing());
+    }
+    if (outline.position() == 0) {
+      return setAside(gameId, "nothing in its record can be read");
+    }
+    Closing closing = outline.closing().toBuilder().setReason(reason).build();
+    journal().resume(gameId, outline.position());
+    return recorders
+        .append(gameId, List.of(ClosingFrames.frameOf(closing)), true)
+        .thenComposeAsync(written -> finish(closing), threads);
+  }
+
+  /**
+   * Does what is left once a record has its last frame. A game's own end was reported before that.
+   */
+  CompletionStage<Void> finish(Closing closing) {
+    return (closing.getIsOwnEnd() ? completedFuture(null) : announce(closing))
+        .thenCompose(
+            told ->
+                recorders.finish(closing.getOpening().getGameId(), ClosingFrames.nameOf(closing)));
+  }
+
+  private CompletionStage<Void> announce(Closing closing) {
+    paused.close(Long.toUnsignedString(closing.getOpening().getGameId()), closing.getReason());
     List<CompletionStage<?>> steps =
         new ArrayList<>(List.of(finalizer.keys().release(closing.getOpening())));
     for (Lobby lobby : whoToTell(closing.getOpening())) {
       steps.add(
           lobby.run(() -> finalizer.report(lobby.kind(), lobby.cell, closing).thenRun(() -> {})));
     }
-    return Stages.all(steps)
+    return Stages.all(steps);
+  }
+
+  CompletionStage<?> setAside(long gameId, String cause) throws IOException {
+    String room = Long.toUnsignedString(gameId);
+    LOG.error("Room {} can't be recovered: {}", room, cause);
+    return announce(outlineOf(gameId).closing().toBuilder().setReason("lost").build())
         .thenCompose(
             told ->
                 BlockingPool.submit(
@@ -87,16 +119,22 @@ record UnrecoverableMatches(
     }
   }
 
-  private RecordOutline outlineOf(long gameId) throws IOException {
-    try (MatchRecord record = new MatchRecord(journal().read(gameId))) {
-      if (record.opening().getGameId() == gameId) {
-        return RecordOutline.of(record);
-      }
-    } catch (DamagedRecordException ignored) {
-      // Only its id is known.
+  /** Of a record that is ruined from its start, only the id is known. */
+  RecordOutline outlineOf(long gameId) throws IOException {
+    try (MatchRecord record = MatchReplay.latestOf(journal(), gameId)) {
+      return RecordOutline.of(record);
+    } catch (DamagedRecordException ruined) {
+      return new RecordOutline(closingOf(gameId).build(), 0, List.of());
     }
-    return new RecordOutline(
-        Closing.newBuilder().setOpening(Opening.newBuilder().setGameId(gameId)).build(), 0);
+  }
+
+  /** Reports a match whose record has been deleted. */
+  CompletionStage<?> closeAsMissing(long gameId, String reason) {
+    return announce(closingOf(gameId).setReason(reason).build());
+  }
+
+  private static Closing.Builder closingOf(long gameId) {
+    return Closing.newBuilder().setOpening(Opening.newBuilder().setGameId(gameId));
   }
 
   private Journal journal() {

@@ -29,6 +29,11 @@ public final class MatchRestorer {
   /** The record is complete, and only needs to be given its final name. */
   public record Ended(Closing closing) implements Result {}
 
+  /** Hears of each step or snapshot before it is replayed, and can end the replay by throwing. */
+  public interface Progress {
+    void before(long tick) throws IOException;
+  }
+
   private final Opening opening;
   private final Kind kind;
   private final List<MatchRecord.Entry> deferred = new ArrayList<>();
@@ -47,7 +52,7 @@ public final class MatchRestorer {
   }
 
   /** Replays what it has not seen yet, so it can be given a record again once that has grown. */
-  public Result follow(MatchRecord record) throws IOException, Divergence {
+  public Result follow(MatchRecord record, Progress progress) throws IOException, Divergence {
     MatchRecord.Entry entry = record.nextUnlessTorn();
     while (entry != null) {
       MatchRecord.Entry next = record.nextUnlessTorn();
@@ -58,11 +63,11 @@ public final class MatchRestorer {
         return new Ended(entry.closing());
       }
       if (entry.end() > position) {
-        take(entry, record);
+        take(entry, record, progress);
       }
       entry = next;
     }
-    catchUp(record);
+    catchUp(record, progress);
     if (replayer == null) {
       throw new DamagedRecordException(record.position(), "it has no step", true);
     }
@@ -79,19 +84,21 @@ public final class MatchRestorer {
     }
   }
 
-  private void take(MatchRecord.Entry entry, MatchRecord record) throws IOException, Divergence {
+  private void take(MatchRecord.Entry entry, MatchRecord record, Progress progress)
+      throws IOException, Divergence {
     if (entry.cmd() == MatchRecord.SNAPSHOT) {
       deferred.clear();
     }
     deferred.add(entry);
     position = entry.end();
     if (position - deferred.get(0).end() > MAX_DEFERRED_BYTES) {
-      catchUp(record);
+      catchUp(record, progress);
     }
   }
 
-  private void catchUp(MatchRecord record) throws IOException, Divergence {
+  private void catchUp(MatchRecord record, Progress progress) throws IOException, Divergence {
     for (MatchRecord.Entry entry : deferred) {
+      progress.before(replayer == null ? 0 : replayer.match().tick() + 1);
       if (entry.cmd() == MatchRecord.SNAPSHOT) {
         Replayer.drop(replayer);
         replayer = Replayer.from(entry.snapshot(), kind, record.opening());

@@ -8,6 +8,7 @@ import dev.tactus.core.match.Digest;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
+import dev.tactus.core.service.OutOfMemory;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,7 @@ public final class Replayer {
       return work.get();
     } catch (Throwable failure) {
       match.dispose();
+      OutOfMemory.rethrow(failure);
       throw new Divergence(tick, List.of(), what + " threw " + failure, failure);
     } finally {
       Thread.currentThread().setContextClassLoader(host);

@@ -17,16 +17,20 @@ import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.recording.ClosingFrames;
 import dev.tactus.core.recording.JournalWriteQueue;
-import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.recording.StepRecorder;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Message;
+import dev.tactus.core.service.OutOfMemory;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.StuckListener;
 import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.state.Viewers;
+import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.value.RawData;
+import dev.tactus.spi.cluster.NotOwnerException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -40,9 +44,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The service that runs one match in real time. Its public methods are safe on any thread. */
-public final class LiveRoom implements Service, Joinable {
+public final class LiveRoom implements Service, Joinable, StuckListener {
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
   private static final int INPUTS_PER_TICK = 10_000;
+
+  /** How long a step may run on after it has been found stuck, which takes 5 s. */
+  private static final Duration STUCK_GRACE = Duration.ofSeconds(25);
 
   /** {@code recorded} is the size of the match's record so far. */
   record Origin(
@@ -51,7 +58,8 @@ public final class LiveRoom implements Service, Joinable {
       Match match,
       long recorded,
       long snapshotNanos,
-      long epoch) {}
+      long epoch,
+      StepWatcher watcher) {}
 
   /** How a room's time on this node has ended. */
   public enum Stop {
@@ -70,6 +78,8 @@ public final class LiveRoom implements Service, Joinable {
     /** It suspends once its inbox is empty. */
     DRAINING(true, true),
     LEFT(false, true),
+    /** It has been given up in the middle of its work, and the match goes on from its record. */
+    DROPPED(false, true),
     /** It has closed, or is suspended for the node's next start. */
     HALTED(false, false);
 
@@ -84,6 +94,7 @@ public final class LiveRoom implements Service, Joinable {
 
   public final Opening opening;
   public final ServiceCell cell;
+  final RoomPause pause;
 
   private final String id;
   private final long epoch;
@@ -96,6 +107,7 @@ public final class LiveRoom implements Service, Joinable {
   private final RoomMembers members;
   private final OutputDispatcher outputs;
   private final StepScheduler scheduler;
+  private final StepWatcher watcher;
   private final CompletableFuture<Void> opened = new CompletableFuture<>();
   private final CompletableFuture<Stop> stopped = new CompletableFuture<>();
 
@@ -112,30 +124,25 @@ public final class LiveRoom implements Service, Joinable {
 
   private volatile Phase phase = Phase.PLAYING;
   private Stop stop = Stop.SUSPENDED;
-  private StepWatcher watcher = StepWatcher.NONE;
+
   private @Nullable RoomListing newerBuild;
 
-  LiveRoom(
-      Origin origin,
-      ServiceCell cell,
-      Conf conf,
-      RouteTable routes,
-      RoomRegistry registry,
-      Recorders recorders,
-      RoomTicker ticker,
-      RoomCallRunner calls,
-      MatchFinalizer finalizer) {
+  LiveRoom(Origin origin, ServiceCell cell, RoomLauncher node) {
     this.opening = origin.opening();
     this.id = Long.toUnsignedString(opening.getGameId());
     this.epoch = origin.epoch();
     this.lobby = origin.lobby();
     this.match = origin.match();
+    this.watcher = origin.watcher();
     this.cell = cell;
-    this.conf = conf;
-    this.routes = routes;
-    this.registry = registry;
-    this.finalizer = finalizer;
-    this.scheduler = new StepScheduler(opening.getTickHertz(), ticker, cell, this::step);
+    this.conf = node.conf();
+    this.routes = node.routes();
+    this.registry = node.registry();
+    this.finalizer = node.finalizer();
+    this.pause =
+        new RoomPause(this, registry.paused, node.suspensions(), conf.sessions().resumeWindow());
+    this.scheduler =
+        new StepScheduler(opening.getTickHertz(), node.ticker(), cell, watcher, this::step);
     this.inbox = new RoomInbox(conf.limits(), scheduler::onWork);
     this.viewers =
         new Viewers(
@@ -145,10 +152,10 @@ public final class LiveRoom implements Service, Joinable {
             cell,
             () -> this.match.hasOwnViews());
     this.members = new RoomMembers(this, viewers, inbox, registry, conf.sessions().resumeWindow());
-    this.outputs = new OutputDispatcher(this, viewers, members, inbox, calls);
-    this.route = routes.intoRoom(opening.getKind(), cell, inbox::offer, this::onMessage);
+    this.outputs = new OutputDispatcher(this, viewers, members, inbox, node.calls());
+    this.route = routes.intoRoom(opening.getKind(), cell, this::offer, this::onMessage);
     this.recorder =
-        kind().rules().recorded() && recorders.journal().isPresent()
+        kind().rules().recorded() && node.recorders().journal().isPresent()
             ? new StepRecorder(
                 match,
                 opening,
@@ -156,11 +163,7 @@ public final class LiveRoom implements Service, Joinable {
                 origin.snapshotNanos(),
                 conf.records().maxMatchBytes(),
                 new JournalWriteQueue(
-                    opening.getGameId(),
-                    origin.recorded() > 0,
-                    recorders,
-                    cell,
-                    this::onRecordFailed))
+                    opening.getGameId(), node.recorders(), cell, new JournalListener()))
             : null;
     match.goLive(cell::explain);
   }
@@ -196,6 +199,15 @@ public final class LiveRoom implements Service, Joinable {
     return recorder != null;
   }
 
+  public boolean isPaused() {
+    return pause.isOn();
+  }
+
+  /** Whether it is paused because the journal doesn't take its steps. */
+  public boolean awaitsJournal() {
+    return recorder != null && recorder.queue.isStalled();
+  }
+
   Route<RawData> route() {
     return route;
   }
@@ -216,6 +228,15 @@ public final class LiveRoom implements Service, Joinable {
 
   public CompletionStage<Stop> whenStopped() {
     return stopped;
+  }
+
+  /** A player's message would be stale after a pause, so it is refused. A service's waits. */
+  private void offer(Message message) {
+    if (pause.isOn()) {
+      message.reject(Failures.paused());
+    } else {
+      inbox.offer(message);
+    }
   }
 
   private void onMessage(ClientRequest<RawData> request) {
@@ -265,6 +286,7 @@ public final class LiveRoom implements Service, Joinable {
     try {
       first = match.open();
     } catch (Throwable failure) {
+      pause.end(true);
       halt(Phase.HALTED, cell.explain(failure));
       exitAfter(finalizer.discard(cell, opening));
       return;
@@ -275,17 +297,9 @@ public final class LiveRoom implements Service, Joinable {
   }
 
   /** The first turn of a match that a replay has brought back. */
-  void resume(StepWatcher probation, boolean stepsAtOnce) {
-    watcher = probation;
+  void resume(boolean stepsAtOnce) {
     // With no ticks, nothing is written while it waits, so the fatal step may be a far timer's.
-    Duration lostTime = kind().ticks() ? Duration.ZERO : match.timeToLastTimer();
-    cell.timers()
-        .after(
-            StepWatcher.PROBATION.plus(lostTime),
-            () -> {
-              watcher.close(true);
-              watcher = StepWatcher.NONE;
-            });
+    watcher.start(cell, kind().ticks() ? Duration.ZERO : match.timeToLastTimer());
     inbox.add(Inputs.recovered(conf.sessions().resumeWindow()));
     match.players().forEach(members::reseat);
     registry.add(this);
@@ -322,7 +336,7 @@ public final class LiveRoom implements Service, Joinable {
     lobby = next;
     old.onGone(this);
     cell.passTo(kind().plugin());
-    route = routes.intoRoom(opening.getKind(), cell, inbox::offer, this::onMessage);
+    route = routes.intoRoom(opening.getKind(), cell, this::offer, this::onMessage);
     match.goLive(cell::explain);
     long tick = match.tick();
     if (recorder == null) {
@@ -343,16 +357,31 @@ public final class LiveRoom implements Service, Joinable {
     }
     RoomInbox.Batch batch = inbox.take(kind().ticks() ? INPUTS_PER_TICK : 1);
     if (kind().ticks() || !batch.inputs().isEmpty() || match.nextDeadline() <= time) {
-      watcher.beforeStep();
-      record(batch, match.step(time, batch.inputs()));
-      watcher.afterStep();
-      switchIfAble();
+      play(time, batch);
     }
     if (phase == Phase.DRAINING && inbox.isEmpty()) {
       suspend(Phase.LEFT);
     }
     scheduleNextStep();
     return true;
+  }
+
+  private void play(long time, RoomInbox.Batch batch) {
+    try {
+      List<Output> made = match.step(time, batch.inputs());
+      if (phase.steps) {
+        record(batch, made);
+        switchIfAble();
+      } else {
+        batch.senders().forEach(sender -> sender.answer(null, Failures.paused()));
+      }
+    } catch (OutOfMemoryError full) {
+      // The step is half done, so only the record has the match now.
+      OutOfMemory.report(full);
+      pause.begin(full.toString(), () -> {});
+      batch.senders().forEach(sender -> sender.answer(null, Failures.timeout()));
+      giveUp(StepWatcher.Outcome.STOPPED);
+    }
   }
 
   private void scheduleNextStep() {
@@ -392,7 +421,9 @@ public final class LiveRoom implements Service, Joinable {
    * For a node that stops. A recorded match is suspended for the next start, and any other closed.
    */
   CompletableFuture<Stop> stop() {
-    if (recorder == null) {
+    if (pause.isOn()) {
+      pause.giveUp();
+    } else if (recorder == null) {
       inbox.post(() -> inbox.add(Inputs.close("stopping")));
     } else {
       cell.post(() -> suspend(Phase.HALTED));
@@ -468,31 +499,116 @@ public final class LiveRoom implements Service, Joinable {
         completedFuture(recorder != null));
   }
 
-  /** What the journal hasn't accepted is never shown, so the game has no say in this. */
-  private void onRecordFailed() {
-    JournalWriteQueue queue = requireNonNull(recorder).queue;
-    if (queue.isTaken()) {
+  @Override
+  public void onStuck(List<StackTraceElement> stack, Runnable abort) {
+    if (!phase.steps) {
+      return;
+    }
+    Runnable giveUp =
+        () -> {
+          giveUp(StepWatcher.Outcome.STUCK);
+          abort.run();
+        };
+    Scheduler.Alarm limit = cell.services().clock().after(STUCK_GRACE, giveUp);
+    pause.begin("a step doesn't return, at " + placeIn(stack), giveUp);
+    cell.post(
+        () -> {
+          limit.cancel();
+          if (phase.steps && !awaitsJournal()) {
+            pause.end(false);
+          }
+        });
+  }
+
+  /** The innermost frame that isn't the JDK's. */
+  private static String placeIn(List<StackTraceElement> stack) {
+    return stack.stream()
+        .filter(frame -> frame.getModuleName() == null)
+        .findFirst()
+        .map(Object::toString)
+        .orElse("an unknown place");
+  }
+
+  /**
+   * Leaves the match to be restored from its record, or closes it if it has none. No step that the
+   * journal hasn't accepted is kept. Safe on any thread, since the room's own may never come back.
+   */
+  private synchronized void giveUp(StepWatcher.Outcome outcome) {
+    if (!phase.steps) {
+      return;
+    }
+    if (recorder == null || !opened.isDone()) {
+      phase = Phase.HALTED;
+      cell.post(
+          () -> {
+            if (!opened.isCompletedExceptionally()) {
+              closeAs(pause.closeReason().orElse("lost"), Failures.gone());
+            }
+          });
+      return;
+    }
+    phase = Phase.DROPPED;
+    registry.handOver(this);
+    lobby.onGone(this);
+    inbox.refuseArrivals(Failures.paused());
+    cell.post(cell::exit);
+    recorder
+        .queue
+        .shut()
+        .thenCompose(written -> watcher.close(outcome))
+        .thenRun(() -> stopped.complete(Stop.SUSPENDED));
+  }
+
+  private final class JournalListener implements JournalWriteQueue.Listener {
+    @Override
+    public void onStalled(String cause) {
+      if (phase.steps) {
+        scheduler.pause();
+        pause.begin(
+            "its record can't be written: " + cause,
+            () -> cell.post(() -> giveUp(StepWatcher.Outcome.STOPPED)));
+      }
+    }
+
+    @Override
+    public void onRecovered() {
+      pause.end(false);
+    }
+
+    @Override
+    public void onRefused(NotOwnerException refusal) {
+      if (refusal.isLoss()) {
+        LOG.error(
+            "Room {} of {} is closed, since the journal has lost steps that its players have seen: {}",
+            id,
+            opening.getKind(),
+            refusal.getMessage());
+        closeAs(
+            "record_failed",
+            new TactusException(503, "record_failed", "The match can't be recorded."));
+        return;
+      }
       LOG.warn("Room {} of {} has been taken over by another node", id, opening.getKind());
       stop = Stop.TAKEN;
       phase = Phase.LEFT;
       refuseWaiting(Failures.nodeLost());
       cell.exit();
-      return;
     }
-    LOG.error(
-        "Room {} of {} is closed, since its record can't be written: {}",
-        id,
-        opening.getKind(),
-        queue.trouble());
-    TactusException why = new TactusException(503, "record_failed", "The match can't be recorded.");
+  }
+
+  /** The game has no say in this, since its state is past what its players have been shown. */
+  private void closeAs(String reason, TactusException why) {
+    pause.end(true);
     members.close(
-        why.reason(),
+        reason,
         ByteString.EMPTY,
         () -> {
           halt(Phase.HALTED, why);
           refuseWaiting(why);
         });
-    finish(closing(why.reason()), queue.whenAbandoned());
+    finish(
+        closing(reason),
+        recorder == null ? completedFuture(false) : cell.adopt(recorder.queue.shut()));
   }
 
   private void refuseWaiting(TactusException why) {
@@ -525,19 +641,27 @@ public final class LiveRoom implements Service, Joinable {
 
   @Override
   public void onStop() {
+    if (phase == Phase.DROPPED) {
+      inbox.shut(Failures.paused());
+      refuseWaiting(Failures.timeout());
+      match.dispose();
+      return;
+    }
     if (recorder == null) {
       stop = Stop.FINISHED;
       members.close("stopping", ByteString.EMPTY, () -> halt(Phase.HALTED, Failures.gone()));
     } else if (phase.isLeaving) {
+      registry.handOver(this);
       halt(Phase.LEFT, Failures.moving());
-      viewers.everyone().forEach(player -> registry.handOver(player, this));
     } else {
       // The match goes on at the next start, so its players keep their seats and hear nothing.
       inbox.shut(Failures.stopping());
       opened.completeExceptionally(Failures.stopping());
     }
     match.dispose();
-    watcher.close(stop == Stop.FINISHED);
-    stopped.complete(stop);
+    Stop how = stop;
+    watcher
+        .close(how == Stop.FINISHED ? StepWatcher.Outcome.SURVIVED : StepWatcher.Outcome.STOPPED)
+        .thenRun(() -> stopped.complete(how));
   }
 }

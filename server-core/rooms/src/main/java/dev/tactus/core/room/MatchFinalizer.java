@@ -2,7 +2,6 @@ package dev.tactus.core.room;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
@@ -19,6 +18,7 @@ import dev.tactus.core.replay.Verifier;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.timer.Backoff;
+import dev.tactus.core.timer.Durations;
 import dev.tactus.spi.cluster.NotOwnerException;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Journal;
@@ -41,7 +41,7 @@ public record MatchFinalizer(Conf conf, Recorders recorders, RoomKeys keys, Exec
   private static final Logger LOG = LoggerFactory.getLogger("records");
   private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(1));
 
-  /** The stage fails if the close could not be reported, or the record not finished. */
+  /** The stage fails if the match has passed to another owner. */
   public CompletionStage<?> finish(
       Kind kind, ServiceCell cell, Closing closing, CompletionStage<Boolean> hasRecord) {
     CompletionStage<?> released = discard(cell, closing.getOpening());
@@ -60,7 +60,7 @@ public record MatchFinalizer(Conf conf, Recorders recorders, RoomKeys keys, Exec
     return opening.getKey().isEmpty() ? completedFuture(null) : cell.adopt(keys.release(opening));
   }
 
-  /** Tells the kind's service, and fails if that could not be reached. */
+  /** Tells the kind's service, for as long as it takes to get an answer. */
   public CompletionStage<?> report(Kind kind, ServiceCell cell, Closing closing) {
     String service = kind.rules().reportTo();
     if (service == null) {
@@ -75,49 +75,41 @@ public record MatchFinalizer(Conf conf, Recorders recorders, RoomKeys keys, Exec
             kind.tree(closing.getOpening().getOptionsBytes()),
             kind.tree(closing.getOutcomeBytes()));
     return RoomCallRunner.call(
-            roomOf(closing), cell, service, RoomClosed.METHOD, kind.write(report), "closed")
-        .exceptionallyCompose(
-            failure ->
-                RoomCallRunner.mayPass(Failures.explainQuietly(failure))
-                    ? failedFuture(failure)
-                    : completedFuture(ByteString.EMPTY));
+            roomOf(closing),
+            cell,
+            service,
+            RoomClosed.METHOD,
+            kind.write(report),
+            "closed",
+            Durations.FOREVER)
+        .exceptionally(refused -> ByteString.EMPTY);
   }
 
-  /** Ends the record and names it. One whose end can't be written is named all the same. */
+  /** Ends the record and names it. One that the journal has lost a part of is only named. */
   private CompletionStage<Void> file(ServiceCell cell, Closing closing) {
     long gameId = closing.getOpening().getGameId();
     List<Frame> end = List.of(ClosingFrames.frameOf(closing));
-    // Until it has its name, a match that didn't end by itself would come back at a restart.
-    long deadline =
-        cell.services().clock().nanos() + (closing.getIsOwnEnd() ? recorders.hold().toNanos() : 0);
-    return persist(cell, closing, deadline, () -> recorders.append(gameId, end, false))
-        .exceptionally(unwritten -> null)
+    return persist(cell, () -> recorders.append(gameId, end, false))
+        .exceptionally(refused -> null)
         .thenCompose(
-            ended ->
-                persist(
-                    cell,
-                    closing,
-                    deadline + RoomCallRunner.PATIENCE.toNanos(),
-                    () -> recorders.finish(gameId, ClosingFrames.nameOf(closing))));
+            ended -> persist(cell, () -> recorders.finish(gameId, ClosingFrames.nameOf(closing))))
+        .whenComplete(
+            (done, refusal) -> {
+              if (refusal != null) {
+                LOG.error(
+                    "The record of room {} can't be ended: {}",
+                    roomOf(closing),
+                    Failures.unwrap(refusal).toString());
+              }
+            });
   }
 
   private static CompletionStage<Void> persist(
-      ServiceCell cell, Closing closing, long deadline, Supplier<CompletionStage<Void>> write) {
+      ServiceCell cell, Supplier<CompletionStage<Void>> write) {
     return BACKOFF.retry(
         cell.timers()::after,
         () -> cell.adopt(write.get()),
-        failure -> {
-          boolean retries =
-              cell.services().clock().nanos() < deadline
-                  && !(Failures.unwrap(failure) instanceof NotOwnerException);
-          if (!retries) {
-            LOG.error(
-                "The record of room {} can't be ended: {}",
-                roomOf(closing),
-                Failures.unwrap(failure).toString());
-          }
-          return retries;
-        });
+        failure -> !(Failures.unwrap(failure) instanceof NotOwnerException));
   }
 
   /**

@@ -13,6 +13,7 @@ import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.store.Operation;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.timer.Backoff;
+import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.Payload;
 import dev.tactus.core.value.RawData;
@@ -26,9 +27,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Makes a room's calls and store operations, and repeats each under one key until it has an answer.
+ *
+ * @param callLimit ends a call to a service that never answers, so that its room can close
  */
-public record RoomCallRunner(Stores stores) {
-  static final Duration PATIENCE = Duration.ofMinutes(10);
+public record RoomCallRunner(Stores stores, Duration callLimit) {
 
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
@@ -46,10 +48,11 @@ public record RoomCallRunner(Stores stores) {
               call.service(),
               call.method(),
               call.data(),
-              Long.toString(call.number()));
+              Long.toString(call.number()),
+              callLimit);
     } else {
       Operation<?> operation = ((Output.StoreCall) made).operation();
-      long deadline = deadlineFor(cell);
+
       result =
           storeCalls.add(
               operation.group(),
@@ -58,7 +61,7 @@ public record RoomCallRunner(Stores stores) {
                       room.id(),
                       cell,
                       "store operation",
-                      deadline,
+                      Durations.FOREVER,
                       () -> cell.adopt(stores.run(operation)).thenApply(kind::write)));
     }
     return result.handle(
@@ -70,7 +73,13 @@ public record RoomCallRunner(Stores stores) {
 
   /** {@code tag} tells the call from the room's others. */
   static CompletionStage<ByteString> call(
-      String room, ServiceCell cell, String service, String method, ByteString data, String tag) {
+      String room,
+      ServiceCell cell,
+      String service,
+      String method,
+      ByteString data,
+      String tag,
+      Duration limit) {
     Payload payload =
         data.isEmpty() ? Payload.NONE : new Payload.Copied(new Json(data.toByteArray()));
     ServiceAddress callee = ServiceAddress.ofName(cell, service);
@@ -78,7 +87,7 @@ public record RoomCallRunner(Stores stores) {
         room,
         cell,
         "call of " + service + "." + method,
-        deadlineFor(cell),
+        limit,
         () ->
             callee
                 .call(
@@ -86,16 +95,13 @@ public record RoomCallRunner(Stores stores) {
                 .thenApply(reply -> reply == null ? ByteString.EMPTY : reply.bytes()));
   }
 
-  private static long deadlineFor(ServiceCell cell) {
-    return cell.services().clock().nanos() + PATIENCE.toNanos();
-  }
-
   private static CompletionStage<ByteString> persist(
       String room,
       ServiceCell cell,
       String what,
-      long deadline,
+      Duration limit,
       Supplier<CompletionStage<ByteString>> attempt) {
+    long deadline = cell.services().clock().nanos() + Durations.nanos(limit);
     AtomicBoolean hasWarned = new AtomicBoolean();
     return BACKOFF.retry(
         cell.timers()::after,
@@ -115,7 +121,7 @@ public record RoomCallRunner(Stores stores) {
   }
 
   /** Whether another try might go better. */
-  static boolean mayPass(TactusException failure) {
+  private static boolean mayPass(TactusException failure) {
     return failure.code() == 504 || (failure.code() == 503 && !failure.reason().equals("no_store"));
   }
 }

@@ -149,6 +149,12 @@ final class RoomInbox {
     rejectArrivals(why);
   }
 
+  /** As {@link #shut}, but it leaves what the room has begun to take. Safe on any thread. */
+  void refuseArrivals(TactusException why) {
+    whyShut = why;
+    rejectArrivals(why);
+  }
+
   private void rejectArrivals(TactusException why) {
     for (Message message = arrivals.poll(); message != null; message = arrivals.poll()) {
       waiting.decrementAndGet();

@@ -10,39 +10,21 @@ import dev.tactus.core.service.Services;
 import dev.tactus.core.session.RouteTable;
 import java.util.function.Consumer;
 
-/** Starts the services that run matches. Safe on any thread. */
-public final class RoomLauncher {
-  private final Conf conf;
-  private final Services services;
-  private final RouteTable routes;
-  private final RoomRegistry registry;
-  private final Recorders recorders;
-  private final RoomTicker ticker;
-  private final RoomCallRunner calls;
-  private final MatchFinalizer finalizer;
-
-  public RoomLauncher(
-      Conf conf,
-      Services services,
-      RouteTable routes,
-      RoomRegistry registry,
-      Recorders recorders,
-      RoomTicker ticker,
-      RoomCallRunner calls,
-      MatchFinalizer finalizer) {
-    this.conf = conf;
-    this.services = services;
-    this.routes = routes;
-    this.registry = registry;
-    this.recorders = recorders;
-    this.ticker = ticker;
-    this.calls = calls;
-    this.finalizer = finalizer;
-  }
-
+/** Starts the services that run matches, and has what they all share. Safe on any thread. */
+public record RoomLauncher(
+    Conf conf,
+    Services services,
+    RouteTable routes,
+    RoomRegistry registry,
+    Recorders recorders,
+    RoomTicker ticker,
+    RoomCallRunner calls,
+    MatchFinalizer finalizer,
+    Suspensions suspensions) {
   public LiveRoom open(RoomListing lobby, Opening opening) {
     return launch(
-        new LiveRoom.Origin(lobby, opening, new Match(lobby.kind(), opening), 0, 0, 1),
+        new LiveRoom.Origin(
+            lobby, opening, new Match(lobby.kind(), opening), 0, 0, 1, StepWatcher.NONE),
         LiveRoom::start);
   }
 
@@ -60,8 +42,9 @@ public final class RoomLauncher {
             restored.match(),
             restored.position(),
             restored.snapshotNanos(),
-            epoch),
-        room -> room.resume(watcher, stepsAtOnce));
+            epoch,
+            watcher),
+        room -> room.resume(stepsAtOnce));
   }
 
   private LiveRoom launch(LiveRoom.Origin origin, Consumer<LiveRoom> firstTurn) {
@@ -69,8 +52,7 @@ public final class RoomLauncher {
     return services.launch(
         kind.plugin(),
         kind.name() + "#" + origin.opening().getGameId(),
-        cell ->
-            new LiveRoom(origin, cell, conf, routes, registry, recorders, ticker, calls, finalizer),
+        cell -> new LiveRoom(origin, cell, this),
         firstTurn);
   }
 }

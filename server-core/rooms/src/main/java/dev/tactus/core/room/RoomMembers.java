@@ -128,7 +128,8 @@ final class RoomMembers {
 
   /** Safe on any thread. */
   void onSessionEnded(Player player) {
-    if (!keepsSeatPastSession) {
+    boolean keepsSeat = keepsSeatPastSession || room.pause.keepsSeats();
+    if (!keepsSeat) {
       // A new login may come before the next step.
       registry.exit(player, room);
     }
@@ -136,7 +137,7 @@ final class RoomMembers {
         () -> {
           if (viewers.has(player, false)) {
             remove(player, "away");
-          } else if (keepsSeatPastSession) {
+          } else if (keepsSeat) {
             checkConnection(player);
           } else {
             inbox.add(Inputs.leave(player, "away"));

@@ -11,14 +11,17 @@ import dev.tactus.core.service.Stages;
 import dev.tactus.core.session.Presence;
 import dev.tactus.core.session.RoomRouter;
 import dev.tactus.core.session.Route;
+import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.value.RawData;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,6 +37,7 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
 
   public final Presence presence;
   public final SeatDirectory directory;
+  public final PausedRooms paused;
 
   private final Map<String, LiveRoom> open = new ConcurrentHashMap<>();
 
@@ -42,11 +46,14 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
 
   private final Map<List<String>, LiveRoom> byKey = new ConcurrentHashMap<>();
   private final Map<Player, List<Place>> places = new ConcurrentHashMap<>();
+  private final Map<Joinable, Set<Player>> members = new ConcurrentHashMap<>();
   private final List<Consumer<LiveRoom>> listeners = new CopyOnWriteArrayList<>();
   private volatile boolean isStopping;
   private volatile boolean isDraining;
 
-  public RoomRegistry(Presence presence, SeatDirectory directory, MeterRegistry meters) {
+  public RoomRegistry(
+      Presence presence, SeatDirectory directory, Scheduler clock, MeterRegistry meters) {
+    this.paused = new PausedRooms(this, clock);
     this.presence = presence;
     this.directory = directory;
     presence.listen(this);
@@ -66,12 +73,14 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
     if (!room.opening.getKey().isEmpty()) {
       byKey.put(keyOf(room), room);
     }
+    paused.resume(room);
     listeners.forEach(listener -> listener.accept(room));
   }
 
   void remove(LiveRoom room) {
     open.remove(room.id(), room);
     byKey.remove(keyOf(room), room);
+    paused.forget(room);
   }
 
   private static List<String> keyOf(LiveRoom room) {
@@ -90,6 +99,9 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
   /** A room that takes new players and messages, or else a 404 or a 503. */
   public LiveRoom require(String id) {
     LiveRoom room = open.getOrDefault(id, running.get(id));
+    if (paused.has(id) && !open.containsKey(id)) {
+      throw Failures.paused();
+    }
     if (room != null && room.isLeaving()) {
       throw Failures.moving();
     }
@@ -167,10 +179,29 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
     return had.isPresent();
   }
 
-  /** Forgets a place that goes on at the room's next owner. */
-  void handOver(Player player, Joinable room) {
-    replace(player, room, List.of())
-        .ifPresent(old -> directory.release(player, room.id(), old.isSeat(), true));
+  /** Forgets a room whose match goes on at its next owner, and the places in it. */
+  void handOver(LiveRoom room) {
+    List<Player> players = playersIn(room);
+    if (!players.isEmpty()) {
+      paused.holdSeats(room.id(), players);
+    }
+    remove(room);
+    for (Player player : players) {
+      replace(player, room, List.of())
+          .ifPresent(old -> directory.release(player, room.id(), old.isSeat(), true));
+    }
+  }
+
+  /** Its players and its spectators. */
+  List<Player> playersIn(Joinable room) {
+    List<Player> players = new ArrayList<>();
+    members.computeIfPresent(
+        room,
+        (same, known) -> {
+          players.addAll(known);
+          return known;
+        });
+    return players;
   }
 
   /** Returns the place that the player had in the room before. */
@@ -183,6 +214,17 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
           all.removeIf(place -> place.room().equals(room) && replaced.add(place));
           all.addAll(replacement);
           return all.isEmpty() ? null : List.copyOf(all);
+        });
+    members.compute(
+        room,
+        (same, known) -> {
+          Set<Player> all = known == null ? new LinkedHashSet<>(4) : known;
+          if (replacement.isEmpty()) {
+            all.remove(player);
+          } else {
+            all.add(player);
+          }
+          return all.isEmpty() ? null : all;
         });
     return replaced.stream().findAny();
   }
@@ -197,7 +239,7 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
 
   @Override
   public List<String> roomsOf(Player player) {
-    return placesOf(player).stream().map(place -> place.room().id()).toList();
+    return placesOf(player).stream().map(place -> place.room().id()).distinct().toList();
   }
 
   @Override
@@ -208,13 +250,20 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
   /** The named room, or the player's only one. Throws if they have no seat in it. */
   public LiveRoom seatOf(Player player, @Nullable String id) {
     LiveRoom found = null;
+    boolean isWaiting = false;
     for (Place place : placesOf(player)) {
       if (place.isSeat() && (id == null || place.room().id().equals(id))) {
-        if (found != null) {
+        if (!(place.room() instanceof LiveRoom room)) {
+          isWaiting = true;
+        } else if (found == null) {
+          found = room;
+        } else {
           throw whichRoom();
         }
-        found = (LiveRoom) place.room();
       }
+    }
+    if (found == null && isWaiting) {
+      throw Failures.paused();
     }
     if (found == null) {
       throw id == null || open.containsKey(id) || placeOf(player, id).isPresent()
@@ -230,7 +279,10 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
 
   @Override
   public void onChanged(Player player) {
-    placesOf(player).forEach(place -> place.room().onPresenceChanged(player));
+    for (Place place : placesOf(player)) {
+      place.room().onPresenceChanged(player);
+      paused.onPresenceChanged(player, place.room().id());
+    }
   }
 
   @Override

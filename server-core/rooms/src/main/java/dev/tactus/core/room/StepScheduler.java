@@ -27,12 +27,14 @@ final class StepScheduler {
   private long timerAt = TimerQueue.NEVER;
 
   /** {@code step} gets the match time, and returns whether the room has made its step. */
-  StepScheduler(int hertz, RoomTicker ticker, ServiceCell cell, LongPredicate step) {
+  StepScheduler(
+      int hertz, RoomTicker ticker, ServiceCell cell, StepWatcher watcher, LongPredicate step) {
     this.hertz = hertz;
     this.ticker = ticker;
     this.clock = ticker.clock;
     this.cell = cell;
-    this.wake = () -> wake(step);
+    Runnable stepIfAble = () -> wake(step);
+    this.wake = () -> watcher.run(cell, stepIfAble);
   }
 
   void start(long matchTime, boolean stepsAtOnce) {
@@ -85,8 +87,10 @@ final class StepScheduler {
 
   /** Stops the steps, and match time with them. */
   void pause() {
-    pausedAt = clock.nanos();
-    wakeAt(TimerQueue.NEVER);
+    if (pausedAt == NOT_PAUSED) {
+      pausedAt = clock.nanos();
+      wakeAt(TimerQueue.NEVER);
+    }
   }
 
   void resume() {

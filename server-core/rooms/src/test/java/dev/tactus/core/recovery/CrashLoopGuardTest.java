@@ -1,17 +1,20 @@
 package dev.tactus.core.recovery;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tactus.core.service.Simulation;
 import dev.tactus.spi.cluster.ClusterDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,45 +23,96 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A step that begins and never ends stands for the death of the process. */
 class CrashLoopGuardTest {
   private static final long FIRST = 1;
-  private static final int MANY = 20_000;
+  private static final int MANY = 3000;
 
   private final Simulation clock = new Simulation();
   private final ClusterDirectory directory = new ExpiringNames();
-
   @TempDir Path dataDir;
 
-  private CrashLoopGuard boot() throws IOException {
-    CrashLoopGuard guard = new CrashLoopGuard(dataDir, directory);
-    guard.open();
-    return guard;
+  private CrashLoopGuard alone() {
+    return new CrashLoopGuard(dataDir, null, Runnable::run, clock);
+  }
+
+  /** Each node of the cluster has a new disk. */
+  private CrashLoopGuard inCluster() {
+    return new CrashLoopGuard(dataDir.resolve("none"), directory, Runnable::run, clock);
+  }
+
+  private static CrashLoopGuard.Watch replayUpTo(CrashLoopGuard guard, long id, long tick)
+      throws IOException {
+    CrashLoopGuard.Watch watch = guard.watch(id);
+    watch.beforeReplay();
+    watch.beforeReplayOf(tick);
+    return watch;
   }
 
   @ParameterizedTest
-  @CsvSource({"59, true", "60, false"})
-  void aStrikeCountsForAnHour(int minutesApart, boolean isGuilty) throws IOException {
-    boot().watch(FIRST).beforeStep();
-    CrashLoopGuard second = boot();
-    clock.advance(Duration.ofMinutes(minutesApart));
-    second.watch(FIRST).beforeStep();
-
-    assertThat(boot().watch(FIRST).isGuilty()).isEqualTo(isGuilty);
+  @CsvSource({"0, 3", "1, 6"})
+  void deathsAtOneStepOfAReplayCountForMoreThanThoseAtSeveral(int drift, int deathsToGuilt)
+      throws IOException {
+    for (int deaths = 0; deaths < deathsToGuilt; deaths++) {
+      assertThat(replayUpTo(alone(), FIRST, 10 + (long) drift * deaths).isGuilty()).isFalse();
+    }
+    assertThat(alone().watch(FIRST).penalty())
+        .isBetween(Duration.ofMinutes(15), Duration.ofMinutes(30));
   }
 
   @Test
-  void eachOfManyMatchesIsWatchedAndNoOtherIsBlamedForIt() throws IOException {
-    CrashLoopGuard guard = boot();
-    List<CrashLoopGuard.Watch> watches = new ArrayList<>();
-    for (long id = FIRST; id <= FIRST + MANY; id++) {
-      watches.add(guard.watch(id));
+  void aStopDuringAReplayCountsForNothing() throws IOException {
+    for (int stops = 0; stops < 10; stops++) {
+      CrashLoopGuard guard = alone();
+      CrashLoopGuard.Watch watch = replayUpTo(guard, FIRST, 10);
+      assertThat(watch.isSuspect()).isFalse();
+      guard.close();
+      assertThatThrownBy(() -> watch.beforeReplayOf(11)).hasMessageContaining("stopping");
     }
-    watches.get(0).beforeStep();
-    watches.get(MANY).beforeStep();
+  }
 
-    CrashLoopGuard next = boot();
+  @Test
+  void matchesThatDieTogetherAreSuspectsAndNoneIsBlamed() throws IOException {
+    for (int deaths = 0; deaths < 10; deaths++) {
+      CrashLoopGuard guard = alone();
+      for (long id = FIRST + 1; id < FIRST + MANY; id++) {
+        guard.watch(id);
+      }
+      replayUpTo(guard, FIRST, 10);
+      replayUpTo(guard, FIRST + MANY, 10);
+    }
+    CrashLoopGuard next = alone();
+    assertThat(List.of(next.watch(FIRST), next.watch(FIRST + MANY)))
+        .allMatch(watch -> watch.isSuspect() && !watch.isGuilty());
+    assertThat(next.watch(FIRST + 1).isSuspect()).isFalse();
+  }
 
-    assertThat(next.watch(FIRST).strikes).isOne();
-    assertThat(next.watch(FIRST + 1).strikes).isZero();
-    assertThat(next.watch(FIRST + MANY).strikes).isOne();
+  @Test
+  void inAClusterSuspectsRunOneAtATimeAndOnlyTheOneThatDiesIsBlamed() throws IOException {
+    CrashLoopGuard first = inCluster();
+    replayUpTo(first, FIRST, 10);
+    replayUpTo(first, FIRST + 1, 10);
+    for (int deaths = 0; deaths < 2; deaths++) {
+      CrashLoopGuard next = inCluster();
+      CrashLoopGuard.Watch killer = next.watch(FIRST);
+      CrashLoopGuard.Watch neighbour = next.watch(FIRST + 1);
+      killer.inTurn(
+          () -> {
+            killer.beforeReplay();
+            return new CompletableFuture<>();
+          });
+      assertThat(neighbour.inTurn(() -> completedFuture("ran"))).isNotDone();
+    }
+    assertThat(inCluster().watch(FIRST).isGuilty()).isTrue();
+    assertThat(inCluster().watch(FIRST + 1).isGuilty()).isFalse();
+  }
+
+  @Test
+  void aSuspectThatHangsHoldsUpTheOthersForTenSeconds() throws IOException {
+    CrashLoopGuard guard = alone();
+    guard.watch(FIRST).inTurn(CompletableFuture::new);
+    CompletionStage<String> next = guard.watch(FIRST + 1).inTurn(() -> completedFuture("ran"));
+    clock.advance(Duration.ofMillis(9999));
+    assertThat(next).isNotDone();
+    clock.advance(Duration.ofMillis(1));
+    assertThat(next).isDone();
   }
 
   /** Names whose lifetimes run on the test's clock. */

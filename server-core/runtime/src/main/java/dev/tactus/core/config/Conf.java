@@ -112,13 +112,13 @@ public record Conf(
 
   public record Records(
       @Nullable String journal,
-      @Nullable Duration hold,
+      Duration hold,
+      Duration maxSuspension,
       long maxMatchBytes,
       @Nullable Boolean verify) {
     public Records {
-      if (hold != null) {
-        Range.positive("hold", hold);
-      }
+      Range.positive("hold", hold);
+      Range.positive("max_suspension", maxSuspension);
       Range.check("max_match_bytes", maxMatchBytes, 1024, 1L << 40);
     }
   }

@@ -2,6 +2,7 @@ package dev.tactus.core.io;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.core.service.DeepStack;
+import dev.tactus.core.service.OutOfMemory;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.concurrent.Callable;
@@ -65,6 +66,7 @@ public final class BlockingPool implements Executor, AutoCloseable {
     try {
       outcome.complete(work.call());
     } catch (Throwable failure) {
+      OutOfMemory.report(failure);
       outcome.completeExceptionally(failure);
     } finally {
       Thread.currentThread().setContextClassLoader(BlockingPool.class.getClassLoader());

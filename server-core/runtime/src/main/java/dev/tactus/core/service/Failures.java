@@ -25,6 +25,11 @@ public final class Failures {
     return new TactusException(503, "moving", "It is moving to another node.");
   }
 
+  /** The match is suspended, and has not seen the message. */
+  public static TactusException paused() {
+    return new TactusException(503, "paused", "The match is paused for now.");
+  }
+
   /** Whether the other node never acted on the message, so it is safe to send elsewhere. */
   public static boolean isUnseen(Throwable failure) {
     return explainQuietly(failure).code() == 503 && isOneOf(failure, "moving", "stopping");
@@ -54,6 +59,9 @@ public final class Failures {
     Throwable cause = unwrap(failure);
     if (cause instanceof TactusException refusal) {
       return refusal;
+    }
+    if (OutOfMemory.report(cause)) {
+      return new TactusException(503, "overloaded", "The server is out of memory.");
     }
     ServiceCell.LOG.error("A handler of {} threw", where, cause);
     return new TactusException(

@@ -1,6 +1,7 @@
 package dev.tactus.core.service;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jctools.queues.MessagePassingQueue;
 import org.jctools.queues.atomic.unpadded.MpscLinkedAtomicUnpaddedQueue;
@@ -42,6 +43,9 @@ abstract class Mailbox {
 
   /** The size has just reached 1,024, or a doubling of that. Called on the sender's thread. */
   abstract void onBacklog(int length);
+
+  /** See {@link StuckListener}. */
+  void onStuck(List<StackTraceElement> stack, Runnable abort) {}
 
   final void enqueue(Message message) {
     int length = SIZE.incrementAndGet(this);

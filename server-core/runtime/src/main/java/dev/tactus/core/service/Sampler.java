@@ -2,7 +2,6 @@ package dev.tactus.core.service;
 
 import dev.tactus.core.timer.Scheduler;
 import java.time.Duration;
-import java.util.List;
 import java.util.SplittableRandom;
 
 /**
@@ -17,14 +16,14 @@ final class Sampler {
   /** Workers count as idle if they are awake for less than 1/IDLE_SHARE of the time. */
   private static final int IDLE_SHARE = 100;
 
-  private final List<Worker> workers;
+  private final WorkerPool pool;
   private final Scheduler clock;
   private final SplittableRandom random;
   private long lastSample;
   private long lastBusy;
 
-  Sampler(List<Worker> workers, Scheduler clock, SplittableRandom random) {
-    this.workers = workers;
+  Sampler(WorkerPool pool, Scheduler clock, SplittableRandom random) {
+    this.pool = pool;
     this.clock = clock;
     this.random = random;
   }
@@ -40,17 +39,22 @@ final class Sampler {
   /** Each sample is weighted by the mean gap, so the totals stay unbiased when that gap changes. */
   private void sample(long meanGap) {
     long busy = 0;
-    for (Worker worker : workers) {
-      Mailbox running = worker.current();
-      if (running != null) {
-        running.addBusyTime(meanGap);
-      }
+    for (Worker worker : pool.workers) {
+      charge(worker, meanGap);
       busy += worker.busyNanos();
     }
+    pool.replaced.forEach(worker -> charge(worker, meanGap));
     long now = clock.nanos();
-    boolean isIdle = (busy - lastBusy) * IDLE_SHARE < now - lastSample;
+    boolean isIdle = pool.replaced.isEmpty() && (busy - lastBusy) * IDLE_SHARE < now - lastSample;
     lastSample = now;
     lastBusy = busy;
     sampleAfter(isIdle ? IDLE_GAP : BUSY_GAP);
+  }
+
+  private static void charge(Worker worker, long nanos) {
+    Mailbox running = worker.current();
+    if (running != null) {
+      running.addBusyTime(nanos);
+    }
   }
 }

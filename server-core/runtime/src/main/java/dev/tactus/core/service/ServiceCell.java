@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -412,6 +413,7 @@ public final class ServiceCell extends Mailbox {
     try {
       callback.deliver();
     } catch (Throwable failure) {
+      OutOfMemory.report(failure);
       LOG.error("A callback of {} threw", name(), failure);
     }
     Thread.interrupted(); // The next callback on this thread may be another service's.
@@ -449,6 +451,13 @@ public final class ServiceCell extends Mailbox {
       warnedLength = length;
       warnedAt = now;
       LOG.warn("{} may be overloaded: {} messages are waiting", label(), length);
+    }
+  }
+
+  @Override
+  void onStuck(List<StackTraceElement> stack, Runnable abort) {
+    if (service instanceof StuckListener listener) {
+      listener.onStuck(stack, abort);
     }
   }
 }

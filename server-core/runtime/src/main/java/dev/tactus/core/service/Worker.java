@@ -42,6 +42,9 @@ sealed class Worker extends Thread implements Labelled {
   private final Queue<Mailbox> own = new SpmcAtomicArrayQueue<>(OWN_QUEUE_LENGTH);
   private final AtomicBoolean asleep = new AtomicBoolean();
 
+  /** It ends after its current turn, since it has been replaced or the pool has closed. */
+  private volatile boolean isRetired;
+
   // These are written for every message, so they must not share a cache line with data that other
   // threads read.
   private volatile @Nullable Mailbox nextSlot;
@@ -71,15 +74,16 @@ sealed class Worker extends Thread implements Labelled {
   static final class Padded extends Worker {
     private long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p;
 
-    Padded(WorkerPool pool, int number, Scheduler clock) {
-      super(pool, number, clock);
+    Padded(WorkerPool pool, int number, Scheduler clock, long busyNanos) {
+      super(pool, number, clock, busyNanos);
     }
   }
 
-  private Worker(WorkerPool pool, int number, Scheduler clock) {
+  private Worker(WorkerPool pool, int number, Scheduler clock, long busyNanos) {
     super(null, null, "worker-" + number, DeepStack.BYTES);
     this.pool = pool;
     this.clock = clock;
+    this.busyMark = busyNanos;
     setDaemon(true);
   }
 
@@ -101,9 +105,9 @@ sealed class Worker extends Thread implements Labelled {
   @Override
   public void run() {
     ClassLoader host = getContextClassLoader();
-    while (!pool.closed) {
+    while (!isRetired) {
       busyMark = busyMark - clock.nanos() - 1;
-      for (Mailbox mailbox = next(); mailbox != null && !pool.closed; mailbox = next()) {
+      for (Mailbox mailbox; !isRetired && (mailbox = next()) != null; ) {
         CURRENT.lazySet(this, mailbox);
         if (mailbox.runTurn()) {
           requeue(mailbox);
@@ -113,6 +117,40 @@ sealed class Worker extends Thread implements Labelled {
       setContextClassLoader(host);
       busyMark = busyNanos();
       sleepUntilNeeded();
+    }
+    handOverQueue();
+  }
+
+  void retire() {
+    isRetired = true;
+    wake();
+    handOverQueue();
+  }
+
+  boolean isRetired() {
+    return isRetired;
+  }
+
+  /** Gives the pool the mailboxes that only this worker knows of. Safe on any thread. */
+  void handOverQueue() {
+    Optional.ofNullable(NEXT_SLOT.getAndSet(this, null)).ifPresent(pool::share);
+    for (Mailbox waiting = own.poll(); waiting != null; waiting = own.poll()) {
+      pool.share(waiting);
+    }
+  }
+
+  /**
+   * Ends this callback by force, if it is still running. Only a stop gets the core of an endless
+   * loop back, and it is safe enough because the callback's service is thrown away.
+   */
+  @SuppressWarnings({"deprecation", "removal"})
+  void abort(long callback) {
+    if (callbacks == callback && current != null) {
+      interrupt();
+      // Java 20 and later can't stop a thread.
+      if (Runtime.version().feature() < 20) {
+        stop();
+      }
     }
   }
 
@@ -176,7 +214,7 @@ sealed class Worker extends Thread implements Labelled {
   private void sleepUntilNeeded() {
     pool.sleepers.incrementAndGet();
     asleep.set(true);
-    if (pool.closed || hasWork()) {
+    if (isRetired || hasWork()) {
       stopSleeping();
     }
     while (asleep.get()) {
@@ -248,7 +286,7 @@ sealed class Worker extends Thread implements Labelled {
   }
 
   boolean isOf(WorkerPool owner) {
-    return owner.equals(pool);
+    return owner.equals(pool) && !isRetired;
   }
 
   /** Returns whether this displaced another mailbox, which other workers may now take. */

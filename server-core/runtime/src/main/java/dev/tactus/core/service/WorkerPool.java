@@ -5,16 +5,17 @@ import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 
 /**
  * A work-stealing pool for mailboxes.
@@ -29,19 +30,48 @@ public final class WorkerPool extends Workers implements AutoCloseable {
   /** Whether an idle worker is watching the others' next slots. */
   final AtomicBoolean isWatched = new AtomicBoolean();
 
-  final List<Worker> workers;
+  final List<Worker> workers = new CopyOnWriteArrayList<>();
+
+  /** Former workers, until the callbacks that have held them up return. */
+  final List<Worker> replaced = new CopyOnWriteArrayList<>();
+
   volatile boolean wantsWatch;
-  volatile boolean closed;
+
   private final Runnable wakeForShared = this::wakeForShared;
+  private final Scheduler clock;
+  private final StuckCallbackMonitor monitor;
+  private int threadsMade;
 
   public WorkerPool(int threads, Scheduler clock) {
-    workers =
-        IntStream.range(0, threads)
-            .<Worker>mapToObj(i -> new Worker.Padded(this, i, clock))
-            .toList();
+    this.clock = clock;
+    while (threadsMade < threads) {
+      workers.add(new Worker.Padded(this, threadsMade++, clock, 0));
+    }
     workers.forEach(Thread::start);
-    clock.repeat(StuckCallbackMonitor.INTERVAL, new StuckCallbackMonitor(workers, clock)::check);
-    new Sampler(workers, clock, new SplittableRandom(0)).start();
+    monitor = new StuckCallbackMonitor(this, clock);
+    clock.repeat(StuckCallbackMonitor.INTERVAL, monitor::check);
+    new Sampler(this, clock, new SplittableRandom(0)).start();
+  }
+
+  /** Puts a new worker in the place of one that a callback holds up. */
+  synchronized void replace(Worker held) {
+    if (!held.isRetired()) {
+      Worker next = new Worker.Padded(this, threadsMade++, clock, held.busyNanos());
+      workers.set(workers.indexOf(held), next);
+      replaced.add(held);
+      held.retire();
+      next.start();
+    }
+  }
+
+  void share(Mailbox ready) {
+    shared.add(ready);
+    wakeIfAsleep();
+  }
+
+  @Override
+  public Optional<String> trouble() {
+    return monitor.trouble();
   }
 
   @Override
@@ -121,8 +151,7 @@ public final class WorkerPool extends Workers implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    closed = true;
-    workers.forEach(Worker::wake);
+  public synchronized void close() {
+    workers.forEach(Worker::retire);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tactus.core.service;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Future;
 
 /** Runs the turns of mailboxes. */
@@ -11,6 +12,11 @@ public abstract class Workers {
 
   /** Wakes a worker for a mailbox with a full turn of messages, before the burst has ended. */
   void hurry() {}
+
+  /** Why only a restart will get the node's services going again, if that is so. */
+  public Optional<String> trouble() {
+    return Optional.empty();
+  }
 
   /** The mean time that a worker has been awake, since the start. */
   public abstract long meanBusyNanos();

@@ -24,6 +24,7 @@ public final class Protocol {
   public static final int PATCH = 101;
   public static final int CLOSED = 102;
   public static final int POSITION = 103;
+  public static final int PAUSED = 104;
 
   public static final int IN_ROOM = 1003;
 

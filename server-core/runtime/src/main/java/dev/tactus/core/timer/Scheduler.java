@@ -5,8 +5,16 @@ import java.time.Instant;
 
 /** The node's only source of time. Safe on any thread. */
 public interface Scheduler {
-  /** Monotonic nanoseconds since the scheduler was made. */
+  /**
+   * Monotonic nanoseconds since the scheduler was made. They leave out the time for which the
+   * process was frozen, so that a freeze uses up no deadline.
+   */
   long nanos();
+
+  /** As {@link #nanos}, but with the freezes. It is for what other machines measure too. */
+  default long elapsedNanos() {
+    return nanos();
+  }
 
   /** The wall clock. */
   Instant now();

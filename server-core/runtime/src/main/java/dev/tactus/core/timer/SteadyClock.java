@@ -17,14 +17,14 @@ public final class SteadyClock implements Scheduler {
 
   private final Scheduler source;
 
-  // The wall-clock time at which nanos() was 0. It changes when the wall clock jumps.
+  // The wall-clock time at which elapsedNanos() was 0. It changes when the wall clock jumps.
   private Instant trustedOrigin;
   private Instant seenOrigin;
   private long jumpedAt;
 
   private SteadyClock(Scheduler source) {
     this.source = source;
-    this.trustedOrigin = source.now().minusNanos(source.nanos());
+    this.trustedOrigin = source.now().minusNanos(source.elapsedNanos());
     this.seenOrigin = trustedOrigin;
   }
 
@@ -37,7 +37,7 @@ public final class SteadyClock implements Scheduler {
 
   @Override
   public synchronized Instant now() {
-    long nanos = source.nanos();
+    long nanos = source.elapsedNanos();
     Instant origin = source.now().minusNanos(nanos);
     if (areApart(seenOrigin, origin)) {
       jumpedAt = nanos;
@@ -76,6 +76,11 @@ public final class SteadyClock implements Scheduler {
   @Override
   public long nanos() {
     return source.nanos();
+  }
+
+  @Override
+  public long elapsedNanos() {
+    return source.elapsedNanos();
   }
 
   @Override

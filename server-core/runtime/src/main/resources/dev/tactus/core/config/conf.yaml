@@ -29,6 +29,6 @@ limits:
   playbacks: 500
   max_room_message_bytes: 262144
 sessions: {resume_window: 60s, resume_pushes: 4096, resume_bytes: 1048576, heartbeat: 5s, max_players: 200000}
-records: {max_match_bytes: 268435456}
+records: {hold: 3s, max_suspension: 24h, max_match_bytes: 268435456}
 log: {level: info, levels: {}, format: text, max_file_bytes: 104857600, old_files: 10}
 plugins: {}

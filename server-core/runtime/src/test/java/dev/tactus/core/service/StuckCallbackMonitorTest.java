@@ -1,6 +1,7 @@
 package dev.tactus.core.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -59,5 +60,30 @@ class StuckCallbackMonitorTest {
       release.complete(null);
     }
     assertThat(log.list).isEmpty();
+  }
+
+  @Test
+  void otherServicesGoOnWhileAsManyAsTheLimitAreStuck() {
+    CompletableFuture<Void> release = new CompletableFuture<>();
+    for (int stuck = 0; stuck <= StuckCallbackMonitor.MOST_REPLACED; stuck++) {
+      new Inbox(pool).occupyUntil(release);
+      clock.advance(StuckCallbackMonitor.INTERVAL.multipliedBy(2));
+    }
+    CompletableFuture<Void> ran = new CompletableFuture<>();
+    inbox.enqueue(() -> ran.complete(null));
+    clock.advance(Duration.ofSeconds(1));
+    assertThat(pool.workers)
+        .singleElement()
+        .matches(worker -> worker.current() != null && !inbox.equals(worker.current()));
+    assertThat(pool.trouble()).hasValueSatisfying(text -> assertThat(text).contains("stuck"));
+
+    release.complete(null);
+    assertThat(ran).succeedsWithin(Duration.ofSeconds(30));
+    await()
+        .until(
+            () -> {
+              clock.advance(StuckCallbackMonitor.INTERVAL);
+              return pool.trouble().isEmpty();
+            });
   }
 }
