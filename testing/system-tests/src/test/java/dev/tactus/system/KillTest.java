@@ -100,7 +100,7 @@ class KillTest {
   }
 
   @Test
-  void aMatchWhoseReplayKillsTheProcessIsSetAsideAndTheOthersGoOn() throws IOException {
+  void aMatchWhoseReplayKillsTheProcessIsSuspendedAndTheOthersGoOn() throws IOException {
     String lit;
     try (WireClient ann = login("ann");
         WireClient bob = login("bob")) {
@@ -111,11 +111,13 @@ class KillTest {
       server.kill();
     }
     Files.createFile(server.dataDir().resolve("plugins/fuse/match"));
-    assertThat(server.run("run").status()).isEqualTo(9);
-    assertThat(server.run("run").status()).isEqualTo(9);
-
-    server.start();
-    assertThat(server.dataDir().resolve("records/damaged/tmp_" + lit + "_tmp")).exists();
+    assertThat(server.supervise()).isBetween(3, 4);
+    server.awaitLog("Room " + lit + " is suspended");
+    Files.delete(server.dataDir().resolve("plugins/fuse/match"));
+    assertThat(server.run("admin", "retry", lit).status()).isZero();
+    try (WireClient ann = login("ann")) {
+      assertThat(count(ann)).isEqualTo(1);
+    }
     try (WireClient bob = login("bob")) {
       assertThat(count(bob)).isEqualTo(2);
     }

@@ -32,6 +32,7 @@ class MovingRoomsTest {
   private static final int COUNT_ON = 3;
   private static final int POISON = 4;
   private static final int CLOSED = 102;
+  private static final int PAUSED = 104;
   private static final Map<String, String> ANN = Map.of("name", "Ann");
 
   private final List<WireClient> clients = new ArrayList<>();
@@ -61,6 +62,10 @@ class MovingRoomsTest {
       return client.request(1003, ADD, number).path("data").asLong(-1);
     }
 
+    boolean isPaused() throws IOException {
+      return client.push(1002, PAUSED).path("paused").asBoolean();
+    }
+
     String whyClosed() throws IOException {
       return client.push(1002, CLOSED).path("reason").asText();
     }
@@ -76,7 +81,7 @@ class MovingRoomsTest {
   void start(@TempDir Path folder) throws IOException {
     cluster = new ClusterProcesses(folder, RedisProcess.Mode.STANDALONE, "--appendfsync", "always");
     gate = cluster.node(1, "mgr", "gate", "login").set("limits.messages_per_second", 0);
-    maker = cluster.node(3, "game").set("records.hold", "4s").set("plugins.redis.timeout", "1s");
+    maker = cluster.node(3, "game").set("plugins.redis.timeout", "1s");
     spare = cluster.node(4, "game");
     PluginJars.plugin("abacus").resource("Abacus.java").writeTo(maker.dropIn());
     tillJar = PluginJars.plugin("till").resource("Till.java").writeTo(maker.dropIn());
@@ -127,20 +132,17 @@ class MovingRoomsTest {
 
   @Test
   @Order(3)
-  void aMatchWhoseStartWasWrittenButNeverAcknowledgedIsFinished() throws IOException {
+  void aMatchWhoseStartWasWrittenButNeverAcknowledgedGoesOn() throws IOException {
     WireClient client = sit("abacus").client; // Redis has the script, and the node a connection.
     cluster.redis.pause();
     client.send(1002, 2, Map.of("kind", "abacus"));
     String room =
         maker
-            .awaitLog("is closed, since its record can't be written: java.io.IOException")
+            .awaitLog("is suspended: its record can't be written: java.io.IOException: Redis")
             .replaceFirst(".*Room (\\d+) of.*", "$1");
-    // The try that is under way must time out too, and no log says when it has.
-    await().pollDelay(Duration.ofMillis(1200)).until(() -> true);
     cluster.redis.resume();
-
-    eventually(() -> everyShard("LRANGE", "finished", ", 0, -1").contains("abacus-" + room));
-    assertThat(running()).doesNotContain(room);
+    maker.awaitLog("Room " + room + " of abacus goes on");
+    assertThat(running()).contains(room);
     assertThat(maker.log()).doesNotContain("Room " + room + " comes from");
   }
 
@@ -177,7 +179,7 @@ class MovingRoomsTest {
 
   @Test
   @Order(5)
-  void aKillMovesRecordedRoomsOnSignedBuildsAndLosesTheOthers() throws IOException {
+  void aKillMovesRecordedRoomsOnSignedBuildsAndPausesOrLosesTheOthers() throws IOException {
     Seat recorded = sit("abacus");
     Seat unrecorded = sit("abacus-unrecorded");
     Seat unsigned = sit("till");
@@ -190,7 +192,8 @@ class MovingRoomsTest {
 
     assertThat(recorded.total()).isEqualTo(5);
     assertThat(unrecorded.whyClosed()).isEqualTo("lost");
-    assertThat(unsigned.whyClosed()).isEqualTo("lost");
+    assertThat(unsigned.isPaused()).isTrue();
+    assertThat(unsigned.client.request(1003, ADD, 1).path("code").asInt()).isEqualTo(503);
     spare.awaitLog("not signed with this cluster's secret");
     assertThat(spare.dataDir().resolve("builds").resolve(nameOf(tillJar))).doesNotExist();
 
@@ -236,7 +239,7 @@ class MovingRoomsTest {
 
   @Test
   @Order(9)
-  void aMatchThatKillsEachNodeThatTakesItOverIsSetAside() throws IOException {
+  void aMatchThatKillsEachNodeThatTakesItOverIsSuspended() throws IOException {
     spare.kill();
     maker.start();
     Seat innocent = sit("abacus");
@@ -244,15 +247,18 @@ class MovingRoomsTest {
     innocent.add(3);
     poisoned.client.request(1003, POISON);
 
-    for (int deaths = 0; deaths < 3; deaths++) {
+    for (int deaths = 0; deaths < 4; deaths++) {
       long pid = maker.pid();
       eventually(() -> ProcessHandle.of(pid).isEmpty());
       maker.boot();
     }
 
-    maker.awaitLog("Room " + poisoned.room + " can't be recovered: the process has died twice");
-    assertThat(poisoned.whyClosed()).isEqualTo("lost");
+    maker.awaitLog("Room " + poisoned.room + " is suspended");
     assertThat(innocent.total()).isEqualTo(3);
+    eventually(
+        () -> poisoned.client.request(1003, ADD, 0).path("reason").asText().equals("paused"));
+    assertThat(gate.run("admin", "close", poisoned.room).status()).isZero();
+    assertThat(poisoned.whyClosed()).isEqualTo("lost");
   }
 
   private WireClient guest() throws IOException {

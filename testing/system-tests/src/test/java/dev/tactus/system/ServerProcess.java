@@ -99,6 +99,18 @@ final class ServerProcess implements AutoCloseable {
     return this;
   }
 
+  /** Starts the node until it gets ready, as a supervisor does, and returns how often it died. */
+  int supervise() throws IOException {
+    for (int deaths = 0; deaths < 10; deaths++) {
+      boot();
+      waitFor("Tactus ready", () -> !running.isAlive() || banner().contains("Tactus ready"));
+      if (banner().contains("Tactus ready")) {
+        return deaths;
+      }
+    }
+    throw new AssertionError("The node keeps dying:\n" + log());
+  }
+
   ServerProcess awaitReady() {
     waitFor("Tactus ready", () -> !running.isAlive() || banner().contains("Tactus ready"));
     assertThat(banner()).as("The node didn't start:%n%s", log()).contains("Tactus ready");
@@ -135,6 +147,15 @@ final class ServerProcess implements AutoCloseable {
 
   int webPort() {
     return port("web");
+  }
+
+  boolean isAlive() {
+    return running.isAlive();
+  }
+
+  /** Waits for the process to end by itself. */
+  int exitStatus() {
+    return running.finish().status();
   }
 
   long pid() {

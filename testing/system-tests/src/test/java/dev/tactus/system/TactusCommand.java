@@ -59,6 +59,7 @@ final class TactusCommand implements AutoCloseable {
         "-Xlog:cds*=off",
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
+        "-XX:+ExitOnOutOfMemoryError",
         "-XX:ErgoHeapSizeLimit=256m", // Unlike -Xmx, it yields to a test's JDK_JAVA_OPTIONS.
         "-Dfile.encoding=UTF-8",
         "-Dtactus.home=" + HOME,
