@@ -123,6 +123,9 @@ final class Presence implements AutoCloseable {
       isForbidden = false;
     } catch (JedisException failure) {
       disconnect();
+      if (String.valueOf(failure.getMessage()).startsWith("OOM")) {
+        return; // A full Redis 8 refuses subscriptions, and the node must still get its lease.
+      }
       if (!(failure instanceof JedisDataException) || Failures.mayPass(failure)) {
         throw failure;
       }
