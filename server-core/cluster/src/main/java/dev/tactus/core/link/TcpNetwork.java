@@ -101,7 +101,7 @@ public final class TcpNetwork implements NodeNetwork {
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
-        SslHandler handler = tls.newHandler(isDialler, channel.alloc());
+        SslHandler handler = tls.newHandler(isDialler);
         channel.pipeline().addLast(handler);
         new TcpChannel(channel, () -> TcpTls.bindingOf(handler.engine())).open(PATIENCE, greeter);
       }

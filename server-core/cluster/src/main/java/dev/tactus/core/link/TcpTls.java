@@ -4,22 +4,20 @@ import com.google.protobuf.ByteString;
 import dev.tactus.core.config.ClusterConf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.net.TlsIdentity;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.handler.ssl.ClientAuth;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.ssl.SslProtocols;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateEncodingException;
-import java.security.cert.X509Certificate;
-import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +30,14 @@ public final class TcpTls {
   /** A channel that is aborted must not wait for a node that has stopped reading. */
   private static final long CLOSE_MILLIS = 100;
 
-  private final SslContext server;
-  private final SslContext client;
+  private static final String PROTOCOL = "TLSv1.3";
+  private static final String CIPHER = "TLS_AES_128_GCM_SHA256";
+  private static final char[] NO_PASSWORD = {};
+
+  /** The JDK's own, since Netty's builder slows the start by reading the system's certificates. */
+  private final SSLContext context;
+
+  private final boolean checksCertificates;
 
   /**
    * Reads the conf's files, if it names any.
@@ -41,37 +45,57 @@ public final class TcpTls {
    * @throws ConfException if they can't be used
    */
   public TcpTls(ClusterConf.@Nullable Tls files) {
+    checksCertificates = files != null;
     try {
       TlsIdentity own =
           files == null
               ? ThrowawayIdentity.make()
               : TlsIdentity.read("cluster.tls", files.certificate(), files.key());
-      SslContextBuilder listener = SslContextBuilder.forServer(own.key(), own.chain());
-      SslContextBuilder dialler = SslContextBuilder.forClient();
-      if (files == null) {
-        listener.trustManager(InsecureTrustManagerFactory.INSTANCE);
-        dialler.trustManager(InsecureTrustManagerFactory.INSTANCE);
-      } else {
-        List<X509Certificate> trusted =
-            TlsIdentity.readCertificates("cluster.tls.trust", files.trust());
-        listener.trustManager(trusted).clientAuth(ClientAuth.REQUIRE);
-        dialler.trustManager(trusted).keyManager(own.key(), own.chain());
-      }
-      server = build(listener);
-      // No name is checked, since the secret says who belongs.
-      client = build(dialler.endpointIdentificationAlgorithm(null));
-    } catch (GeneralSecurityException | SSLException unusable) {
+      TrustManagerFactory trust =
+          files == null ? InsecureTrustManagerFactory.INSTANCE : trusting(files.trust());
+      context = SSLContext.getInstance(PROTOCOL);
+      context.init(showing(own).getKeyManagers(), trust.getTrustManagers(), null);
+    } catch (GeneralSecurityException | IOException unusable) {
       throw new ConfException("TLS between nodes can't be set up: " + unusable.getMessage());
     }
   }
 
-  private static SslContext build(SslContextBuilder builder) throws SSLException {
-    // The key store is only in memory, and PKCS12 would slow the start by stretching a password.
-    return builder.protocols(SslProtocols.TLS_v1_3).keyStoreType("JKS").build();
+  private static KeyManagerFactory showing(TlsIdentity own)
+      throws GeneralSecurityException, IOException {
+    KeyStore store = emptyStore();
+    store.setKeyEntry("own", own.key(), NO_PASSWORD, own.chain().toArray(Certificate[]::new));
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(store, NO_PASSWORD);
+    return keys;
   }
 
-  SslHandler newHandler(boolean isDialler, ByteBufAllocator allocator) {
-    SslHandler handler = (isDialler ? client : server).newHandler(allocator);
+  /** No name in a certificate is checked, since the secret says who belongs. */
+  private static TrustManagerFactory trusting(Path file)
+      throws GeneralSecurityException, IOException {
+    KeyStore store = emptyStore();
+    for (Certificate trusted : TlsIdentity.readCertificates("cluster.tls.trust", file)) {
+      store.setCertificateEntry("trusted " + store.size(), trusted);
+    }
+    TrustManagerFactory trust =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init(store);
+    return trust;
+  }
+
+  /** It is only in memory, and PKCS12 would slow the start by stretching a password. */
+  private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    return store;
+  }
+
+  SslHandler newHandler(boolean isDialler) {
+    SSLEngine engine = context.createSSLEngine();
+    engine.setUseClientMode(isDialler);
+    engine.setNeedClientAuth(checksCertificates);
+    engine.setEnabledProtocols(new String[] {PROTOCOL});
+    engine.setEnabledCipherSuites(new String[] {CIPHER});
+    SslHandler handler = new SslHandler(engine);
     handler.setCloseNotifyFlushTimeoutMillis(CLOSE_MILLIS);
     return handler;
   }
