@@ -5,15 +5,25 @@ import dev.tactus.spi.record.Recorder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
 
 /**
  * Runs the journal's writes in two queues. All go through the writer, which keeps their order.
  * Those that must wait for the disk then go to the syncer, so that they don't delay plain appends.
  */
 final class JournalWriter {
+  /**
+   * A file system commits the syncs that wait at one time together, so a batch makes several at
+   * once.
+   */
+  private static final int SYNCS_AT_ONCE = 8;
+
   private abstract static class Operation {
     final long gameId;
     final CompletableFuture<Void> outcome = new CompletableFuture<>();
@@ -40,6 +50,7 @@ final class JournalWriter {
   private final FinishedIndex index;
   private final ThrottledLog trouble;
   private final Flusher flusher;
+  private final Executor blocking;
   private final BatchQueue<Operation> writer;
   private final BatchQueue<Operation> syncer;
 
@@ -55,6 +66,7 @@ final class JournalWriter {
     this.rolls = rolls;
     this.index = index;
     this.trouble = trouble;
+    this.blocking = setup.blocking();
     this.flusher = new Flusher(folder, setup, trouble);
     this.writer = new BatchQueue<>(setup.blocking(), this::write);
     this.syncer = new BatchQueue<>(setup.blocking(), this::sync);
@@ -127,18 +139,30 @@ final class JournalWriter {
   }
 
   private void sync(List<Operation> batch) {
-    for (Operation operation : batch) {
-      try {
-        operation.sync();
-      } catch (IOException | RuntimeException failure) {
-        fail(operation, failure);
-      }
-    }
+    // The node may give a listener several operations of one match, which must keep their order.
+    Map<Long, List<Operation>> byMatch =
+        batch.stream()
+            .collect(
+                Collectors.groupingBy(
+                    operation -> operation.gameId, LinkedHashMap::new, Collectors.toList()));
+    Parallel.forEach(
+        byMatch.values(),
+        SYNCS_AT_ONCE,
+        blocking,
+        operations -> operations.forEach(this::syncFile));
     try {
       folder.sync();
       batch.forEach(operation -> operation.outcome.complete(null));
     } catch (IOException failure) {
       batch.forEach(operation -> fail(operation, failure));
+    }
+  }
+
+  private void syncFile(Operation operation) {
+    try {
+      operation.sync();
+    } catch (IOException | RuntimeException failure) {
+      fail(operation, failure);
     }
   }
 

@@ -94,6 +94,12 @@ public final class Capabilities implements Mesh.Watcher {
 
   @Override
   public synchronized void onUp(NodeInfo node) {
+    if (mesh.nodes.withRole(Conf.Role.GAME).equals(List.of(node.id()))) {
+      // The first game node has yet to start its services.
+      tableOf(Capability.LOGIN_GATE)
+          .awaited()
+          .replaceAll((name, until) -> mesh.clock.nanos() + VACANCY.toNanos());
+    }
     List<Advert> own = new ArrayList<>();
     for (Capability capability : Capability.values()) {
       tableOf(capability)
@@ -112,7 +118,7 @@ public final class Capabilities implements Mesh.Watcher {
   public synchronized void onDown(NodeInfo node) {
     tables.forEach(
         (capability, table) -> {
-          table.awaited().values().removeIf(until -> until < mesh.clock.nanos());
+          table.awaited().keySet().removeIf(name -> !isAwaited(capability, name));
           table
               .holders()
               .keySet()
@@ -129,9 +135,16 @@ public final class Capabilities implements Mesh.Watcher {
     return holdersOf(capability, name).stream().map(Holder::node).distinct().sorted().toList();
   }
 
-  /** Whether nobody has it, but a node that has just gone did. */
+  /**
+   * Whether nobody has it, but a node that has just gone did. A login gate is awaited for as long
+   * as no game node is up, or an outage would let everyone in.
+   */
   public boolean isAwaited(Capability capability, String name) {
-    return tableOf(capability).awaited().getOrDefault(name, Long.MIN_VALUE) > mesh.clock.nanos();
+    Long until = tableOf(capability).awaited().get(name);
+    return until != null
+        && (until > mesh.clock.nanos()
+            || (capability == Capability.LOGIN_GATE
+                && mesh.nodes.withRole(Conf.Role.GAME).isEmpty()));
   }
 
   /** The names that some node has, or that are awaited back, in order. */

@@ -13,8 +13,8 @@ import java.util.Random;
 final class LoneMesh {
   private LoneMesh() {}
 
-  static Mesh on(Simulation clock) {
-    Conf conf = new ConfReader(Path.of(""), Map.of()).parse("", "test", List.of());
+  static Mesh on(Simulation clock, String... settings) {
+    Conf conf = new ConfReader(Path.of(""), Map.of()).parse("", "test", List.of(settings));
     return new Mesh(conf, clock, new LocalStatus(conf, new Entropy(new Random(0))), clock);
   }
 }

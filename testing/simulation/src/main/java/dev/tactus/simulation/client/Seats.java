@@ -29,6 +29,7 @@ public final class Seats {
     @Nullable JsonNode json;
     @Nullable Board board;
     int nextEntry = UNKNOWN;
+    boolean isPaused;
 
     /**
      * A login also lists a room that the player was about to join, if that can't be asked in time.
@@ -66,6 +67,10 @@ public final class Seats {
   /** The state that the client shows, if it has had one. */
   public Optional<Board> boardOf(String room) {
     return Optional.ofNullable(seats.get(room)).map(seat -> seat.board);
+  }
+
+  public boolean isPaused(String room) {
+    return seatIn(room).isPaused;
   }
 
   /** How many of the game's reliable pushes have come. */
@@ -108,6 +113,7 @@ public final class Seats {
       for (Seat seat : seats.values()) {
         seat.nextEntry = UNKNOWN;
         seat.awaitsResync = true;
+        seat.isPaused = false;
       }
     }
   }
@@ -119,6 +125,8 @@ public final class Seats {
       show(room, data.path("state"));
     } else if (action == Protocol.PATCH) {
       patch(room, data.path("patch"));
+    } else if (action == Protocol.PAUSED && seats.containsKey(room)) {
+      seatIn(room).isPaused = data.path("paused").asBoolean();
     } else if (action == Protocol.CLOSED) {
       onGone(room, data);
     }
