@@ -32,7 +32,7 @@ final class JournalConnections implements AutoCloseable {
     this.leases = new Leases(settings, leasePipeline);
     this.presence = new Presence(leases, leasePool, log);
     this.timeout = settings.timeout();
-    guard.whenRedisMayHaveChanged(reads::dropIdleConnections);
+    guard.whenRedisMayHaveChanged(reads::renewConnections);
   }
 
   static JournalConnections open(LossGuard guard, Settings settings, Logger log)

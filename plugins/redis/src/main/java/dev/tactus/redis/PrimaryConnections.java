@@ -1,5 +1,6 @@
 package dev.tactus.redis;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
@@ -7,6 +8,7 @@ import redis.clients.jedis.Connection;
 import redis.clients.jedis.ConnectionFactory;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
@@ -18,6 +20,7 @@ final class PrimaryConnections extends ConnectionFactory {
   private final HostAndPort node;
   private final Supplier<HostAndPort> primary;
   private final JedisClientConfig config;
+  private final AtomicInteger generation = new AtomicInteger();
 
   /** {@code node} only names the pool, and {@code primary} says where to connect now. */
   PrimaryConnections(HostAndPort node, Supplier<HostAndPort> primary, JedisClientConfig config) {
@@ -29,7 +32,22 @@ final class PrimaryConnections extends ConnectionFactory {
 
   @Override
   public PooledObject<Connection> makeObject() {
-    return new DefaultPooledObject<>(new ToPrimary(primary.get(), config));
+    int madeIn = generation.get();
+    return new DefaultPooledObject<>(new ToPrimary(primary.get(), config, madeIn));
+  }
+
+  /** Has the pool replace each connection that exists now, also one that is in use. */
+  void outdateAll() {
+    generation.incrementAndGet();
+  }
+
+  /** The pool drops a connection for which this throws, and lends another. */
+  @Override
+  public void activateObject(PooledObject<Connection> pooled) {
+    if (pooled.getBorrowedCount() > 1
+        && ((ToPrimary) pooled.getObject()).generation != generation.get()) {
+      throw new JedisConnectionException("It may lead to a former primary");
+    }
   }
 
   /** Jedis names the pool by this. */
@@ -39,10 +57,12 @@ final class PrimaryConnections extends ConnectionFactory {
   }
 
   private static final class ToPrimary extends Connection {
+    final int generation;
     private boolean isDemoted;
 
-    ToPrimary(HostAndPort node, JedisClientConfig config) {
+    ToPrimary(HostAndPort node, JedisClientConfig config, int generation) {
       super(node, config);
+      this.generation = generation;
     }
 
     @Override

@@ -39,6 +39,7 @@ final class RedisPool implements Primaries {
   private final JedisClientConfig config;
   private final HostAndPort firstNode;
   private final @Nullable Sentinels sentinels;
+  private final PrimaryConnections primaryConnections;
   private final ConnectionProvider connections;
   private final UnifiedJedis client;
 
@@ -46,6 +47,7 @@ final class RedisPool implements Primaries {
     this.sentinels = sentinels;
     this.config = config;
     this.firstNode = settings.nodes().get(0);
+    this.primaryConnections = new PrimaryConnections(firstNode, () -> addressOf(firstNode), config);
     ConnectionPoolConfig pool = new ConnectionPoolConfig();
     pool.setMaxTotal(settings.poolSize());
     pool.setMaxIdle(settings.poolSize());
@@ -64,9 +66,7 @@ final class RedisPool implements Primaries {
               .connectionProvider(connections)
               .build();
     } else {
-      connections =
-          new PooledConnectionProvider(
-              new PrimaryConnections(firstNode, () -> addressOf(firstNode), config), pool);
+      connections = new PooledConnectionProvider(primaryConnections, pool);
       client =
           RedisClient.builder()
               .hostAndPort(firstNode)
@@ -182,9 +182,12 @@ final class RedisPool implements Primaries {
     return sentinels == null ? node : sentinels.primary();
   }
 
-  /** They may lead to a former primary, which would still answer reads. */
-  void dropIdleConnections() {
-    connections.getConnectionMap().values().forEach(pool -> ((Pool<?>) pool).clear());
+  /**
+   * The old ones may lead to a former primary, which would still answer reads. In a Redis Cluster
+   * that one redirects them instead.
+   */
+  void renewConnections() {
+    primaryConnections.outdateAll();
   }
 
   @Override
@@ -210,7 +213,8 @@ final class RedisPool implements Primaries {
 
   @Override
   public void onUnreachable(HostAndPort primary) {
-    // What broke one connection has probably broken the idle ones too.
+    // What broke one connection has probably broken the others too.
+    renewConnections();
     connections
         .getConnectionMap()
         .forEach(

@@ -21,10 +21,11 @@ final class Replication {
   private static final Duration INFO_LIFETIME = Duration.ofMillis(100);
 
   /**
-   * For this many timeouts, a primary whose last replica has left is not used. The replica may have
-   * left because it was promoted, and then what the old primary accepts is lost.
+   * For this many timeouts, a Redis that may have been replaced is not used, since what it accepts
+   * would be lost. That is a primary whose last replica has left, perhaps to be promoted; and after
+   * a failover, any Redis but the new primary and its successors.
    */
-  private static final int TIMEOUTS_BEFORE_GOING_ALONE = 15;
+  private static final int TIMEOUTS_OF_DOUBT = 15;
 
   /**
    * From Redis 7.2, WAIT covers only the connection's own writes, so each batch ends with one. It
@@ -48,7 +49,8 @@ final class Replication {
   private Replicas replicas = Replicas.NONE;
   private String replicationId = "";
   private long askedNanos;
-  private long missingSinceNanos;
+  private long goesAloneNanos;
+  private long failoverSettledNanos = System.nanoTime();
   private boolean isWaitForbidden;
 
   Replication(Duration timeout, Logger log) {
@@ -75,20 +77,27 @@ final class Replication {
     if (info.get("role").equals("slave")) {
       throw new RequestFailure(Kind.AWAY, "it is a READONLY replica");
     }
-    askedNanos = System.nanoTime();
-    boolean isPromoted =
-        !info.get("master_replid").equals(replicationId)
-            && !info.get("master_replid2").matches("0*");
-    replicationId = info.get("master_replid");
+    long now = System.nanoTime();
+    String id = info.get("master_replid");
+    String formerId = info.get("master_replid2");
+    boolean isAnother = !id.equals(replicationId);
+    boolean isSuccessor = isAnother && formerId.equals(replicationId);
+    if (isAnother && !isSuccessor && now - failoverSettledNanos < 0) {
+      throw new RequestFailure(Kind.AWAY, "it has been replaced in a failover");
+    }
+    if (isSuccessor && replicas != Replicas.NONE) {
+      failoverSettledNanos = now + timeout.toNanos() * TIMEOUTS_OF_DOUBT;
+    }
+    askedNanos = now;
+    replicationId = id;
     if (info.fields().values().stream().anyMatch(ONLINE_REPLICA.asPredicate())) {
       replicas = Replicas.ONLINE;
-    } else if (isPromoted) {
-      replicas = Replicas.NONE;
+    } else if (isAnother && !formerId.matches("0*")) {
+      replicas = Replicas.NONE; // It has been promoted, and has had no replica since.
     } else if (replicas == Replicas.ONLINE) {
       replicas = Replicas.MISSING;
-      missingSinceNanos = askedNanos;
-    } else if (replicas == Replicas.MISSING
-        && askedNanos - missingSinceNanos > timeout.toNanos() * TIMEOUTS_BEFORE_GOING_ALONE) {
+      goesAloneNanos = now + timeout.toNanos() * TIMEOUTS_OF_DOUBT;
+    } else if (replicas == Replicas.MISSING && now - goesAloneNanos > 0) {
       replicas = Replicas.NONE;
       log.warn(
           "Redis at {} has no replica left, so writes are acknowledged without one until one is back",

@@ -6,11 +6,15 @@ import static dev.tactus.store.contract.Records.START;
 import static dev.tactus.store.contract.Records.append;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static redis.clients.jedis.params.ClientKillParams.clientKillParams;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.ClientType;
 
 /** Nothing is acknowledged that a failover could take back. */
 class ReplicationTest extends NodeFixture {
@@ -53,6 +57,52 @@ class ReplicationTest extends NodeFixture {
     assertThat(Duration.ofNanos(System.nanoTime() - began))
         .isGreaterThan(settings.timeout().multipliedBy(15));
     assertThat(log.text()).contains("has no replica left");
+  }
+
+  @Test
+  void afterAFailoverNoWriteGoesBackToTheFormerPrimary() throws IOException {
+    start(Settings.Mode.STANDALONE);
+    // As after an earlier failover, the first primary is itself a promoted replica.
+    int former = server.addReplicaOf(0);
+    server.on(former, Jedis::replicaofNoOne);
+    int successor = server.addReplicaOf(former);
+    try (LossyRelay address = new LossyRelay(server.port(former))) {
+      settings = server.through(address);
+      RedisJournal journal = Backends.journal(settings, log.logger());
+      journal.connect();
+      try {
+        journal.join("ann");
+        append(journal, START);
+        server.on(successor, Jedis::replicaofNoOne);
+        redirect(address, former, successor);
+        append(journal, A);
+
+        redirect(address, successor, former);
+
+        assertThat(outcome(journal.append(ID + 1, List.of(START), false))).contains("replaced");
+      } finally {
+        journal.close();
+      }
+    }
+  }
+
+  private void redirect(LossyRelay address, int from, int to) {
+    address.leadTo(server.port(to));
+    server.on(from, node -> node.clientKill(clientKillParams().type(ClientType.NORMAL)));
+  }
+
+  @Test
+  void aConnectionThatIsInUseDuringAFailoverIsNotLentAgain() throws IOException {
+    start(Settings.Mode.STANDALONE);
+    try (RedisPool pool = RedisPool.open(settings, log.logger())) {
+      Connection old = pool.connections().getConnection();
+      pool.renewConnections();
+      old.close();
+
+      try (Connection next = pool.connections().getConnection()) {
+        assertThat(next).isNotSameAs(old);
+      }
+    }
   }
 
   @Test
