@@ -16,7 +16,7 @@ limits:
   messages_per_second: 200   # for each connection; 0 for no limit
 
 records:
-  # hold: 15s                  # how long a room waits for a failing disk; with Redis it is 1h
+  max_suspension: 24h          # a match that the machine's trouble has paused for this long is closed
   max_match_bytes: 268435456   # a room with snapshots rolls over to a new record; any other closes
 
 plugins:         # a section for each plugin id; a jar is on unless `enabled: false`

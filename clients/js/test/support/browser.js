@@ -14,8 +14,7 @@ function launchBrowser() {
 }
 
 /** A server and a browser, which run for the length of the calling file's tests. */
-export function serverAndBrowser() {
-  const server = new Server();
+export function serverAndBrowser(server = new Server()) {
   /** @type {import("playwright-core").Browser} */
   let browser;
   before(async () => {

@@ -78,6 +78,9 @@ function play(match) {
     show(match.state, match.tick); // After a reload, the seat and its state come with the login.
   }
   match.onState(show);
+  const showPause = () => showBanner(match.paused ? "The match is paused…" : "");
+  showPause();
+  match.onPaused(showPause);
   return new Promise((resolve) => match.onClosed(resolve));
 }
 

@@ -98,4 +98,19 @@ class RoomTest extends ClientFixture {
     assertThat(room.closed()).extracting(Room.Closed::reason).isEqualTo("left");
     assertThat(client.rooms()).isEmpty();
   }
+
+  @Test
+  void aPauseIsHeardOnceAndIsForgottenAtALogin() {
+    push(1002, 104, "{'paused':true}");
+    room.onPaused(heard::add);
+    server.loop.settle();
+    push(1002, 104, "{'paused':true}");
+    assertThat(room.paused()).isTrue();
+
+    cutAndRedial();
+    server.answer(1001, 3, welcome("t2", "'rooms':['r1'],'resync':true"));
+    push(1002, 104, "{'paused':true}");
+    push(1002, 104, "{'paused':false}");
+    assertThat(heard).containsExactly(true, false, true, false);
+  }
 }

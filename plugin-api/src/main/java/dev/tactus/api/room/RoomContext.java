@@ -128,7 +128,7 @@ public interface RoomContext {
 
   /**
    * Calls a service by name. While that service is missing, overloaded or doesn't answer, the call
-   * is repeated under the same idempotency key, for up to 10 minutes.
+   * is repeated under the same idempotency key, for up to {@code records.max_suspension}.
    */
   <R> CompletionStage<R> call(
       String service, String method, @Nullable Object data, Class<R> replyType);

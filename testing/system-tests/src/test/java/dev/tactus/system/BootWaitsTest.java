@@ -16,9 +16,7 @@ import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.io.BlockingPool;
-import dev.tactus.core.plugin.ApiVersion;
 import dev.tactus.core.plugin.Generation;
-import dev.tactus.core.plugin.PluginSource;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Simulation;
 import dev.tactus.core.service.StuckService;
@@ -27,8 +25,6 @@ import dev.tactus.recorder.FileRecorder;
 import dev.tactus.spi.admin.RoomControl;
 import dev.tactus.spi.admin.ServiceControl;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,32 +35,12 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.pf4j.DefaultPluginDescriptor;
-import org.pf4j.PluginDescriptor;
 
 /**
  * What a boot waits for, on a virtual clock. Replays, and the service {@code slow/main}, get
  * nowhere until they are released.
  */
 class BootWaitsTest {
-  private record Plugin(String origin, List<Object> extensions) implements PluginSource {
-    Plugin(String id, Object extension) {
-      this(id, List.of(extension));
-    }
-
-    @Override
-    public PluginDescriptor descriptor() {
-      return new DefaultPluginDescriptor(
-          origin, "", "org.pf4j.Plugin", ApiVersion.CURRENT, "*", "", "");
-    }
-
-    @Override
-    public Code open(List<ClassLoader> dependencies) {
-      Class<?> first = extensions.get(0) instanceof Class<?> type ? type : Plugin.class;
-      URL[] files = {first.getProtectionDomain().getCodeSource().getLocation()};
-      return new Code(first.getClassLoader(), new URLClassLoader(files, null), extensions);
-    }
-  }
 
   @TempDir Path home;
   private Simulation clock;
@@ -72,7 +48,7 @@ class BootWaitsTest {
   private Node node;
   private ServiceContext game;
 
-  private void boot(Plugin other) throws IOException {
+  private void boot(EmbeddedPlugin other) throws IOException {
     Conf conf = new ConfReader(home, Map.of()).parse("", "", List.of());
     Simulation simulation = new Simulation();
     CompletableFuture<Void> released = new CompletableFuture<>();
@@ -104,7 +80,7 @@ class BootWaitsTest {
                       game = context;
                       return new Service() {};
                     }));
-    node.startEmbedded(List.of(other, new Plugin("game", List.of(rooms, services))));
+    node.startEmbedded(List.of(other, new EmbeddedPlugin("game", List.of(rooms, services))));
   }
 
   @AfterEach
@@ -119,7 +95,7 @@ class BootWaitsTest {
   void aPluginWhoseServiceDoesNotStartIsLeftOut() throws IOException {
     ServiceProvider slow =
         plugin -> List.of(ServiceType.atBoot("main", context -> new Service() {}));
-    boot(new Plugin("slow", slow));
+    boot(new EmbeddedPlugin("slow", slow));
 
     assertThat(node.plugins().faults())
         .containsExactly("Plugin slow is left out: its service main didn't start in 30 s");
@@ -139,7 +115,7 @@ class BootWaitsTest {
 
   @Test
   void aNodeStartsWithoutASlowReplayAndMakesNoSecondRoomForItsKey() throws IOException {
-    String world = rebootWithoutItsRoom(new Plugin("recorder", FileRecorder.class));
+    String world = rebootWithoutItsRoom(new EmbeddedPlugin("recorder", FileRecorder.class));
     assertThat(getOrCreate("world")).isEqualTo(world);
     assertThat(rooms()).isEmpty();
 
@@ -150,7 +126,7 @@ class BootWaitsTest {
   }
 
   /** Gives the id of the room that the first run made. */
-  private String rebootWithoutItsRoom(Plugin journal) throws IOException {
+  private String rebootWithoutItsRoom(EmbeddedPlugin journal) throws IOException {
     boot(journal);
     release.complete(null);
     String world = getOrCreate("world");

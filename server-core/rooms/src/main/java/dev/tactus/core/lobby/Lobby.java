@@ -56,7 +56,10 @@ public final class Lobby implements Service, RoomListing {
   private final RoomRegistry registry;
   private final Lobbies lobbies;
   private final VacancyListener vacancies;
-  private final RoomIndex index = new RoomIndex(terms -> tellVacancies(terms, null));
+  private final RoomIndex index = new RoomIndex(this::onIndexChanged);
+
+  /** While a player is placed, a report without their arrival would have them counted twice. */
+  private boolean isPlacing;
 
   Lobby(
       Kind kind,
@@ -126,6 +129,12 @@ public final class Lobby implements Service, RoomListing {
   public CompletionStage<ByteString> admit(
       RawData options, Player player, RawData join, boolean isSpectator) {
     return admission.admit(admission.options(options), player, join, isSpectator);
+  }
+
+  private void onIndexChanged(ByteString terms) {
+    if (!isPlacing) {
+      tellVacancies(terms, null);
+    }
   }
 
   private void tellVacancies(ByteString terms, @Nullable Player arrived) {
@@ -224,14 +233,16 @@ public final class Lobby implements Service, RoomListing {
             ? Optional.empty()
             : holding(joiner.player(), terms).or(() -> index.withSpace(terms));
     Supplier<CompletionStage<Void>> again = () -> place(joiner, seat, options, terms, attempt + 1);
-    CompletionStage<Void> entered =
-        found.isEmpty()
-            ? enterAsFounder(open(opener.openingOf(kind, options, "", false), terms), joiner, seat)
-            : enter(found.get(), joiner, Input.Join.Pass.ADMITTED, seat)
-                .exceptionallyCompose(
-                    Stages.onRefusal(again, "room_full", "room_locked", "no_room"));
-    tellVacancies(terms, joiner.player());
-    return entered;
+    isPlacing = true;
+    try {
+      return found.isEmpty()
+          ? enterAsFounder(open(opener.openingOf(kind, options, "", false), terms), joiner, seat)
+          : enter(found.get(), joiner, Input.Join.Pass.ADMITTED, seat)
+              .exceptionallyCompose(Stages.onRefusal(again, "room_full", "room_locked", "no_room"));
+    } finally {
+      isPlacing = false;
+      tellVacancies(terms, joiner.player());
+    }
   }
 
   /** A request that is sent again under its key finds the room that it made. */
