@@ -12,32 +12,6 @@ const { server, openWindow } = serverAndBrowser(
   new Server({ records: { hold: "1s" } }).withProbe(),
 );
 
-test("a player and an operator see a suspended match, and it goes on", async (t) => {
-  const match = await (await guest(t, server)).joinOrCreate("board");
-  const pauses = heard((listener) => match.onPaused(listener));
-  const record = join(server.dataDir, "records", `tmp_${match.id}_tmp`);
-  renameSync(record, `${record}.away`); // A turn can't be synced without its file.
-  match.send(COUNT);
-  await until(() => match.paused);
-  await assert.rejects(match.request(COUNT), { code: 503, reason: "paused" });
-
-  const page = await (await openWindow(t)).newPage();
-  await page.goto(server.admin("url"));
-  await page.getByRole("link", { name: "Rooms" }).click();
-  const row = page.locator("tbody tr", { hasText: "its record can't be written" });
-  await row.getByRole("button", { name: "Retry" }).click();
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
-  await page.locator("dialog").getByRole("button", { name: "Retry" }).click();
-  await page.getByText("is still suspended").waitFor();
-
-  renameSync(`${record}.away`, record);
-  await until(() => !match.paused);
-  await page.getByRole("heading", { name: "Suspended" }).waitFor({ state: "hidden" });
-  assert.deepEqual(pauses, [true, false]);
-  assert.equal(await match.request(COUNT), 1);
-  await match.leave();
-});
-
 test("an operator signs in, ends a match, checks its record and bans a player", async (t) => {
   const name = "<img src=x>eve";
   const identity = { method: "password", username: name, password: "a long password" };
@@ -110,4 +84,29 @@ test("an operator signs in, ends a match, checks its record and bans a player", 
   await page.getByLabel("Level").fill("warn");
   await answer("Set");
   await row("root").getByText("warn").waitFor();
+});
+
+test("a player and an operator see a suspended match, and it goes on", async (t) => {
+  const match = await (await guest(t, server)).joinOrCreate("board");
+  const pauses = heard((listener) => match.onPaused(listener));
+  const record = join(server.dataDir, "records", `tmp_${match.id}_tmp`);
+  renameSync(record, `${record}.away`); // A turn can't be synced without its file.
+  match.send(COUNT);
+  await until(() => match.paused);
+  await assert.rejects(match.request(COUNT), { code: 503, reason: "paused" });
+
+  const page = await (await openWindow(t)).newPage();
+  await page.goto(server.admin("url"));
+  await page.getByRole("link", { name: "Rooms" }).click();
+  const row = page.locator("tbody tr", { hasText: "its record can't be written" });
+  await row.getByRole("button", { name: "Retry" }).click();
+  await page.locator("dialog").getByRole("button", { name: "Retry" }).click();
+  await page.getByText("is still suspended").waitFor();
+
+  renameSync(`${record}.away`, record);
+  await until(() => !match.paused);
+  await page.getByRole("heading", { name: "Suspended" }).waitFor({ state: "hidden" });
+  assert.deepEqual(pauses, [true, false]);
+  assert.equal(await match.request(COUNT), 1);
+  await match.leave();
 });

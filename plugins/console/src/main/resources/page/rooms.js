@@ -31,20 +31,21 @@ export function rooms() {
     "No room is open.",
   );
   const suspended = suspendedMatches();
-  const trouble = h(
-    "div",
-    { hidden: true },
+  const trouble = [
     header("Suspended", "These matches can't play for now. Each is tried again by itself."),
     suspended.element,
-  );
+  ];
+  /** @param {boolean} hidden */
+  const hideTrouble = (hidden) => trouble.forEach((part) => (part.hidden = hidden));
+  hideTrouble(true);
   return {
     content: [
-      trouble,
+      ...trouble,
       header("Rooms", "Up to 1,000 of each node's, oldest first.", table.filter),
       table.element,
     ],
     refresh: async () => {
-      trouble.hidden = !(await fill(suspended, "suspended", { limit: PAGE })).rows.length;
+      hideTrouble(!(await fill(suspended, "suspended", { limit: PAGE })).rows.length);
       return fill(table, "rooms", { limit: PAGE });
     },
   };
@@ -64,7 +65,12 @@ function suspendedMatches() {
       "#Next try": (row) => (row.nextTry ? span(secondsTo(row.nextTry)) : "now"),
       "": ({ room }) =>
         buttons(
-          confirmed("Retry", `room ${room}`, { room }, "The match is restored from its record now."),
+          confirmed(
+            "Retry",
+            `room ${room}`,
+            { room },
+            "The match is restored from its record now.",
+          ),
           confirmed("Close", `room ${room}`, { room }, "The match ends, and its players are told."),
         ),
     },

@@ -2,6 +2,7 @@ package dev.tactus.system;
 
 import dev.tactus.core.plugin.ApiVersion;
 import dev.tactus.core.plugin.PluginSource;
+import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
 import org.pf4j.DefaultPluginDescriptor;

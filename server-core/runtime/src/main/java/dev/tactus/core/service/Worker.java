@@ -146,10 +146,11 @@ sealed class Worker extends Thread implements Labelled {
   @SuppressWarnings({"deprecation", "removal"})
   void abort(long callback) {
     if (callbacks == callback && current != null) {
-      interrupt();
       // Java 20 and later can't stop a thread.
       if (Runtime.version().feature() < 20) {
         stop();
+      } else {
+        interrupt();
       }
     }
   }
