@@ -5,6 +5,7 @@ listeners:
 limits:
   login_timeout: 20s
   max_buffered_bytes: 536870912
+  download_bytes_per_second: 50000000
 
 plugins:
   redis:

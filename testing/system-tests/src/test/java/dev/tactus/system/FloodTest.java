@@ -134,18 +134,17 @@ class FloodTest {
     }
   }
 
-  /** The rests refill the rate, so that later pings pass. Without them, nearly all are refused. */
   @Test
-  void aPlayerWhoIgnoresRefusalsIsReadMoreSlowly() throws IOException {
+  void aPlayersErrorsAreAllAnsweredAndTheConnectionStays() throws IOException {
     WireClient client = player("tcp");
-    byte[] ping = client.wire.frame("{\"type\":1001,\"action\":1,\"index\":1}".getBytes(UTF_8));
-    client.wire.write(repeated(ping, 1000));
-    List<String> outcomes = new ArrayList<>();
+    client.wire.write(repeated(client.wire.frame(new byte[] {'x'}), 1000));
     for (int i = 0; i < 1000; i++) {
-      outcomes.add(outcome(client.next()));
+      assertThat(outcome(client.next())).isEqualTo("400 bad_envelope");
     }
 
-    assertThat(outcomes).filteredOn("429 rate_limited"::equals).hasSizeLessThan(550);
+    await()
+        .atMost(TactusCommand.PATIENCE)
+        .until(() -> outcome(client.request(TYPE, WHO)).equals("200"));
   }
 
   @ParameterizedTest
@@ -214,7 +213,7 @@ class FloodTest {
           case "frame" -> pack.frame(whole);
           case "message" -> WebSocketWire.frame(LAST | BINARY, whole);
           case "fragment" -> WebSocketWire.frame(BINARY, new byte[250_000 - 14]);
-          default -> ("POST /hook HTTP/1.1\r\nContent-Length: 262144\r\n\r\n").getBytes(UTF_8);
+          default -> "POST /hook HTTP/1.1\r\nContent-Length: 262144\r\n\r\n".getBytes(UTF_8);
         };
     return Arrays.copyOf(bytes, 250_000);
   }

@@ -14,6 +14,7 @@ public record Limits(
     Duration loginTimeout,
     int maxUnreadBytes,
     long maxBufferedBytes,
+    long downloadBytesPerSecond,
     int mailbox,
     int maxFetchBytes,
     int rooms,
@@ -32,6 +33,7 @@ public record Limits(
     Range.positive("login_timeout", loginTimeout);
     Range.atLeast("max_unread_bytes", maxUnreadBytes, 1);
     Range.atLeast("max_buffered_bytes", maxBufferedBytes, 0);
+    Range.atLeast("download_bytes_per_second", downloadBytesPerSecond, 0);
     Range.atLeast("mailbox", mailbox, 1);
     Range.atLeast("rooms", rooms, 1);
     Range.atLeast("rooms_per_player", roomsPerPlayer, 1);

@@ -151,9 +151,14 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
   @Override
   public final void setReading(boolean reading) {
     if (!closing) {
-      channel.config().setAutoRead(reading);
+      guard.setReading(reading);
       guard.recount();
     }
+  }
+
+  @Override
+  public final boolean pauseAfterRefusal(Runnable resume) {
+    return closing || guard.pauseAfterRefusal(resume); // One that is closing never resumes.
   }
 
   @Override

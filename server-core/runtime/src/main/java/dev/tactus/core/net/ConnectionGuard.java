@@ -1,10 +1,6 @@
 package dev.tactus.core.net;
 
-import dev.tactus.core.config.Limits;
-import dev.tactus.core.timer.Scheduler;
-import dev.tactus.core.timer.Throttle;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -15,13 +11,13 @@ import io.netty.channel.socket.DuplexChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The first handler of each client's connection. It reports the memory that the connection holds,
- * applies its {@link LoginBudget}, and cuts it off when it is over either.
+ * applies its {@link LoginBudget}, and cuts it off when it is over either. It also makes the
+ * connection wait its turn for the work that a flood consists of.
  */
 final class ConnectionGuard extends ChannelInboundHandlerAdapter {
   /** How long a connection that was cut off is kept open and unread, to slow its return. */
@@ -33,40 +29,39 @@ final class ConnectionGuard extends ChannelInboundHandlerAdapter {
     OUT_OF_MEMORY
   }
 
-  /** What the guards of one node share. */
-  record Shared(
-      Limits limits,
-      ConnectionMemory memory,
-      Function<Channel, ChannelFuture> moveToBackground,
-      Scheduler clock,
-      Throttle warnings) {}
+  /** What a stranger sends beyond this, with no request accepted, is read at a shared pace. */
+  private static final int UNPACED_BYTES = 16 << 10;
+
+  /** A player's refusals beyond this many a second are answered at a shared pace. */
+  private static final int UNPACED_REFUSALS = 10;
 
   final DuplexChannel channel;
   final LoginBudget budget;
+  final SharedLimits shared;
 
-  private final Shared shared;
   private final ConnectionMemory.Account account;
   private final List<LongSupplier> buffers = new ArrayList<>(2);
+  private final RateLimit refusals = new RateLimit(UNPACED_REFUSALS);
   private @Nullable ChannelFuture move;
+  private boolean wantsInput = true;
+  private boolean awaitsTurn;
   private volatile boolean isCut;
 
-  private ConnectionGuard(DuplexChannel channel, Shared shared) {
+  private ConnectionGuard(DuplexChannel channel, SharedLimits shared) {
     this.channel = channel;
     this.shared = shared;
-    this.budget = new LoginBudget(shared.limits(), why -> cutOff(CutOff.OVER_BUDGET, why));
+    this.budget = new LoginBudget(shared.limits, why -> cutOff(CutOff.OVER_BUDGET, why));
     this.account =
-        shared
-            .memory()
-            .open(
-                budget::isLoggedIn,
-                () -> cutOff(CutOff.OUT_OF_MEMORY, "all are over limits.max_buffered_bytes"));
+        shared.memory.open(
+            budget::isLoggedIn,
+            () -> cutOff(CutOff.OUT_OF_MEMORY, "connections hold over limits.max_buffered_bytes"));
   }
 
-  static ConnectionGuard install(DuplexChannel channel, Shared shared) {
+  static ConnectionGuard install(DuplexChannel channel, SharedLimits shared) {
     ConnectionGuard guard = new ConnectionGuard(channel, shared);
     channel.pipeline().addFirst(guard);
     channel.closeFuture().addListener(closed -> guard.account.close());
-    Network.runAfter(channel, shared.limits().loginTimeout(), guard.budget::onTimeout);
+    Network.runAfter(channel, shared.limits.loginTimeout(), guard.budget::onTimeout);
     Network.execute(channel, guard::recount);
     return guard;
   }
@@ -86,6 +81,18 @@ final class ConnectionGuard extends ChannelInboundHandlerAdapter {
     account.set(held);
   }
 
+  void setReading(boolean reading) {
+    wantsInput = reading;
+    channel.config().setAutoRead(reading && !awaitsTurn && !isCut);
+  }
+
+  /** See {@link Link#pauseAfterRefusal}. */
+  boolean pauseAfterRefusal(Runnable resume) {
+    boolean isFree =
+        budget.isLoggedIn() && refusals.tryTake(channel.eventLoop().ticker().nanoTime());
+    return !isFree && shared.refusals.defer(channel, 1, resume);
+  }
+
   long unsentBytes() {
     ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
     return unsent == null ? 0 : unsent.totalPendingWriteBytes();
@@ -94,7 +101,7 @@ final class ConnectionGuard extends ChannelInboundHandlerAdapter {
   /** Takes the connection off the players' threads. Nothing else may be under way on it. */
   ChannelFuture moveToBackground() {
     if (move == null) {
-      move = shared.moveToBackground().apply(channel);
+      move = shared.moveToBackground.apply(channel);
     }
     return move;
   }
@@ -109,7 +116,7 @@ final class ConnectionGuard extends ChannelInboundHandlerAdapter {
         .addListener(
             closed -> {
               if (isCut) {
-                shared.clock().after(PENALTY, task);
+                shared.clock.after(PENALTY, task);
               } else {
                 task.run();
               }
@@ -131,8 +138,10 @@ final class ConnectionGuard extends ChannelInboundHandlerAdapter {
     }
     isCut = true;
     account.close();
-    if (shared.warnings().tryPass()) {
+    if (cause == CutOff.OUT_OF_MEMORY && shared.memoryLog.tryPass()) {
       Network.LOG.warn("Cut off {}: {}", ChannelLink.addressOf(channel), why);
+    } else if (cause == CutOff.OVER_BUDGET && shared.budgetLog.tryPass()) {
+      Network.LOG.info("Cut off {}: {}", ChannelLink.addressOf(channel), why);
     }
     ChannelPipeline pipeline = channel.pipeline();
     pipeline.fireUserEventTriggered(cause);
@@ -141,7 +150,7 @@ final class ConnectionGuard extends ChannelInboundHandlerAdapter {
       pipeline.removeLast();
     }
     buffers.clear();
-    channel.config().setAutoRead(false);
+    setReading(false);
     channel.shutdownOutput();
     Network.closeAfter(channel, PENALTY);
   }
@@ -153,13 +162,22 @@ final class ConnectionGuard extends ChannelInboundHandlerAdapter {
       bytes.release();
       return;
     }
-    budget.onRead(bytes.readableBytes());
+    int length = bytes.readableBytes();
+    budget.onRead(length);
     context.fireChannelRead(bytes);
     // A paused connection has messages waiting, which may yet renew its budget.
-    if (!budget.isLoggedIn() && channel.config().isAutoRead()) {
+    if (!budget.isLoggedIn() && wantsInput && budget.bytes() > UNPACED_BYTES) {
       budget.checkBytes();
+      if (shared.strangersBytes.defer(channel, length, () -> setAwaitingTurn(false))) {
+        setAwaitingTurn(true);
+      }
     }
     recount();
+  }
+
+  private void setAwaitingTurn(boolean awaiting) {
+    awaitsTurn = awaiting;
+    setReading(wantsInput);
   }
 
   @Override

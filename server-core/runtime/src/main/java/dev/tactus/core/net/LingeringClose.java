@@ -40,7 +40,7 @@ final class LingeringClose extends ChannelInboundHandlerAdapter {
     ConnectionGuard guard = requireNonNull(channel.pipeline().get(ConnectionGuard.class));
     SslHandler tls = channel.pipeline().get(SslHandler.class);
     channel.pipeline().addFirst(new LingeringClose(guard));
-    channel.config().setAutoRead(true);
+    guard.setReading(true);
     Network.closeAfter(channel, WAIT);
     (tls == null ? written : tls.closeOutbound()).addListener(sent -> channel.shutdownOutput());
   }

@@ -25,6 +25,14 @@ public interface Link extends Executor {
     return null;
   }
 
+  /**
+   * A refusal costs as much as an answer, so a client that ignores them must be slowed down. If
+   * this returns true, handle no frame until {@code resume} has run, on the link's thread.
+   */
+  default boolean pauseAfterRefusal(Runnable resume) {
+    return false;
+  }
+
   /** Closes once everything queued has been sent. Safe on any thread. */
   void close();
 

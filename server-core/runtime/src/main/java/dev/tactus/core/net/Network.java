@@ -39,7 +39,7 @@ public final class Network implements AutoCloseable {
   private final ConnectionCounter counter;
   private final Throttle refusalWarnings;
   private final EventLoops loops;
-  private final ConnectionGuard.Shared guards;
+  private final SharedLimits shared;
 
   public Network(
       Conf conf, EventLoops loops, Ingress ingress, Scheduler clock, MeterRegistry meters) {
@@ -48,15 +48,9 @@ public final class Network implements AutoCloseable {
     this.counter = new ConnectionCounter(limits);
     this.refusalWarnings = new Throttle(clock, Duration.ofSeconds(5));
     this.loops = loops;
-    this.guards =
-        new ConnectionGuard.Shared(
-            limits,
-            new ConnectionMemory(limits),
-            loops::moveToBackground,
-            clock,
-            new Throttle(clock, Duration.ofSeconds(5)));
+    this.shared = new SharedLimits(limits, clock, loops::moveToBackground);
     Gauge.builder("connections", counter::total).register(meters);
-    Gauge.builder("connections_buffered_bytes", guards.memory()::total).register(meters);
+    Gauge.builder("connections_buffered_bytes", shared.memory::total).register(meters);
   }
 
   /** Opens a listener and returns its port. The exception's message is for the operator. */
@@ -104,7 +98,7 @@ public final class Network implements AutoCloseable {
     }
     connections.add(channel);
     channel.closeFuture().addListener(closed -> counter.leave());
-    ConnectionGuard guard = ConnectionGuard.install(channel, guards);
+    ConnectionGuard guard = ConnectionGuard.install(channel, shared);
     if (!endpoint.proxies.include(peer)) {
       serveIfAdmitted(guard, endpoint, peer);
     } else if (endpoint.conf.proxyProtocol()) {
@@ -145,6 +139,7 @@ public final class Network implements AutoCloseable {
     if (endpoint.tls != null) {
       guard.channel.pipeline().addLast(new GuardedTls(endpoint.tls, guard, loops.handshakes()));
     }
+    guard.channel.pipeline().addLast(new ReadPauseHandler());
     if (endpoint.isWeb()) {
       WebHandler.install(guard, endpoint, ingress, limits);
     } else {

@@ -13,8 +13,9 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Writes an HTTP response a chunk at a time, as fast as the client takes it, and then closes the
- * connection. A body of several chunks is sent from a background thread.
+ * Writes an HTTP response a chunk at a time, as fast as the client takes it and the node's limit
+ * allows, and then closes the connection. A body of several chunks is sent from a background
+ * thread.
  */
 final class ResponseWriter {
   static final int CHUNK_BYTES = 64 << 10;
@@ -50,13 +51,19 @@ final class ResponseWriter {
   private void writeChunk() {
     ByteBuf chunk = body.readRetainedSlice(Math.min(CHUNK_BYTES, body.readableBytes()));
     if (body.isReadable()) {
-      after(channel.writeAndFlush(new DefaultHttpContent(chunk)), this::writeChunk);
+      after(channel.writeAndFlush(new DefaultHttpContent(chunk)), this::awaitTurn);
     } else {
       channel
           .writeAndFlush(new DefaultLastHttpContent(chunk))
           .addListener((ChannelFutureListener) LingeringClose::after);
     }
     guard.recount();
+  }
+
+  private void awaitTurn() {
+    if (!guard.shared.downloads.defer(channel, CHUNK_BYTES, () -> proceed(this::writeChunk))) {
+      writeChunk();
+    }
   }
 
   /** Each step is a task of its own, so that downloads take turns. */

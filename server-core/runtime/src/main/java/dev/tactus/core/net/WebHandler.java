@@ -76,7 +76,6 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
         .channel
         .pipeline()
         .addLast(
-            new ReadPauseHandler(),
             HttpCodecs.codec(),
             HttpCodecs.aggregator(limits.maxFrameBytes(), handler::refuseLongBody),
             handler);
@@ -124,7 +123,7 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
   }
 
   private void serve(HttpRequest request) {
-    channel.config().setAutoRead(false); // One request a connection.
+    guard.setReading(false); // One request a connection.
     timeout.cancel(false);
     heldBytes = guard.budget.bytes();
     guard.budget.onAccepted();
@@ -207,7 +206,7 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
     if (guard.isCut()) {
       return;
     }
-    channel.config().setAutoRead(false);
+    guard.setReading(false);
     timeout.cancel(false);
     heldBytes = ownBytes;
     ByteBuf body = isHead ? Unpooled.EMPTY_BUFFER : Unpooled.wrappedBuffer(response.body());

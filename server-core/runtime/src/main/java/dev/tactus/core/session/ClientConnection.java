@@ -18,7 +18,6 @@ import dev.tactus.spi.wire.Data;
 import dev.tactus.spi.wire.Inbound;
 import dev.tactus.spi.wire.Outbound;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,9 +36,6 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   private static final int KEY_LENGTH = 128;
 
-  /** How long a connection isn't read after it has been refused too often. */
-  private static final Duration REST = Duration.ofMillis(250);
-
   final Connection connection;
 
   /** Set on the turn of the login service. */
@@ -51,7 +47,6 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private final Link link;
   private final Codec codec;
   private final RateLimit rate;
-  private final RateLimit refusals;
   private final RequestOrder order = new RequestOrder();
   private final PendingRequests unanswered = new PendingRequests();
   private final AtomicInteger inFlight = new AtomicInteger();
@@ -61,7 +56,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private long alarmAt = TimerQueue.NEVER;
   private long lastHeard;
   private boolean triedLogin;
-  private boolean resting;
+  private boolean paused;
   private volatile boolean finishing;
 
   /** Null once the client has logged in. */
@@ -77,7 +72,6 @@ final class ClientConnection implements Link.Handler, RequestSource {
     this.codec = codec;
     this.connection = connection;
     this.rate = new RateLimit(limits.messagesPerSecond());
-    this.refusals = new RateLimit(limits.messagesPerSecond());
     this.budget = link.loginBudget();
     this.lastHeard = gateway.clock.nanos();
     checkDeadlines();
@@ -95,7 +89,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   private boolean hasCapacity() {
     return held == null
-        && !resting
+        && !paused
         && !order.isBlocked()
         && inFlight.get() < limits.requestsInFlight()
         && !frames.isFull();
@@ -160,15 +154,13 @@ final class ClientConnection implements Link.Handler, RequestSource {
     if (budget != null && told.code() < 429) {
       budget.onError();
     }
-    // A refusal costs as much as an answer, so a client that ignores them must be slowed down.
-    if (!refusals.tryTake(lastHeard) && !resting) {
-      resting = true;
-      gateway.clock.after(REST, () -> link.execute(this::endRest));
+    if (told.code() < 500 && !paused) {
+      paused = link.pauseAfterRefusal(this::resume);
     }
   }
 
-  private void endRest() {
-    resting = false;
+  private void resume() {
+    paused = false;
     proceed();
   }
 

@@ -22,6 +22,7 @@ limits:
   login_timeout: 30s
   max_unread_bytes: 8388608
   max_buffered_bytes: 0
+  download_bytes_per_second: 268435456
   mailbox: 100000
   max_fetch_bytes: 8388608
   rooms: 100000

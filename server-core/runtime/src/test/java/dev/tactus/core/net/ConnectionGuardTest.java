@@ -3,13 +3,17 @@ package dev.tactus.core.net;
 import static dev.tactus.core.net.ResponseWriter.CHUNK_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ConnectionGuardTest {
@@ -97,14 +101,61 @@ class ConnectionGuardTest {
   }
 
   @Test
-  void aDownloadLastsAsLongAsItMakesProgress() {
+  void aStrangersLongInputIsReadAtASharedPace() {
+    guard.shared.strangersBytes.defer(socket, SharedLimits.STRANGERS_BYTES_PER_SECOND, () -> {});
+    receive(16 << 10);
+    assertThat(socket.config().isAutoRead()).isTrue();
+
+    receive(1);
+    guard.setReading(true);
+    assertThat(socket.config().isAutoRead()).isFalse();
+
+    socket.pass(1);
+    assertThat(socket.config().isAutoRead()).isTrue();
+  }
+
+  @Test
+  void refusalsPastAPlayersTenAreAnsweredAtASharedPace() {
+    AtomicInteger resumed = new AtomicInteger();
+    guard.budget.onLogin();
+    long paused =
+        IntStream.range(0, 10 + 3 * SharedLimits.REFUSALS_PER_SECOND)
+            .filter(refusal -> guard.pauseAfterRefusal(resumed::incrementAndGet))
+            .count();
+    socket.pass(1);
+
+    assertThat(paused).isEqualTo(3 * SharedLimits.REFUSALS_PER_SECOND - 1);
+    assertThat(resumed).hasValue(SharedLimits.REFUSALS_PER_SECOND);
+  }
+
+  private ByteBuf download(int chunks) {
+    ByteBuf body = Unpooled.wrappedBuffer(new byte[chunks * CHUNK_BYTES]);
     guard.budget.onAccepted();
     socket.pipeline().addLast(new HttpResponseEncoder());
     ResponseWriter.write(
         guard,
         new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK),
-        Unpooled.wrappedBuffer(new byte[100 * CHUNK_BYTES]),
+        body,
         Duration.ofSeconds(60));
+    return body;
+  }
+
+  /** The rate is 16 chunks a second here, and the first two are not held back. */
+  @Test
+  void downloadsKeepToTheirRate() {
+    ByteBuf body = download(100);
+    socket.take(Integer.MAX_VALUE);
+    for (int millis = 0; millis < 2010; millis++) {
+      socket.advanceTimeBy(1, TimeUnit.MILLISECONDS);
+      socket.runPendingTasks();
+    }
+
+    assertThat(body.readerIndex() / CHUNK_BYTES).isEqualTo(2 + 32);
+  }
+
+  @Test
+  void aDownloadLastsAsLongAsItMakesProgress() {
+    download(100);
     socket.take(100);
     for (int i = 0; i < 50; i++) {
       socket.pass(59);

@@ -1,7 +1,6 @@
 package dev.tactus.core.net;
 
 import dev.tactus.core.service.Simulation;
-import dev.tactus.core.timer.Throttle;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -25,16 +24,10 @@ final class SlowSocket extends EmbeddedChannel implements DuplexChannel {
     freezeTime();
   }
 
-  /** Installs a guard with {@link SmallLimits}, and a memory limit to itself. */
+  /** Installs a guard with {@link SmallLimits}, which it shares with no other. */
   ConnectionGuard guard() {
     return ConnectionGuard.install(
-        this,
-        new ConnectionGuard.Shared(
-            SmallLimits.LIMITS,
-            new ConnectionMemory(SmallLimits.LIMITS),
-            Channel::newSucceededFuture,
-            clock,
-            new Throttle(clock, Duration.ZERO)));
+        this, new SharedLimits(SmallLimits.LIMITS, clock, Channel::newSucceededFuture));
   }
 
   void take(long bytes) {

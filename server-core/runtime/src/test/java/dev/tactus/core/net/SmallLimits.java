@@ -19,6 +19,7 @@ final class SmallLimits {
           /* loginTimeout= */ Duration.ofSeconds(30),
           8 << 20,
           /* maxBufferedBytes= */ BUFFERED_BYTES,
+          /* downloadBytesPerSecond= */ 1 << 20,
           100_000,
           8 << 20,
           /* rooms= */ 100,
