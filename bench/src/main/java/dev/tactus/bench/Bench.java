@@ -23,6 +23,7 @@ public final class Bench {
           new LongChaos(),
           new Failovers(),
           new Latency(),
+          new Floods(),
           new Capacity(),
           new Allocation(),
           new ManyConnections(),
