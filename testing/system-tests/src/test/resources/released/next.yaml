@@ -11,3 +11,6 @@ plugins:
   redis:
     mode: sentinel
     sentinel: {name: game, user: game, password: a password}
+
+records:
+  max_suspension: 12h
