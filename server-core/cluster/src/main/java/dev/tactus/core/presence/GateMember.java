@@ -16,6 +16,9 @@ final class GateMember {
   /** False while the room denies a place that the table has, which a join may be about to fill. */
   volatile boolean isListed = true;
 
+  /** A login has listed it, so its player must hear if it turns out to be gone. */
+  volatile boolean wasListed;
+
   /** The epoch at which the room has last confirmed the place. */
   volatile long epoch = 1;
 

@@ -112,10 +112,9 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   @Override
   public List<String> roomsOf(Player player) {
-    return placesOf(player).stream()
-        .filter(place -> place.isListed)
-        .map(place -> place.room)
-        .toList();
+    List<GateMember> listed = placesOf(player).stream().filter(place -> place.isListed).toList();
+    listed.forEach(place -> place.wasListed = true);
+    return listed.stream().map(place -> place.room).toList();
   }
 
   @Override
@@ -227,7 +226,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   /** The place is gone, and nobody has told the player. */
   private void lose(GateMember place) {
     Session session = local.sessions.find(place.player);
-    if (remove(place) && place.isListed && session != null) {
+    if (remove(place) && (place.isListed || place.wasListed) && session != null) {
       session.push(Viewers.closedPush(place.room, "lost", ByteString.EMPTY, false));
     }
   }
