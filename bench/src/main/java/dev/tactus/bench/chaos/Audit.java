@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.bench.load.Caller;
 import dev.tactus.bench.plugin.Bank;
-import dev.tactus.bench.rig.LocalCluster;
+import dev.tactus.bench.rig.Deployment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,9 +17,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Cross-checks what the bots saw, what the bank paid, and the record node's files. */
-record Audit(LocalCluster cluster) {
-  private static final int RECORDER = Fault.Victim.MGR_AND_RECORD.id;
+/** Cross-checks what the bots saw, what the bank paid, and the finished records. */
+record Audit(Deployment site) {
   private static final Pattern RECORD = Pattern.compile(".*tally-(\\d+).*\\.rec");
 
   Chaos.Outcome of(List<Bot> bots) throws IOException, InterruptedException {
@@ -27,7 +26,7 @@ record Audit(LocalCluster cluster) {
     require(complaints.isEmpty(), String.join("; ", complaints));
     Map<String, List<Integer>> seen = new HashMap<>();
     bots.forEach(bot -> seen.putAll(bot.seen));
-    try (Caller bank = new Caller(cluster.node(Fault.Victim.GATE.id).port())) {
+    try (Caller bank = new Caller(site.gate().port())) {
       Chaos.await(
           "a record of each match that a bot played", () -> recorded().containsAll(seen.keySet()));
       Chaos.await(
@@ -61,13 +60,9 @@ record Audit(LocalCluster cluster) {
     return bank.call(Bank.TYPE, Bank.READ, key).path(0);
   }
 
-  private Path records() {
-    return cluster.dataDir(RECORDER).resolve("records");
-  }
-
   /** The room of each finished file. */
   private List<String> recorded() throws IOException {
-    try (Stream<Path> files = Files.list(records())) {
+    try (Stream<Path> files = Files.list(site.records())) {
       return files
           .map(file -> RECORD.matcher(file.getFileName().toString()))
           .filter(Matcher::matches)
@@ -78,7 +73,7 @@ record Audit(LocalCluster cluster) {
 
   private void verifyRecords() throws IOException, InterruptedException {
     Process verify =
-        new ProcessBuilder(cluster.command(RECORDER, "record", "verify", records().toString()))
+        new ProcessBuilder(site.command("record", "verify", site.records().toString()))
             .redirectErrorStream(true)
             .start();
     String report = new String(verify.getInputStream().readAllBytes(), UTF_8);
@@ -87,7 +82,7 @@ record Audit(LocalCluster cluster) {
         "record verify says:\n" + report);
   }
 
-  private static void require(boolean holds, String otherwise) throws IOException {
+  static void require(boolean holds, String otherwise) throws IOException {
     if (!holds) {
       throw new IOException(otherwise);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.bench.load.Caller;
+import dev.tactus.bench.plugin.LongTally;
 import dev.tactus.bench.plugin.Tally;
 import dev.tactus.bench.rig.Server;
 import java.io.IOException;
@@ -24,7 +25,21 @@ import java.util.function.Supplier;
  * it must.
  */
 final class Bot implements Runnable {
-  private static final int MOST_THOUGHT_MILLIS = 60;
+  /** A long match is the bot's only one, and lasts until the bot is dismissed. */
+  record Game(String kind, Object options, boolean isLong) {
+    static Game shortOne(int bot) {
+      return new Game(bot % 2 == 0 ? Tally.BY_TURNS : Tally.TICKING, Map.of(), false);
+    }
+
+    static Game longOne(LongTally.Options costs) {
+      return new Game(LongTally.KIND, costs, true);
+    }
+
+    /** Each reply lists all the moves, so a long match has fewer a second. */
+    int mostThoughtMillis() {
+      return isLong ? 300 : 60;
+    }
+  }
 
   /** The moves that each room showed last. */
   final Map<String, List<Integer>> seen = new ConcurrentHashMap<>();
@@ -33,15 +48,15 @@ final class Bot implements Runnable {
   final AtomicLong moves = new AtomicLong();
 
   private final String device;
-  private final String kind;
+  private final Game game;
   private final Supplier<Server> gate;
   private final SplittableRandom random;
   private volatile boolean isDismissed;
   private String room = "";
 
-  Bot(int number, Supplier<Server> gate, SplittableRandom random) {
+  Bot(int number, Game game, Supplier<Server> gate, SplittableRandom random) {
     this.device = "the device of bot " + number;
-    this.kind = number % 2 == 0 ? Tally.BY_TURNS : Tally.TICKING;
+    this.game = game;
     this.gate = gate;
     this.random = random;
   }
@@ -69,8 +84,10 @@ final class Bot implements Runnable {
   }
 
   private boolean think() {
-    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1L + random.nextInt(MOST_THOUGHT_MILLIS)));
-    return !isDismissed;
+    LockSupport.parkNanos(
+        TimeUnit.MILLISECONDS.toNanos(1L + random.nextInt(game.mostThoughtMillis())));
+    boolean hasToFinish = game.isLong() && !room.isEmpty();
+    return (!isDismissed || hasToFinish) && !Thread.currentThread().isInterrupted();
   }
 
   private void playAt(int port) {
@@ -82,6 +99,8 @@ final class Bot implements Runnable {
       while (isAccepted(login) && think()) {
         if (room.isEmpty()) {
           create(caller);
+        } else if (isDismissed && game.isLong()) {
+          finish(caller);
         } else {
           move(caller);
         }
@@ -92,7 +111,8 @@ final class Bot implements Runnable {
   }
 
   private void create(Caller caller) throws IOException {
-    JsonNode reply = caller.ask(Map.of("type", 1002, "action", 2, "data", Map.of("kind", kind)));
+    Map<String, Object> data = Map.of("kind", game.kind(), "options", game.options());
+    JsonNode reply = caller.ask(Map.of("type", 1002, "action", 2, "data", data));
     // A gate that has just started knows a kind only once it has met a game node.
     if (!reply.path("reason").asText().equals("no_kind") && isAccepted(reply)) {
       room = reply.path("data").path("room").asText();
@@ -105,6 +125,9 @@ final class Bot implements Runnable {
     JsonNode reply =
         caller.ask(Map.of("type", 1003, "action", Tally.MOVE, "room", room, "data", number));
     if (Set.of("no_room", "no_seat").contains(reply.path("reason").asText())) {
+      if (game.isLong()) {
+        complaints.add("in the middle of its match, " + device + " got " + reply);
+      }
       room = "";
     } else if (isAccepted(reply)) {
       List<Integer> shown = numbersOf(reply.path("data"));
@@ -114,6 +137,13 @@ final class Bot implements Runnable {
             "room %s showed %s, and after the move %d, %s".formatted(room, before, number, shown));
       }
       moves.incrementAndGet();
+    }
+  }
+
+  private void finish(Caller caller) throws IOException {
+    JsonNode reply = caller.ask(Map.of("type", 1003, "action", LongTally.FINISH, "room", room));
+    if (isAccepted(reply)) {
+      room = "";
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.tactus.bench.chaos;
 
 import dev.tactus.bench.rig.Lab;
-import dev.tactus.bench.rig.LocalCluster;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,8 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Injects faults into a cluster while bots play, and then audits it. The seed fixes the faults'
@@ -34,53 +31,25 @@ public final class Chaos {
   /** Throws, with the seed, if play doesn't go on after a fault or the audit fails. */
   public static Outcome run(Lab lab, long seed, List<Fault> faults)
       throws IOException, InterruptedException {
-    try (LocalCluster cluster = lab.cluster("--appendfsync", "always")) {
-      List<Fault.Victim> nodes =
-          Stream.of(Fault.Victim.values()).filter(one -> one != Fault.Victim.REDIS).toList();
-      nodes.forEach(node -> cluster.add(node.id, node.roles, HEARTBEAT));
-      cluster.start(nodes.stream().mapToInt(node -> node.id).toArray());
-      return new Audit(cluster).of(play(cluster, seed, faults));
-    } catch (IOException failure) {
-      throw new IOException(
-          "The chaos run with seed " + seed + " failed: " + failure.getMessage(), failure);
-    }
-  }
-
-  private static List<Bot> play(LocalCluster cluster, long seed, List<Fault> faults)
-      throws IOException, InterruptedException {
     SplittableRandom random = new SplittableRandom(seed);
-    List<Bot> bots =
-        IntStream.range(0, BOTS)
-            .mapToObj(
-                number -> new Bot(number, () -> cluster.node(Fault.Victim.GATE.id), random.split()))
-            .toList();
-    List<Thread> threads = bots.stream().map(bot -> new Thread(bot, "bot")).toList();
-    List<Fault> plan = new ArrayList<>(faults);
-    Collections.shuffle(plan, new Random(seed));
-    threads.forEach(Thread::start);
-    try {
-      awaitPlay(bots, "the start");
+    try (GameCluster cluster = new GameCluster(lab.cluster("--appendfsync", "always"));
+        Bots bots = new Bots(cluster.start(HEARTBEAT), random)) {
+      bots.addShort(BOTS);
+      await("every bot to play", bots.haveAllMoved());
+      List<Fault> plan = new ArrayList<>(faults);
+      Collections.shuffle(plan, new Random(seed));
       for (Fault fault : plan) {
         Thread.sleep(random.nextInt(LONGEST_WAIT_MILLIS));
         int absence = fault.blow().leastMillis + random.nextInt(2 * LONGEST_WAIT_MILLIS);
         System.err.printf("%s %s, for %d ms%n", fault.blow(), fault.victim(), absence);
-        fault.strike(cluster, Duration.ofMillis(absence));
-        awaitPlay(bots, fault.toString());
+        fault.strike(cluster.processes(), Duration.ofMillis(absence));
+        await("every bot to play after " + fault, bots.haveAllMoved());
       }
-    } finally {
-      bots.forEach(Bot::dismiss);
-    }
-    for (Thread thread : threads) {
-      thread.join();
-    }
-    return bots;
-  }
-
-  private static void awaitPlay(List<Bot> bots, String after)
-      throws IOException, InterruptedException {
-    for (Bot bot : bots) {
-      long before = bot.moves.get();
-      await("every bot to play after " + after, () -> bot.moves.get() > before);
+      await("the bots to leave", bots.dismiss());
+      return new Audit(cluster).of(bots.all());
+    } catch (IOException failure) {
+      throw new IOException(
+          "The chaos run with seed " + seed + " failed: " + failure.getMessage(), failure);
     }
   }
 

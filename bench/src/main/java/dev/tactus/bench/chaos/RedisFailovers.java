@@ -42,6 +42,7 @@ public final class RedisFailovers {
                   number ->
                       new Bot(
                           number,
+                          Bot.Game.shortOne(number),
                           () -> cluster.node(Fault.Victim.GATE.id),
                           new SplittableRandom(number)))
               .toList();
@@ -62,7 +63,7 @@ public final class RedisFailovers {
       // A match lasts less than a failover, so it can be over before its creator has a seat.
       bots.forEach(
           bot -> bot.complaints.removeIf(text -> text.matches(".*\"type\":1002,.*no_room.*")));
-      return new Outcome(seconds, new Audit(cluster).of(bots).moves());
+      return new Outcome(seconds, new Audit(new GameCluster(cluster)).of(bots).moves());
     }
   }
 

@@ -32,17 +32,22 @@ public final class Caller implements AutoCloseable {
    * Gives the envelope an index and returns its whole reply, whatever the code. Pushes are dropped.
    */
   public JsonNode ask(Map<String, Object> envelope) throws IOException {
-    ObjectNode request = json.<ObjectNode>valueToTree(envelope).put("index", ++index);
-    socket.getOutputStream().write(Wire.frame(request.toString()));
+    send(envelope);
     DataInputStream input = new DataInputStream(socket.getInputStream());
     JsonNode reply;
     do {
       reply = json.readTree(input.readNBytes(Integer.reverseBytes(input.readInt())));
     } while (!reply.has("code"));
     if (reply.path("index").asInt() != index) {
-      throw new IOException(request + " got " + reply);
+      throw new IOException(envelope + " got " + reply);
     }
     return reply;
+  }
+
+  /** Gives the envelope an index, and leaves its reply unread. */
+  public void send(Map<String, Object> envelope) throws IOException {
+    ObjectNode request = json.<ObjectNode>valueToTree(envelope).put("index", ++index);
+    socket.getOutputStream().write(Wire.frame(request.toString()));
   }
 
   @Override

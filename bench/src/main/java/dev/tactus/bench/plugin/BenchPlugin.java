@@ -23,7 +23,13 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
             .keepSeat(Duration.ofSeconds(10)),
         RoomType.of(Sprint.KIND, Sprint.Options.class, Sprint::new).tickHertz(Sprint.HERTZ),
         RoomType.of(Tally.BY_TURNS, Tally::new).reportTo(Bank.NAME),
-        RoomType.of(Tally.TICKING, Tally::new).tickHertz(20).reportTo(Bank.NAME));
+        RoomType.of(Tally.TICKING, Tally::new).tickHertz(20).reportTo(Bank.NAME),
+        RoomType.of(LongTally.KIND, LongTally.Options.class, LongTally::new)
+            .tickHertz(20)
+            .reportTo(Bank.NAME),
+        RoomType.of(Faulty.KIND, Faulty.Options.class, Faulty::new)
+            .tickHertz(Faulty.HERTZ)
+            .keepSeat(RoomType.FOREVER));
   }
 
   @Override

@@ -91,6 +91,15 @@ public final class Lab implements AutoCloseable {
     return home;
   }
 
+  /** What all of its servers have printed so far. */
+  public String logs() throws IOException {
+    StringBuilder all = new StringBuilder();
+    for (Server server : servers) {
+      all.append(server.log());
+    }
+    return all.toString();
+  }
+
   public Path newFolder() throws IOException {
     return Files.createTempDirectory(folder, "files-");
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -80,11 +81,23 @@ public final class LocalCluster implements AutoCloseable {
   /** Boots these nodes at once, each on the data of its last run, and waits until all are ready. */
   public void start(int... ids) throws IOException {
     for (int id : ids) {
-      nodes.put(id, lab.launch("node-" + id, "Tactus ready", command(id, "run")));
+      boot(id);
     }
     for (int id : ids) {
       node(id).awaitReady();
     }
+  }
+
+  /** Boots a node on an empty folder, as on a new machine, and doesn't wait until it is ready. */
+  public void replace(int id) throws IOException {
+    if (Files.exists(dataDir(id))) {
+      Files.move(dataDir(id), lab.newFolder().resolve("node-" + id));
+    }
+    boot(id);
+  }
+
+  private void boot(int id) throws IOException {
+    nodes.put(id, lab.launch("node-" + id, "Tactus ready", command(id, "run")));
   }
 
   /** A node's latest process. Safe on any thread. */

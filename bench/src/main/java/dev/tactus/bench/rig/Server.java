@@ -31,7 +31,7 @@ public final class Server implements AutoCloseable {
   private volatile int port;
 
   Server(List<String> command, String readyLine, Path log) throws IOException {
-    this.log = log;
+    this.log = Files.createFile(log);
     this.process = new ProcessBuilder(command).redirectErrorStream(true).start();
     new Thread(() -> follow(readyLine), log.getFileName().toString()).start();
   }
@@ -65,6 +65,19 @@ public final class Server implements AutoCloseable {
     } catch (CompletionException failure) {
       throw new IOException("the server never became ready; see " + log, failure);
     }
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** It must have ended. */
+  public int exitStatus() {
+    return process.exitValue();
   }
 
   public boolean isServing() {
