@@ -39,12 +39,13 @@ final class LongChaos implements Benchmark {
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     long seed = Long.parseLong(System.getenv().getOrDefault("CHAOS_SEED", "1"));
+    Map<String, Part> parts = chosenParts();
+    // After a build, each node that starts would otherwise make the launcher's archive of classes.
+    lab.node().close();
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     Map<String, Future<List<Figure>>> runs = new LinkedHashMap<>();
-    chosenParts()
-        .forEach(
-            (name, part) ->
-                runs.put(name, threads.submit(() -> run(lab.home(), name, part, seed))));
+    parts.forEach(
+        (name, part) -> runs.put(name, threads.submit(() -> run(lab.home(), name, part, seed))));
     threads.shutdown();
 
     List<Figure> figures = new ArrayList<>();

@@ -48,8 +48,7 @@ public final class Chaos {
       await("the bots to leave", bots.dismiss());
       return new Audit(cluster).of(bots.all());
     } catch (IOException failure) {
-      throw new IOException(
-          "The chaos run with seed " + seed + " failed: " + failure.getMessage(), failure);
+      throw new IOException("With seed " + seed + ", " + failure.getMessage(), failure);
     }
   }
 
