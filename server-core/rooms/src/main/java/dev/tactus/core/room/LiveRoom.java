@@ -28,7 +28,6 @@ import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.state.Viewers;
-import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.value.RawData;
 import dev.tactus.spi.cluster.NotOwnerException;
 import java.time.Duration;
@@ -48,9 +47,6 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
   private static final int INPUTS_PER_TICK = 10_000;
 
-  /** How long a step may run on after it has been found stuck, which takes 5 s. */
-  private static final Duration STUCK_GRACE = Duration.ofSeconds(25);
-
   /** {@code recorded} is the size of the match's record so far. */
   record Origin(
       RoomListing lobby,
@@ -69,27 +65,6 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     SUSPENDED,
     /** Another node has claimed it. */
     TAKEN
-  }
-
-  private enum Phase {
-    PLAYING(true, false),
-    /** It plays on and takes nobody new, while the gates are told to hold their inputs. */
-    LEAVING(true, true),
-    /** It suspends once its inbox is empty. */
-    DRAINING(true, true),
-    LEFT(false, true),
-    /** It has been given up in the middle of its work, and the match goes on from its record. */
-    DROPPED(false, true),
-    /** It has closed, or is suspended for the node's next start. */
-    HALTED(false, false);
-
-    final boolean steps;
-    final boolean isLeaving;
-
-    Phase(boolean steps, boolean isLeaving) {
-      this.steps = steps;
-      this.isLeaving = isLeaving;
-    }
   }
 
   public final Opening opening;
@@ -122,7 +97,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   private volatile Route<RawData> route;
   private Match match;
 
-  private volatile Phase phase = Phase.PLAYING;
+  private volatile RoomPhase phase = RoomPhase.PLAYING;
   private Stop stop = Stop.SUSPENDED;
 
   private @Nullable RoomListing newerBuild;
@@ -287,7 +262,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
       first = match.open();
     } catch (Throwable failure) {
       pause.end(true);
-      halt(Phase.HALTED, cell.explain(failure));
+      halt(RoomPhase.HALTED, cell.explain(failure));
       exitAfter(finalizer.discard(cell, opening));
       return;
     }
@@ -359,8 +334,8 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     if (kind().ticks() || !batch.inputs().isEmpty() || match.nextDeadline() <= time) {
       play(time, batch);
     }
-    if (phase == Phase.DRAINING && inbox.isEmpty()) {
-      suspend(Phase.LEFT);
+    if (phase == RoomPhase.DRAINING && inbox.isEmpty()) {
+      suspend(RoomPhase.LEFT);
     }
     scheduleNextStep();
     return true;
@@ -378,9 +353,8 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     } catch (OutOfMemoryError full) {
       // The step is half done, so only the record has the match now.
       OutOfMemory.report(full);
-      pause.begin(full.toString(), () -> {});
       batch.senders().forEach(sender -> sender.answer(null, Failures.timeout()));
-      giveUp(StepWatcher.Outcome.STOPPED);
+      pause.onOutOfMemory(full);
     }
   }
 
@@ -426,7 +400,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     } else if (recorder == null) {
       inbox.post(() -> inbox.add(Inputs.close("stopping")));
     } else {
-      cell.post(() -> suspend(Phase.HALTED));
+      cell.post(() -> suspend(RoomPhase.HALTED));
     }
     return stopped;
   }
@@ -444,10 +418,10 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   /** A closed match's report may be out of this node's reach now, and its next owner repeats it. */
   private void abandon() {
     if (match.isClosed()) {
-      phase = phase.steps ? Phase.LEFT : phase;
+      phase = phase.steps ? RoomPhase.LEFT : phase;
       cell.exit();
     } else {
-      suspend(Phase.LEFT);
+      suspend(RoomPhase.LEFT);
     }
   }
 
@@ -458,13 +432,13 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   public CompletionStage<Stop> handOver(Supplier<CompletionStage<?>> holdInputs) {
     cell.post(
         () -> {
-          if (phase == Phase.PLAYING) {
-            phase = Phase.LEAVING;
+          if (phase == RoomPhase.PLAYING) {
+            phase = RoomPhase.LEAVING;
             cell.adopt(holdInputs.get())
                 .thenRun(
                     () -> {
-                      if (phase == Phase.LEAVING) {
-                        phase = Phase.DRAINING;
+                      if (phase == RoomPhase.LEAVING) {
+                        phase = RoomPhase.DRAINING;
                         scheduler.onWork();
                       }
                     });
@@ -473,7 +447,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     return stopped;
   }
 
-  private void suspend(Phase next) {
+  private void suspend(RoomPhase next) {
     if (match.isClosed() || !phase.steps) {
       return;
     }
@@ -493,7 +467,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
       LOG.error("Room {} of {} is closed, since its tick keeps throwing", id, opening.getKind());
     }
     opened.complete(null);
-    halt(Phase.HALTED, Match.noRoom());
+    halt(RoomPhase.HALTED, Match.noRoom());
     finish(
         closing(closed.reason()).setOutcomeBytes(closed.outcome()).setIsOwnEnd(true),
         completedFuture(recorder != null));
@@ -501,44 +475,26 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
 
   @Override
   public void onStuck(List<StackTraceElement> stack, Runnable abort) {
-    if (!phase.steps) {
-      return;
+    if (phase.steps) {
+      pause.onStuck(stack, abort);
     }
-    Runnable giveUp =
-        () -> {
-          giveUp(StepWatcher.Outcome.STUCK);
-          abort.run();
-        };
-    Scheduler.Alarm limit = cell.services().clock().after(STUCK_GRACE, giveUp);
-    pause.begin("a step doesn't return, at " + placeIn(stack), giveUp);
-    cell.post(
-        () -> {
-          limit.cancel();
-          if (phase.steps && !awaitsJournal()) {
-            pause.end(false);
-          }
-        });
   }
 
-  /** The innermost frame that isn't the JDK's. */
-  private static String placeIn(List<StackTraceElement> stack) {
-    return stack.stream()
-        .filter(frame -> frame.getModuleName() == null)
-        .findFirst()
-        .map(Object::toString)
-        .orElse("an unknown place");
+  /** Whether it would play, if nothing held it up. */
+  boolean steps() {
+    return phase.steps;
   }
 
   /**
    * Leaves the match to be restored from its record, or closes it if it has none. No step that the
    * journal hasn't accepted is kept. Safe on any thread, since the room's own may never come back.
    */
-  private synchronized void giveUp(StepWatcher.Outcome outcome) {
+  synchronized void giveUp(StepWatcher.Outcome outcome) {
     if (!phase.steps) {
       return;
     }
     if (recorder == null || !opened.isDone()) {
-      phase = Phase.HALTED;
+      phase = RoomPhase.HALTED;
       cell.post(
           () -> {
             if (!opened.isCompletedExceptionally()) {
@@ -547,7 +503,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
           });
       return;
     }
-    phase = Phase.DROPPED;
+    phase = RoomPhase.DROPPED;
     registry.handOver(this);
     lobby.onGone(this);
     inbox.refuseArrivals(Failures.paused());
@@ -564,9 +520,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     public void onStalled(String cause) {
       if (phase.steps) {
         scheduler.pause();
-        pause.begin(
-            "its record can't be written: " + cause,
-            () -> cell.post(() -> giveUp(StepWatcher.Outcome.STOPPED)));
+        pause.onJournalStalled(cause);
       }
     }
 
@@ -590,7 +544,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
       }
       LOG.warn("Room {} of {} has been taken over by another node", id, opening.getKind());
       stop = Stop.TAKEN;
-      phase = Phase.LEFT;
+      phase = RoomPhase.LEFT;
       refuseWaiting(Failures.nodeLost());
       cell.exit();
     }
@@ -603,7 +557,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
         reason,
         ByteString.EMPTY,
         () -> {
-          halt(Phase.HALTED, why);
+          halt(RoomPhase.HALTED, why);
           refuseWaiting(why);
         });
     finish(
@@ -631,7 +585,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
         });
   }
 
-  private void halt(Phase next, TactusException why) {
+  private void halt(RoomPhase next, TactusException why) {
     phase = next;
     registry.remove(this);
     lobby.onGone(this);
@@ -641,7 +595,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
 
   @Override
   public void onStop() {
-    if (phase == Phase.DROPPED) {
+    if (phase == RoomPhase.DROPPED) {
       inbox.shut(Failures.paused());
       refuseWaiting(Failures.timeout());
       match.dispose();
@@ -649,10 +603,10 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     }
     if (recorder == null) {
       stop = Stop.FINISHED;
-      members.close("stopping", ByteString.EMPTY, () -> halt(Phase.HALTED, Failures.gone()));
+      members.close("stopping", ByteString.EMPTY, () -> halt(RoomPhase.HALTED, Failures.gone()));
     } else if (phase.isLeaving) {
       registry.handOver(this);
-      halt(Phase.LEFT, Failures.moving());
+      halt(RoomPhase.LEFT, Failures.moving());
     } else {
       // The match goes on at the next start, so its players keep their seats and hear nothing.
       inbox.shut(Failures.stopping());

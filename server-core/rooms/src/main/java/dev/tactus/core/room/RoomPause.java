@@ -1,7 +1,9 @@
 package dev.tactus.core.room;
 
 import dev.tactus.core.timer.Durations;
+import dev.tactus.core.timer.Scheduler;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,6 +14,9 @@ import org.slf4j.LoggerFactory;
  */
 final class RoomPause {
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
+
+  /** How long a step may run on after it has been found stuck, which takes 5 s. */
+  private static final Duration STUCK_GRACE = Duration.ofSeconds(25);
 
   private final LiveRoom room;
   private final PausedRooms players;
@@ -32,10 +37,48 @@ final class RoomPause {
     return isOn;
   }
 
+  void onJournalStalled(String cause) {
+    begin(
+        "its record can't be written: " + cause,
+        () -> room.cell.post(() -> room.giveUp(StepWatcher.Outcome.STOPPED)));
+  }
+
+  /** The room goes on if the step returns in time. */
+  void onStuck(List<StackTraceElement> stack, Runnable abort) {
+    Runnable endStep =
+        () -> {
+          room.giveUp(StepWatcher.Outcome.STUCK);
+          abort.run();
+        };
+    Scheduler.Alarm limit = room.cell.services().clock().after(STUCK_GRACE, endStep);
+    begin("a step doesn't return, at " + placeIn(stack), endStep);
+    room.cell.post(
+        () -> {
+          limit.cancel();
+          if (room.steps() && !room.awaitsJournal()) {
+            end(false);
+          }
+        });
+  }
+
+  /** The innermost frame that isn't the JDK's. */
+  private static String placeIn(List<StackTraceElement> stack) {
+    return stack.stream()
+        .filter(frame -> frame.getModuleName() == null)
+        .findFirst()
+        .map(Object::toString)
+        .orElse("an unknown place");
+  }
+
+  void onOutOfMemory(OutOfMemoryError error) {
+    begin(error.toString(), () -> room.giveUp(StepWatcher.Outcome.STOPPED));
+    giveUp();
+  }
+
   /**
    * {@code giveUp} stops the room, so that its match can be restored from its record, or closed.
    */
-  void begin(String cause, Runnable giveUp) {
+  private void begin(String cause, Runnable giveUp) {
     this.giveUp = giveUp;
     LOG.warn("Room {} of {} is suspended: {}", room.id(), room.kind().name(), cause);
     isOn = true;

@@ -1,6 +1,7 @@
 package dev.tactus.core.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.spi.store.StoreBackend;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -119,6 +120,10 @@ public record Conf(
     public Records {
       Range.positive("hold", hold);
       Range.positive("max_suspension", maxSuspension);
+      if (maxSuspension.compareTo(StoreBackend.KEY_LIFETIME) > 0) {
+        throw new IllegalArgumentException(
+            "max_suspension must be at most 30d, since a call that is repeated later could be paid twice");
+      }
       Range.check("max_match_bytes", maxMatchBytes, 1024, 1L << 40);
     }
   }
