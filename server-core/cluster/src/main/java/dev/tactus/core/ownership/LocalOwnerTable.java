@@ -57,7 +57,7 @@ public final class LocalOwnerTable implements OwnerTable {
   @Override
   public synchronized CompletionStage<Renewal> renew(
       OwnerTable.Lease lease, boolean barsLapsed, boolean takesFailovers) {
-    return completedFuture(new Renewal(true, barred, barred));
+    return completedFuture(new Renewal(true, barred, takesFailovers ? barred : List.of()));
   }
 
   @Override
