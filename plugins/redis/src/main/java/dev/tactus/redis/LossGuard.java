@@ -1,15 +1,19 @@
 package dev.tactus.redis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.redis.KnownVersions.Version;
 import dev.tactus.redis.RequestFailure.Kind;
 import dev.tactus.redis.ScriptCall.Reply;
 import java.util.HashSet;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,6 +36,7 @@ final class LossGuard {
   private final AtomicReference<@Nullable RequestFailure> loss = new AtomicReference<>();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable KnownVersions versions;
+  private volatile Supplier<CompletionStage<Void>> fullCheck = () -> completedFuture(null);
 
   /** It checks nothing until {@link #start}. */
   LossGuard(Settings settings, Logger log) {
@@ -39,8 +44,17 @@ final class LossGuard {
     this.log = log;
   }
 
-  void start(KnownVersions known) {
+  void start(KnownVersions known, Supplier<CompletionStage<Void>> check) {
     versions = known;
+    fullCheck = check;
+  }
+
+  /**
+   * Checks all buckets now. The stage fails with a {@link RequestFailure} unless they are intact.
+   */
+  CompletionStage<Void> checkAll() {
+    RequestFailure known = loss.get();
+    return known != null ? failedFuture(known) : fullCheck.get();
   }
 
   /** The listener runs after a restart, a failover or a loss. It must not wait for Redis. */

@@ -7,9 +7,12 @@ import dev.tactus.redis.ScriptCall.Reply;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
@@ -32,6 +35,7 @@ final class LossMonitor implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(task -> Threads.daemon("redis-monitor", task));
   private String accepted = "";
   private int nextBucket;
+  private @Nullable CompletableFuture<Void> nextFullCheck;
 
   /** It closes the pipeline and the versions at its end. */
   LossMonitor(
@@ -53,9 +57,25 @@ final class LossMonitor implements AutoCloseable {
    * one may have been pointed at their Redis by mistake.
    */
   void start() throws IOException {
-    guard.start(versions);
+    guard.start(versions, this::checkSoon);
     BootWait.retryCheck(settings, log, this::checkAtBoot);
     thread.scheduleWithFixedDelay(this::run, PERIOD.toMillis(), PERIOD.toMillis(), MILLISECONDS);
+  }
+
+  /** All who ask before the check begins share it, since every room may ask at once. */
+  private synchronized CompletionStage<Void> checkSoon() {
+    if (nextFullCheck == null) {
+      nextFullCheck =
+          CompletableFuture.runAsync(
+              () -> {
+                synchronized (this) {
+                  nextFullCheck = null;
+                }
+                check(true);
+              },
+              thread);
+    }
+    return nextFullCheck;
   }
 
   private void checkAtBoot() throws IOException {

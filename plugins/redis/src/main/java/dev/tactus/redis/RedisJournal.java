@@ -2,9 +2,11 @@ package dev.tactus.redis;
 
 import static dev.tactus.redis.Failures.await;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.api.PluginContext;
 import dev.tactus.spi.cluster.ClusterDirectory;
+import dev.tactus.spi.cluster.NotOwnerException;
 import dev.tactus.spi.cluster.OwnerTable;
 import dev.tactus.spi.cluster.SharedJournal;
 import dev.tactus.spi.record.DamagedRecordException;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -116,12 +119,39 @@ public final class RedisJournal implements SharedJournal {
 
   @Override
   public CompletionStage<Void> append(long gameId, List<Frame> frames, boolean sync) {
-    return opened().writers().append(gameId, frames);
+    return opened().writers().append(gameId, frames).exceptionallyCompose(this::unlessStoreIsLost);
   }
 
   @Override
   public CompletionStage<Void> roll(long gameId, String name, Frame last, List<Frame> first) {
-    return opened().writers().write(gameId, new MatchWriter.Roll(name, last, List.copyOf(first)));
+    return opened()
+        .writers()
+        .write(gameId, new MatchWriter.Roll(name, last, List.copyOf(first)))
+        .exceptionallyCompose(this::unlessStoreIsLost);
+  }
+
+  /**
+   * A refusal ends the room for good. If Redis has lost the store too, the operator may yet put all
+   * the data back, so the write then only fails.
+   */
+  private CompletionStage<Void> unlessStoreIsLost(Throwable failure) {
+    if (!(unwrap(failure) instanceof NotOwnerException refusal && refusal.isLoss())) {
+      return failedFuture(failure);
+    }
+    return guard
+        .get()
+        .checkAll()
+        .handle(
+            (intact, unchecked) -> {
+              throw new CompletionException(
+                  unwrap(unchecked) instanceof RequestFailure away
+                      ? away.toIoException()
+                      : refusal);
+            });
+  }
+
+  private static @Nullable Throwable unwrap(@Nullable Throwable failure) {
+    return failure instanceof CompletionException ? failure.getCause() : failure;
   }
 
   @Override

@@ -218,4 +218,14 @@ class DataLossTest extends NodeFixture {
 
     assertThat(journal.unfinished()).containsExactly(1L);
   }
+
+  @Test
+  void aMatchThatIsFirstToMeetAFlushedRedisOnlyWaits() throws IOException {
+    start(Settings.Mode.STANDALONE);
+    Node ann = boot("ann");
+    ann.count(GUILD);
+    ann.journal().append(ID, List.of(START), false).toCompletableFuture().join();
+    server.onEachNode(Jedis::flushAll);
+    assertThat(outcome(ann.journal().append(ID, List.of(), false))).contains("store is gone");
+  }
 }
