@@ -14,7 +14,11 @@ public final class LoginBudget {
   /** Room for handshakes, heads and pings, beside one message of the largest size. */
   private static final int SPARE_BYTES = 64 << 10;
 
+  /** A client that waits for a plugin to load asks no faster than this. */
+  private static final int POLLS_A_SECOND = 100;
+
   private final long maxBytes;
+  private final RateLimit polls = new RateLimit(POLLS_A_SECOND);
   private final Consumer<String> cutOff;
   private long bytes;
   private long accepted;
@@ -44,6 +48,13 @@ public final class LoginBudget {
   public void onError() {
     if (++errors >= ERRORS + accepted) {
       exceed("made " + errors + " errors");
+    }
+  }
+
+  /** A route may be missing only for now, so asking for one is an error only if it is done fast. */
+  public void onNoRoute(long now) {
+    if (!polls.tryTake(now)) {
+      onError();
     }
   }
 

@@ -151,7 +151,9 @@ final class ClientConnection implements Link.Handler, RequestSource {
     TactusException told = Failures.explain(failure, "a filter or codec", gateway.conf.debug());
     (route == null ? gateway.counts.unrouted : route.counts()).count(told.code());
     send(envelope, told);
-    if (budget != null && told.code() < 429) {
+    if (budget != null && told.code() == 404) {
+      budget.onNoRoute(gateway.clock.nanos());
+    } else if (budget != null && told.code() < 429) {
       budget.onError();
     }
     if (told.code() < 500 && !paused) {

@@ -166,4 +166,16 @@ class ConnectionGuardTest {
     socket.pass(60);
     assertThat(socket.isOpen()).isFalse();
   }
+
+  @Test
+  void aClientMayPollForARouteThatIsYetToComeButNotFloodIt() {
+    for (int poll = 0; poll < 200; poll++) {
+      guard.budget.onNoRoute(Duration.ofMillis(100).multipliedBy(poll).toNanos());
+    }
+    assertThat(guard.isCut()).isFalse();
+    for (int poll = 0; poll < 120; poll++) {
+      guard.budget.onNoRoute(Duration.ofSeconds(20).toNanos());
+    }
+    assertThat(guard.isCut()).isTrue();
+  }
 }
