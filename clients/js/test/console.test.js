@@ -47,7 +47,7 @@ test("an operator signs in, ends a match, checks its record and bans a player", 
   await visit("Plugins");
   await press("example-guess", "Disable");
   await answer("Disable");
-  await row("example-guess").getByText("disabled").waitFor();
+  await row("example-guess").getByText("disabled", { exact: true }).waitFor();
 
   await visit("Services");
   await press("console", "Inspect");

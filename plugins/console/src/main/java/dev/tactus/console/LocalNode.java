@@ -83,7 +83,8 @@ final class LocalNode {
       case RETRY ->
           node.rooms()
               .retry(room)
-              .thenApply(restored -> Json.message("Room " + room + " is no longer suspended"));
+              .thenApply(
+                  restored -> Json.message("Room " + room + " has been restored from its record"));
       case CLOSE ->
           node.rooms().close(room).thenApply(closed -> Json.message("Room " + room + " is closed"));
       case MOVE ->

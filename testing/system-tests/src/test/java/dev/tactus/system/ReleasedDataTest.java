@@ -34,7 +34,7 @@ class ReleasedDataTest {
       byte[] newer = new Frame(Frame.START, 0, opening).bytes().toByteArray();
       Path left = Files.write(records.resolve("tmp_7_tmp"), newer);
       node.start();
-      assertThat(node.awaitLog("room 7 is left as it is")).contains("its format is version 2");
+      assertThat(node.awaitLog("Room 7 is suspended")).contains("its format is version 2");
       assertStoreOpens(node);
       assertLuaMatchGoesOn(node);
       // Each of these plays one of the Java game's unfinished matches to its end.

@@ -49,6 +49,9 @@ final class RoomPause {
         () -> {
           room.giveUp(StepWatcher.Outcome.STUCK);
           abort.run();
+          if (room.isLeaving()) {
+            room.cell.writeOff();
+          }
         };
     Scheduler.Alarm limit = room.cell.services().clock().after(STUCK_GRACE, endStep);
     begin("a step doesn't return, at " + placeIn(stack), endStep);

@@ -250,6 +250,11 @@ public final class ServiceCell extends Mailbox {
             });
   }
 
+  /** Has no stop wait for this service, whose callback may never return. Safe on any thread. */
+  public void writeOff() {
+    services.forget(this);
+  }
+
   /** Ends the service when the current callback returns. */
   public void exit() {
     exitAsked = true;
