@@ -249,4 +249,21 @@ class JournalTroubleTest extends RecordFixture {
     assertThat(recordNames()).containsExactly("game-" + room.id() + ".rec");
     node.verify(node.records().get(0));
   }
+
+  @Test
+  void aMatchesTimeBeginsWhenItsOpeningIsRecorded() {
+    more = room -> room.timers().after(seconds(1), room::finish);
+    join(counter());
+    node.advance(seconds(2));
+    reports.clear();
+    disk = new CompletableFuture<>();
+    int created = ann.send(ROOMS, CREATE, Map.of("kind", "game"));
+    node.advance(seconds(2));
+    disk.complete(null);
+    assertThat(ann.await(created).code()).isEqualTo(200);
+    node.advance(ms(900));
+    assertThat(reasons()).isEmpty();
+    node.advance(ms(200));
+    assertThat(reasons()).containsExactly("finished");
+  }
 }

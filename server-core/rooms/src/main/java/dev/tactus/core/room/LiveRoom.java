@@ -268,7 +268,12 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     }
     scheduler.start(0, false);
     record(RoomInbox.Batch.EMPTY, first);
-    scheduleNextStep();
+    if (recorder == null) {
+      scheduleNextStep();
+    } else {
+      // Nobody can get in before the opening is recorded, so the match's time begins only then.
+      scheduler.pause();
+    }
   }
 
   /** The first turn of a match that a replay has brought back. */

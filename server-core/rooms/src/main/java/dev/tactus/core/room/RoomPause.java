@@ -47,6 +47,7 @@ final class RoomPause {
   void onStuck(List<StackTraceElement> stack, Runnable abort) {
     Runnable endStep =
         () -> {
+          LOG.error("The step of room {} is aborted", room.id());
           room.giveUp(StepWatcher.Outcome.STUCK);
           abort.run();
           if (room.isLeaving()) {

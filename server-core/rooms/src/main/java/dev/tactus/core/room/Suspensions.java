@@ -142,8 +142,11 @@ public final class Suspensions {
     synchronized (this) {
       describe(room, kind, cause);
       Entry entry = requireNonNull(entries.get(room));
-      waiting = entry.hasNewOrder ? List.of() : List.copyOf(entry.operators);
-      entry.operators.removeAll(waiting);
+      if (entry.hasNewOrder) {
+        return;
+      }
+      waiting = List.copyOf(entry.operators);
+      entry.operators.clear();
     }
     String text = "Room " + room + " is still suspended, and will be tried again: " + cause;
     waiting.forEach(one -> one.completeExceptionally(new TactusException(409, "suspended", text)));
