@@ -161,6 +161,9 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
         .release(Keys.player(player), entry.owner)
         .thenAccept(
             other -> {
+              if (other.isEmpty()) {
+                local.tellEnded(player);
+              }
               forget(player);
               if (other.isEmpty()) {
                 events.raise(new Event.PlayerOffline(player), player);

@@ -87,6 +87,11 @@ public final class GateSessions implements Presence.Listener {
 
   @Override
   public void onSessionEnded(Player player) {
+    // The player may be at another gate by now, which only the table knows for sure.
+  }
+
+  /** Call once the table has shown that the player is at no other gate. */
+  void tellEnded(Player player) {
     tell(player, true, followers -> followers);
   }
 
