@@ -246,6 +246,9 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
                   || (known != null && known.gate() == gate && !status.getHasEnded()),
           status.getHasEnded() ? null : told,
           status.getRank());
+      if (!status.getHasEnded() && told.attachment() == PushTarget.AWAY) {
+        lookElsewhereLater(told, entry);
+      }
     }
   }
 
@@ -274,19 +277,41 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
               } else if (owner.isEmpty() || LocalStatus.serverIdOf(owner.get().node()) == gate) {
                 drop(asked);
               } else {
-                CompletableFuture<Void> earlier = entry.described;
-                locate(player, owner.get())
-                    .thenRun(
-                        () -> {
-                          earlier.complete(null);
-                          // If the new gate is cut off, the rooms hear only the table's word.
-                          RemoteSession now = find(player);
-                          if (now != null && now.attachment() == UNDESCRIBED) {
-                            listeners.forEach(listener -> listener.onChanged(player));
-                          }
-                        });
+                followToNewGate(player, owner.get(), entry);
               }
             });
+  }
+
+  private void followToNewGate(Player player, Owner owner, Entry entry) {
+    CompletableFuture<Void> earlier = entry.described;
+    locate(player, owner)
+        .thenRun(
+            () -> {
+              earlier.complete(null);
+              // If the new gate is cut off, the rooms hear only the table's word.
+              RemoteSession now = find(player);
+              if (now != null && now.attachment() == UNDESCRIBED) {
+                listeners.forEach(listener -> listener.onChanged(player));
+              }
+            });
+  }
+
+  /** A gate that is cut off can't say that the player has come back at it, but the table can. */
+  private void lookElsewhereLater(RemoteSession away, Entry entry) {
+    Player player = away.player();
+    mesh.clock.after(
+        resumeWindow.dividedBy(2),
+        () -> {
+          if (isSame(find(player), away)) {
+            ownership
+                .ownerOf(Keys.player(player))
+                .thenAccept(
+                    owner ->
+                        owner
+                            .filter(gate -> LocalStatus.serverIdOf(gate.node()) != away.gate())
+                            .ifPresent(gate -> followToNewGate(player, gate, entry)));
+          }
+        });
   }
 
   /** The player is away, and has the usual time to come back at any gate. */
