@@ -32,22 +32,22 @@ class SamplerTest {
     Simulation clock = new Simulation();
     try (WorkerPool pool = new WorkerPool(1, clock)) {
       Hog busy = new Hog(pool);
-      Hog waiting = new Hog(pool);
+      Hog finished = new Hog(pool);
       CompletableFuture<Void> begun = new CompletableFuture<>();
       CompletableFuture<Void> letGo = new CompletableFuture<>();
+      finished.enqueue(() -> {});
       busy.enqueue(
           () -> {
             begun.complete(null);
             letGo.join();
           });
       begun.join();
-      waiting.enqueue(() -> {});
 
       clock.advance(Duration.ofSeconds(100));
       letGo.complete(null);
 
       assertThat(busy.busyTime()).isBetween(Duration.ofSeconds(95), Duration.ofSeconds(105));
-      assertThat(waiting.busyTime()).isZero();
+      assertThat(finished.busyTime()).isZero();
     }
   }
 }
