@@ -30,11 +30,11 @@ class ReleasedDataTest {
   void aNodeGoesOnFromTheFilesAndAnswersAsItDid() throws IOException {
     try (ServerProcess node = release.restoredNode(folder)) {
       Path records = node.dataDir().resolve("records");
-      ByteString opening = Opening.newBuilder().setVersion(2).build().toByteString();
+      ByteString opening = Opening.newBuilder().setVersion(3).build().toByteString();
       byte[] newer = new Frame(Frame.START, 0, opening).bytes().toByteArray();
       Path left = Files.write(records.resolve("tmp_7_tmp"), newer);
       node.start();
-      assertThat(node.awaitLog("Room 7 is suspended")).contains("its format is version 2");
+      assertThat(node.awaitLog("Room 7 is suspended")).contains("its format is version 3");
       assertStoreOpens(node);
       assertLuaMatchGoesOn(node);
       // Each of these plays one of the Java game's unfinished matches to its end.
@@ -47,7 +47,7 @@ class ReleasedDataTest {
       assertThat(left).hasBinaryContent(newer);
 
       String verdicts = node.run("record", "verify", records.toString()).out();
-      assertThat(verdicts).contains("7 the same, 0 different, 1 unusable", "reads up to 1");
+      assertThat(verdicts).contains("7 the same, 0 different, 1 unusable", "reads up to 2");
     }
   }
 

@@ -8,6 +8,7 @@ import dev.tactus.core.journal.Build;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.plugin.BuildFolder;
 import dev.tactus.core.plugin.Generation;
+import dev.tactus.core.value.RecordFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ record Assets(BuildFolder folder) {
       assets.put(asset.getKey(), ByteString.copyFrom(bytes));
       build.putAssets(asset.getKey(), folder.keep(bytes, BuildFolder.ASSET));
     }
-    return new Kind(plugin, rules, assets, build.build());
+    return new Kind(plugin, rules, assets, build.build(), RecordFormat.CURRENT);
   }
 
   /**

@@ -14,6 +14,7 @@ import dev.tactus.core.plugin.PluginListener;
 import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRecord;
+import dev.tactus.core.value.RecordFormat;
 import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 
 /** Finds the kind that a record names, and loads its build if the node no longer runs that. */
 public final class KindCatalog implements Kinds, PluginListener, AutoCloseable {
-  private record Wanted(String kind, Build build) {}
+  private record Wanted(String kind, Build build, RecordFormat format) {}
 
   private final Plugins plugins;
   private final DeclaredKinds declared;
@@ -62,30 +63,32 @@ public final class KindCatalog implements Kinds, PluginListener, AutoCloseable {
 
   @Override
   public synchronized Kind kindOf(Opening opening) throws IOException {
-    Wanted wanted = new Wanted(opening.getKind(), opening.getBuild());
+    Wanted wanted =
+        new Wanted(opening.getKind(), opening.getBuild(), RecordFormat.of(opening.getVersion()));
     Kind kind = found.get(wanted);
     if (kind == null) {
-      kind = find(wanted.kind(), wanted.build());
+      kind = find(wanted.kind(), wanted.build(), wanted.format());
       found.put(wanted, kind);
     }
     return kind;
   }
 
-  private Kind find(String name, Build build) throws IOException {
+  private Kind find(String name, Build build, RecordFormat format) throws IOException {
     boolean isExact = archived.standIns().isEmpty();
     if (build.getPluginsCount() == 0 || !(isExact || changes(build))) {
       throw new IOException(
           "it doesn't run on the plugin " + String.join(" or ", archived.standIns()));
     }
     if (!isExact) {
-      Generation plugin = load(build);
+      Generation plugin = load(build, format);
       RoomType.Definition rules = rulesOf(plugin, name);
-      return new Kind(plugin, rules, assets.nearestTo(build, rules), Build.getDefaultInstance());
+      return new Kind(
+          plugin, rules, assets.nearestTo(build, rules), Build.getDefaultInstance(), format);
     }
     List<Kind> running =
         plugins.all().stream().flatMap(plugin -> declared.of(plugin).stream()).toList();
     for (Kind kind : running) {
-      if (kind.name().equals(name) && kind.build().equals(build)) {
+      if (kind.name().equals(name) && kind.build().equals(build) && kind.format() == format) {
         return kind;
       }
     }
@@ -93,18 +96,19 @@ public final class KindCatalog implements Kinds, PluginListener, AutoCloseable {
     for (Generation plugin : plugins.all()) {
       if (DeclaredKinds.isScripted(plugin)
           && DeclaredKinds.lineageOf(plugin).equals(build.getPluginsList())) {
-        return new Kind(plugin, restoreScripts(plugin, name, recorded), recorded, build);
+        return new Kind(plugin, restoreScripts(plugin, name, recorded), recorded, build, format);
       }
     }
-    Generation plugin = load(build);
-    return new Kind(plugin, rulesOf(plugin, name), recorded, build);
+    Generation plugin = load(build, format);
+    return new Kind(plugin, rulesOf(plugin, name), recorded, build, format);
   }
 
-  private Generation load(Build build) throws IOException {
+  private Generation load(Build build, RecordFormat format) throws IOException {
     return archived.load(
         build.getPluginsList().stream()
             .map(one -> new PluginBuild(one.getId(), one.getHash(), one.getSettings()))
-            .toList());
+            .toList(),
+        format);
   }
 
   private RoomType.Definition rulesOf(Generation plugin, String kind) throws IOException {

@@ -8,7 +8,6 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
-import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.room.RoomKeys;
 import dev.tactus.core.room.RoomLauncher;
 import dev.tactus.core.room.RoomRegistry;
@@ -36,7 +35,7 @@ public record RoomOpener(
     }
     long gameId = ids.next();
     return Opening.newBuilder()
-        .setVersion(MatchRecord.VERSION)
+        .setVersion(kind.format().version())
         .setGameId(gameId)
         .setKind(kind.name())
         .setSeed(ByteString.copyFrom(entropy.bytes(Match.SEED_BYTES)))

@@ -9,13 +9,21 @@ import dev.tactus.core.journal.Build;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.Json;
+import dev.tactus.core.value.RecordFormat;
 import dev.tactus.core.value.Values;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of room in one generation of its plugin, with its assets as they were at its start. */
+/**
+ * A kind of room in one generation of its plugin, with its assets as they were at its start. The
+ * format has the rules that its matches run under.
+ */
 public record Kind(
-    PluginScope plugin, RoomType.Definition rules, Map<String, ByteString> assets, Build build) {
+    PluginScope plugin,
+    RoomType.Definition rules,
+    Map<String, ByteString> assets,
+    Build build,
+    RecordFormat format) {
 
   public String name() {
     return rules.name();

@@ -1,13 +1,13 @@
 package dev.tactus.core.recording;
 
 import com.google.protobuf.MessageLite;
-import dev.tactus.core.journal.Build;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.journal.Step;
 import dev.tactus.core.match.Digest;
+import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.replay.MatchRecord;
@@ -131,7 +131,7 @@ public final class StepRecorder {
       return;
     }
     if (size >= rollAt) {
-      roll(opening.getBuild(), snapshot, onAccepted);
+      roll(opening, snapshot, onAccepted);
     } else {
       append(List.of(snapshot), false, onAccepted);
     }
@@ -153,15 +153,18 @@ public final class StepRecorder {
   }
 
   /** Ends the record, and begins a new one for the build that continues from this snapshot. */
-  public void rollInto(Match successor, Build build, Snapshot snapshot, Runnable onAccepted) {
+  public void rollInto(Match successor, Kind kind, Snapshot snapshot, Runnable onAccepted) {
     match = successor;
     writtenTick = match.tick();
-    roll(build, frame(MatchRecord.SNAPSHOT, snapshot), onAccepted);
+    roll(
+        opening.toBuilder().setBuild(kind.build()).setVersion(kind.format().version()).build(),
+        frame(MatchRecord.SNAPSHOT, snapshot),
+        onAccepted);
   }
 
-  private void roll(Build build, Frame snapshot, Runnable onAccepted) {
+  private void roll(Opening next, Frame snapshot, Runnable onAccepted) {
     Closing closing = closing(MatchRecord.ROLLED).build();
-    opening = opening.toBuilder().setBuild(build).setPart(opening.getPart() + 1).build();
+    opening = next.toBuilder().setPart(opening.getPart() + 1).build();
     Frame start = frame(Frame.START, opening);
     size = (long) start.size() + snapshot.size();
     rollAt = Math.max(cap / 4 * 3, 2 * size);

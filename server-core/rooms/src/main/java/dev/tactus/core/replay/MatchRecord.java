@@ -8,6 +8,7 @@ import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.journal.Step;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.timer.Cadence;
+import dev.tactus.core.value.RecordFormat;
 import dev.tactus.spi.record.DamagedRecordException;
 import dev.tactus.spi.record.Frame;
 import dev.tactus.spi.record.Frames;
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the frames that Tactus wrote for one match, and skips the game's own. */
 public final class MatchRecord implements Closeable {
-  /** The version of the rules by which steps run and are digested. */
-  public static final int VERSION = 1;
+  /** The newest version that this Tactus reads. */
+  public static final int VERSION = RecordFormat.CURRENT.version();
 
   public static final int STEP = 871;
   public static final int SNAPSHOT = Frame.SNAPSHOT;

@@ -323,7 +323,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
       release(tick, standing, List.of());
     } else {
       recorder.rollInto(
-          match, kind().build(), restored.snapshot(), () -> release(tick, standing, List.of()));
+          match, kind(), restored.snapshot(), () -> release(tick, standing, List.of()));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.tactus.core.plugin;
 
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.value.RecordFormat;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.URLClassLoader;
@@ -15,12 +16,14 @@ import java.util.stream.Stream;
 
 /** Loads builds that the node no longer runs, for records that name them. Not thread-safe. */
 public final class ArchivedPlugins implements AutoCloseable {
+  private record Wanted(List<PluginBuild> lineage, RecordFormat format) {}
+
   private final Plugins plugins;
   private final Installation installation;
   private final BuildFolder folder;
   private final Declarations declarations;
   private final Map<String, PluginSource> standIns = new HashMap<>();
-  private final Map<List<PluginBuild>, Generation> generations = new HashMap<>();
+  private final Map<Wanted, Generation> generations = new HashMap<>();
   private final List<URLClassLoader> opened = new ArrayList<>();
 
   public ArchivedPlugins(Plugins plugins, Declarations declarations) {
@@ -52,17 +55,18 @@ public final class ArchivedPlugins implements AutoCloseable {
   }
 
   /** Loads the last plugin of {@code lineage} without starting it. The others supply classes. */
-  public Generation load(List<PluginBuild> lineage) throws IOException {
-    Generation known = generations.get(lineage);
+  public Generation load(List<PluginBuild> lineage, RecordFormat format) throws IOException {
+    Wanted wanted = new Wanted(lineage, format);
+    Generation known = generations.get(wanted);
     if (known != null) {
       return known;
     }
     Map<String, ClassLoader> loaders = new HashMap<>();
     PluginBuild own = lineage.get(lineage.size() - 1);
-    PluginSource source = sourceOf(own);
+    PluginSource source = sourceOf(own).under(format);
     try {
       for (PluginBuild dependency : lineage.subList(0, lineage.size() - 1)) {
-        loaders.put(dependency.id(), open(sourceOf(dependency), loaders).classes());
+        loaders.put(dependency.id(), open(sourceOf(dependency).under(format), loaders).classes());
       }
       Generation plugin =
           new Generation(
@@ -73,7 +77,7 @@ public final class ArchivedPlugins implements AutoCloseable {
               List.of(),
               own.settings());
       plugin.declare(declarations);
-      generations.put(lineage, plugin);
+      generations.put(wanted, plugin);
       return plugin;
     } catch (Exception | LinkageError failure) {
       throw new IOException(

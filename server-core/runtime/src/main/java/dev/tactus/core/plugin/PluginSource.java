@@ -1,5 +1,6 @@
 package dev.tactus.core.plugin;
 
+import dev.tactus.core.value.RecordFormat;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.util.List;
@@ -37,6 +38,11 @@ public interface PluginSource {
   /** Takes a copy of the code as it is now, and returns its {@link #hash}. */
   default String pin() throws IOException {
     return hash();
+  }
+
+  /** The same code, to be loaded as the matches of that format have it. */
+  default PluginSource under(RecordFormat format) {
+    return this;
   }
 
   /** Makes the code loadable, seeing the classes of the plugins that it depends on. */
