@@ -55,7 +55,7 @@ final class OutputDispatcher {
       answerTheRest.run();
     } else {
       members.close(closed.reason(), closed.outcome(), answerTheRest);
-      room.onClosed(closed);
+      room.lifecycle.onClosed(closed);
     }
   }
 }

@@ -25,7 +25,7 @@ public record RoomLauncher(
     return launch(
         new LiveRoom.Origin(
             lobby, opening, new Match(lobby.kind(), opening), 0, 0, 1, StepWatcher.NONE),
-        LiveRoom::start);
+        room -> room.stepper.start());
   }
 
   /** A room steps at once if its players are connected and waiting. */
@@ -44,7 +44,7 @@ public record RoomLauncher(
             restored.snapshotNanos(),
             epoch,
             watcher),
-        room -> room.resume(stepsAtOnce));
+        room -> room.stepper.resume(stepsAtOnce));
   }
 
   private LiveRoom launch(LiveRoom.Origin origin, Consumer<LiveRoom> firstTurn) {

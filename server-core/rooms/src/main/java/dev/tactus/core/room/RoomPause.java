@@ -40,7 +40,7 @@ final class RoomPause {
   void onJournalStalled(String cause) {
     begin(
         "its record can't be written: " + cause,
-        () -> room.cell.post(() -> room.giveUp(StepWatcher.Outcome.STOPPED)));
+        () -> room.cell.post(() -> room.lifecycle.giveUp(StepWatcher.Outcome.STOPPED)));
   }
 
   /** The room goes on if the step returns in time. */
@@ -48,7 +48,7 @@ final class RoomPause {
     Runnable endStep =
         () -> {
           LOG.error("The step of room {} is aborted", room.id());
-          room.giveUp(StepWatcher.Outcome.STUCK);
+          room.lifecycle.giveUp(StepWatcher.Outcome.STUCK);
           abort.run();
           if (room.isLeaving()) {
             room.cell.writeOff();
@@ -59,7 +59,7 @@ final class RoomPause {
     room.cell.post(
         () -> {
           limit.cancel();
-          if (room.steps() && !room.awaitsJournal()) {
+          if (room.lifecycle.phase().steps && !room.awaitsJournal()) {
             end(false);
           }
         });
@@ -75,7 +75,7 @@ final class RoomPause {
   }
 
   void onOutOfMemory(OutOfMemoryError error) {
-    begin(error.toString(), () -> room.giveUp(StepWatcher.Outcome.STOPPED));
+    begin(error.toString(), () -> room.lifecycle.giveUp(StepWatcher.Outcome.STOPPED));
     giveUp();
   }
 

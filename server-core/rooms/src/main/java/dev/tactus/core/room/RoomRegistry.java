@@ -136,7 +136,7 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
   /** Suspends or closes the rooms while their players can still be answered, and then completes. */
   public CompletableFuture<Void> stop() {
     isStopping = true;
-    return Stages.all(all().stream().map(LiveRoom::stop).toList());
+    return Stages.all(all().stream().map(room -> room.lifecycle.stop()).toList());
   }
 
   /** Runs {@code entry}, which may give the player a place, once the directory expects that. */

@@ -1,0 +1,243 @@
+package dev.tactus.core.room;
+
+
+import dev.tactus.api.TactusException;
+import dev.tactus.core.journal.Closing;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Inputs;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
+import dev.tactus.core.recording.ClosingFrames;
+import dev.tactus.core.recording.JournalWriteQueue;
+import dev.tactus.core.recording.StepRecorder;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.OutOfMemory;
+import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.state.Viewers;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Steps a room's match, records each step, and lets its outputs out once it is recorded. */
+final class RoomStepper {
+  private static final Logger LOG = LoggerFactory.getLogger("rooms");
+  private static final int INPUTS_PER_TICK = 10_000;
+
+  final StepScheduler scheduler;
+  final RoomInbox inbox;
+  final Viewers viewers;
+  final RoomMembers members;
+
+  /** Null if the match is not recorded. */
+  final @Nullable StepRecorder recorder;
+
+  private final LiveRoom room;
+  private final RoomLifecycle lifecycle;
+  private final OutputDispatcher outputs;
+  private final StepWatcher watcher;
+  private final RoomRegistry registry;
+  private final Duration resumeWindow;
+
+  /** The senders of each step that the journal has yet to accept. */
+  private final Queue<List<InputSender>> waiting = new ArrayDeque<>(2);
+
+  /** It changes if the match goes on in another build. */
+  private Match match;
+
+  private @Nullable RoomListing newerBuild;
+
+  RoomStepper(LiveRoom room, RoomLifecycle lifecycle, LiveRoom.Origin origin, RoomLauncher node) {
+    this.room = room;
+    this.lifecycle = lifecycle;
+    this.match = origin.match();
+    this.watcher = origin.watcher();
+    this.registry = node.registry();
+    this.resumeWindow = node.conf().sessions().resumeWindow();
+    ServiceCell cell = room.cell;
+    Opening opening = room.opening;
+    this.scheduler =
+        new StepScheduler(opening.getTickHertz(), node.ticker(), cell, watcher, this::step);
+    this.inbox = new RoomInbox(node.conf().limits(), scheduler::onWork);
+    this.viewers =
+        new Viewers(
+            room.id(),
+            registry.presence,
+            registry.directory.senderOf(room),
+            cell,
+            () -> this.match.hasOwnViews());
+    this.members = new RoomMembers(room, viewers, inbox, registry, resumeWindow);
+    this.outputs = new OutputDispatcher(room, viewers, members, inbox, node.calls());
+    this.recorder =
+        room.kind().rules().recorded() && node.recorders().journal().isPresent()
+            ? new StepRecorder(
+                match,
+                opening,
+                origin.recorded(),
+                origin.snapshotNanos(),
+                node.conf().records().maxMatchBytes(),
+                new JournalWriteQueue(opening.getGameId(), node.recorders(), cell, lifecycle))
+            : null;
+    match.goLive(cell::explain);
+  }
+
+  Match match() {
+    return match;
+  }
+
+  /** The first turn of a new match. */
+  void start() {
+    registry.add(room);
+    List<Output> first;
+    try {
+      first = match.open();
+    } catch (Throwable failure) {
+      lifecycle.onFailedToOpen(failure);
+      return;
+    }
+    scheduler.start(0, false);
+    record(RoomInbox.Batch.EMPTY, first);
+    if (recorder == null) {
+      scheduleNextStep();
+    } else {
+      // Nobody can get in before the opening is recorded, so the match's time begins only then.
+      scheduler.pause();
+    }
+  }
+
+  /** The first turn of a match that a replay has brought back. */
+  void resume(boolean stepsAtOnce) {
+    // With no ticks, nothing is written while it waits, so the fatal step may be a far timer's.
+    watcher.start(room.cell, room.kind().ticks() ? Duration.ZERO : match.timeToLastTimer());
+    inbox.add(Inputs.recovered(resumeWindow));
+    match.players().forEach(members::reseat);
+    registry.add(room);
+    scheduler.start(match.nanos(), stepsAtOnce);
+    release(match.tick(), match.standing(), List.of());
+  }
+
+  /** Has the match go on in the build of that lobby, as soon as it can give a snapshot. */
+  void switchTo(RoomListing newer) {
+    newerBuild = newer;
+    switchIfAble();
+  }
+
+  private void switchIfAble() {
+    RoomListing next = newerBuild;
+    if (next != null && lifecycle.phase().steps && match.canSnapshot()) {
+      newerBuild = null;
+      if (!next.equals(room.lobby()) && next.kind().plugin().phase() == PluginScope.Phase.SERVING) {
+        BuildSwitch.of(room, match, next.kind()).ifPresent(restored -> goOnIn(next, restored));
+      }
+    }
+  }
+
+  private void goOnIn(RoomListing next, BuildSwitch restored) {
+    match.dispose();
+    match = restored.match();
+    List<Output> standing = restored.standing();
+    room.passTo(next, (Output.Occupancy) standing.get(0));
+    match.goLive(room.cell::explain);
+    long tick = match.tick();
+    if (recorder == null) {
+      release(tick, standing, List.of());
+    } else {
+      recorder.rollInto(
+          match, next.kind(), restored.snapshot(), () -> release(tick, standing, List.of()));
+    }
+  }
+
+  private boolean step(long time) {
+    if (match.isClosed() || !lifecycle.phase().steps) {
+      return false;
+    }
+    if (recorder != null && recorder.queue.isBehind()) {
+      scheduler.pause();
+      return false;
+    }
+    RoomInbox.Batch batch = inbox.take(room.kind().ticks() ? INPUTS_PER_TICK : 1);
+    if (room.kind().ticks() || !batch.inputs().isEmpty() || match.nextDeadline() <= time) {
+      play(time, batch);
+    }
+    if (lifecycle.phase() == RoomPhase.DRAINING && inbox.isEmpty()) {
+      lifecycle.suspend(RoomPhase.LEFT);
+    }
+    scheduleNextStep();
+    return true;
+  }
+
+  private void play(long time, RoomInbox.Batch batch) {
+    try {
+      List<Output> made = match.step(time, batch.inputs());
+      if (lifecycle.phase().steps) {
+        record(batch, made);
+        switchIfAble();
+      } else {
+        batch.senders().forEach(sender -> sender.answer(null, Failures.paused()));
+      }
+    } catch (OutOfMemoryError full) {
+      // The step is half done, so only the record has the match now.
+      OutOfMemory.report(full);
+      batch.senders().forEach(sender -> sender.answer(null, Failures.timeout()));
+      room.pause.onOutOfMemory(full);
+    }
+  }
+
+  private void scheduleNextStep() {
+    if (!room.kind().ticks() && inbox.isEmpty()) {
+      scheduler.wakeAt(match.nextDeadline());
+    } else {
+      scheduler.onWork();
+    }
+  }
+
+  /** Lets out what the last step has made, once the journal has that step. */
+  private void record(RoomInbox.Batch batch, List<Output> made) {
+    long tick = match.tick();
+    if (recorder == null) {
+      release(tick, made, batch.senders());
+    } else if (!recorder.isSilent(batch.inputs(), made)) {
+      waiting.add(batch.senders());
+      recorder.write(batch.inputs(), made, () -> release(tick, made, waiting.remove()));
+      recorder.snapshotIfDue(scheduler::resume);
+      if (recorder.hasJustFilled()) {
+        LOG.error(
+            "Room {} of {} is closed, since its record has reached records.max_match_bytes",
+            room.id(),
+            room.opening.getKind());
+        inbox.add(Inputs.close("record_full"));
+      }
+    }
+  }
+
+  private void release(long tick, List<Output> made, List<InputSender> senders) {
+    scheduler.resume();
+    outputs.dispatch(tick, made, senders);
+    lifecycle.opened.complete(null);
+  }
+
+  /**
+   * Without this empty step, each stop would set a waiting room's timers back to its last input.
+   */
+  void recordTime() {
+    long time = Math.min(scheduler.matchTime(), match.nextDeadline() - 1);
+    if (!room.kind().ticks() && time > match.nanos()) {
+      record(RoomInbox.Batch.EMPTY, match.step(time, List.of()));
+    }
+  }
+
+  /** Fails the inputs of the steps that the journal has yet to accept. */
+  void refuseWaiting(TactusException why) {
+    waiting.forEach(senders -> senders.forEach(sender -> sender.answer(null, why)));
+  }
+
+  Closing.Builder closing(String reason) {
+    return recorder == null
+        ? ClosingFrames.of(match, room.opening, reason)
+        : recorder.closing(reason);
+  }
+}
