@@ -7,10 +7,10 @@ import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
 import dev.tactus.api.room.CallResult;
-import dev.tactus.api.room.RoomContext;
 import dev.tactus.api.store.Store;
 import dev.tactus.core.store.TypedStore;
 import dev.tactus.core.value.Encoded;
+import dev.tactus.spi.ScriptedRoomContext;
 import dev.tactus.spi.record.Frame;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** The API's view of a match. */
-final class MatchContext implements RoomContext {
+final class MatchContext implements ScriptedRoomContext {
   private static final int LABEL_BYTES = 1024;
   private static final int NOTE_BYTES = 1 << 20;
   private static final int RECORD_NAME_LENGTH = 1024;
@@ -59,6 +59,11 @@ final class MatchContext implements RoomContext {
   @Override
   public String id() {
     return match.id;
+  }
+
+  @Override
+  public int recordFormat() {
+    return kind.format().version();
   }
 
   @Override
