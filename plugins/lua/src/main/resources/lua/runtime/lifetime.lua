@@ -39,11 +39,11 @@ function lifetime.exit()
   tasks.wait {}
 end
 
-function lifetime.stop()
+function lifetime.stop(reason)
   tasks.halted = false
   tasks.forget_queued()
   for _, hook in ipairs(use("service").on_stop) do
-    tasks.fork(hook)
+    tasks.fork(hook, reason)
   end
 end
 

@@ -28,7 +28,7 @@ local function intercept(session, source, method, ...)
   end
 end
 
-local function run_last(handler)
+local function run_last(handler, reason)
   tasks.is_stopping = true
   local is_over
   local _ <close> = setmetatable({}, {
@@ -38,7 +38,7 @@ local function run_last(handler)
       end
     end,
   })
-  handler()
+  handler(reason)
   is_over = true
 end
 
@@ -94,8 +94,8 @@ local function add_services(tactus)
 
   function tactus.on_event(name, handler)
     if name == "stop" then
-      table.insert(service.on_stop, function()
-        run_last(handler)
+      table.insert(service.on_stop, function(reason)
+        run_last(handler, reason)
       end)
     else
       host.module("node").on_event(name, handler)

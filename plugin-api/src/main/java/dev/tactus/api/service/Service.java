@@ -4,4 +4,9 @@ package dev.tactus.api.service;
 public interface Service {
   /** The last callback: the service has exited, or is being stopped. It may still send. */
   default void onStop() {}
+
+  /** As {@link #onStop()}, with the reason. If a service overrides this, only this is called. */
+  default void onStop(StopReason reason) {
+    onStop();
+  }
 }

@@ -57,16 +57,19 @@ final class BootScripts {
    * Makes the boot wait for a start. After the boot, as in a takeover, a failure is only logged.
    */
   private CompletionStage<?> hold(String script, CompletionStage<?> start) {
-    if (skipsBrokenScripts || isReady) {
-      return start.exceptionally(
-          failure -> {
-            Throwable cause = requireNonNullElse(failure.getCause(), failure);
-            plugin.log().error("{}.lua is left out: {}", script, cause.getMessage());
-            return null;
-          });
+    CompletionStage<?> outcome =
+        skipsBrokenScripts || isReady
+            ? start.exceptionally(
+                failure -> {
+                  Throwable cause = requireNonNullElse(failure.getCause(), failure);
+                  plugin.log().error("{}.lua is left out: {}", script, cause.getMessage());
+                  return null;
+                })
+            : start;
+    if (!isReady) {
+      plugin.platform().holdBoot(outcome);
     }
-    plugin.platform().holdBoot(start);
-    return start;
+    return outcome;
   }
 
   private CompletableFuture<@Nullable Long> launch(String script, ServiceContext parent) {

@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
+import dev.tactus.api.service.StopReason;
 import dev.tactus.lua.vm.BoundModule;
 import dev.tactus.lua.vm.Callback;
 import dev.tactus.lua.vm.Functions;
@@ -17,6 +18,7 @@ import dev.tactus.lua.vm.Vm;
 import dev.tactus.spi.admin.Inspectable;
 import dev.tactus.spi.lua.LuaBinding;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -252,9 +254,10 @@ final class LuaService implements Inspectable, Vm.Owner {
   }
 
   @Override
-  public void onStop() {
+  public void onStop(StopReason reason) {
     environment.registry.forget(context.handle());
-    Callback.entryOf(vm).tell(Packed.of("lifetime", "stop"));
+    Callback.entryOf(vm)
+        .tell(Packed.of("lifetime", "stop", reason.name().toLowerCase(Locale.ROOT)));
     vm.close();
     if (!environment.largeVms.isEmpty()) {
       onSize(0);

@@ -3,11 +3,13 @@ package dev.tactus.core.plugin;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
+import dev.tactus.api.service.StopReason;
 import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.ServiceGroup;
+import dev.tactus.core.store.StagedWrites;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.Platform;
 import dev.tactus.spi.record.Recorder;
@@ -50,6 +52,11 @@ import org.slf4j.LoggerFactory;
 public final class Generation implements PluginScope, PluginContext, AutoCloseable {
   /** It starts as replaced, since one that is loaded only to replay a record never serves. */
   volatile Phase phase = Phase.REPLACED;
+
+  volatile StopReason stopReason = StopReason.EXIT;
+
+  /** What its services' writes pass through. Null if it is never started. */
+  volatile @Nullable StagedWrites writes;
 
   /** The services that were launched up to this handle count as its boot services. */
   volatile long lastOfBoot = Long.MAX_VALUE;
@@ -299,6 +306,11 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   @Override
   public Phase phase() {
     return phase;
+  }
+
+  @Override
+  public StopReason stopReason() {
+    return stopReason;
   }
 
   @Override

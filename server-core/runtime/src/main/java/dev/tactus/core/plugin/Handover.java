@@ -1,5 +1,6 @@
 package dev.tactus.core.plugin;
 
+import dev.tactus.api.service.StopReason;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.value.Payload;
 import java.util.Optional;
@@ -19,7 +20,7 @@ record Handover<S>(ServiceCell cell, Class<S> type, Supplier<S> save, Consumer<S
     cell.onExit(() -> state.complete(Optional.empty()));
     cell.post(
         () -> {
-          cell.exit();
+          cell.exit(StopReason.RELOAD);
           state.complete(Optional.of(cell.plugin().values().copy(save.get())));
         });
     return state;

@@ -2,6 +2,7 @@ package dev.tactus.core.plugin;
 
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.store.StagedWrites;
 import dev.tactus.spi.Command;
 import dev.tactus.spi.record.Recorder;
 import dev.tactus.spi.wire.Codec;
@@ -122,14 +123,14 @@ final class LoadPass {
   }
 
   /** Starts a generation and runs {@code check}. Unloads the generation if either fails. */
-  boolean start(Generation generation, PluginRunner runner, Step check) {
+  boolean start(Generation generation, PluginRunner runner, StagedWrites writes, Step check) {
     boolean hasStarted =
         attempt(
             generation.id(),
             () -> {
               dependenciesOf(generation.descriptor());
               generation.start();
-              runner.start(generation);
+              runner.start(generation, writes);
               check.run();
             });
     if (!hasStarted) {
@@ -144,7 +145,7 @@ final class LoadPass {
     shared.unload(generation);
   }
 
-  private boolean attempt(String id, Step step) {
+  boolean attempt(String id, Step step) {
     try {
       step.run();
       return true;

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tactus.api.service.Event;
 import dev.tactus.api.service.ServiceType;
+import dev.tactus.api.service.StopReason;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Lease;
@@ -16,6 +17,7 @@ import dev.tactus.core.session.AuthenticatorService;
 import dev.tactus.core.session.LoginGates;
 import dev.tactus.core.session.Pages;
 import dev.tactus.core.store.Accounts;
+import dev.tactus.core.store.StagedWrites;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.spi.admin.AdminCommand;
@@ -52,7 +54,8 @@ public record PluginRunner(
     List<PluginListener> listeners) {
   private static final Duration SWAP_POLL = Duration.ofMillis(50);
 
-  void start(Generation plugin) throws IOException, URISyntaxException {
+  void start(Generation plugin, StagedWrites writes) throws IOException, URISyntaxException {
+    plugin.writes = writes;
     plugin.onClose(() -> dropFailedGates(plugin));
     plugin.pages = WebFolder.read(plugin.files());
     for (Path folder : plugin.pageFolders()) {
@@ -82,6 +85,24 @@ public record PluginRunner(
     Set<ServiceType.Start> here = perNodeTypes();
     lease.ifPresent(held -> here.add(ServiceType.Start.ONCE));
     await(launcher.startBootServices(plugin, here, lease.orElse(Lease.UNLIMITED), false));
+    if (!plugin.shared().holdsOf(plugin).isEmpty()) {
+      writes.answerEarly();
+    }
+  }
+
+  /**
+   * At the boot, a generation takes over once the steps that it holds the boot for have succeeded.
+   * This doesn't wait for them, since they may need a later plugin or a room.
+   */
+  void commitAtBoot(Generation plugin, StagedWrites writes) {
+    plugin
+        .platform()
+        .holdBoot(
+            Stages.all(plugin.shared().holdsOf(plugin)).thenCompose(started -> writes.commit()));
+  }
+
+  void commit(StagedWrites writes) {
+    await(writes.commit());
   }
 
   private Set<ServiceType.Start> perNodeTypes() {
@@ -168,8 +189,16 @@ public record PluginRunner(
     return listeners.stream().mapToInt(listener -> listener.usersOf(plugin)).sum();
   }
 
-  /** Stops all of a plugin's services, and logs those that don't stop within the limit. */
+  /**
+   * Stops all of a plugin's services for good, and logs those that don't stop within the limit. A
+   * generation that hasn't taken over writes nothing.
+   */
   public void stop(PluginScope plugin, Duration limit) {
+    if (plugin instanceof Generation generation) {
+      StagedWrites writes = generation.writes;
+      generation.stopReason =
+          writes != null && writes.discard() ? StopReason.DISCARDED : StopReason.SHUTDOWN;
+    }
     if (!services.workers().await(services.stop(cell -> cell.plugin().equals(plugin)), limit)) {
       services.of(plugin).forEach(cell -> Plugins.LOG.warn("{} didn't stop in time", cell.label()));
     }

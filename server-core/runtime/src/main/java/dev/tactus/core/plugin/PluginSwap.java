@@ -2,7 +2,9 @@ package dev.tactus.core.plugin;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.api.service.StopReason;
 import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.store.StagedWrites;
 import dev.tactus.spi.admin.PluginControl.Outcome;
 import dev.tactus.spi.admin.PluginControl.Result;
 import java.util.ArrayList;
@@ -20,6 +22,8 @@ import java.util.stream.Stream;
  * serve only once all of them have started. It blocks.
  */
 final class PluginSwap {
+  /** How often a start is made while its conditional writes conflict with those of others. */
+  private static final int ATTEMPTS = 3;
 
   private final Plugins plugins;
   private final PluginRunner runner;
@@ -53,13 +57,13 @@ final class PluginSwap {
   List<Outcome> run() {
     plugins.isSwapping = true;
     try {
-      return attempt();
+      return attempt(1);
     } finally {
       plugins.isSwapping = false;
     }
   }
 
-  private List<Outcome> attempt() {
+  private List<Outcome> attempt(int number) {
     Map<String, Generation> kept = new LinkedHashMap<>(plugins.serving);
     kept.keySet().removeAll(affected);
     List<Generation> old =
@@ -70,6 +74,7 @@ final class PluginSwap {
     }
 
     LoadPass loading = new LoadPass(plugins, kept, PluginScope.Phase.STAGED);
+    StagedWrites writes = new StagedWrites(runner.stores());
     affected.forEach(loading::load);
     fixed = staged(loading).stream().filter(Generation::needsRestart).findAny();
     for (Generation generation : fixed.isEmpty() ? staged(loading) : List.<Generation>of()) {
@@ -77,6 +82,7 @@ final class PluginSwap {
         loading.start(
             generation,
             runner,
+            writes,
             () -> runner.finishStaging(generation, plugins.serving.get(generation.id())));
       }
     }
@@ -85,14 +91,23 @@ final class PluginSwap {
         fixed
             .map(this::askForRestart)
             .or(() -> whyNot(loading).map(id -> fail(id, loading)))
-            .or(() -> keepEssentials(old, loading));
+            .or(() -> keepEssentials(old, loading))
+            .or(() -> commitWrites(writes, loading));
     if (refusal.isPresent()) {
       List<Generation> abandoned = new ArrayList<>(staged(loading));
       Collections.reverse(abandoned);
       abandoned.forEach(generation -> loading.discard(generation, runner));
-      return List.of(refusal.get());
+      return number < ATTEMPTS && loading.failures.get(root) instanceof StagedWrites.Conflict
+          ? attempt(number + 1)
+          : List.of(refusal.get());
     }
     return commit(old, loading);
+  }
+
+  private Optional<Outcome> commitWrites(StagedWrites writes, LoadPass loading) {
+    return loading.attempt(root, () -> runner.commit(writes))
+        ? Optional.empty()
+        : Optional.of(fail(root, loading));
   }
 
   private static List<Generation> staged(LoadPass loading) {
@@ -162,7 +177,7 @@ final class PluginSwap {
     Throwable failure = requireNonNull(loading.failures.get(id));
     String what =
         "Plugin "
-            + requireNonNull(plugins.sources.get(id)).origin()
+            + Optional.ofNullable(plugins.sources.get(id)).map(PluginSource::origin).orElse(id)
             + " can't start"
             + (plugins.serving.containsKey(root)
                 ? ", so the running build of " + root + " goes on"
@@ -199,7 +214,11 @@ final class PluginSwap {
     }
     outcomes.forEach(outcome -> Plugins.LOG.info(outcome.message()));
 
-    old.forEach(generation -> drainer.begin(generation, loading.loaded.get(generation.id())));
+    for (Generation generation : old) {
+      Generation successor = loading.loaded.get(generation.id());
+      generation.stopReason = successor == null ? StopReason.REMOVAL : StopReason.RELOAD;
+      drainer.begin(generation, successor);
+    }
     plugins.serve(loading.loaded);
     fresh.forEach(generation -> generation.phase = PluginScope.Phase.SERVING);
     old.forEach(generation -> generation.phase = PluginScope.Phase.REPLACED);

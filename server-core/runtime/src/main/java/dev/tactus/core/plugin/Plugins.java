@@ -7,6 +7,7 @@ import dev.tactus.api.service.ServiceType;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.io.DurableFiles;
 import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.store.StagedWrites;
 import dev.tactus.spi.admin.NodeControl;
 import dev.tactus.spi.admin.PluginControl;
 import java.io.IOException;
@@ -141,7 +142,9 @@ public final class Plugins implements AutoCloseable {
   public void start(PluginRunner runner) {
     LoadPass loading = new LoadPass(this, serving, PluginScope.Phase.SERVING);
     for (Generation generation : all()) {
-      if (loading.start(generation, runner, () -> {})) {
+      StagedWrites writes = new StagedWrites(runner.stores());
+      if (loading.start(
+          generation, runner, writes, () -> runner.commitAtBoot(generation, writes))) {
         runner.servePages(generation);
       }
       take(loading);

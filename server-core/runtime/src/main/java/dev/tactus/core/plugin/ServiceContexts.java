@@ -1,9 +1,12 @@
 package dev.tactus.core.plugin;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.NodeInfo;
 import dev.tactus.api.Players;
 import dev.tactus.api.PluginContext;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.api.service.Call;
@@ -11,6 +14,7 @@ import dev.tactus.api.service.Event;
 import dev.tactus.api.service.HttpRequest;
 import dev.tactus.api.service.HttpResponse;
 import dev.tactus.api.service.Request;
+import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
 import dev.tactus.api.service.ServiceType;
@@ -27,14 +31,19 @@ import dev.tactus.core.session.HttpRoutes;
 import dev.tactus.core.session.LoginGates;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.RouteTable;
+import dev.tactus.core.store.Operation;
+import dev.tactus.core.store.StagedWrites;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.tick.TickLoop;
 import dev.tactus.core.value.Payload;
 import dev.tactus.spi.net.Tcp;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
@@ -61,6 +70,24 @@ public record ServiceContexts(
   /** The service must be a plugin's. */
   public ServiceContext of(ServiceCell cell) {
     return new Context((Generation) cell.plugin(), cell);
+  }
+
+  /** Runs a service's constructor. If that throws, its operations never reach the store. */
+  Service construct(ServiceCell cell, Function<ServiceContext, Service> constructor) {
+    Context context = new Context((Generation) cell.plugin(), cell);
+    List<CompletableFuture<Void>> waiting = new ArrayList<>();
+    context.awaitingConstructor = waiting;
+    try {
+      Service service = requireNonNull(constructor.apply(context), "the factory returned null");
+      waiting.forEach(operation -> operation.complete(null));
+      return service;
+    } catch (Throwable failure) {
+      TactusException discarded = StagedWrites.discarded();
+      waiting.forEach(operation -> operation.completeExceptionally(discarded));
+      throw failure;
+    } finally {
+      context.awaitingConstructor = null;
+    }
   }
 
   static Tcp tcpOf(ServiceContext context) {
@@ -96,7 +123,7 @@ public record ServiceContexts(
           }
           Object typed = plugin.values().dataType(type.argumentType()).read(payload);
           try {
-            return type.create(of(cell), typed);
+            return construct(cell, context -> type.create(context, typed));
           } catch (Throwable failure) {
             String cause = "its service " + typeName + " failed: " + failure.getMessage();
             plugin.launchFailure = cause;
@@ -106,10 +133,11 @@ public record ServiceContexts(
         });
   }
 
-  private final class Context implements ServiceContext {
+  private final class Context implements ServiceContext, Stores.Sender {
     private final Generation plugin;
     private final ServiceCell cell;
     private @Nullable Store store;
+    private @Nullable List<CompletableFuture<Void>> awaitingConstructor;
 
     Context(Generation plugin, ServiceCell cell) {
       this.plugin = plugin;
@@ -123,7 +151,23 @@ public record ServiceContexts(
 
     void abort(String cause) {
       onFailing(self(), cause);
+      Optional.ofNullable(plugin.writes).ifPresent(staged -> staged.discard(cell));
       cell.exit();
+    }
+
+    @Override
+    public <R> CompletionStage<R> send(Operation<R> operation) {
+      if (awaitingConstructor == null) {
+        return sendNow(operation);
+      }
+      CompletableFuture<Void> constructed = new CompletableFuture<>();
+      awaitingConstructor.add(constructed);
+      return constructed.thenCompose(done -> sendNow(operation));
+    }
+
+    private <R> CompletionStage<R> sendNow(Operation<R> operation) {
+      StagedWrites staged = plugin.writes;
+      return staged == null ? stores.run(cell, operation) : staged.run(cell, operation);
     }
 
     Tcp tcp() {
@@ -290,7 +334,7 @@ public record ServiceContexts(
     @Override
     public Store store() {
       if (store == null) {
-        store = stores.of(cell);
+        store = stores.of(cell, this);
       }
       return store;
     }

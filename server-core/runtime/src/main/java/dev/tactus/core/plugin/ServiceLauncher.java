@@ -1,6 +1,5 @@
 package dev.tactus.core.plugin;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -87,7 +86,7 @@ public record ServiceLauncher(Services services, ServiceContexts contexts) {
             cell -> {
               try {
                 services.register(cell.name(), cell);
-                return requireNonNull(factory.apply(cell, contexts.of(cell)));
+                return contexts.construct(cell, context -> factory.apply(cell, context));
               } catch (Throwable failure) {
                 fault.set(
                     failure instanceof ConfException mistake
@@ -105,7 +104,11 @@ public record ServiceLauncher(Services services, ServiceContexts contexts) {
   /** Starts the service of one key, as the first of {@code group}. */
   public ServiceCell startKeyed(
       Generation plugin, ServiceType type, String key, ServiceGroup group) {
-    return services.launch(plugin, type.name(), group, cell -> type.create(contexts.of(cell), key));
+    return services.launch(
+        plugin,
+        type.name(),
+        group,
+        cell -> contexts.construct(cell, context -> type.create(context, key)));
   }
 
   /** Completes when these services have started, and so have those that they launch in turn. */

@@ -116,6 +116,14 @@ public final class SharedPlatform {
     generation.close();
   }
 
+  /** The steps for which this plugin has held the boot or the reload. */
+  List<CompletableFuture<?>> holdsOf(Generation plugin) {
+    return holds.entrySet().stream()
+        .filter(hold -> hold.getValue().equals(plugin.id()))
+        .<CompletableFuture<?>>map(Map.Entry::getKey)
+        .toList();
+  }
+
   void dropHolds() {
     holds.clear();
   }

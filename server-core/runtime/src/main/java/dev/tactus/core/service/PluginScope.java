@@ -2,6 +2,7 @@ package dev.tactus.core.service;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.tactus.api.service.StopReason;
 import dev.tactus.core.value.Values;
 import java.util.concurrent.CompletionStage;
 
@@ -27,6 +28,11 @@ public interface PluginScope {
   /** Completes when the generation begins to serve. Never completes if it is discarded first. */
   default CompletionStage<?> whenServing() {
     return completedFuture(this);
+  }
+
+  /** Why the node stops this generation's services, when it does so now. */
+  default StopReason stopReason() {
+    return StopReason.EXIT;
   }
 
   /** Whether this service still gets topics and events. After a reload, its successor may. */

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.Service;
+import dev.tactus.api.service.StopReason;
 import dev.tactus.core.value.DataType;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -48,6 +49,7 @@ public final class ServiceCell extends Mailbox {
   private @Nullable Deque<Message> held;
   private boolean awaitsRelease;
   private boolean exitAsked;
+  private StopReason stopReason = StopReason.EXIT;
 
   /** How many of its calls and other stages have yet to complete. */
   int awaited;
@@ -223,7 +225,7 @@ public final class ServiceCell extends Mailbox {
   public CompletableFuture<Void> stop() {
     CompletableFuture<Void> ended = new CompletableFuture<>();
     onExit(() -> ended.complete(null));
-    post(this::exit);
+    post(() -> exit(plugin.stopReason()));
     return ended;
   }
 
@@ -258,6 +260,11 @@ public final class ServiceCell extends Mailbox {
   /** Ends the service when the current callback returns. */
   public void exit() {
     exitAsked = true;
+  }
+
+  public void exit(StopReason reason) {
+    stopReason = reason;
+    exit();
   }
 
   /** Has {@code release} run when the service ends. */
@@ -331,6 +338,11 @@ public final class ServiceCell extends Mailbox {
     return here;
   }
 
+  /** Whether the current callback does the work of a message that has an idempotency key. */
+  public boolean isInKeyedWork() {
+    return cause != null;
+  }
+
   /** Derives an idempotency key for a write or call. Null if the current message has no key. */
   public @Nullable String deriveKey(String what) {
     return cause == null ? null : cause.derive(what);
@@ -385,7 +397,7 @@ public final class ServiceCell extends Mailbox {
   @Override
   void receive(Message message) {
     if (whyGone == null && group.isRevoked()) {
-      exit();
+      exit(StopReason.DISCARDED);
       finish(Failures.nodeLost());
     }
     TactusException why = whyGone;
@@ -404,9 +416,10 @@ public final class ServiceCell extends Mailbox {
   }
 
   private void finish(TactusException why) {
-    if (service != null) {
+    Service stopping = service;
+    if (stopping != null) {
       Worker.useClassLoader(plugin.classLoader());
-      guard(service::onStop);
+      guard(() -> stopping.onStop(stopReason));
     }
     end(why);
     receiveHeld();

@@ -66,17 +66,35 @@ public final class Stores implements AutoCloseable {
         : operation.work().apply(open);
   }
 
+  /** As {@link #run(Operation)}, unless another node may have replaced the service. */
+  public <R> CompletionStage<R> run(ServiceCell cell, Operation<R> operation) {
+    return cell.group().isRevoked() ? failedStage(Failures.nodeLost()) : run(operation);
+  }
+
+  /** Takes one service's operations to the backend, now or later. Called on its turn. */
+  public interface Sender {
+    <R> CompletionStage<R> send(Operation<R> operation);
+  }
+
   /** A service's view of its plugin's namespace. */
   public TypedStore of(ServiceCell cell) {
+    return of(
+        cell,
+        new Sender() {
+          @Override
+          public <R> CompletionStage<R> send(Operation<R> operation) {
+            return run(cell, operation);
+          }
+        });
+  }
+
+  public TypedStore of(ServiceCell cell, Sender sender) {
     StoreChannel channel =
         new StoreChannel() {
           @Override
           public <R> CompletionStage<R> run(Operation<R> operation) {
             cell.requireOwnTurn();
-            return cell.adopt(
-                cell.group().isRevoked()
-                    ? failedStage(Failures.nodeLost())
-                    : Stores.this.run(operation));
+            return cell.adopt(sender.send(operation));
           }
 
           @Override

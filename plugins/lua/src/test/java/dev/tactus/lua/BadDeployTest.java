@@ -1,0 +1,76 @@
+package dev.tactus.lua;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** Scripts that write as they start and stop. */
+class BadDeployTest extends LuaFixture {
+  private static final String READ = "return vault:get 'total'";
+
+  private void loader(String start) {
+    script(
+        "framework/loader.lua",
+        """
+        tactus = require "tactus"
+        vault = tactus.store:group "vault"
+        tactus.public_route(7, 1, function(request) return { value = load(request.data.code)() } end)
+        """
+            + start);
+  }
+
+  private void storeFiveHundredAndBreakTheLoader() {
+    loader("");
+    eval("vault:put('total', 500)");
+    loader(
+        """
+        tactus.on_event("stop", function() vault:put("total", -1) end)
+        vault:put("total", 0)
+        error("a mistake at " .. vault:get "total")
+        """);
+  }
+
+  @Test
+  void aLoaderThatFailsWritesNothingAtAReloadOrABoot() {
+    storeFiveHundredAndBreakTheLoader();
+
+    assertThatThrownBy(() -> node.reload("lua", LuaPlugin.class))
+        .hasMessageContaining("a mistake at 0");
+    assertThat(eval(READ)).isEqualTo("500");
+    assertThatThrownBy(node::restart).hasMessageContaining("a mistake at 0");
+    loader("");
+    node.restart();
+    assertThat(eval(READ)).isEqualTo("500");
+  }
+
+  @Test
+  void norDoesOneThatIsLeftOut() {
+    builder.set("plugins.lua.exit_on_boot_error", "false");
+    storeFiveHundredAndBreakTheLoader();
+
+    node.restart();
+    loader("");
+    node.restart();
+
+    assertThat(logged("loader.lua is left out")).hasSize(1);
+    assertThat(eval(READ)).isEqualTo("500");
+  }
+
+  @Test
+  void aLoaderThatStartsKeepsItsWritesAndIsToldWhyItStops() {
+    loader(
+        """
+        starts = vault:increment("starts", 1)
+        tactus.on_event("stop", function(reason) vault:put("stop " .. starts, reason) end)
+        """);
+    start();
+    node.reload("lua", LuaPlugin.class);
+    node.advance(Duration.ofSeconds(3));
+    node.restart();
+
+    assertThat(eval("return { starts, (vault:get 'stop 1'), (vault:get 'stop 2') }"))
+        .isEqualTo("[3,\"reload\",\"shutdown\"]");
+  }
+}
