@@ -47,11 +47,11 @@ export class Client {
       onPush: (push) => this.#receive(push),
       onError: (failure) => this.#listeners.tell("error", failure),
       onResync: () => this.#listeners.tell("resync"),
-      onSeats: (ids, isAfresh) => {
+      onSeats: (ids, ended, isAfresh) => {
         ids.forEach((id) => this.#seats.take(id));
         // Otherwise the missed pushes follow, and tell how each other room ended.
         if (isAfresh) {
-          this.#seats.keepOnly(ids, this.player ? "seat_lost" : "logged_out");
+          this.#seats.keepOnly([...ids, ...ended], this.player ? "seat_lost" : "logged_out");
           this.#seats.forgetPauses();
           this.#listeners.tell("afresh");
         }
@@ -217,6 +217,16 @@ export class Client {
   }
 
   /**
+   * Hears the end of a match that the player was away from, if this client has no open Room for it.
+   * These come right after a login, so listen before that.
+   *
+   * @param {(result: { room: string, reason: string, outcome?: any }) => void} listener
+   */
+  onMissedResult(listener) {
+    return this.#listeners.add("missed result", listener);
+  }
+
+  /**
    * Hears what an operator announces to all players. It is plain text, not markup.
    *
    * @param {(text: string) => void} listener
@@ -251,8 +261,10 @@ export class Client {
 
   /** @param {import("./protocol.js").Envelope} push */
   #receive(push) {
-    const { type, action, data } = push;
-    if (type === ROOMS.type || type === IN_ROOM) {
+    const { type, action, room = "", data } = push;
+    if (type === ROOMS.type && action === ROOMS.closed && !this.rooms.has(room) && !data.kicked) {
+      this.#listeners.tell("missed result", { room, ...data });
+    } else if (type === ROOMS.type || type === IN_ROOM) {
       this.#seats.receive(push);
     } else if (type === SESSION.type && action === SESSION.announcement) {
       this.#listeners.tell("announcement", data.text);

@@ -12,7 +12,8 @@ import { failureOf } from "./requests.js";
 /**
  * @typedef {object} Observer
  * @property {(status: Status, cause?: TactusError) => void} onStatus
- * @property {(rooms: string[], isAfresh: boolean) => void} onSeats afresh, no missed push follows
+ * @property {(rooms: string[], ended: string[], isAfresh: boolean) => void} onSeats afresh, no
+ *   missed push follows but the closes of the `ended` rooms
  * @property {() => void} onResync
  * @property {(push: Envelope) => void} onPush
  * @property {(failure: TactusError) => void} onError
@@ -199,7 +200,9 @@ export class Session {
   }
 
   /**
-   * @param {{ player: string, resume: string, rooms: string[], heartbeat_ms: number }} welcome
+   * @param {{
+   *   player: string, resume: string, rooms: string[], ended?: string[], heartbeat_ms: number
+   * }} welcome
    * @param {boolean} isAfresh
    */
   #begin(welcome, isAfresh) {
@@ -210,12 +213,12 @@ export class Session {
     if (this.status === "online") {
       this.#link.beatEvery(this.#heartbeat);
     }
-    this.#observer.onSeats(welcome.rooms, isAfresh);
+    this.#observer.onSeats(welcome.rooms, welcome.ended ?? [], isAfresh);
   }
 
   #forget() {
     this.player = this.#token = undefined;
-    this.#observer.onSeats([], true);
+    this.#observer.onSeats([], [], true);
   }
 
   #goOnline() {

@@ -147,6 +147,14 @@ public final class Client implements AutoCloseable {
     return session.kickListeners.add(listener);
   }
 
+  /**
+   * Hears the end of a match that the player was away from, if this client has no open {@link Room}
+   * for it. These come right after a login, so listen before that.
+   */
+  public Subscription onMissedResult(Consumer<Room.Result> listener) {
+    return session.seats.resultListeners.add(listener);
+  }
+
   /** Hears what an operator announces to all players. */
   public Subscription onAnnouncement(Consumer<String> listener) {
     return session.announcementListeners.add(listener);

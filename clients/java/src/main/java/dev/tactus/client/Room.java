@@ -22,6 +22,16 @@ public final class Room {
   public record Closed(String reason, Data outcome, boolean kicked) {}
 
   /**
+   * How a match ended while the player was away. Only the client makes these; a later release may
+   * add components.
+   *
+   * @param room the room's id
+   * @param outcome a finished match's, or else absent
+   */
+  @Provided
+  public record Result(String room, String reason, Data outcome) {}
+
+  /**
    * Where a playback is. Only the client makes these; a later release may add components.
    *
    * @param position from zero to {@code length}

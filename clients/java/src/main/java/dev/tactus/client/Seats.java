@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class Seats {
   private record Seat(String room, @Nullable String code) {}
 
+  final Listeners<Room.Result> resultListeners = new Listeners<>();
+
   private final Loop loop;
   private final Connection connection;
   private final Map<String, Room> rooms = new ConcurrentHashMap<>();
@@ -51,16 +53,27 @@ final class Seats {
     return rooms.computeIfAbsent(id, unknown -> new Room(id, loop, connection, this));
   }
 
-  /** Takes the server's list of the player's seats, and returns the rooms that it lacks. */
-  List<Room> adopt(List<String> ids) {
+  /**
+   * Takes the server's list of the player's seats, and returns the rooms that it lacks. The closing
+   * pushes of the {@code ended} ones are on their way.
+   */
+  List<Room> adopt(List<String> ids, List<String> ended) {
     ids.forEach(this::roomOf);
-    return rooms.values().stream().filter(room -> !ids.contains(room.id())).toList();
+    return rooms.values().stream()
+        .filter(room -> !ids.contains(room.id()) && !ended.contains(room.id()))
+        .toList();
   }
 
   /** A push may still arrive for a room that has just been left. */
   void onPush(Incoming push) {
     Room room = rooms.get(push.room());
     if (room == null) {
+      if (push.type() == Protocol.ROOMS && push.action() == Protocol.CLOSED) {
+        Room.Closed how = closedOf(push.data().asTree());
+        if (!how.kicked()) {
+          resultListeners.tell(new Room.Result(push.room(), how.reason(), how.outcome()));
+        }
+      }
       return;
     }
     if (push.type() != Protocol.ROOMS) {
@@ -73,17 +86,18 @@ final class Seats {
       case Protocol.STATE -> room.show(data.path("state"), tick);
       case Protocol.PATCH ->
           room.show(JsonPatch.apply(room.state().asTree(), data.path("patch")), tick);
-      case Protocol.CLOSED ->
-          close(
-              room,
-              new Room.Closed(
-                  data.path("reason").asText(),
-                  Data.ofTree(data.path("outcome")),
-                  data.path("kicked").asBoolean()));
+      case Protocol.CLOSED -> close(room, closedOf(data));
       case Protocol.POSITION -> room.moveTo(Room.Position.of(push.data()));
       case Protocol.PAUSED -> room.setPaused(data.path("paused").asBoolean());
       default -> {}
     }
+  }
+
+  private static Room.Closed closedOf(JsonNode data) {
+    return new Room.Closed(
+        data.path("reason").asText(),
+        Data.ofTree(data.path("outcome")),
+        data.path("kicked").asBoolean());
   }
 
   /** Call when pushes may have been lost. The server tells again of each pause that still holds. */

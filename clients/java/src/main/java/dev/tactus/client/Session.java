@@ -1,5 +1,6 @@
 package dev.tactus.client;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -18,6 +19,7 @@ final class Session implements Connection.Owner {
       String player,
       String resume,
       List<String> rooms,
+      @Nullable List<String> ended,
       @JsonProperty("heartbeat_ms") long heartbeatMillis,
       boolean resync) {}
 
@@ -77,7 +79,7 @@ final class Session implements Connection.Owner {
       seats.closeAll("logged_out");
     }
     login = new Login(welcome.player(), welcome.resume(), credentials);
-    List<Room> lost = seats.adopt(welcome.rooms());
+    List<Room> lost = seats.adopt(welcome.rooms(), requireNonNullElse(welcome.ended(), List.of()));
     Runnable closeLost = () -> lost.forEach(room -> seats.close(room, "seat_lost"));
     if (isAfresh) {
       lastSeq = 0;

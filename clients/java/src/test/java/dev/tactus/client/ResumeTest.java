@@ -88,6 +88,20 @@ class ResumeTest extends ClientFixture {
   }
 
   @Test
+  void aMissedResultClosesItsRoomOrElseGoesToTheListener() {
+    client.onMissedResult(result -> heard.add("missed " + result.room() + " " + result.outcome()));
+    enter("r1");
+    cutAndRedial();
+    server.answer(1001, 3, welcome("t1", "'rooms':[],'ended':['r0','r1'],'resync':true"));
+    server.pong();
+    server.say(
+        "{'type':1002,'action':102,'room':'r0','seq':1,'data':{'reason':'finished','outcome':3}}");
+    server.say(
+        "{'type':1002,'action':102,'room':'r1','seq':2,'data':{'reason':'finished','outcome':4}}");
+    assertThat(heard).containsExactly("missed r0 3", "r1 finished 4");
+  }
+
+  @Test
   void aBusyServerIsTriedAgainButABanIsFinal() {
     cutAndRedial();
     server.refuse(server.take(1001, 3), 503, "overloaded");
