@@ -26,6 +26,8 @@
   <properties>
     <plugin.dependencies />
     <plugin.reload>full</plugin.reload>
+    <!-- Only a plugin with rooms written in Java needs its classes mended. -->
+    <plugin.mend>false</plugin.mend>
   </properties>
 
   <dependencies>
@@ -65,6 +67,7 @@
               <Plugin-Requires>&gt;=${project.version}</Plugin-Requires>
               <Plugin-Dependencies>${plugin.dependencies}</Plugin-Dependencies>
               <Plugin-Reload>${plugin.reload}</Plugin-Reload>
+              <Plugin-Mend>${plugin.mend}</Plugin-Mend>
             </manifestEntries>
           </archive>
         </configuration>

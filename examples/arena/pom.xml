@@ -10,6 +10,10 @@
   <artifactId>example-arena</artifactId>
   <description>Grab gems and ram your rivals: a real-time game for the browser.</description>
 
+  <properties>
+    <plugin.mend>true</plugin.mend>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tactus</groupId>

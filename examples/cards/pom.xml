@@ -10,6 +10,10 @@
   <artifactId>example-cards</artifactId>
   <description>A ranked card game: hidden hands, a turn timer and a reward.</description>
 
+  <properties>
+    <plugin.mend>true</plugin.mend>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tactus</groupId>

@@ -63,7 +63,7 @@ public final class TestNode implements AutoCloseable {
   final Values values = new Values();
   private final Path home;
   private final Conf conf;
-  private final List<PluginSource> plugins;
+  private final List<ClassPathPlugin> plugins;
   private final Random entropy;
   private final boolean verifiesMatches;
   private final Web web;
@@ -85,7 +85,7 @@ public final class TestNode implements AutoCloseable {
   private Node boot() {
     Node booting = new Node(home, conf, Machine.simulated(simulation, entropy, web));
     try {
-      booting.startEmbedded(plugins);
+      booting.startEmbedded(MendedPlugin.among(plugins));
       List<String> faults = booting.plugins().faults();
       if (!faults.isEmpty()) {
         throw new IllegalStateException(String.join("\n", faults));
@@ -142,8 +142,9 @@ public final class TestNode implements AutoCloseable {
    * start. The old build drains as the clock moves. A restart runs the new one.
    */
   public void reload(String id, Object extension, Object... more) {
-    PluginSource build = ClassPathPlugin.of(id, extension, more);
-    for (PluginControl.Outcome outcome : node.reloader().replace(build)) {
+    ClassPathPlugin build = ClassPathPlugin.of(id, extension, more);
+    PluginSource source = MendedPlugin.among(List.of(build)).get(0);
+    for (PluginControl.Outcome outcome : node.reloader().replace(source)) {
       if (outcome.result() == PluginControl.Result.FAILED
           || outcome.result() == PluginControl.Result.NEEDS_RESTART) {
         throw new IllegalStateException(outcome.message());
@@ -199,7 +200,7 @@ public final class TestNode implements AutoCloseable {
    * AssertionError} if it differs.
    */
   public void verify(Path record) {
-    Replays.verifyOn(plugins, node, record);
+    Replays.verifyOn(MendedPlugin.among(plugins), node, record);
   }
 
   /** Sends a request to the HTTP routes, moving the clock if the answer takes time. */
@@ -268,7 +269,7 @@ public final class TestNode implements AutoCloseable {
 
   /** Chooses a node's plugins and conf. */
   public static final class Builder {
-    private final List<PluginSource> plugins = new ArrayList<>();
+    private final List<ClassPathPlugin> plugins = new ArrayList<>();
     private final List<String> overrides = new ArrayList<>();
 
     private @Nullable Web web;
@@ -290,6 +291,9 @@ public final class TestNode implements AutoCloseable {
 
     /**
      * Adds a plugin. Its {@code defaults.yaml} is the one in the same jar or classes folder.
+     *
+     * <p>Rooms run as in production, on a mended copy of their classes, whose static fields are not
+     * the test's. An object that has fields, or a lambda, belongs to the test, and runs as it is.
      *
      * @param extension an extension's class, or an extension that the test has made
      */

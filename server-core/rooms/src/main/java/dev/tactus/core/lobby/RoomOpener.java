@@ -14,6 +14,8 @@ import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.value.Entropy;
+import java.time.ZoneId;
+import java.util.Locale;
 
 /** Makes new matches, within the node's limits. Safe on any thread. */
 public record RoomOpener(
@@ -48,6 +50,8 @@ public record RoomOpener(
         .setBuild(kind.build())
         .setStartedMillis(clock.now().toEpochMilli())
         .setTickHertz(kind.rules().tickHertz())
+        .setZone(ZoneId.systemDefault().getId())
+        .setLocale(Locale.getDefault().toLanguageTag())
         .build();
   }
 }

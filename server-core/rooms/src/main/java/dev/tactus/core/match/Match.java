@@ -33,7 +33,7 @@ public final class Match {
   private record Ending(String reason, ByteString outcome) {}
 
   final String id;
-  final Outbox outbox = new Outbox();
+  final Outbox outbox = new Outbox(new MatchEnvironment(this));
   final SubstituteLogger log = new SubstituteLogger("room", null, true);
   final SeatTable table;
   final Seating seating;
@@ -104,7 +104,10 @@ public final class Match {
 
   /** Step 0: runs the game's constructor, and throws what that throws. */
   public List<Output> open() {
-    outbox.open();
+    return outbox.during(this::construct);
+  }
+
+  private List<Output> construct() {
     game =
         requireNonNull(
             kind.create(context, opening.getOptionsBytes()), "the factory returned null");
@@ -115,7 +118,10 @@ public final class Match {
 
   /** Runs the next step. {@code time} is its match time, unless the room ticks. */
   public List<Output> step(long time, List<Input> inputs) {
-    outbox.open();
+    return outbox.during(() -> advance(time, inputs));
+  }
+
+  private List<Output> advance(long time, List<Input> inputs) {
     tick++;
     nanos = kind.ticks() ? Cadence.timeOf(tick, kind.rules().tickHertz()) : time;
     for (int i = 0; i < inputs.size(); i++) {

@@ -1,25 +1,38 @@
 package dev.tactus.core.match;
 
+import dev.tactus.core.mend.jdk.CurrentStep;
+import dev.tactus.core.mend.jdk.Environment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The outputs of the step that is running, in the order that they are to be released. */
 final class Outbox {
   private static final int LIMIT = 100_000;
 
+  private final Environment environment;
   private List<Output> made = new ArrayList<>();
   private @Nullable Thread stepper;
 
-  void open() {
+  Outbox(Environment environment) {
+    this.environment = environment;
+  }
+
+  /** Runs a step, which ends by sealing its outputs. */
+  List<Output> during(Supplier<List<Output>> step) {
     stepper = Thread.currentThread();
+    return CurrentStep.run(environment, step);
   }
 
   /** Runs the game's code between steps, and drops its outputs. */
   void withoutOutputs(Runnable callback) {
-    open();
     try {
-      callback.run();
+      during(
+          () -> {
+            callback.run();
+            return List.of();
+          });
     } finally {
       seal();
     }

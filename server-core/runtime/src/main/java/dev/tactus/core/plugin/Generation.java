@@ -4,6 +4,7 @@ import dev.tactus.api.PluginContext;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
 import dev.tactus.api.service.StopReason;
+import dev.tactus.core.mend.jdk.CurrentStep;
 import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
@@ -138,12 +139,17 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
 
   /** Makes the extensions and asks what they provide. Nothing runs yet. */
   void declare(Declarations declarations) throws Exception {
-    enter(
-        () -> {
-          readExtensions();
-          declarations.read(this);
-          return this;
-        });
+    CurrentStep.enterInitialiser();
+    try {
+      enter(
+          () -> {
+            readExtensions();
+            declarations.read(this);
+            return this;
+          });
+    } finally {
+      CurrentStep.exitInitialiser();
+    }
     settings.checkKeysUnlessBound();
   }
 

@@ -1,8 +1,8 @@
 package dev.tactus.core.plugin;
 
+import dev.tactus.core.mend.MendingLoader;
 import java.io.IOException;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Loads one generation of a plugin. It looks in the JDK and the host's exported packages first,
  * then in the plugin's jar, then in its dependencies. It can't see Netty or the core.
  */
-final class GenerationLoader extends URLClassLoader {
+final class GenerationLoader extends MendingLoader {
   private static final List<String> EXPORTED =
       List.of(
           "dev.tactus.api.",

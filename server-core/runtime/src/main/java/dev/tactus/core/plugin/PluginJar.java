@@ -3,6 +3,7 @@ package dev.tactus.core.plugin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tactus.core.value.RecordFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -35,10 +36,15 @@ final class PluginJar implements PluginSource {
   private final boolean onByDefault;
 
   private final Reload reload;
+  private final boolean isMended;
   private volatile String hash = "";
   private @Nullable Code resident;
 
   PluginJar(Path file, BuildFolder builds) throws IOException {
+    this(file, builds, RecordFormat.CURRENT);
+  }
+
+  private PluginJar(Path file, BuildFolder builds, RecordFormat format) throws IOException {
     this.file = file;
     this.builds = builds;
     this.descriptor = describe(file);
@@ -47,6 +53,9 @@ final class PluginJar implements PluginSource {
           reloadOf(
               requireNonNullElse(
                   jar.getManifest().getMainAttributes().getValue("Plugin-Reload"), ""));
+      this.isMended =
+          format != RecordFormat.V1
+              && !"false".equals(jar.getManifest().getMainAttributes().getValue("Plugin-Mend"));
       JarEntry defaults = jar.getJarEntry("defaults.yaml");
       this.onByDefault =
           defaults == null || PluginSettings.isOnByDefault(jar.getInputStream(defaults));
@@ -102,6 +111,11 @@ final class PluginJar implements PluginSource {
     return reload;
   }
 
+  @Override
+  public PluginSource under(RecordFormat format) throws IOException {
+    return format == RecordFormat.CURRENT ? this : new PluginJar(loadable(), builds, format);
+  }
+
   /** Loads from a copy, because overwriting a loaded jar breaks its classes. */
   @Override
   public String pin() throws IOException {
@@ -134,8 +148,12 @@ final class PluginJar implements PluginSource {
     GenerationLoader loader =
         new GenerationLoader(descriptor.getPluginId(), loadable(), dependencies);
     try {
+      Set<String> names = extensionNames(loader);
+      if (isMended) {
+        loader.mend(List.of(loader.getURLs()), names);
+      }
       List<Class<?>> extensions = new ArrayList<>();
-      for (String name : extensionNames(loader)) {
+      for (String name : names) {
         extensions.add(loader.loadClass(name));
       }
       List<String> present = dependencies.stream().map(ClassLoader::getName).toList();

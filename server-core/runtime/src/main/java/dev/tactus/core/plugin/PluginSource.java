@@ -41,7 +41,7 @@ public interface PluginSource {
   }
 
   /** The same code, to be loaded as the matches of that format have it. */
-  default PluginSource under(RecordFormat format) {
+  default PluginSource under(RecordFormat format) throws IOException {
     return this;
   }
 

@@ -1,0 +1,249 @@
+package dev.tactus.core.mend;
+
+import static org.objectweb.asm.Opcodes.ASM9;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.NEW;
+
+import dev.tactus.core.mend.Program.Method;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.BasicInterpreter;
+import org.objectweb.asm.tree.analysis.BasicValue;
+import org.objectweb.asm.tree.analysis.Interpreter;
+import org.objectweb.asm.tree.analysis.Value;
+
+/**
+ * Follows the values in one method, to learn what it does with shared fields and with its own
+ * parameters. Each of those is a root, and an element or a field of a root's value has that root
+ * too.
+ */
+final class Effects extends Interpreter<Effects.Flow> {
+  /**
+   * A value in the method.
+   *
+   * @param root a shared field's {@link Member}, or a parameter's position
+   * @param field the name of the last field through which it was read
+   * @param isUnrepeatable whether it comes from a clock or from chance
+   */
+  record Flow(int getSize, @Nullable Object root, String field, boolean isUnrepeatable)
+      implements Value {
+    Flow sized(int size) {
+      return size == getSize ? this : new Flow(size, root, field, isUnrepeatable);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Flow flow
+          && getSize == flow.getSize
+          && Objects.equals(root, flow.root)
+          && isUnrepeatable == flow.isUnrepeatable;
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hashCode(root);
+    }
+  }
+
+  private static final Flow PLAIN = new Flow(1, null, "", false);
+  private static final Flow UNREPEATABLE = new Flow(1, null, "", true);
+
+  /** Where each root is changed. */
+  final Map<Object, AbstractInsnNode> changed = new LinkedHashMap<>();
+
+  /** Where each root is given a value that comes from a clock or from chance. */
+  final Map<Object, AbstractInsnNode> madeUnrepeatable = new LinkedHashMap<>();
+
+  /** The roots whose values affect more than themselves. A meter's doesn't. */
+  final Set<Object> used = new HashSet<>();
+
+  private final BasicInterpreter types = new BasicInterpreter();
+  private final Program program;
+  private final Method method;
+  private final Function<Method, Set<Object>> changedBy;
+  private int parameters;
+
+  /** {@code changedBy} gives the roots that another of the game's methods changes. */
+  Effects(Program program, Method method, Function<Method, Set<Object>> changedBy) {
+    super(ASM9);
+    this.program = program;
+    this.method = method;
+    this.changedBy = changedBy;
+  }
+
+  @Override
+  public @Nullable Flow newValue(@Nullable Type type) {
+    return Type.VOID_TYPE.equals(type) ? null : PLAIN.sized(type == null ? 1 : type.getSize());
+  }
+
+  @Override
+  public Flow newParameterValue(boolean isInstanceMethod, int local, Type type) {
+    return new Flow(type.getSize(), parameters++, "", false);
+  }
+
+  @Override
+  public @Nullable Flow newOperation(AbstractInsnNode at) throws AnalyzerException {
+    Flow made = PLAIN;
+    if (at instanceof FieldInsnNode read) {
+      made = read(read, PLAIN);
+    } else if (at.getOpcode() == NEW
+        && at.getNext().getNext() instanceof MethodInsnNode constructor
+        && JdkCalls.isUnrepeatable(constructor)) {
+      made = UNREPEATABLE;
+    }
+    return typed(made, types.newOperation(at));
+  }
+
+  @Override
+  public Flow copyOperation(AbstractInsnNode at, Flow value) {
+    return value;
+  }
+
+  @Override
+  public @Nullable Flow unaryOperation(AbstractInsnNode at, Flow value) throws AnalyzerException {
+    BasicValue type = types.unaryOperation(at, BasicValue.UNINITIALIZED_VALUE);
+    if (at instanceof FieldInsnNode field) {
+      return typed(
+          at.getOpcode() == GETFIELD ? read(field, value) : write(field, PLAIN, value), type);
+    } else if (type == null
+        && at.getOpcode() != Opcodes.MONITORENTER
+        && at.getOpcode() != Opcodes.MONITOREXIT) {
+      use(value);
+    }
+    return typed(value, type);
+  }
+
+  @Override
+  public @Nullable Flow binaryOperation(AbstractInsnNode at, Flow left, Flow right)
+      throws AnalyzerException {
+    BasicValue type =
+        types.binaryOperation(at, BasicValue.UNINITIALIZED_VALUE, BasicValue.UNINITIALIZED_VALUE);
+    if (at instanceof FieldInsnNode field) {
+      return typed(write(field, left, right), type);
+    }
+    // The result has one root, so the other counts as used.
+    Flow kept = left.root() == null ? right : left;
+    if (left.root() != null) {
+      use(right);
+    }
+    if (type == null) {
+      use(kept);
+    }
+    return typed(
+        new Flow(1, kept.root(), kept.field(), left.isUnrepeatable() || right.isUnrepeatable()),
+        type);
+  }
+
+  @Override
+  public @Nullable Flow ternaryOperation(AbstractInsnNode at, Flow array, Flow index, Flow value) {
+    use(index);
+    store(at, array.root(), value);
+    return null;
+  }
+
+  @Override
+  public @Nullable Flow naryOperation(AbstractInsnNode at, List<? extends Flow> values)
+      throws AnalyzerException {
+    BasicValue type = types.naryOperation(at, List.of());
+    boolean isUnrepeatable = at instanceof MethodInsnNode call && JdkCalls.isUnrepeatable(call);
+    for (Flow value : values) {
+      isUnrepeatable |= value.isUnrepeatable();
+    }
+    Flow given = isUnrepeatable ? UNREPEATABLE : PLAIN;
+    Object root =
+        at instanceof MethodInsnNode call ? program.fieldReturnedBy(Member.of(call)) : null;
+    for (int position = 0; position < values.size(); position++) {
+      Flow value = values.get(position);
+      if (value.root() != null && at instanceof MethodInsnNode call) {
+        boolean changes = changes(call, position);
+        if (changes) {
+          store(at, value.root(), given);
+        }
+        if (root == null && (changes || (position == 0 && JdkCalls.givesPart(call)))) {
+          root = value.root();
+          continue;
+        }
+      }
+      use(value);
+    }
+    return typed(new Flow(1, root, "", isUnrepeatable), type);
+  }
+
+  private boolean changes(MethodInsnNode call, int position) {
+    for (Method target : program.targetsOf(Member.of(call))) {
+      if (changedBy.apply(target).contains(position)) {
+        return true;
+      }
+    }
+    return position == 0 && JdkCalls.changesFirst(call);
+  }
+
+  @Override
+  public void returnOperation(AbstractInsnNode at, Flow value, Flow expected) {}
+
+  @Override
+  public Flow merge(Flow known, Flow other) {
+    Flow rooted = known.root() == null ? other : known;
+    if (other.root() != null && !other.root().equals(rooted.root())) {
+      use(other);
+    }
+    return new Flow(
+        Math.min(known.getSize(), other.getSize()),
+        rooted.root(),
+        rooted.field(),
+        known.isUnrepeatable() || other.isUnrepeatable());
+  }
+
+  private Flow read(FieldInsnNode access, Flow holder) {
+    Member shared = program.sharedField(Member.of(access));
+    return new Flow(
+        1, shared == null ? holder.root() : shared, access.name, holder.isUnrepeatable());
+  }
+
+  private Flow write(FieldInsnNode access, Flow holder, Flow value) {
+    Member shared = program.sharedField(Member.of(access));
+    // An object that sets a field from its other fields is taken to be caching.
+    boolean isDerived =
+        holder.root() instanceof Integer
+            && (value.root() == null
+                || (value.root().equals(holder.root()) && !value.field().equals(access.name)));
+    if (shared != null || !isDerived) {
+      store(access, shared == null ? holder.root() : shared, value);
+    }
+    return PLAIN;
+  }
+
+  private void store(AbstractInsnNode at, @Nullable Object root, Flow value) {
+    if (root == null || !root.equals(value.root())) {
+      use(value);
+    }
+    if (root != null && !Fills.isFill(method, at)) {
+      changed.putIfAbsent(root, at);
+    }
+    if (root != null && value.isUnrepeatable()) {
+      madeUnrepeatable.putIfAbsent(root, at);
+    }
+  }
+
+  private void use(Flow value) {
+    if (value.root() != null) {
+      used.add(value.root());
+    }
+  }
+
+  private static @Nullable Flow typed(Flow value, @Nullable BasicValue type) {
+    return type == null ? null : value.sized(type.getSize());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tactus.core.mend;
+
+import static org.objectweb.asm.Opcodes.ASM9;
+
+import java.io.IOException;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGeneratorFactory;
+import java.util.stream.Collectors;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.SimpleRemapper;
+
+/** Mends the classes of one build of a plugin. Safe on any thread. */
+final class Mender {
+  private static final Replacements REPLACEMENTS = new Replacements();
+
+  static {
+    // Java 17 looks for its generators once, through the context loader, and a plugin's finds none.
+    long unused = RandomGeneratorFactory.all().count();
+  }
+
+  private final GamePackages game;
+  private final SharedState shared;
+
+  /**
+   * Reads the game's own classes under {@code roots}, to find the state that its rooms would share.
+   */
+  Mender(ClassFiles files, List<URL> roots, Set<String> extensions) throws IOException {
+    Set<String> singletons =
+        extensions.stream().map(name -> name.replace('.', '/')).collect(Collectors.toSet());
+    this.game = GamePackages.around(singletons);
+    this.shared = new SharedState(new Program(files.under(roots, game::contains), singletons));
+  }
+
+  /** Throws a {@link ClassFormatError} that names the class if it can't be read or rewritten. */
+  byte[] mend(String name, byte[] classFile) {
+    try {
+      ClassReader reader = new ClassReader(classFile);
+      ClassWriter writer = new ClassWriter(reader, 0);
+      ClassVisitor mender =
+          new ClassMender(
+              writer, REPLACEMENTS, game.contains(reader.getClassName()) ? shared : null);
+      reader.accept(
+          mentionsRenamed(classFile)
+              ? new ClassRemapper(mender, new SimpleRemapper(ASM9, Replacements.RENAMED))
+              : mender,
+          0);
+      return writer.toByteArray();
+    } catch (RuntimeException unfit) {
+      throw new ClassFormatError(name + " can't be mended: " + unfit);
+    }
+  }
+
+  /** Renaming is slow, and few classes need it. */
+  private static boolean mentionsRenamed(byte[] classFile) {
+    String text = new String(classFile, StandardCharsets.ISO_8859_1);
+    return Replacements.RENAMED.keySet().stream().anyMatch(text::contains);
+  }
+}

@@ -1,0 +1,213 @@
+package dev.tactus.core.mend;
+
+import static java.util.Objects.requireNonNull;
+import static org.objectweb.asm.Opcodes.ASM9;
+import static org.objectweb.asm.Opcodes.DUP;
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.H_INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.NEW;
+
+import dev.tactus.core.mend.jdk.CurrentStep;
+import dev.tactus.core.mend.jdk.Hashes;
+import dev.tactus.core.mend.jdk.Streams;
+import java.lang.invoke.LambdaMetafactory;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+
+/** Rewrites one method. It adds no branch and no local, so the method's frames stay valid. */
+final class MethodMender extends MethodVisitor {
+  private static final int EXTRA_STACK = 2;
+  private static final String OBJECT = "Ljava/lang/Object;";
+  private static final Member REFUSE =
+      Replacements.staticOf(CurrentStep.class, "refuse", "(Ljava/lang/String;)V");
+  private static final Member SEQUENTIAL =
+      Replacements.staticOf(Streams.class, "sequentialInStep", "(Ljava/util/stream/BaseStream;)V");
+  private static final Handle FLAGGED_LAMBDA =
+      new Handle(
+          H_INVOKESTATIC,
+          Program.LAMBDAS,
+          "altMetafactory",
+          "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;",
+          false);
+
+  private final ClassMender owner;
+  private final Member method;
+  private int line;
+
+  MethodMender(MethodVisitor next, ClassMender owner, Member method) {
+    super(ASM9, next);
+    this.owner = owner;
+    this.method = method;
+  }
+
+  @Override
+  public void visitLineNumber(int number, Label start) {
+    line = number;
+    super.visitLineNumber(number, start);
+  }
+
+  @Override
+  public void visitTypeInsn(int opcode, String type) {
+    super.visitTypeInsn(opcode, opcode == NEW ? owner.replacements.subclassOf(type) : type);
+  }
+
+  @Override
+  public void visitFieldInsn(int opcode, String holder, String name, String descriptor) {
+    if (owner.shared != null && (opcode == GETSTATIC || opcode == GETFIELD)) {
+      refuse(owner.shared.objectionTo(method, new Member(holder, name, descriptor)));
+    }
+    super.visitFieldInsn(opcode, holder, name, descriptor);
+  }
+
+  @Override
+  public void visitMethodInsn(
+      int opcode, String holder, String name, String descriptor, boolean isInterface) {
+    Member call = new Member(holder, name, descriptor);
+    refuse(objectionTo(call));
+    // A call of a superclass's method must not become one that comes back to the override.
+    boolean isSuper = opcode == INVOKESPECIAL && !call.isConstructor();
+    Replacements.Replacement replacement = isSuper ? null : replacementOf(call);
+    if (replacement != null) {
+      if (replacement.extra() != null) {
+        callStatic(replacement.extra());
+      }
+      Member other = replacement.call();
+      super.visitMethodInsn(
+          replacement.isStatic() ? INVOKESTATIC : opcode,
+          other.owner(),
+          other.name(),
+          other.descriptor(),
+          isInterface && !replacement.isStatic());
+    } else if (!isSuper && isOpenHash(call)) {
+      callStableHash(call);
+    } else if (isSuper && returnsKeySetView(call)) {
+      callStatic(requireNonNull(replacementOf(call)).call());
+    } else {
+      super.visitMethodInsn(opcode, holder, name, descriptor, isInterface);
+    }
+    if (goesParallel(call)) {
+      super.visitInsn(DUP);
+      callStatic(SEQUENTIAL);
+    }
+  }
+
+  private Replacements.@Nullable Replacement replacementOf(Member call) {
+    return owner.replacements.of(
+        returnsKeySetView(call)
+            ? new Member("java/util/concurrent/ConcurrentHashMap", call.name(), call.descriptor())
+            : call);
+  }
+
+  /** Only a {@code ConcurrentHashMap} has this method, so the call's owner extends that. */
+  private static boolean returnsKeySetView(Member call) {
+    return call.name().equals("keySet") && call.descriptor().endsWith("/LinkedKeySet;");
+  }
+
+  private static boolean goesParallel(Member call) {
+    return switch (call.name()) {
+      case "parallel", "parallelStream" -> call.descriptor().startsWith("()Ljava/util/stream/");
+      default -> call.owner().equals("java/util/stream/StreamSupport");
+    };
+  }
+
+  /**
+   * Whether the game asks for the hash of what may be an enum, or an object with no hash of its
+   * own.
+   */
+  private boolean isOpenHash(Member call) {
+    if (owner.shared == null || !call.name().startsWith("hash")) {
+      return false;
+    }
+    return call.owner().equals("java/util/Objects")
+        || (call.name().equals("hashCode")
+            && call.descriptor().equals("()I")
+            && !call.owner().equals("java/lang/String"));
+  }
+
+  /** A {@code hashCode} method may use an identity's hash, since linked collections ignore it. */
+  private void callStableHash(Member call) {
+    if (call.owner().equals("java/util/Objects")) {
+      callStatic(Replacements.staticOf(Hashes.class, call.name(), call.descriptor()));
+    } else if (method.name().equals("hashCode")) {
+      callStatic(Replacements.staticOf(Hashes.class, "hashCode", "(" + OBJECT + ")I"));
+    } else {
+      super.visitLdcInsn(
+          owner.placeOf(line) + " calls hashCode in a room. " + RefusedCalls.IDENTITY);
+      callStatic(
+          Replacements.staticOf(
+              Hashes.class, "hashCodeOrRefuse", "(" + OBJECT + "Ljava/lang/String;)I"));
+    }
+  }
+
+  private @Nullable String objectionTo(Member call) {
+    if (owner.shared == null) {
+      return null;
+    }
+    String reason = method.name().equals("hashCode") ? null : RefusedCalls.reasonFor(call);
+    return reason == null
+        ? owner.shared.objectionTo(method, call)
+        : "calls " + call + " in a room. " + reason;
+  }
+
+  private void refuse(@Nullable String objection) {
+    if (objection != null) {
+      super.visitLdcInsn(owner.placeOf(line) + " " + objection);
+      callStatic(REFUSE);
+    }
+  }
+
+  @Override
+  public void visitInvokeDynamicInsn(
+      String name, String descriptor, Handle bootstrap, Object... arguments) {
+    if (bootstrap.getOwner().equals(Program.LAMBDAS)) {
+      super.visitInvokeDynamicInsn(
+          name, descriptor, FLAGGED_LAMBDA, lambdaOf(descriptor, arguments));
+    } else if (bootstrap.getOwner().equals("java/lang/runtime/ObjectMethods")
+        && name.equals("hashCode")) {
+      Handle stable =
+          new Handle(
+              H_INVOKESTATIC,
+              Type.getInternalName(Hashes.class),
+              bootstrap.getName(),
+              bootstrap.getDesc(),
+              false);
+      super.visitInvokeDynamicInsn(name, descriptor, stable, arguments);
+    } else {
+      super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
+    }
+  }
+
+  /** Every lambda becomes serializable, which is how a snapshot learns what it is made of. */
+  private Object[] lambdaOf(String descriptor, Object[] arguments) {
+    Object[] mended = Arrays.copyOf(arguments, Math.max(arguments.length, 4));
+    mended[3] =
+        LambdaMetafactory.FLAG_SERIALIZABLE | (mended[3] instanceof Integer flags ? flags : 0);
+    Handle target = (Handle) arguments[1];
+    Member call = Member.of(target);
+    if (target.getTag() != H_INVOKESPECIAL
+        && (replacementOf(call) != null
+            || goesParallel(call)
+            || isOpenHash(call)
+            || objectionTo(call) != null)) {
+      mended[1] = owner.bridgeTo(target, Type.getArgumentTypes(descriptor), line);
+    }
+    return mended;
+  }
+
+  private void callStatic(Member target) {
+    super.visitMethodInsn(INVOKESTATIC, target.owner(), target.name(), target.descriptor(), false);
+  }
+
+  @Override
+  public void visitMaxs(int maxStack, int maxLocals) {
+    super.visitMaxs(maxStack + EXTRA_STACK, maxLocals);
+  }
+}

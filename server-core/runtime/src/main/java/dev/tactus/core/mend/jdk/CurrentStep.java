@@ -1,0 +1,55 @@
+package dev.tactus.core.mend.jdk;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Which match's step this thread is running, if any. */
+public final class CurrentStep {
+  private static final ThreadLocal<CurrentStep> OF_THREAD =
+      ThreadLocal.withInitial(CurrentStep::new);
+
+  private @Nullable Environment match;
+  private int initialisers;
+
+  private CurrentStep() {}
+
+  /** Runs a match's code, for which the JDK's clocks and sources of chance are the match's own. */
+  public static <T> T run(Environment match, Supplier<T> step) {
+    CurrentStep current = OF_THREAD.get();
+    Environment outer = current.match;
+    current.match = match;
+    try {
+      return step.get();
+    } finally {
+      current.match = outer;
+    }
+  }
+
+  /** Null outside a step, and in a static initialiser, which runs for only one of the rooms. */
+  static @Nullable Environment environment() {
+    CurrentStep current = OF_THREAD.get();
+    return current.initialisers == 0 ? current.match : null;
+  }
+
+  /** Whether a room may come to use an object that is made now. */
+  static boolean makesForRooms() {
+    CurrentStep current = OF_THREAD.get();
+    return current.match != null || current.initialisers > 0;
+  }
+
+  /** Marks the start of a static initialiser, or of a plugin's own setting up. */
+  public static void enterInitialiser() {
+    OF_THREAD.get().initialisers++;
+  }
+
+  public static void exitInitialiser() {
+    OF_THREAD.get().initialisers--;
+  }
+
+  /** Throws if a step is running. */
+  public static void refuse(String why) {
+    if (environment() != null) {
+      throw new IllegalStateException(why);
+    }
+  }
+}

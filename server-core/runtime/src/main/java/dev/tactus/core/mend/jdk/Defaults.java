@@ -1,0 +1,52 @@
+package dev.tactus.core.mend.jdk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.text.DecimalFormatSymbols;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/** The default time zone, locale and charset, which in a step don't depend on the node. */
+public final class Defaults {
+  private Defaults() {}
+
+  public static ZoneId systemDefault() {
+    Environment match = CurrentStep.environment();
+    return match == null ? ZoneId.systemDefault() : match.zone();
+  }
+
+  public static TimeZone timeZone() {
+    Environment match = CurrentStep.environment();
+    return match == null ? TimeZone.getDefault() : TimeZone.getTimeZone(match.zone());
+  }
+
+  public static Locale getDefault() {
+    Environment match = CurrentStep.environment();
+    return match == null ? Locale.getDefault() : match.locale();
+  }
+
+  public static Locale getDefault(Locale.Category category) {
+    Environment match = CurrentStep.environment();
+    return match == null ? Locale.getDefault(category) : match.locale();
+  }
+
+  public static Locale formatLocale() {
+    return getDefault(Locale.Category.FORMAT);
+  }
+
+  public static DecimalFormatSymbols decimalSymbols() {
+    return DecimalFormatSymbols.getInstance(formatLocale());
+  }
+
+  public static Charset defaultCharset() {
+    return CurrentStep.environment() == null ? Charset.defaultCharset() : UTF_8;
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // Only mended code calls it.
+  public static String format(String format, @Nullable Object... arguments) {
+    return String.format(formatLocale(), format, arguments);
+  }
+}
