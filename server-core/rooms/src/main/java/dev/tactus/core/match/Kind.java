@@ -30,7 +30,7 @@ public record Kind(
   }
 
   public Values values() {
-    return plugin.values();
+    return plugin.values().in(format);
   }
 
   public boolean ticks() {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 
-/** Writes JSON with maps and sets sorted, because their order can differ between JVM runs. */
+/** How format 1 sorts maps and sets. Its digests depend on these very bytes. */
 final class CanonicalJson {
   private CanonicalJson() {}
 

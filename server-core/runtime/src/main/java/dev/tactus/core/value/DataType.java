@@ -57,9 +57,7 @@ public final class DataType<T> {
     }
     if (payload instanceof Payload.Copied copied) {
       T value = read(copied.json());
-      return type == JsonNode.class
-          ? type.cast(ByteFinder.restore((JsonNode) value, copied.bytesAt()))
-          : value;
+      return type == JsonNode.class ? type.cast(copied.withBytes((JsonNode) value)) : value;
     }
     return absent();
   }
@@ -91,7 +89,7 @@ public final class DataType<T> {
       outside = outside.getParent();
     }
     try {
-      return clientReader.readValue(new FiniteParser(parser));
+      return clientReader.readValue(new WholeTextParser(new FiniteParser(parser)));
     } catch (JsonMappingException | InputCoercionException misfit) {
       if (misfit.getCause() instanceof JsonParseException
           || misfit.getCause() instanceof StreamConstraintsException) {
@@ -151,18 +149,13 @@ public final class DataType<T> {
     if (misfit instanceof InvalidDefinitionException) {
       return new IllegalArgumentException(type.getName() + " can't be read as data", misfit);
     }
-    StringBuilder field = new StringBuilder("data");
-    if (misfit instanceof JsonMappingException mapping) {
-      for (JsonMappingException.Reference step : mapping.getPath()) {
-        String name = step.getFieldName();
-        field.append(name == null ? "[" + step.getIndex() + "]" : "." + name);
-      }
+    String problem = " is missing, of the wrong type or out of range.";
+    if (misfit instanceof Misfit explained) {
+      problem = " " + explained.getOriginalMessage() + ".";
+    } else if (misfit instanceof ValueInstantiationException
+        && misfit.getCause() instanceof IllegalArgumentException refusal) {
+      problem = ": " + refusal.getMessage();
     }
-    String problem =
-        misfit instanceof ValueInstantiationException
-                && misfit.getCause() instanceof IllegalArgumentException refusal
-            ? ": " + refusal.getMessage()
-            : " is missing, of the wrong type or out of range.";
-    return new TactusException(400, "bad_data", field + problem);
+    return new TactusException(400, "bad_data", "data" + FieldPath.of(misfit) + problem);
   }
 }

@@ -1,16 +1,11 @@
 package dev.tactus.core.value;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.BeanDescription;
-import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.databind.type.ArrayType;
-import com.fasterxml.jackson.databind.type.ReferenceType;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.util.Arrays;
@@ -23,7 +18,14 @@ import java.util.stream.IntStream;
 final class FiniteNumbers extends DelegatingDeserializer {
   private static final long serialVersionUID = 1;
   private static final Set<Class<?>> TYPES =
-      Set.of(double.class, Double.class, double[].class, float.class, Float.class, float[].class);
+      Set.of(
+          double.class,
+          Double.class,
+          double[].class,
+          float.class,
+          Float.class,
+          float[].class,
+          OptionalDouble.class);
 
   private FiniteNumbers(JsonDeserializer<?> numbers) {
     super(numbers);
@@ -34,39 +36,15 @@ final class FiniteNumbers extends DelegatingDeserializer {
     return reader.withAttribute(FiniteNumbers.class, true);
   }
 
-  static SimpleModule module() {
-    return new SimpleModule()
-        .setDeserializerModifier(
-            new BeanDeserializerModifier() {
-              @Override
-              public JsonDeserializer<?> modifyDeserializer(
-                  DeserializationConfig config, BeanDescription type, JsonDeserializer<?> reader) {
-                Class<?> read = type.getBeanClass();
-                return TYPES.contains(read) || Message.class.isAssignableFrom(read)
-                    ? new FiniteNumbers(reader)
-                    : reader;
-              }
+  /** Moves a parser of a part of the data to its first token, and refuses them there too. */
+  static JsonParser open(JsonParser part, DeserializationContext context) throws IOException {
+    part.nextToken();
+    return context.getAttribute(FiniteNumbers.class) == null ? part : new FiniteParser(part);
+  }
 
-              @Override
-              public JsonDeserializer<?> modifyArrayDeserializer(
-                  DeserializationConfig config,
-                  ArrayType array,
-                  BeanDescription type,
-                  JsonDeserializer<?> reader) {
-                return modifyDeserializer(config, type, reader);
-              }
-
-              @Override
-              public JsonDeserializer<?> modifyReferenceDeserializer(
-                  DeserializationConfig config,
-                  ReferenceType reference,
-                  BeanDescription type,
-                  JsonDeserializer<?> reader) {
-                return reference.hasRawClass(OptionalDouble.class)
-                    ? new FiniteNumbers(reader)
-                    : reader;
-              }
-            });
+  static Module module() {
+    return Mappers.wrapReaders(
+        type -> TYPES.contains(type) || Message.class.isAssignableFrom(type), FiniteNumbers::new);
   }
 
   @Override

@@ -3,18 +3,19 @@ package dev.tactus.core.value;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Message;
 import java.io.IOException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A generated message, encoded. */
 final class Proto implements Encoded {
   private final Message message;
-  private final Values values;
+  private final Function<Message, Json> toJson;
   private final byte[] bytes;
   private volatile @Nullable Json json;
 
-  Proto(Message message, Values values) {
+  Proto(Message message, Function<Message, Json> toJson) {
     this.message = message;
-    this.values = values;
+    this.toJson = toJson;
     this.bytes = new byte[message.getSerializedSize()];
     CodedOutputStream output = CodedOutputStream.newInstance(bytes);
     output.useDeterministicSerialization();
@@ -29,7 +30,7 @@ final class Proto implements Encoded {
   public byte[] json() {
     Json made = json;
     if (made == null) {
-      made = values.encodeCanonically(message);
+      made = toJson.apply(message);
       json = made;
     }
     return made.json();

@@ -1,33 +1,18 @@
 package dev.tactus.core.value;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.cfg.CoercionAction;
-import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.type.LogicalType;
-import com.fasterxml.jackson.databind.type.TypeFactory;
-import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.protobuf.Message;
+import dev.tactus.core.value.Encoding.Audience;
 import dev.tactus.spi.lua.LuaValue;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,40 +20,133 @@ import org.jspecify.annotations.Nullable;
  * so they are freed with it.
  */
 public final class Values {
-  private final ObjectMapper mapper = newMapper();
-  private final ObjectMapper canonical = CanonicalJson.copyOf(mapper);
+  private static final Json NULL = new Json("null".getBytes(UTF_8));
 
+  private final ObjectMapper mapper;
+  private final ValueWriter writer;
   private final Map<Class<?>, DataType<?>> dataTypes = new ConcurrentHashMap<>();
 
+  /** Only the values of format 1 have this, and they write with it in place of {@link #writer}. */
+  private final @Nullable ObjectMapper format1Sorter;
+
+  private @Nullable Values format1;
+
+  public Values() {
+    this(Mappers.current(), null);
+  }
+
+  private Values(ObjectMapper mapper, @Nullable ObjectMapper format1Sorter) {
+    this.mapper = mapper;
+    this.writer = new ValueWriter(mapper);
+    this.format1Sorter = format1Sorter;
+  }
+
+  /** The encoders and decoders for a match of this format. */
+  public Values in(RecordFormat format) {
+    return format == RecordFormat.V1 ? format1() : this;
+  }
+
+  private synchronized Values format1() {
+    if (format1 == null) {
+      ObjectMapper released = Mappers.ofFormat1();
+      format1 = new Values(released, CanonicalJson.copyOf(released));
+    }
+    return format1;
+  }
+
+  public RecordFormat format() {
+    return format1Sorter == null ? RecordFormat.CURRENT : RecordFormat.V1;
+  }
+
   /**
-   * Encodes a value as it is now.
+   * Encodes a value as it is now. Maps and sets keep their order, or are sorted if they have none.
    *
-   * @throws IllegalArgumentException if it isn't plain data
+   * @throws BadValueException if it isn't plain data
    */
   public Json encode(@Nullable Object value) {
-    return write(mapper, value);
+    return format1Sorter == null
+        ? writer.write(value, new Encoding(Audience.SERVER, false))
+        : write(mapper, value);
   }
 
-  /** As {@link #encode}, with maps and sets sorted, so that equal values give equal bytes. */
+  /** As {@link #encode}, with all maps and sets sorted, so that equal values give equal bytes. */
   public Json encodeCanonically(@Nullable Object value) {
-    return write(canonical, value);
+    return format1Sorter == null
+        ? writer.write(value, new Encoding(Audience.SERVER, true))
+        : write(format1Sorter, value);
   }
 
-  /** A reply's or a push's data. */
+  /**
+   * As {@link #encode}, for a value that is kept and read again as {@code type}.
+   *
+   * @throws BadValueException if it wouldn't come back as it is
+   */
+  public Json encodeExactly(Object value, Class<?> type) {
+    return format1Sorter == null
+        ? ReadBack.write(mapper, writer, value, type)
+        : write(format1Sorter, value);
+  }
+
+  /** The JSON of {@link #encodeExactly}, unchecked, and where each object of the value is in it. */
+  public Json trace(Object value, BiConsumer<JsonPointer, Object> onObject) {
+    return writer.writeExactly(value, onObject);
+  }
+
+  /**
+   * What a room shows, such as a view or its labels. It is sorted, and a part that JSON can't carry
+   * is repaired and logged, so that the rest still arrives.
+   */
+  public Json show(@Nullable Object value) {
+    return format1Sorter == null ? writer.writeRepaired(value) : write(format1Sorter, value);
+  }
+
+  /** The data of a room's push, as {@link #show} writes it. */
+  public @Nullable Encoded forViewers(@Nullable Object value) {
+    if (value instanceof Message message) {
+      return new Proto(message, this::showOrNull);
+    }
+    return value == null ? null : show(value);
+  }
+
+  /** A message's JSON is made after its step, where a failure would have no caller to go to. */
+  private Json showOrNull(Message message) {
+    try {
+      return show(message);
+    } catch (BadValueException unprintable) {
+      writer.warn(unprintable.getMessage() + "; JSON clients are sent null");
+      return NULL;
+    }
+  }
+
+  /** The data of a reply, or of a service's push. */
   public @Nullable Encoded forClients(@Nullable Object value) {
-    return forClients(mapper, value);
+    return forClients(value, false);
   }
 
   /** As {@link #forClients}, with maps and sets sorted. */
   public @Nullable Encoded forClientsCanonically(@Nullable Object value) {
-    return forClients(canonical, value);
+    return forClients(value, true);
   }
 
-  private @Nullable Encoded forClients(ObjectMapper writer, @Nullable Object value) {
-    if (value == null) {
-      return null;
+  private @Nullable Encoded forClients(@Nullable Object value, boolean sorts) {
+    if (value instanceof Message message) {
+      return new Proto(message, same -> toClients(same, sorts));
     }
-    return value instanceof Message message ? new Proto(message, this) : write(writer, value);
+    return value == null ? null : toClients(value, sorts);
+  }
+
+  private Json toClients(Object value, boolean sorts) {
+    return format1Sorter == null
+        ? writer.write(value, new Encoding(Audience.CLIENTS, sorts))
+        : write(format1Sorter, value);
+  }
+
+  private static Json write(ObjectMapper format1, @Nullable Object value) {
+    try {
+      return new Json(format1.writeValueAsBytes(value));
+    } catch (IOException notData) {
+      throw new IllegalArgumentException("not plain data: " + notData.getMessage(), notData);
+    }
   }
 
   /** Parses JSON that is known to be valid. */
@@ -79,14 +157,6 @@ public final class Values {
   /** Copies a value into a tree that refers to none of its classes. */
   public JsonNode toTree(@Nullable Object value) {
     return value == null ? NullNode.getInstance() : tree(encode(value).json());
-  }
-
-  private static Json write(ObjectMapper writer, @Nullable Object value) {
-    try {
-      return new Json(ReusableGenerator.write(writer, value));
-    } catch (IOException notData) {
-      throw new IllegalArgumentException("not plain data: " + notData.getMessage(), notData);
-    }
   }
 
   public Payload pack(@Nullable Object value) {
@@ -100,14 +170,9 @@ public final class Values {
 
   /** A payload that shares nothing with its sender. */
   public Payload copy(Object value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ByteFinder json = new ByteFinder(mapper.createGenerator(bytes))) {
-      mapper.writeValue(json, value instanceof LuaValue lua ? lua.tree() : value);
-      json.flush();
-      return new Payload.Copied(new Json(bytes.toByteArray()), json.found);
-    } catch (IOException notData) {
-      throw new IllegalArgumentException("not plain data: " + notData.getMessage(), notData);
-    }
+    Encoding encoding = new Encoding(Audience.SERVER, false);
+    Json json = writer.write(value instanceof LuaValue lua ? lua.tree() : value, encoding);
+    return new Payload.Copied(json, encoding.bytesAt);
   }
 
   @SuppressWarnings("unchecked") // Each entry's value was made from its key.
@@ -118,42 +183,5 @@ public final class Values {
             ? known
             : dataTypes.computeIfAbsent(
                 type, t -> new DataType<>(t, Immutability.isDeep(t), mapper)));
-  }
-
-  private static ObjectMapper newMapper() {
-    JsonMapper.Builder builder =
-        JsonMapper.builder()
-            .typeFactory(TypeFactory.createDefaultInstance())
-            // The JDK's formatting of doubles changed in Java 19, which would change digests.
-            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-            .addModules(
-                new Jdk8Module(),
-                new JavaTimeModule(),
-                // A HashSet's order can differ between JVMs, and a room's behaviour may depend on
-                // it.
-                new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class),
-                FiniteNumbers.module(),
-                ProtobufJson.module())
-            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
-            .visibility(PropertyAccessor.GETTER, Visibility.NONE)
-            .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-            .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
-            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-            .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
-            .withCoercionConfig(
-                LogicalType.Textual,
-                text ->
-                    text.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
-                        .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
-                        .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail));
-    for (Class<?> type : List.of(List.class, Set.class, Map.class)) {
-      builder.withConfigOverride(
-          type, override -> override.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
-    }
-    return builder.build();
   }
 }

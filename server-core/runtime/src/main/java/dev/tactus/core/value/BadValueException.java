@@ -1,0 +1,12 @@
+package dev.tactus.core.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** A value that can't be sent or stored. The message names the field. */
+public final class BadValueException extends IllegalArgumentException {
+  private static final long serialVersionUID = 1;
+
+  BadValueException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}
