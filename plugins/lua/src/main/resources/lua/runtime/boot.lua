@@ -89,8 +89,8 @@ function loaded.std.borrow(name)
   return module
 end
 
--- The process's locale would change how strings compare, and how numbers and dates are written.
-for _, category in ipairs { "collate", "numeric", "time" } do
+-- The process's locale would change how strings compare, what is a letter, and how numbers and dates are written.
+for _, category in ipairs { "collate", "ctype", "numeric", "time" } do
   if os.setlocale(nil, category) ~= "C" then
     os.setlocale("C", category)
   end

@@ -1,4 +1,5 @@
--- Makes the standard library give the same results in every replay of a room.
+-- Makes the standard library give the same results in every replay of a room. These are the rules of
+-- every record format, so what they return must never change. `mending` adds those of format 2.
 local use = ...
 local host, std = use "host", use "std"
 
@@ -7,10 +8,15 @@ local raw_next, raw_sort, getmetatable = std.next, table.sort, std.debug.getmeta
 local type, error, rawget, move, min = type, error, rawget, table.move, math.min
 
 local RANKS = { number = 1, string = 2, boolean = 3 }
+-- By table, function or coroutine: its place in the order of keys. Only `mending` gives any.
+local serials = setmetatable({}, { __mode = "k" })
+local rules = { serials = serials }
 
 local function precedes(a, b)
   local kind, other = type(a), type(b)
-  if kind ~= other then
+  if not (RANKS[kind] and RANKS[other]) then
+    return (serials[a] or 0) < (serials[b] or 0)
+  elseif kind ~= other then
     return RANKS[kind] < RANKS[other]
   elseif kind == "boolean" then
     return b and not a
@@ -25,17 +31,18 @@ local function sorted_keys(t)
   local keys, count, first_kind, is_mixed = {}, 0, nil, false
   for key in raw_next, t do
     local kind = type(key)
-    if not RANKS[kind] then
+    if not (RANKS[kind] or serials[key]) then
       error("a room visits keys in order, and a key that is a " .. kind .. " has none", 3)
     end
     first_kind = first_kind or kind
-    is_mixed = is_mixed or kind ~= first_kind or kind == "boolean"
+    is_mixed = is_mixed or kind ~= first_kind or kind ~= "string" and kind ~= "number"
     count = count + 1
     keys[count] = key
   end
   raw_sort(keys, is_mixed and precedes or nil)
   return keys
 end
+rules.sorted_keys = sorted_keys
 
 function _G.pairs(t)
   local meta = getmetatable(t)
@@ -58,7 +65,7 @@ end
 function _G.next(t, after)
   local least
   for key in raw_next, t do
-    if not RANKS[type(key)] then
+    if not (RANKS[type(key)] or serials[key]) then
       error("a room visits keys in order, and a key that is a " .. type(key) .. " has none", 2)
     elseif (after == nil or precedes(after, key)) and (least == nil or precedes(key, least)) then
       least = key
@@ -140,19 +147,29 @@ local tostring, setmetatable, format = tostring, setmetatable, string.format
 
 local function text_of(value)
   local meta, kind = getmetatable(value), type(value)
-  return (RANKS[kind] or kind == "nil" or meta and rawget(meta, "__tostring")) and tostring(value) or kind
+  if RANKS[kind] or kind == "nil" or meta and rawget(meta, "__tostring") then
+    return tostring(value)
+  end
+  return rules.address and kind .. ": " .. rules.address(value) or kind
 end
 _G.tostring = text_of
 
 function string.format(pattern, ...) -- luacheck: ignore 122
-  local values, at = table.pack(...), 0
+  local values, at, has_address = table.pack(...), 0, false
   for conversion in string.gmatch(pattern, "%%[-+ #%d.]*(.)") do
     at = conversion == "%" and at or at + 1
-    if conversion == "p" then
+    if conversion == "p" and rules.address then
+      values[at], has_address = rules.address(values[at]), true
+    elseif conversion == "p" then
       error("a room can't format %p, since no replay would have the same address", 2)
     elseif conversion == "s" then
       values[at] = text_of(values[at])
     end
+  end
+  if has_address then
+    pattern = string.gsub(pattern, "(%%[-+ #%d.]*)(.)", function(flags, conversion)
+      return conversion == "p" and flags .. "s"
+    end)
   end
   return format(pattern, table.unpack(values, 1, values.n))
 end
@@ -168,4 +185,4 @@ function _G.collectgarbage()
   return 0
 end
 
-return true
+return rules

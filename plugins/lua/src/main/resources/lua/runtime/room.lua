@@ -1,8 +1,6 @@
 -- One room: the `room` that hooks get, and the hooks' way to Java.
 local use = ...
-local host, packing, timers = use "host", use "pack", use "timers"
-
-use "determinism"
+local host, timers = use "host", use "timers"
 
 local java = host.module "room"
 
@@ -26,10 +24,12 @@ end
 add_methods(java, FROM_JAVA)
 add_methods(timers, "after every cancel sleep")
 
-local function open(name, id, options)
+local function open(name, id, options, format)
+  use(format == 1 and "determinism" or "mending")
   local kind = use("kinds").load(name)
   local room = setmetatable({ id = id, options = options or {} }, METATABLE)
   local setup = host.module "room setup"
+  local snapshots = kind.save and use("snapshot/format" .. format)(kind, room) or {}
 
   local function bound(hook)
     return function(...)
@@ -50,16 +50,15 @@ local function open(name, id, options)
   end
   for hook in ("on_join on_drop on_reconnect on_leave on_tick on_close view view_for"):gmatch "%S+" do
     if kind[hook] then
-      setup.hook(hook, bound(kind[hook]))
+      local wrap = hook:find "^view" and snapshots.view
+      setup.hook(hook, bound(wrap and wrap(kind[hook]) or kind[hook]))
     end
   end
-  -- Packed and not JSON, so that the state comes back exactly as it was.
-  if kind.save then
-    setup.snapshots(function()
-      return packing.pack(kind.save(room))
-    end, function(bytes)
-      kind.restore(room, packing.unpack(bytes))
-    end)
+  if snapshots.save then
+    setup.snapshots(snapshots.save, snapshots.restore)
+  end
+  if snapshots.on_created then
+    setup.hook("on_created", snapshots.on_created)
   end
   if kind.on_create then
     kind.on_create(room, room.options)

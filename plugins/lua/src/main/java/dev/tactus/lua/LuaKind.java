@@ -20,6 +20,8 @@ import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceRef;
 import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Callback;
+import dev.tactus.lua.vm.Functions;
+import dev.tactus.lua.vm.Packed;
 import dev.tactus.lua.vm.Profile;
 import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The kind of room that {@code rooms/<name>.lua} describes, in one build of the scripts. */
@@ -74,6 +77,7 @@ final class LuaKind {
   private final Scripts scripts;
   private final String name;
   private final Declared declared;
+  private final Map<String, Functions.Results> mended = new ConcurrentHashMap<>();
 
   /** Used on the turn of the kind's own service. */
   private @Nullable ServiceRef admission;
@@ -197,6 +201,15 @@ final class LuaKind {
             applicant.options(JsonNode.class),
             applicant.isSpectator()),
         JsonNode.class);
+  }
+
+  /** The mended source and the name of the script at a path, if there is one. */
+  Functions.@Nullable Results mendedScript(String path) {
+    return scripts.find(path).map(file -> mended.computeIfAbsent(file, this::mend)).orElse(null);
+  }
+
+  private Functions.Results mend(String file) {
+    return new Functions.Results(Packed.of(ScriptMender.mend(scripts.source(file)), file));
   }
 
   String name() {

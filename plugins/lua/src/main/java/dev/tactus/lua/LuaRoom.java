@@ -12,7 +12,7 @@ import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Callback;
 import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Vm;
-import java.time.Duration;
+import dev.tactus.spi.ScriptedRoomContext;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -23,24 +23,24 @@ import org.slf4j.event.Level;
 /** A room whose hooks are Lua's, in a VM of its own. */
 final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   private final LuaEnvironment environment;
-  private final Scripts scripts;
+  private final LuaKind kind;
   private final RoomContext room;
   private final String label;
-  private final Duration snapshotEvery;
   private final Map<String, Callback> hooks = new HashMap<>();
   private final Vm vm;
   private boolean aborted;
 
   LuaRoom(LuaEnvironment environment, LuaKind kind, RoomContext room, JsonNode options) {
     this.environment = environment;
-    this.scripts = kind.scripts();
+    this.kind = kind;
     this.room = room;
     this.label = "the room " + room.id() + " of " + kind.name();
-    this.snapshotEvery = kind.snapshotEvery();
     this.vm = new Vm(environment.library, kind.profile(), this);
     try {
+      long format = ((ScriptedRoomContext) room).recordFormat();
       Optional<Arguments> unused =
-          Callback.entryOf(vm).run("room", "open", kind.name(), room.id(), options);
+          Callback.entryOf(vm).run("room", "open", kind.name(), room.id(), options, format);
+      hook("on_created");
     } catch (RuntimeException failure) {
       close();
       throw failure;
@@ -55,13 +55,15 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
       case "store" -> new StoreFunctions(room.store()).define(module);
       case "timers" -> TimerFunctions.define(module, room.timers(), () -> vm);
       case "system" -> defineSystem(module);
-      default -> new CommonFunctions(environment, scripts).define(name, module);
+      default -> new CommonFunctions(environment, kind.scripts()).define(name, module);
     }
   }
 
   /** A room's lines go to its own log, which replays don't repeat. */
   private void defineSystem(Functions.Module module) {
-    new CommonFunctions(environment, scripts).define("system", module);
+    new CommonFunctions(environment, kind.scripts()).define("system", module);
+    module.gives("mended_script", given -> kind.mendedScript(given.text(1)));
+    module.gives("mend", given -> ScriptMender.mend(given.get(1, byte[].class)));
     module.does("print", given -> log(Level.INFO, given.get(1, byte[].class)));
     module.does(
         "log",
@@ -92,7 +94,7 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
         "snapshots",
         given ->
             room.snapshots(
-                snapshotEvery,
+                kind.snapshotEvery(),
                 byte[].class,
                 () -> now(given.callback(1)).get(1, byte[].class),
                 saved -> now(given.callback(2), (Object) saved)));

@@ -110,7 +110,6 @@ class RoomsTest extends LuaFixture {
                 room,
                 table + "for k in next, t do keys[#keys + 1] = k; t[k] = nil end return keys"))
         .isEqualTo(ordered);
-    assertThat(inRoom(room, "pairs { [{}] = 1 }")).contains("a key that is a table has none");
   }
 
   @Test
@@ -131,8 +130,8 @@ class RoomsTest extends LuaFixture {
     builder.set("plugins.lua.allow.files", "true");
     TestRoom room = join();
     assertThat(inRoom(room, "require 'skynet'")).contains("can't be used in a room");
-    assertThat(inRoom(room, "return { type(io), type(require('tactus').store), tostring {} }"))
-        .isEqualTo("[\"nil\",\"nil\",\"table\"]");
+    assertThat(inRoom(room, "return { type(io), type(require('tactus').store) }"))
+        .isEqualTo("[\"nil\",\"nil\"]");
   }
 
   @Test
@@ -177,10 +176,9 @@ class RoomsTest extends LuaFixture {
   @Test
   void addressesTheCollectorAndTheZoneStayOut() {
     TestRoom room = join();
-    assertThat(inRoom(room, "return ('%d%% %-6s|%s'):format(5, {}, print)"))
-        .isEqualTo("\"5% table |function\"");
-    assertThat(inRoom(room, "return ('%p'):format {}")).contains("can't format %p");
-    assertThat(inRoom(room, "setmetatable({}, { __mode = 'k' })")).contains("weak tables");
+    assertThat(inRoom(room, "local t = {}; return ('%d%%p %-18s|%s %p'):format(5, t, print, t)"))
+        .isEqualTo("\"5%p table: 0x00000001 |function: 0x00000002 0x00000001\"");
+    assertThat(inRoom(room, "setmetatable({}, { __gc = print })")).contains("finalizers");
     assertThat(inRoom(room, "return collectgarbage 'count'")).isEqualTo("0");
     assertThat(
             inRoom(

@@ -9,6 +9,9 @@ import party.iroiro.luajava.lua54.Lua54;
 final class State implements AutoCloseable {
   private static final int DISPATCHER = 1;
 
+  /** The one function whose numbers aren't packed, since a room may call it in a tight loop. */
+  private static final int STRICT_MATH = -7;
+
   /** The most values that Java unpacks for Lua: {@code host.dispatch} has no more parameters. */
   private static final int MOST_AHEAD = 4;
 
@@ -51,12 +54,14 @@ final class State implements AutoCloseable {
   }
 
   private int answer(long thread, Host host) {
-    ByteString results =
-        host.call(
-            (int) c.lua_tointeger(thread, 1),
-            c.lua_tointeger(thread, 2),
-            stack.read(thread, 3),
-            stack.read(thread, 4));
+    int function = (int) c.lua_tointeger(thread, 1);
+    long second = c.lua_tointeger(thread, 2);
+    if (function == STRICT_MATH) {
+      double x = c.lua_tonumber(thread, 3);
+      c.lua_pushnumber(thread, StrictFunctions.apply((int) second, x, c.lua_tonumber(thread, 4)));
+      return 1;
+    }
+    ByteString results = host.call(function, second, stack.read(thread, 3), stack.read(thread, 4));
     int count = stack.pushValues(thread, results, Integer.MAX_VALUE);
     return count != Stack.REFUSED ? count : stack.pushValues(thread, NOT_PACKED, Integer.MAX_VALUE);
   }
