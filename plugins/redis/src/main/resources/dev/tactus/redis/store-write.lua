@@ -39,7 +39,7 @@ end
 
 -- `attempt` names one call. If the pipeline sends that call again, it gets the first outcome.
 -- The game's idempotency key is used up only by a write that is applied.
--- All that a match writes has such a key, except for best scores.
+-- All that a match writes has such a key, except for best scores and the records of its calls.
 local function once(write)
   return function()
     local attempt, attempt_millis = base .. "attempt:" .. take(), take()
@@ -48,7 +48,7 @@ local function once(write)
     if earlier then return cmsgpack.unpack(earlier) end
     local result = key ~= "" and receipt(group, key)
     if not result then
-      if key ~= "" or operation == "submit" then use_memory_reserve(base, false) end
+      if key ~= "" or operation == "submit" or group:find("^tactus%%3Arequests:") then use_memory_reserve(base, false) end
       result = write(group)
       if result[1] == "ok" then count_write() end
       if key ~= "" and result[1] == "ok" then

@@ -177,7 +177,7 @@ class WorldTest extends RoomFixture {
     node.crash();
 
     assertThat(login("ann").room(zone.id()).state(Bag.class).items()).containsExactly("axe");
-    assertThat(takes).hasValue(2);
+    assertThat(takes).as("the repeated call gets the kept answer").hasValue(1);
     assertThat(
             asService(main -> main.store().ofPlayer(ann.player()).get("bag", Bag.class))
                 .data(Bag.class)

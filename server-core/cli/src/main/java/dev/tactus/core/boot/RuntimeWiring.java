@@ -57,7 +57,9 @@ final class RuntimeWiring {
       Plugins plugins,
       Stores stores,
       MeshWiring links) {
-    services = new Services(machine.workers(), machine.clock(), conf, links.serviceClient);
+    services =
+        new Services(
+            machine.workers(), machine.clock(), conf, links.serviceClient, stores.requests());
     ServiceEndpoint.serve(links.mesh, services);
     NodeMeters.install(meters, services);
     ticks = new TickLoop(conf, services, machine.workers(), meters);

@@ -22,6 +22,7 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Message;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.RemoteServices;
+import dev.tactus.core.service.RequestMessage;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.ServiceGroup;
 import dev.tactus.core.service.Services;
@@ -192,13 +193,14 @@ public final class KeyedServices implements PluginListener {
 
     void offer(Mail mail, CompletableFuture<Value> answer, boolean isCall) {
       lastUse = mesh.clock.nanos();
-      Message message =
+      RequestMessage message =
           Mails.open(mail, isCall ? handlersReply(answer) : null, mesh.clock).addressedTo(cell);
       cell.offer(
-          Message.of(
+          message.wrap(
               () -> {
                 if (claim.state() != Ownership.State.LIVE) {
                   answer.completeExceptionally(Failures.moving());
+                  message.reject(Failures.moving());
                   return;
                 }
                 if (!isCall) {

@@ -98,7 +98,7 @@ public final class JoinBalancer implements Mesh.Watcher {
     Lobby lobby = lobbies.require(wish.kind());
     int roomSize = lobby.kind().rules().maxPlayers();
     return lobby
-        .ask(Optional.empty(), () -> completedFuture(lobby.termsOf(RawData.ofJson(wish.options()))))
+        .ask(() -> completedFuture(lobby.termsOf(RawData.ofJson(wish.options()))))
         .thenApply(terms -> new VacancyReporter.Pool(wish.kind(), terms.toStringUtf8()))
         .thenCompose(pool -> queue.add(pool, () -> direct(pool, wish.player(), roomSize)));
   }

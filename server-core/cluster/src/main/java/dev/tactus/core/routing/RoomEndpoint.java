@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.tactus.api.Player;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.core.journal.Input;
@@ -13,11 +14,12 @@ import dev.tactus.core.lobby.Lobby;
 import dev.tactus.core.lobby.RoomRequests;
 import dev.tactus.core.packet.Submission;
 import dev.tactus.core.playback.Playbacks;
+import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.MessageKey;
 import dev.tactus.core.value.RawData;
 import java.io.UncheckedIOException;
-import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 
@@ -38,7 +40,6 @@ public final class RoomEndpoint {
         order -> {
           Lobby lobby = lobbies.require(order.kind());
           return lobby.ask(
-              Optional.empty(),
               () ->
                   lobby.getOrCreate(
                       order.key(), RawData.ofJson(order.options()), order.isPrivate()));
@@ -48,10 +49,10 @@ public final class RoomEndpoint {
         asked -> {
           Lobby lobby = lobbies.require(asked.kind());
           return lobby.ask(
-              Optional.ofNullable(asked.key()),
               () ->
                   lobby
                       .admit(
+                          asked.key() == null ? null : MessageKey.decode(asked.key(), asked.kind()),
                           RawData.ofJson(asked.options()),
                           asked.player(),
                           RawData.ofJson(asked.join()),
@@ -62,15 +63,13 @@ public final class RoomEndpoint {
         RoomClient.LIST,
         kind -> {
           Lobby lobby = lobbies.require(kind);
-          return lobby.ask(
-              Optional.empty(), () -> completedFuture(new RoomRequests.Listed(lobby.list())));
+          return lobby.ask(() -> completedFuture(new RoomRequests.Listed(lobby.list())));
         });
     mesh.answer(
         RoomClient.HOLDS,
         wish -> {
           Lobby lobby = lobbies.require(wish.kind());
           return lobby.ask(
-              Optional.empty(),
               () -> completedFuture(lobby.holds(wish.player(), RawData.ofJson(wish.options()))));
         });
     mesh.answer(
@@ -81,13 +80,19 @@ public final class RoomEndpoint {
         });
     mesh.answer(
         RoomClient.SUBMIT,
-        sent ->
-            registry
-                .find(sent.getRoom())
-                .filter(room -> !room.isLeaving())
-                .orElseThrow(Failures::moving)
-                .submit(inputOf(sent), () -> {})
-                .thenApply(done -> true));
+        sent -> {
+          LiveRoom room =
+              registry
+                  .find(sent.getRoom())
+                  .filter(found -> !found.isLeaving())
+                  .orElseThrow(Failures::moving);
+          Input input = inputOf(sent);
+          CompletionStage<Void> applied = room.submit(input, () -> {});
+          if (input.hasReserve()) {
+            applied.thenRun(() -> ((Lobby) room.lobby()).onReserved(new Player(input.getPlayer())));
+          }
+          return applied.thenApply(done -> true);
+        });
     mesh.answer(
         RoomClient.PLAYBACK,
         viewing ->

@@ -40,6 +40,7 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
   /** A message that is handled again finds the room that it made. */
   private String derivedKey(String kind) {
     cell.requireOwnTurn();
+    cell.noteChange();
     return RoomRequests.roomKeyOf(Optional.ofNullable(cell.deriveKey("room " + kind)));
   }
 
@@ -67,10 +68,15 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
   public CompletionStage<JsonNode> admit(
       String kind, @Nullable Object options, Player player, @Nullable Object join) {
     cell.requireOwnTurn();
-    RoomClient.Application application =
-        new RoomClient.Application(
-            kind, cell.deriveKey("admit " + kind), json(options), player, json(join), false);
-    return ask(() -> client.admit(application))
+    String wanted = json(options);
+    String brought = json(join);
+    return cell.callUnderKey(
+            "admit " + kind,
+            key ->
+                ask(
+                    () ->
+                        client.admit(
+                            new RoomClient.Application(kind, key, wanted, player, brought, false))))
         .thenApply(
             seat -> cell.plugin().values().dataType(JsonNode.class).read(RawData.ofJson(seat)));
   }
@@ -144,6 +150,8 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
     }
 
     private CompletionStage<Void> submit(Input input) {
+      rooms.cell.requireOwnTurn();
+      rooms.cell.noteChange();
       return rooms.ask(() -> rooms.client.submit(id(), input).thenRun(() -> {}));
     }
   }

@@ -1,6 +1,8 @@
 package dev.tactus.core.lobby;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ByteString;
@@ -11,12 +13,30 @@ import dev.tactus.api.room.RoomType;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.MessageKey;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.ServiceTask;
+import dev.tactus.core.session.DataDigest;
+import dev.tactus.core.store.AdmissionTickets.Ticket;
+import dev.tactus.core.store.Stores;
+import dev.tactus.core.value.Json;
 import dev.tactus.core.value.RawData;
+import dev.tactus.core.value.Sha256;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Checks what a newcomer brings against a kind's types and its admission. */
-record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context) {
+record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context, Stores stores) {
+  /**
+   * A player who has been admitted.
+   *
+   * @param ticket null unless the admission had no key and has changed something, such as a wallet
+   */
+  record Pass(ByteString seat, @Nullable Ticket ticket) {
+    static final Pass NONE = new Pass(ByteString.EMPTY, null);
+  }
+
   private record Applicant<J>(
       Kind kind, ByteString roomOptions, Player player, J join, boolean isSpectator)
       implements Admission.Applicant<J> {
@@ -49,14 +69,113 @@ record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context) {
     return kind.write(matcher.part().apply(kind.read(options, matcher.optionsType())));
   }
 
-  /** Gives the seat's data. */
-  CompletionStage<ByteString> admit(
-      ByteString options, Player player, RawData join, boolean isSpectator) {
-    return admit(kind.rules().entrance(), options, player, join, isSpectator)
-        .exceptionally(
-            failure -> {
-              throw Failures.asForbidden(cell.explain(failure));
-            });
+  /** Whether the game checks its players itself, and so may charge them. */
+  boolean mayCharge() {
+    return kind.rules().entrance().admission().getClass().getNestHost() != RoomType.class
+        && stores.backend().isPresent();
+  }
+
+  /**
+   * Runs the admission under the request's key, or else under a ticket's.
+   *
+   * @param target what the player asks to enter. Each has its own tickets.
+   */
+  CompletionStage<Pass> admit(
+      @Nullable MessageKey key,
+      String target,
+      ByteString options,
+      Player player,
+      RawData join,
+      boolean isSpectator) {
+    Supplier<CompletionStage<ByteString>> check =
+        () -> admit(kind.rules().entrance(), options, player, join, isSpectator);
+    CompletionStage<Pass> pass;
+    if (!mayCharge()) {
+      pass = check.get().thenApply(seat -> new Pass(seat, null));
+    } else if (key != null) {
+      pass = cell.adopt(once(key, check).thenApply(seat -> new Pass(seat, null)));
+    } else {
+      String application =
+          String.join(
+              "\n",
+              kind.name(),
+              target,
+              options.toStringUtf8(),
+              DataDigest.of(join),
+              String.valueOf(isSpectator));
+      pass =
+          cell.adopt(
+              stores
+                  .tickets()
+                  .of(player, Sha256.hex(application.getBytes(UTF_8)))
+                  .thenCompose(ticket -> onTicket(ticket, target, check)));
+    }
+    return pass.exceptionally(
+        failure -> {
+          throw Failures.asForbidden(cell.explain(failure));
+        });
+  }
+
+  private CompletionStage<ByteString> once(
+      MessageKey key, Supplier<CompletionStage<ByteString>> check) {
+    return ServiceTask.send(
+            cell, key, () -> check.get().thenApply(seat -> new Json(seat.toByteArray())))
+        .thenApply(seat -> ByteString.copyFrom(seat.json()));
+  }
+
+  /**
+   * A refusal that has changed something spends the ticket, or it would stand for all later tries.
+   */
+  private CompletionStage<Pass> onTicket(
+      Ticket ticket, String target, Supplier<CompletionStage<ByteString>> check) {
+    Supplier<CompletionStage<Boolean>> hasChanged =
+        () -> stores.requests().hasChanged(ticket.key());
+    return once(ticket.key(), check)
+        .exceptionallyCompose(
+            failure ->
+                Failures.explainQuietly(failure).code() >= 500
+                    ? failedFuture(failure)
+                    : hasChanged
+                        .get()
+                        .thenCompose(
+                            changed ->
+                                changed
+                                    ? stores.tickets().spend(ticket, target).thenRun(() -> {})
+                                    : completedFuture(null))
+                        .thenCompose(spent -> failedFuture(failure)))
+        .thenCompose(
+            seat -> hasChanged.get().thenApply(changed -> new Pass(seat, changed ? ticket : null)));
+  }
+
+  /**
+   * Runs {@code entry}, and spends the pass's ticket if that succeeds. The ticket is assigned to
+   * the room first, so that after a crash {@link #spendAssigned} finds it.
+   */
+  CompletionStage<Void> use(Pass pass, String room, Supplier<CompletionStage<Void>> entry) {
+    Ticket ticket = pass.ticket();
+    return ticket == null
+        ? entry.get()
+        : stores
+            .tickets()
+            .assign(ticket, room)
+            .thenCompose(assigned -> entry.get())
+            .thenRun(() -> stores.tickets().spend(ticket, room));
+  }
+
+  /** Keeps the pass's ticket for the player's next reservation in a room of this kind. */
+  CompletionStage<?> assignToReservation(Pass pass) {
+    return pass.ticket() == null
+        ? completedFuture(null)
+        : stores.tickets().assign(pass.ticket(), reservation());
+  }
+
+  /** The place to which the tickets for this kind's reservations are assigned. */
+  String reservation() {
+    return "a reservation in " + kind.name();
+  }
+
+  CompletionStage<?> spendAssigned(Player player, String place) {
+    return mayCharge() ? stores.tickets().spendAssigned(player, place) : completedFuture(null);
   }
 
   private <J> CompletionStage<ByteString> admit(

@@ -14,6 +14,7 @@ import dev.tactus.core.service.Registrations;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Stages;
+import dev.tactus.core.store.Stores;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -33,6 +34,7 @@ public final class Lobbies implements PluginListener {
   private final ServiceLauncher launcher;
   private final ServiceContexts contexts;
   private final Services services;
+  private final Stores stores;
   private final RoomOpener opener;
   private final VacancyListener vacancies;
   private final Registrations<String, Lobby> byName = new Registrations<>();
@@ -48,6 +50,7 @@ public final class Lobbies implements PluginListener {
     this.isGameNode = opener.conf().does(Conf.Role.GAME);
     this.kinds = kinds;
     this.services = services;
+    this.stores = contexts.stores();
     this.launcher = launcher;
     this.contexts = contexts;
     this.opener = opener;
@@ -63,7 +66,9 @@ public final class Lobbies implements PluginListener {
                 plugin,
                 "lobby:" + kind.name(),
                 (cell, context) -> {
-                  Lobby lobby = new Lobby(kind, cell, context, opener, this, vacancies);
+                  Lobby lobby =
+                      new Lobby(
+                          new AdmissionCheck(kind, cell, context, stores), opener, this, vacancies);
                   ServiceCell holder = byName.add(kind.name(), cell, lobby);
                   if (holder != null) {
                     throw cell.conflict("the kind '" + kind.name() + "'", holder);
@@ -108,7 +113,12 @@ public final class Lobbies implements PluginListener {
             services.launch(
                 old.plugin(),
                 "lobby:" + old.name(),
-                cell -> new Lobby(old, cell, contexts.of(cell), opener, this, VacancyListener.NONE),
+                cell ->
+                    new Lobby(
+                        new AdmissionCheck(old, cell, contexts.of(cell), stores),
+                        opener,
+                        this,
+                        VacancyListener.NONE),
                 lobby -> lobby.cell.own(() -> byKind.remove(old))));
   }
 

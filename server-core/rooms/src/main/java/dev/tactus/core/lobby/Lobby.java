@@ -7,9 +7,9 @@ import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.api.service.Service;
-import dev.tactus.api.service.ServiceContext;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
+import dev.tactus.core.lobby.AdmissionCheck.Pass;
 import dev.tactus.core.match.Inputs;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
@@ -21,6 +21,8 @@ import dev.tactus.core.room.RoomListing;
 import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.room.StepWatcher;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.KeyedQueue;
+import dev.tactus.core.service.MessageKey;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.ServiceTask;
@@ -46,7 +48,8 @@ public final class Lobby implements Service, RoomListing {
    *
    * @param welcome runs on the room's turn, before its first push
    */
-  record Joiner(Player player, RawData join, Consumer<LiveRoom> welcome) {}
+  record Joiner(
+      Player player, @Nullable MessageKey key, RawData join, Consumer<LiveRoom> welcome) {}
 
   public final ServiceCell cell;
 
@@ -58,19 +61,16 @@ public final class Lobby implements Service, RoomListing {
   private final VacancyListener vacancies;
   private final RoomIndex index = new RoomIndex(this::onIndexChanged);
 
+  /** A player's creations run in turn, or two that are alike would share one ticket. */
+  private final KeyedQueue<Player> creations = new KeyedQueue<>();
+
   /** While a player is placed, a report without their arrival would have them counted twice. */
   private boolean isPlacing;
 
-  Lobby(
-      Kind kind,
-      ServiceCell cell,
-      ServiceContext context,
-      RoomOpener opener,
-      Lobbies lobbies,
-      VacancyListener vacancies) {
-    this.kind = kind;
-    this.cell = cell;
-    this.admission = new AdmissionCheck(kind, cell, context);
+  Lobby(AdmissionCheck admission, RoomOpener opener, Lobbies lobbies, VacancyListener vacancies) {
+    this.kind = admission.kind();
+    this.cell = admission.cell();
+    this.admission = admission;
     this.opener = opener;
     this.registry = opener.registry();
     this.lobbies = lobbies;
@@ -78,8 +78,8 @@ public final class Lobby implements Service, RoomListing {
   }
 
   /** Runs {@code work} on this lobby's turn. Safe on any thread, as are the next six. */
-  public <T> CompletionStage<T> ask(Optional<String> key, Supplier<CompletionStage<T>> work) {
-    return ServiceTask.send(cell.services(), cell, key, work);
+  public <T> CompletionStage<T> ask(Supplier<CompletionStage<T>> work) {
+    return ServiceTask.send(cell, cell.services().callTimeout(), work);
   }
 
   /** As {@link #ask}, for the node's own work, which has no deadline. */
@@ -127,8 +127,20 @@ public final class Lobby implements Service, RoomListing {
 
   /** Runs the kind's admission alone, and gives the seat's data. */
   public CompletionStage<ByteString> admit(
-      RawData options, Player player, RawData join, boolean isSpectator) {
-    return admission.admit(admission.options(options), player, join, isSpectator);
+      @Nullable MessageKey key, RawData options, Player player, RawData join, boolean isSpectator) {
+    return admission
+        .admit(key, "service", admission.options(options), player, join, isSpectator)
+        .thenCompose(
+            pass ->
+                (isSpectator
+                        ? admission.use(pass, "playback", () -> completedFuture(null))
+                        : admission.assignToReservation(pass))
+                    .thenApply(done -> pass.seat()));
+  }
+
+  /** A service has reserved a seat, for which the player may have paid. Safe on any thread. */
+  public CompletionStage<?> onReserved(Player player) {
+    return admission.spendAssigned(player, admission.reservation());
   }
 
   private void onIndexChanged(ByteString terms) {
@@ -201,7 +213,7 @@ public final class Lobby implements Service, RoomListing {
     ByteString terms = admission.terms(options);
     Supplier<CompletionStage<Void>> asNewcomer =
         () ->
-            admit(joiner, options, false)
+            admit(joiner, "any", options, false)
                 .whenComplete(
                     (seat, refusal) -> {
                       if (refusal != null) {
@@ -217,7 +229,7 @@ public final class Lobby implements Service, RoomListing {
   /** The seat or the room may be gone by the step that takes this join. */
   private CompletionStage<Void> reenter(
       RoomIndex.Entry entry, Joiner joiner, Supplier<CompletionStage<Void>> asNewcomer) {
-    return enter(entry, joiner, Input.Join.Pass.EXPECTED, ByteString.EMPTY)
+    return enter(entry, joiner, Input.Join.Pass.EXPECTED, Pass.NONE)
         .exceptionallyCompose(Stages.onRefusal(asNewcomer, "reservation_over", "no_room"));
   }
 
@@ -227,7 +239,7 @@ public final class Lobby implements Service, RoomListing {
 
   /** The index lags the rooms by up to a step, so a room may turn out full, locked or closed. */
   private CompletionStage<Void> place(
-      Joiner joiner, ByteString seat, ByteString options, ByteString terms, int attempt) {
+      Joiner joiner, Pass seat, ByteString options, ByteString terms, int attempt) {
     Optional<RoomIndex.Entry> found =
         attempt > JOIN_ATTEMPTS
             ? Optional.empty()
@@ -249,12 +261,21 @@ public final class Lobby implements Service, RoomListing {
   CompletionStage<Void> createAndJoin(Joiner joiner, RawData given, boolean isPrivate, String key) {
     requireClientsMayCreate();
     ByteString options = admission.options(given);
-    return admit(joiner, options, false)
-        .thenCompose(
-            seat ->
-                findOrOpen(key, () -> options, isPrivate)
-                    .thenApply(named -> index.withId(named.id()).orElseThrow(Failures::moving))
-                    .thenCompose(entry -> enterAsFounder(entry, joiner, seat)));
+    Supplier<CompletionStage<Void>> creation =
+        () ->
+            admit(joiner, "new", options, false)
+                .thenCompose(
+                    seat ->
+                        findOrOpen(roomKeyOf(seat, key), () -> options, isPrivate)
+                            .thenApply(
+                                named -> index.withId(named.id()).orElseThrow(Failures::moving))
+                            .thenCompose(entry -> enterAsFounder(entry, joiner, seat)));
+    return admission.mayCharge() ? creations.add(joiner.player(), creation) : creation.get();
+  }
+
+  /** One ticket makes one room, on whichever nodes it is used. */
+  private static String roomKeyOf(Pass pass, String requestKey) {
+    return pass.ticket() == null ? requestKey : "ticket:" + pass.ticket().key().value();
   }
 
   CompletionStage<Void> join(Joiner joiner, LiveRoom room, boolean hasCode, boolean spectate) {
@@ -275,11 +296,11 @@ public final class Lobby implements Service, RoomListing {
     if (spectate && kind.rules().maxSpectators() == 0) {
       throw new TactusException(403, "no_spectators", "Nobody may watch this kind of room.");
     }
-    return admit(joiner, room.opening.getOptionsBytes(), spectate)
+    return admit(joiner, room.id(), room.opening.getOptionsBytes(), spectate)
         .thenCompose(
             seat ->
                 spectate
-                    ? spectate(room, joiner)
+                    ? admission.use(seat, room.id(), () -> spectate(room, joiner))
                     : enter(entry, joiner, Input.Join.Pass.ADMITTED, seat));
   }
 
@@ -289,8 +310,7 @@ public final class Lobby implements Service, RoomListing {
         joiner.player(), room, false, () -> room.spectate(joiner.player(), welcome));
   }
 
-  private CompletionStage<Void> enterAsFounder(
-      RoomIndex.Entry entry, Joiner joiner, ByteString seat) {
+  private CompletionStage<Void> enterAsFounder(RoomIndex.Entry entry, Joiner joiner, Pass seat) {
     return enter(entry, joiner, Input.Join.Pass.FOUNDER, seat);
   }
 
@@ -300,11 +320,11 @@ public final class Lobby implements Service, RoomListing {
     }
   }
 
-  private CompletionStage<ByteString> admit(
-      Joiner joiner, ByteString options, boolean isSpectator) {
+  private CompletionStage<Pass> admit(
+      Joiner joiner, String target, ByteString options, boolean isSpectator) {
     requireUnderRoomLimit(joiner.player());
     return admission
-        .admit(options, joiner.player(), joiner.join(), isSpectator)
+        .admit(joiner.key(), target, options, joiner.player(), joiner.join(), isSpectator)
         .thenApply(
             seat -> {
               // Several of the player's joins may have been admitted at once.
@@ -321,18 +341,15 @@ public final class Lobby implements Service, RoomListing {
   }
 
   private CompletionStage<Void> enter(
-      RoomIndex.Entry entry, Joiner joiner, Input.Join.Pass pass, ByteString seat) {
+      RoomIndex.Entry entry, Joiner joiner, Input.Join.Pass pass, Pass seat) {
     LiveRoom room = entry.room;
     Runnable letGo = index.hold(entry, joiner.player());
+    Input join = Inputs.join(joiner.player(), pass, seat.seat());
+    Supplier<CompletionStage<Void>> submit =
+        () -> room.submit(join, () -> joiner.welcome().accept(room));
     return cell.adopt(
-            registry.expecting(
-                joiner.player(),
-                room,
-                true,
-                () ->
-                    room.submit(
-                        Inputs.join(joiner.player(), pass, seat),
-                        () -> joiner.welcome().accept(room))))
+            admission.use(
+                seat, room.id(), () -> registry.expecting(joiner.player(), room, true, submit)))
         .whenComplete((done, failure) -> letGo.run());
   }
 
@@ -340,6 +357,9 @@ public final class Lobby implements Service, RoomListing {
   public LiveRoom resume(
       MatchRestorer.Restored restored, long epoch, StepWatcher watcher, boolean stepsAtOnce) {
     ByteString terms = admission.terms(restored.opening().getOptionsBytes());
+    // A crash may have come between a player's seat and the spending of their ticket.
+    String id = Long.toUnsignedString(restored.opening().getGameId());
+    restored.match().players().forEach(player -> admission.spendAssigned(player, id));
     return index.add(opener.launcher().resume(this, restored, epoch, watcher, stepsAtOnce), terms)
         .room;
   }

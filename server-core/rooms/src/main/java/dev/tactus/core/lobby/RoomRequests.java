@@ -92,7 +92,7 @@ public final class RoomRequests implements Service {
     Wanted wanted = request.data();
     Lobby lobby = lobbies.require(wanted.kind());
     Lobby.Joiner joiner = joiner(request, wanted.join(), true);
-    request.failWith(lobby.ask(request.key(), () -> lobby.joinOrCreate(joiner, wanted.options())));
+    request.failWith(lobby.ask(() -> lobby.joinOrCreate(joiner, wanted.options())));
   }
 
   private void create(ClientRequest<Wanted> request) {
@@ -105,9 +105,7 @@ public final class RoomRequests implements Service {
             .orElseGet(() -> lobbies.require(wanted.kind()));
     Lobby.Joiner joiner = joiner(request, wanted.join(), true);
     request.failWith(
-        lobby.ask(
-            request.key(),
-            () -> lobby.createAndJoin(joiner, wanted.options(), wanted.isPrivate(), key)));
+        lobby.ask(() -> lobby.createAndJoin(joiner, wanted.options(), wanted.isPrivate(), key)));
   }
 
   private void join(ClientRequest<Named> request) {
@@ -140,13 +138,13 @@ public final class RoomRequests implements Service {
       ClientRequest<?> request, LiveRoom room, Function<Lobby, CompletionStage<Void>> entry) {
     Lobby lobby = (Lobby) room.lobby();
     return lobby.ask(
-        request.key(),
         () -> lobby.equals(room.lobby()) ? entry.apply(lobby) : join(request, room, entry));
   }
 
   private static Lobby.Joiner joiner(ClientRequest<?> request, RawData join, boolean getsCode) {
     return new Lobby.Joiner(
         request.player(),
+        request.messageKey(),
         join,
         room -> request.reply(new Joined(room.id(), getsCode ? room.code().orElse(null) : null)));
   }

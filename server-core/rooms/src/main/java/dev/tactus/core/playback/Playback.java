@@ -25,7 +25,6 @@ import dev.tactus.core.state.Viewers;
 import dev.tactus.core.value.Json;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -193,9 +192,8 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Liste
 
   private CompletionStage<Void> answer(ClientRequest<?> request, Runnable work) {
     return ServiceTask.<Void>send(
-            cell.services(),
             cell,
-            Optional.empty(),
+            cell.services().callTimeout(),
             () -> {
               work.run();
               return completedFuture(null);

@@ -156,18 +156,18 @@ public record ServiceContexts(
     }
 
     @Override
-    public <R> CompletionStage<R> send(Operation<R> operation) {
+    public <R> CompletionStage<R> send(Operation<R> operation, boolean isKeyed) {
       if (awaitingConstructor == null) {
-        return sendNow(operation);
+        return sendNow(operation, isKeyed);
       }
       CompletableFuture<Void> constructed = new CompletableFuture<>();
       awaitingConstructor.add(constructed);
-      return constructed.thenCompose(done -> sendNow(operation));
+      return constructed.thenCompose(done -> sendNow(operation, isKeyed));
     }
 
-    private <R> CompletionStage<R> sendNow(Operation<R> operation) {
+    private <R> CompletionStage<R> sendNow(Operation<R> operation, boolean isKeyed) {
       StagedWrites staged = plugin.writes;
-      return staged == null ? stores.run(cell, operation) : staged.run(cell, operation);
+      return staged == null ? stores.run(cell, operation) : staged.run(cell, operation, isKeyed);
     }
 
     Tcp tcp() {
@@ -212,7 +212,7 @@ public record ServiceContexts(
 
     @Override
     public boolean post(Runnable task) {
-      return cell.offer(task::run);
+      return cell.offer((cell.isOwnTurn() ? cell.carryKeyInto(task) : task)::run);
     }
 
     @Override

@@ -20,7 +20,7 @@ public record Envelope(
   }
 
   /** This message, ready for the mailbox of {@code callee}. */
-  public Message addressedTo(ServiceCell callee) {
+  public RequestMessage addressedTo(ServiceCell callee) {
     return new ServiceMessage<>(callee, method, payload, key, caller, deadline);
   }
 }

@@ -21,7 +21,7 @@ final class OpenCall<R> implements Replies {
     this.cause = caller.cause;
     this.replyType = replyType;
     this.timer = caller.timers().add(deadline, () -> fail(Failures.timeout()));
-    caller.awaited++;
+    caller.beginWait();
   }
 
   @Override
@@ -49,7 +49,7 @@ final class OpenCall<R> implements Replies {
   private void resume() {
     if (!isOver) {
       isOver = true;
-      caller.awaited--;
+      caller.endWait(cause);
       caller.timers().cancel(timer);
     }
     caller.cause = cause;

@@ -2,8 +2,11 @@ package dev.tactus.core.service;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
+import dev.tactus.core.timer.TimerQueue;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,14 @@ public abstract class RequestMessage implements Message {
   protected final ServiceCell callee;
   final long deadline;
   private volatile int answered;
+
+  /** Null unless the message has a key that is checked. See {@link RepeatCheck#check}. */
+  volatile @Nullable CompletableFuture<Optional<IdempotencyScope>> check;
+
+  private volatile @Nullable IdempotencyScope scope;
+
+  /** Whether its handler has answered, although the answer may still be on its way to the store. */
+  private volatile boolean isHandled;
 
   protected RequestMessage(ServiceCell callee, long deadline) {
     this.callee = callee;
@@ -41,9 +52,90 @@ public abstract class RequestMessage implements Message {
     return Optional.empty();
   }
 
+  /** The key under which repeats of this message are recognised. */
+  protected @Nullable MessageKey messageKey() {
+    return null;
+  }
+
+  /** Copies a reply into a form that can wait, and that {@link #sendReply} takes too. */
+  protected @Nullable Object snapshot(@Nullable Object reply) {
+    return reply;
+  }
+
+  /** See {@link MessageLanes}. */
+  protected long lane() {
+    return MessageLanes.SHARED;
+  }
+
+  public boolean isFromClient() {
+    return false;
+  }
+
+  /**
+   * Whether it asks to enter or leave a room. Its success is then a change in itself, and its reply
+   * must leave before the room's next push.
+   */
+  public boolean changesSeat() {
+    return false;
+  }
+
+  /** Whether its sender wants no answer. */
+  public final boolean isSend() {
+    return deadline == TimerQueue.NEVER;
+  }
+
+  public final ServiceCell callee() {
+    return callee;
+  }
+
+  @Override
+  public final RequestMessage request() {
+    return this;
+  }
+
+  /** A message that stands in for this request. {@code deliver} must deliver or reject it. */
+  public final Message wrap(Runnable deliver, Consumer<TactusException> onReject) {
+    return new Message() {
+      @Override
+      public void deliver() {
+        deliver.run();
+      }
+
+      @Override
+      public void reject(TactusException why) {
+        onReject.accept(why);
+        RequestMessage.this.reject(why);
+      }
+
+      @Override
+      public RequestMessage request() {
+        return RequestMessage.this;
+      }
+    };
+  }
+
   @Override
   public final void deliver() {
-    callee.cause = key().map(IdempotencyScope::new).orElse(null);
+    CompletableFuture<Optional<IdempotencyScope>> checked = check;
+    if (checked == null) {
+      run(null);
+    } else {
+      checked.join().ifPresent(this::run);
+    }
+  }
+
+  /** Runs the handler of a repeat that has waited in vain for the first answer. */
+  public final void runLater(IdempotencyScope again) {
+    scope = again;
+    callee.post(Message.of(() -> run(again), this::reject));
+  }
+
+  private void run(@Nullable IdempotencyScope keyed) {
+    callee.cause = keyed;
+    if (keyed != null) {
+      scope = keyed;
+      keyed.onStart();
+    }
     try {
       handle();
     } catch (Throwable failure) {
@@ -55,23 +147,64 @@ public abstract class RequestMessage implements Message {
   }
 
   public final void reply(@Nullable Object value) {
-    if (ANSWERED.compareAndSet(this, 0, 1)) {
-      try {
-        sendReply(value);
-      } catch (Throwable unsendable) {
-        sendFailure(callee.explain(unsendable));
-      }
+    IdempotencyScope keyed = scope;
+    if (keyed == null) {
+      send(value, null);
+      return;
     }
+    Object reply;
+    try {
+      reply = snapshot(value);
+    } catch (Throwable unsendable) {
+      fail(unsendable);
+      return;
+    }
+    isHandled = true;
+    keyed.onAnswer(this, new Answer(reply, null));
   }
 
   public final void fail(Throwable failure) {
-    reject(callee.explain(failure));
+    IdempotencyScope keyed = scope;
+    if (keyed == null) {
+      send(null, callee.explain(failure));
+    } else {
+      isHandled = true;
+      keyed.onAnswer(this, Answer.of(callee.explain(failure)));
+    }
   }
 
+  /** After a timeout the handler goes on, and its answer is kept for a repeat. */
   @Override
   public final void reject(TactusException why) {
-    if (ANSWERED.compareAndSet(this, 0, 1)) {
-      sendFailure(why);
+    if (why.code() != 504) {
+      if (isHandled) {
+        return;
+      }
+      Optional.ofNullable(scope).ifPresent(IdempotencyScope::onDropped);
+      Optional.ofNullable(check)
+          .ifPresent(
+              checked -> checked.thenAccept(run -> run.ifPresent(IdempotencyScope::onDropped)));
+    }
+    send(null, why);
+  }
+
+  /** Gives the sender an answer, unless it has had one. */
+  public final void send(Answer answer) {
+    send(answer.reply(), answer.failure());
+  }
+
+  private void send(@Nullable Object value, @Nullable TactusException failure) {
+    if (!ANSWERED.compareAndSet(this, 0, 1)) {
+      return;
+    }
+    if (failure != null) {
+      sendFailure(failure);
+      return;
+    }
+    try {
+      sendReply(value);
+    } catch (Throwable unsendable) {
+      sendFailure(callee.explain(unsendable));
     }
   }
 

@@ -69,7 +69,12 @@ public abstract sealed class ServiceAddress implements ServiceRef
   @Override
   public final boolean send(String method, @Nullable Object data) {
     Payload payload = from.plugin().values().pack(data);
-    String key = from.isOwnTurn() ? from.deriveKey(method) : null;
+    IdempotencyScope cause = from.isOwnTurn() ? from.cause : null;
+    String key = null;
+    if (cause != null) {
+      key = cause.deriveFor(method).encode();
+      cause.onChange();
+    }
     return !from.group().isRevoked() && post(method, payload, key, null, TimerQueue.NEVER);
   }
 
@@ -83,8 +88,8 @@ public abstract sealed class ServiceAddress implements ServiceRef
   public final <R> CompletionStage<R> call(
       String method, @Nullable Object data, Class<R> replyType, Duration deadline) {
     from.requireOwnTurn();
-    return call(
-        method, from.plugin().values().pack(data), from.deriveKey(method), replyType, deadline);
+    Payload payload = from.plugin().values().pack(data);
+    return from.callUnderKey(method, key -> call(method, payload, key, replyType, deadline));
   }
 
   /** Calls with an idempotency key that the caller supplies. */

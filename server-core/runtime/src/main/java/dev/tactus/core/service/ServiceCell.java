@@ -22,6 +22,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,12 +48,13 @@ public final class ServiceCell extends Mailbox {
   private @Nullable Set<Runnable> watchers;
   private @Nullable Advertisements adverts;
   private @Nullable Deque<Message> held;
+  private volatile @Nullable MessageLanes lanes;
   private boolean awaitsRelease;
   private boolean exitAsked;
   private StopReason stopReason = StopReason.EXIT;
 
   /** How many of its calls and other stages have yet to complete. */
-  int awaited;
+  private int awaited;
 
   @Nullable IdempotencyScope cause;
   private volatile @Nullable TactusException whyGone;
@@ -115,7 +117,9 @@ public final class ServiceCell extends Mailbox {
 
   /** Whether it has answered every request, and is waiting for no result itself. */
   public boolean isQuiet() {
-    return awaited == 0 && (deferred == null || deferred.isSettled(services.clock.nanos()));
+    return awaited == 0
+        && inLanes() == 0
+        && (deferred == null || deferred.isSettled(services.clock.nanos()));
   }
 
   /** Evaluates {@link #isQuiet} after the messages that are already queued. Safe on any thread. */
@@ -170,7 +174,7 @@ public final class ServiceCell extends Mailbox {
     if (kept != null && (!awaitsRelease || whyGone != null)) {
       held = null;
       heldCount = 0;
-      kept.forEach(this::receive);
+      kept.forEach(this::process);
     }
   }
 
@@ -200,7 +204,7 @@ public final class ServiceCell extends Mailbox {
 
   /** Queues a message that the mailbox's limit applies to. If it can't, it rejects the message. */
   public boolean offer(Message message) {
-    if (size() + heldCount >= services.mailboxLimit) {
+    if (size() + heldCount + inLanes() >= services.mailboxLimit) {
       if (services.dropWarnings.tryPass()) {
         LOG.warn("The mailbox of {} is full, so it refuses messages", label());
       }
@@ -214,11 +218,27 @@ public final class ServiceCell extends Mailbox {
   public boolean post(Message message) {
     TactusException why = whyGone;
     if (why == null) {
+      startCheck(message.request());
       enqueue(message);
     } else {
       message.reject(why);
     }
     return why == null;
+  }
+
+  /**
+   * It begins before the message's turn, so that a mailbox's checks wait for the store together.
+   */
+  private void startCheck(@Nullable RequestMessage request) {
+    MessageKey key = request == null ? null : request.messageKey();
+    if (request != null && key != null) {
+      request.check = services.repeats.check(request, key);
+    }
+  }
+
+  private int inLanes() {
+    MessageLanes waiting = lanes;
+    return waiting == null ? 0 : waiting.size();
   }
 
   /** Ends the service after the messages that it already has. Safe on any thread. */
@@ -322,13 +342,13 @@ public final class ServiceCell extends Mailbox {
     }
     CompletableFuture<T> here = new CompletableFuture<>();
     IdempotencyScope origin = cause;
-    awaited++;
+    beginWait();
     elsewhere.whenComplete(
         (value, failure) ->
             post(
                 () -> {
                   cause = origin;
-                  awaited--;
+                  endWait(origin);
                   if (failure == null) {
                     here.complete(value);
                   } else {
@@ -338,9 +358,75 @@ public final class ServiceCell extends Mailbox {
     return here;
   }
 
-  /** Whether the current callback does the work of a message that has an idempotency key. */
-  public boolean isInKeyedWork() {
-    return cause != null;
+  void beginWait() {
+    awaited++;
+    if (cause != null) {
+      cause.waits.incrementAndGet();
+    }
+  }
+
+  void endWait(@Nullable IdempotencyScope origin) {
+    awaited--;
+    if (origin != null) {
+      origin.waits.decrementAndGet();
+    }
+  }
+
+  /** The keyed message whose work the current callback does, if any. */
+  public @Nullable IdempotencyScope cause() {
+    return cause;
+  }
+
+  /** Does work on behalf of that message, or of none. */
+  public <T> T within(@Nullable IdempotencyScope scope, Supplier<T> work) {
+    IdempotencyScope outer = cause;
+    cause = scope;
+    try {
+      return work.get();
+    } finally {
+      cause = outer;
+    }
+  }
+
+  /**
+   * Has a later callback go on with the current keyed message, if that is still unanswered then. A
+   * loop that outlives the message is no part of it.
+   */
+  public Runnable carryKeyInto(Runnable callback) {
+    IdempotencyScope origin = cause;
+    if (origin == null || !origin.isAwaited()) {
+      return callback;
+    }
+    origin.waits.incrementAndGet();
+    return () -> {
+      origin.waits.decrementAndGet();
+      cause = origin.isAwaited() ? origin : null;
+      try {
+        callback.run();
+      } finally {
+        cause = null;
+      }
+    };
+  }
+
+  /** Makes a call under a key derived from the current message's, or under none if it has none. */
+  public <R> CompletionStage<R> callUnderKey(
+      String what, Function<@Nullable String, CompletionStage<R>> call) {
+    IdempotencyScope origin = cause;
+    if (origin == null) {
+      return call.apply(null);
+    }
+    MessageKey key = origin.deriveFor(what);
+    CompletionStage<R> reply = call.apply(key.encode());
+    origin.onCall(key, reply.toCompletableFuture());
+    return reply;
+  }
+
+  /** Notes that the current message changes something outside the store. */
+  public void noteChange() {
+    if (cause != null) {
+      cause.onChange();
+    }
   }
 
   /** Derives an idempotency key for a write or call. Null if the current message has no key. */
@@ -396,6 +482,20 @@ public final class ServiceCell extends Mailbox {
 
   @Override
   void receive(Message message) {
+    if (message instanceof Urgent
+        || whyGone != null
+        || (inLanes() == 0 && MessageLanes.isReady(message))) {
+      process(message);
+      return;
+    }
+    MessageLanes waiting =
+        requireNonNullElseGet(
+            lanes, () -> new MessageLanes(task -> post((Urgent) task::run), this::process));
+    lanes = waiting;
+    waiting.add(message);
+  }
+
+  private void process(Message message) {
     if (whyGone == null && group.isRevoked()) {
       exit(StopReason.DISCARDED);
       finish(Failures.nodeLost());
@@ -447,6 +547,10 @@ public final class ServiceCell extends Mailbox {
     PendingRequests unanswered = deferred;
     if (unanswered != null) {
       guard(() -> unanswered.rejectAll(why));
+    }
+    MessageLanes waiting = lanes;
+    if (waiting != null) {
+      waiting.drain().forEach(message -> guard(() -> message.reject(why)));
     }
     Set<Runnable> releases = requireNonNullElse(owned, Set.of());
     Set<Runnable> notices = requireNonNullElse(watchers, Set.of());

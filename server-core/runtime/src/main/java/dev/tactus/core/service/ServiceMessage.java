@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class ServiceMessage<T> extends RequestMessage implements Call<T> {
   private final String method;
   private final Payload payload;
-  private final @Nullable String key;
+  private final @Nullable MessageKey key;
   private final @Nullable Replies caller;
   private @Nullable T data;
 
@@ -24,13 +24,23 @@ final class ServiceMessage<T> extends RequestMessage implements Call<T> {
     super(callee, deadline);
     this.method = method;
     this.payload = payload;
-    this.key = key;
+    this.key = key == null ? null : MessageKey.decode(key, callee.name());
     this.caller = caller;
   }
 
   @Override
   public Optional<String> key() {
-    return Optional.ofNullable(key);
+    return Optional.ofNullable(key).map(MessageKey::value);
+  }
+
+  @Override
+  protected @Nullable MessageKey messageKey() {
+    return key;
+  }
+
+  @Override
+  protected Payload snapshot(@Nullable Object reply) {
+    return reply instanceof Payload ready ? ready : callee.plugin().values().pack(reply);
   }
 
   @Override
@@ -61,7 +71,7 @@ final class ServiceMessage<T> extends RequestMessage implements Call<T> {
   @Override
   protected void sendReply(@Nullable Object value) {
     if (caller != null) {
-      caller.succeed(callee.plugin().values().pack(value));
+      caller.succeed(snapshot(value));
     }
   }
 

@@ -34,10 +34,12 @@ public final class Services {
   final Workers workers;
   final Scheduler clock;
   final RemoteServices remote;
+  final RepeatCheck repeats;
   final int mailboxLimit;
   final boolean debug;
   final Throttle dropWarnings;
   private final int limit;
+  private final int node;
   private final Duration callTimeout;
   private final AtomicLong lastHandle;
   private final Map<Long, ServiceCell> byHandle = new ConcurrentHashMap<>();
@@ -45,11 +47,20 @@ public final class Services {
   private final Set<ExitWork> exitWork = ConcurrentHashMap.newKeySet();
   private final Topics topics;
 
-  public Services(Workers workers, Scheduler clock, Conf conf, RemoteServices remote) {
-    this(workers, clock, conf, remote, LIMIT);
+  public Services(
+      Workers workers, Scheduler clock, Conf conf, RemoteServices remote, RepeatCheck repeats) {
+    this(workers, clock, conf, remote, repeats, LIMIT);
   }
 
-  Services(Workers workers, Scheduler clock, Conf conf, RemoteServices remote, int limit) {
+  Services(
+      Workers workers,
+      Scheduler clock,
+      Conf conf,
+      RemoteServices remote,
+      RepeatCheck repeats,
+      int limit) {
+    this.repeats = repeats;
+    this.node = conf.server().id();
     this.remote = remote;
     this.lastHandle = new AtomicLong(remote.firstHandle());
     this.topics = new Topics(remote);
@@ -173,6 +184,11 @@ public final class Services {
             });
   }
 
+  /** This node's id. */
+  public int node() {
+    return node;
+  }
+
   public Workers workers() {
     return workers;
   }
@@ -186,7 +202,7 @@ public final class Services {
   }
 
   /** Makes a stop wait for work that a service began while exiting, such as a last save. */
-  void awaitAtStop(ServiceCell cell, CompletionStage<?> work) {
+  public void awaitAtStop(ServiceCell cell, CompletionStage<?> work) {
     ExitWork pending = new ExitWork(cell, new CompletableFuture<>());
     exitWork.add(pending);
     work.whenComplete(

@@ -103,7 +103,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private void process(byte[] frame) {
     lastHeard = gateway.clock.nanos();
     boolean withinRate = rate.tryTake(lastHeard);
-    InboundReader reader = new InboundReader(gateway, frame.length);
+    InboundReader reader = new InboundReader(gateway, frame);
     Inbound envelope;
     try {
       envelope = decode(frame, reader);
@@ -201,7 +201,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
       throw new TactusException(
           400, "bad_envelope", "A key has at most " + KEY_LENGTH + " characters.");
     }
-    request.setData(reader.data(route.dataType()));
+    request.setData(reader.data(route.dataType()), () -> reader.rawData(codec));
     triedLogin |= envelope.type() == Protocol.SESSION;
     if (budget != null && envelope.type() != Protocol.SESSION) {
       budget.onAccepted();

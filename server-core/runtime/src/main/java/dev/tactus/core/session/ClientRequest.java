@@ -4,12 +4,15 @@ import dev.tactus.api.Connection;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Request;
+import dev.tactus.core.service.MessageKey;
 import dev.tactus.core.service.RequestMessage;
 import dev.tactus.core.value.Encoded;
+import dev.tactus.core.value.RawData;
 import dev.tactus.spi.wire.Inbound;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A client's request, from its connection to its handler and back. */
@@ -20,6 +23,7 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
   private final AtomicBoolean settled = new AtomicBoolean();
   private final @Nullable Player player;
   private @Nullable T data;
+  private @Nullable MessageKey messageKey;
 
   ClientRequest(RequestSource source, Inbound envelope, Route<T> route, long deadline) {
     super(route.service(), deadline);
@@ -53,8 +57,42 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
         });
   }
 
-  void setData(T data) {
+  /** {@code raw} gives the data as it was sent. It is used only if the request has a key. */
+  void setData(T data, Supplier<RawData> raw) {
     this.data = data;
+    // A room remembers the keys of its own messages, and a relay leaves the key to the next node.
+    boolean isChecked = type() == Protocol.ROOMS ? changesSeat() : type() != Protocol.IN_ROOM;
+    if (envelope.key() != null && isChecked && !route.isRelay()) {
+      messageKey =
+          key()
+              .map(key -> new MessageKey(key, DataDigest.of(raw.get()), player().id()))
+              .orElse(null);
+    }
+  }
+
+  @Override
+  public @Nullable MessageKey messageKey() {
+    return messageKey;
+  }
+
+  @Override
+  protected long lane() {
+    return connection().id();
+  }
+
+  @Override
+  public boolean isFromClient() {
+    return true;
+  }
+
+  @Override
+  public boolean changesSeat() {
+    return type() == Protocol.ROOMS && RequestOrder.holdsOthers(envelope);
+  }
+
+  @Override
+  protected @Nullable Encoded snapshot(@Nullable Object reply) {
+    return reply instanceof Encoded ready ? ready : callee.plugin().values().forClients(reply);
   }
 
   @Override
@@ -125,9 +163,7 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
   @Override
   protected void sendReply(@Nullable Object value) {
     if (envelope.index() != 0) {
-      source.sendReply(
-          envelope,
-          value instanceof Encoded ready ? ready : callee.plugin().values().forClients(value));
+      source.sendReply(envelope, snapshot(value));
     }
     settle(200);
   }

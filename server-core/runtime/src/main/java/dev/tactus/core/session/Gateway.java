@@ -122,7 +122,7 @@ public final class Gateway implements Ingress {
         new ClientRequest<>(
             from, envelope, route, clock.nanos() + conf.limits().requestTimeout().toNanos());
     admit(request, route);
-    request.setData(route.dataType().read(data));
+    request.setData(route.dataType().read(data), () -> data);
     route.entrance().accept(request);
   }
 

@@ -2,8 +2,10 @@ package dev.tactus.core.session;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.google.protobuf.ByteString;
+import dev.tactus.api.TactusException;
 import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.RawData;
+import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.DataReader;
 import dev.tactus.spi.wire.Inbound;
 import java.io.IOException;
@@ -14,13 +16,16 @@ final class InboundReader implements DataReader {
   final int frameBytes;
 
   private final Gateway gateway;
+  private final byte[] frame;
   private @Nullable Route<?> route;
   private @Nullable Object data;
   private @Nullable RuntimeException misfit;
   private boolean hasData;
+  private boolean keepsRaw;
 
-  InboundReader(Gateway gateway, int frameBytes) {
-    this.frameBytes = frameBytes;
+  InboundReader(Gateway gateway, byte[] frame) {
+    this.frame = frame;
+    this.frameBytes = frame.length;
     this.gateway = gateway;
   }
 
@@ -51,7 +56,7 @@ final class InboundReader implements DataReader {
 
   private @Nullable DataType<?> begin(int type, int action) {
     hasData = true;
-    if (type == Protocol.IN_ROOM) {
+    if (keepsRaw || type == Protocol.IN_ROOM) {
       return gateway.values.dataType(RawData.class);
     }
     if (type == Protocol.SESSION && action == Protocol.PING) {
@@ -63,6 +68,18 @@ final class InboundReader implements DataReader {
 
   @Nullable Route<?> routeOf(Inbound envelope) {
     return hasData ? route : gateway.router.find(envelope.type(), envelope.action());
+  }
+
+  /** Decodes the frame again, since its data may come before the key that makes this necessary. */
+  RawData rawData(Codec codec) {
+    InboundReader raw = new InboundReader(gateway, frame);
+    raw.keepsRaw = true;
+    try {
+      codec.decode(frame, raw);
+    } catch (IOException broken) {
+      throw new TactusException(400, "bad_envelope", "Bad envelope: " + broken.getMessage() + ".");
+    }
+    return raw.data(gateway.values.dataType(RawData.class));
   }
 
   /** The frame's data, as the type that its route takes. */

@@ -1,5 +1,7 @@
 package dev.tactus.core.store;
 
+import dev.tactus.spi.store.Change;
+import dev.tactus.spi.store.Commit;
 import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.StoreBackend;
 import java.util.List;
@@ -19,4 +21,23 @@ public record Operation<R>(
     List<Object> description,
     boolean isWrite,
     Class<R> resultType,
-    Function<StoreBackend, CompletionStage<R>> work) {}
+    Function<StoreBackend, CompletionStage<R>> work) {
+  static Operation<TypedGroup.Found> read(GroupId group, String key) {
+    return new Operation<>(
+        group,
+        List.of("read", group, key),
+        false,
+        TypedGroup.Found.class,
+        backend ->
+            backend.read(group, key).thenApply(found -> new TypedGroup.Found(found.orElse(null))));
+  }
+
+  static Operation<Commit> write(GroupId group, List<Change> changes, @Nullable String once) {
+    return new Operation<>(
+        group,
+        List.of("write", group, changes),
+        true,
+        Commit.class,
+        backend -> backend.write(group, changes, once));
+  }
+}

@@ -72,13 +72,12 @@ public final class StagedWrites {
     this.stores = stores;
   }
 
-  /** Call on the service's turn. The stage completes on any thread. */
-  public <R> CompletionStage<R> run(ServiceCell cell, Operation<R> operation) {
+  /** See {@link Stores.Sender}. The stage completes on any thread. */
+  public <R> CompletionStage<R> run(ServiceCell cell, Operation<R> operation, boolean isKeyed) {
     if (state == State.COMMITTED) {
       return stores.run(cell, operation);
     }
-    Request<R> request =
-        new Request<>(cell, operation, cell.isInKeyedWork(), new CompletableFuture<>());
+    Request<R> request = new Request<>(cell, operation, isKeyed, new CompletableFuture<>());
     offer(request);
     return request.result();
   }

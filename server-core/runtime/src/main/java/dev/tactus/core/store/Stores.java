@@ -22,11 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class Stores implements AutoCloseable {
   private final @Nullable StoreBackend backend;
   private final StoreFence fence;
+  private final RequestLog requests;
+  private final AdmissionTickets tickets;
 
   /** Opens the backend with the highest priority. */
   public Stores(List<StoreBackend> offered, Executor blocking, Scheduler clock) throws IOException {
     this.backend = choose(offered).orElse(null);
     this.fence = new StoreFence(backend, clock);
+    this.requests = new RequestLog(this, clock);
+    this.tickets = new AdmissionTickets(this, clock);
     if (backend != null) {
       backend.open(blocking, clock::now);
     }
@@ -41,6 +45,14 @@ public final class Stores implements AutoCloseable {
               + chosen.getClass().getName()
               + " is no FencedStore; it can only serve a node that runs alone");
     }
+  }
+
+  public RequestLog requests() {
+    return requests;
+  }
+
+  public AdmissionTickets tickets() {
+    return tickets;
   }
 
   public StoreFence fence() {
@@ -71,9 +83,10 @@ public final class Stores implements AutoCloseable {
     return cell.group().isRevoked() ? failedStage(Failures.nodeLost()) : run(operation);
   }
 
-  /** Takes one service's operations to the backend, now or later. Called on its turn. */
+  /** Takes one service's operations to the backend, now or later. Called on any thread. */
   public interface Sender {
-    <R> CompletionStage<R> send(Operation<R> operation);
+    /** {@code isKeyed} says that the operation is part of a keyed message's work. */
+    <R> CompletionStage<R> send(Operation<R> operation, boolean isKeyed);
   }
 
   /** A service's view of its plugin's namespace. */
@@ -82,44 +95,15 @@ public final class Stores implements AutoCloseable {
         cell,
         new Sender() {
           @Override
-          public <R> CompletionStage<R> send(Operation<R> operation) {
+          public <R> CompletionStage<R> send(Operation<R> operation, boolean isKeyed) {
             return run(cell, operation);
           }
         });
   }
 
   public TypedStore of(ServiceCell cell, Sender sender) {
-    StoreChannel channel =
-        new StoreChannel() {
-          @Override
-          public <R> CompletionStage<R> run(Operation<R> operation) {
-            cell.requireOwnTurn();
-            return cell.adopt(sender.send(operation));
-          }
-
-          @Override
-          public @Nullable String keyFor(String what) {
-            cell.requireOwnTurn();
-            return cell.deriveKey(what);
-          }
-
-          @Override
-          public void giveBack(String what, String key) {
-            cell.giveBackKey(what, key);
-          }
-
-          @Override
-          public <T> CompletionStage<T> rejoin(CompletionStage<T> stage) {
-            if (cell.isExiting()) {
-              throw new IllegalStateException(
-                  cell.name()
-                      + " is stopping, and an update or an erase needs more turns than it has;"
-                      + " use put, increment or write");
-            }
-            return cell.adopt(stage);
-          }
-        };
-    return new TypedStore(channel, cell.plugin().values(), cell.plugin().id());
+    return new TypedStore(
+        new ServiceChannel(cell, sender), cell.plugin().values(), cell.plugin().id());
   }
 
   @Override

@@ -36,7 +36,9 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
 
   @Override
   public <T> CompletionStage<Optional<Stored<T>>> getStored(String key, Class<T> type) {
-    return read(key)
+    return store
+        .channel
+        .get(id, StoreLimits.name("A key", key))
         .thenApply(
             found -> found.map(entry -> new Stored<>(decode(entry, type), entry.revision())));
   }
@@ -83,7 +85,8 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
             ? failedStage(
                 new TactusException(
                     503, "overloaded", "Too many updates are waiting for the store."))
-            : store.updates.add(List.of(id, key), () -> tryUpdate(key, type, change, once, 1));
+            : store.updates.add(
+                List.of(id, key), store.channel.bind(() -> tryUpdate(key, type, change, once, 1)));
     return store.channel.rejoin(mine).thenApply(commit -> result(commit, type));
   }
 
@@ -138,16 +141,9 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
   }
 
   private CompletionStage<Optional<Entry>> read(String key) {
-    List<Object> description = List.of("read", id, StoreLimits.name("A key", key));
     return store
         .channel
-        .run(
-            new Operation<>(
-                id,
-                description,
-                false,
-                Found.class,
-                backend -> backend.read(id, key).thenApply(found -> new Found(found.orElse(null)))))
+        .run(Operation.read(id, key))
         .thenApply(found -> Optional.ofNullable(found.entry()));
   }
 
@@ -166,13 +162,7 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
   }
 
   private CompletionStage<Commit> commit(List<Change> changes, @Nullable String once) {
-    return store.channel.run(
-        new Operation<>(
-            id,
-            List.of("write", id, changes),
-            true,
-            Commit.class,
-            backend -> backend.write(id, changes, once)));
+    return store.channel.write(id, changes, once);
   }
 
   private @Nullable String idempotencyKey(String key) {

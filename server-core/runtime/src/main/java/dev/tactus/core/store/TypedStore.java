@@ -27,6 +27,7 @@ public final class TypedStore implements Store {
     static Export withoutSecrets(Map<String, StoreBackend.PlayerData> all) {
       Map<String, StoreBackend.PlayerData> shown = new TreeMap<>(all);
       shown.remove(Accounts.SECRETS);
+      shown.remove(RequestSlot.NAMESPACE);
       return new Export(shown);
     }
   }

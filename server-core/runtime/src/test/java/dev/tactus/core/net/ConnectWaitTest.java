@@ -8,6 +8,7 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.service.NoRemoteServices;
 import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.service.RepeatCheck;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Simulation;
@@ -33,7 +34,7 @@ class ConnectWaitTest {
   private final Conf conf = new ConfReader(Path.of("."), Map.of()).parse("", "", List.of());
   private final Simulation simulation = new Simulation();
   private final ServiceCell owner =
-      new Services(simulation, simulation, conf, new NoRemoteServices())
+      new Services(simulation, simulation, conf, new NoRemoteServices(), RepeatCheck.NONE)
           .launch(
               new Plugin("test", new Values(), getClass().getClassLoader()),
               "dialler",

@@ -8,6 +8,7 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.service.NoRemoteServices;
 import dev.tactus.core.service.PluginScope;
+import dev.tactus.core.service.RepeatCheck;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Simulation;
@@ -61,7 +62,7 @@ class LingeringTest {
     Simulation simulation = new Simulation();
     PluginScope plugin = new Plugin("test", new Values(), getClass().getClassLoader());
     ServiceCell owner =
-        new Services(simulation, simulation, conf, new NoRemoteServices())
+        new Services(simulation, simulation, conf, new NoRemoteServices(), RepeatCheck.NONE)
             .launch(plugin, "gate", self -> new Service() {});
     ChannelStream stream = ChannelStream.over(channel);
     stream.ownership.offerTo(owner, stream::release);

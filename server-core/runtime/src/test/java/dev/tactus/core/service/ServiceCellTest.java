@@ -22,7 +22,8 @@ class ServiceCellTest {
           simulation,
           simulation,
           new ConfReader(Path.of("."), Map.of()).parse("", "", List.of()),
-          new NoRemoteServices());
+          new NoRemoteServices(),
+          RepeatCheck.NONE);
 
   @Test
   void aRejectionThatThrowsSparesTheWorkerAndTheNextMessage() {

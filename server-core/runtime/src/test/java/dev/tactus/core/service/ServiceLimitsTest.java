@@ -22,7 +22,8 @@ class ServiceLimitsTest {
   private final Conf conf =
       new ConfReader(Path.of("."), Map.of()).parse("limits: {mailbox: 5}", "", List.of());
   private final Services services =
-      new Services(simulation, simulation, conf, new NoRemoteServices(), /* limit= */ 2);
+      new Services(
+          simulation, simulation, conf, new NoRemoteServices(), RepeatCheck.NONE, /* limit= */ 2);
 
   private ServiceCell launch() {
     return services.launch(owner, "idle", self -> new Service() {});

@@ -39,7 +39,7 @@ public final class LooseRequests {
         };
     Inbound envelope = new Inbound(route.type(), route.action(), 1, null, null);
     ClientRequest<RawData> request = new ClientRequest<>(player, envelope, route, deadline);
-    request.setData(RawData.NONE);
+    request.setData(RawData.NONE, () -> RawData.NONE);
     return request;
   }
 }

@@ -1,0 +1,107 @@
+package dev.tactus.core.store;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tactus.api.Player;
+import dev.tactus.core.service.MessageKey;
+import dev.tactus.core.timer.Backoff;
+import dev.tactus.core.timer.Scheduler;
+import dev.tactus.spi.store.Change;
+import dev.tactus.spi.store.Commit;
+import dev.tactus.spi.store.Entry;
+import dev.tactus.spi.store.GroupId;
+import dev.tactus.spi.store.StoreBackend;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/**
+ * Gives an idempotency key to an admission that has none. The same application gets the same key
+ * until its ticket is spent on a seat, so a fee is charged once for each seat, however often the
+ * admission runs. A ticket is the revision of a value, and spending it writes that value. Safe on
+ * any thread.
+ */
+public final class AdmissionTickets {
+  private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
+
+  /** {@code application} is a digest of all that the player has asked for. */
+  public record Ticket(Player player, String application, long revision) {
+    public MessageKey key() {
+      return new MessageKey(player + "/" + application + "/" + revision, "", player.id());
+    }
+  }
+
+  private final Stores stores;
+  private final Scheduler clock;
+
+  AdmissionTickets(Stores stores, Scheduler clock) {
+    this.stores = stores;
+    this.clock = clock;
+  }
+
+  /** The unspent ticket for this application. It costs no write. */
+  public CompletionStage<Ticket> of(Player player, String application) {
+    return read(player, application)
+        .thenApply(found -> new Ticket(player, application, found.map(Entry::revision).orElse(0L)));
+  }
+
+  /** Notes where the ticket will be used, for whoever has to spend it without having it. */
+  public CompletionStage<?> assign(Ticket ticket, String place) {
+    String note = "\"" + ticket.application() + "/" + ticket.revision() + "\"";
+    return write(ticket.player(), put(noteOf(place), note, Change.ANY_REVISION));
+  }
+
+  /** Spends the ticket that is assigned to this place, if there is one. */
+  public CompletionStage<?> spendAssigned(Player player, String place) {
+    return persist(() -> read(player, noteOf(place)))
+        .thenCompose(
+            found -> {
+              if (found.isEmpty()) {
+                return completedFuture(null);
+              }
+              String[] parts = found.get().json().replace("\"", "").split("/", 2);
+              return spend(new Ticket(player, parts[0], Long.parseLong(parts[1])), place)
+                  .thenRun(() -> {});
+            });
+  }
+
+  /** Spending a ticket again changes nothing. */
+  public CompletionStage<?> spend(Ticket ticket, String place) {
+    return persist(
+        () ->
+            write(
+                ticket.player(),
+                put(ticket.application(), "true", ticket.revision()),
+                new Change(Change.Kind.DELETE, noteOf(place), "", Change.ANY_REVISION, 0)));
+  }
+
+  /** A ticket that stayed unspent would give a free seat, so this outlasts a short outage. */
+  private <T> CompletionStage<T> persist(Supplier<CompletionStage<T>> attempt) {
+    long deadline = clock.nanos() + Duration.ofMinutes(10).toNanos();
+    return BACKOFF.retry(clock::after, attempt, failure -> clock.nanos() < deadline);
+  }
+
+  private static String noteOf(String place) {
+    return "for " + place;
+  }
+
+  private static Change put(String key, String json, long ifRevision) {
+    return new Change(Change.Kind.PUT, key, json, ifRevision, StoreBackend.KEY_LIFETIME.toMillis());
+  }
+
+  private CompletionStage<Optional<Entry>> read(Player player, String key) {
+    return stores
+        .run(Operation.read(groupOf(player), key))
+        .thenApply(found -> Optional.ofNullable(found.entry()));
+  }
+
+  private CompletionStage<Commit> write(Player player, Change... changes) {
+    return stores.run(Operation.write(groupOf(player), List.of(changes), null));
+  }
+
+  private static GroupId groupOf(Player player) {
+    return new GroupId(RequestSlot.NAMESPACE, GroupId.Scope.PLAYER, player.id());
+  }
+}

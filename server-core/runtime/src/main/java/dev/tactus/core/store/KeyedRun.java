@@ -1,0 +1,285 @@
+package dev.tactus.core.store;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tactus.api.TactusException;
+import dev.tactus.api.store.Stored;
+import dev.tactus.core.service.Answer;
+import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.IdempotencyScope;
+import dev.tactus.core.service.MessageKey;
+import dev.tactus.core.service.RequestMessage;
+import dev.tactus.core.service.Stages;
+import dev.tactus.core.store.RequestRecord.KeptAnswer;
+import dev.tactus.core.timer.Scheduler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a keyed message's handler, which keeps the message's record up to date. The record is
+ * saved before each write, so no write is made that a later run couldn't know of. It is saved again
+ * before the answer leaves. Each save is conditional, so of two runs at once only one goes on.
+ *
+ * <p>Safe on any thread. The store is never called under the lock.
+ */
+final class KeyedRun extends IdempotencyScope {
+  private static final int MOST_CALLS = 100;
+  private static final int MOST_TIMEOUTS = 6;
+
+  private record Callee(MessageKey key, CompletableFuture<?> reply) {}
+
+  final WriteHistory history;
+  private final RequestLog log;
+  private final RequestMessage message;
+  private final RequestSlot slot;
+  private final Consumer<Optional<Answer>> onEnd;
+  private final List<Callee> calls = new ArrayList<>(0);
+  private final Set<CompletableFuture<?>> openWrites = new HashSet<>(2);
+  private CompletableFuture<Void> lastSave = completedFuture(null);
+  private @Nullable Stored<RequestRecord> saved;
+  private volatile Scheduler.Alarm patience = Scheduler.Alarm.NONE;
+  private long runsUntil;
+  private boolean hasChanged;
+  private boolean hasAnswered;
+
+  /** Null until the handler's answer may be kept, and for good if it is one that isn't kept. */
+  private @Nullable Answer answer;
+
+  private @Nullable KeptAnswer kept;
+  private boolean isOver;
+  private volatile boolean isErased;
+  private volatile boolean isSuperseded;
+
+  /** {@code onEnd} gets the answer for the repeats that wait on this node, or nothing. */
+  KeyedRun(
+      RequestLog log,
+      RequestMessage message,
+      MessageKey key,
+      RequestSlot slot,
+      @Nullable Stored<RequestRecord> earlier,
+      WriteHistory history,
+      Consumer<Optional<Answer>> onEnd) {
+    super(key);
+    this.log = log;
+    this.message = message;
+    this.slot = slot;
+    this.saved = earlier;
+    this.hasChanged = earlier != null;
+    this.history = history;
+    this.onEnd = onEnd;
+  }
+
+  static TactusException superseded() {
+    return new TactusException(503, "contended", "Another run of this request has taken over.");
+  }
+
+  @Override
+  protected synchronized void onStart() {
+    if (!message.isSend()) {
+      Duration limit = message.callee().services().callTimeout();
+      runsUntil = log.clock.now().plus(limit).toEpochMilli();
+      bePatient(limit, MOST_TIMEOUTS);
+    }
+  }
+
+  /**
+   * A handler may never answer. Past a timeout, repeats wait only if it is waiting for something.
+   */
+  private void bePatient(Duration timeout, int times) {
+    patience =
+        log.clock.after(
+            timeout,
+            () -> {
+              if (times > 1 && isWaiting()) {
+                bePatient(timeout, times - 1);
+              } else {
+                onDropped();
+              }
+            });
+  }
+
+  @Override
+  protected void onDropped() {
+    onEnd.accept(Optional.empty());
+  }
+
+  @Override
+  protected synchronized boolean isAwaited() {
+    return !hasAnswered && !message.isSend();
+  }
+
+  @Override
+  public synchronized void onCall(MessageKey call, CompletableFuture<?> reply) {
+    if (calls.size() == MOST_CALLS) {
+      hasChanged = true;
+    } else if (!hasAnswered) {
+      calls.add(new Callee(call, reply));
+    }
+  }
+
+  @Override
+  public void onChange() {
+    boolean isLate;
+    synchronized (this) {
+      isLate = isOver && !hasChanged;
+      hasChanged = true;
+    }
+    if (isLate) {
+      save();
+    }
+  }
+
+  /**
+   * Starts a write.
+   *
+   * @param write must wait for the stage that it is given, and fail if that fails
+   * @param changed tells from the result whether the write was applied
+   */
+  <R> CompletionStage<R> write(
+      Function<CompletionStage<Void>, CompletionStage<R>> write, Predicate<R> changed) {
+    CompletableFuture<Void> over = new CompletableFuture<>();
+    synchronized (this) {
+      openWrites.add(over);
+    }
+    return write
+        .apply(save())
+        .whenComplete(
+            (result, failure) -> {
+              synchronized (this) {
+                hasChanged |=
+                    failure == null
+                        ? changed.test(result)
+                        : Failures.explainQuietly(failure).code() >= 500;
+                openWrites.remove(over);
+              }
+              over.complete(null);
+            });
+  }
+
+  @Override
+  protected void onAnswer(RequestMessage same, Answer given) {
+    List<CompletableFuture<?>> writes;
+    synchronized (this) {
+      if (hasAnswered) {
+        return;
+      }
+      hasAnswered = true;
+      hasChanged |= message.changesSeat() && given.failure() == null;
+      writes = List.copyOf(openWrites);
+    }
+    patience.cancel();
+    if (message.changesSeat()) {
+      message.send(given);
+    }
+    boolean isFinal = isFinal(given);
+    Stages.all(writes)
+        .thenCompose(done -> haveCallsChanged())
+        .thenCompose(
+            changed -> {
+              synchronized (this) {
+                hasChanged |= changed;
+                isOver = true;
+                answer = isFinal ? given : null;
+              }
+              return save();
+            })
+        // An answer that can't be saved is still true, and the steps make another run safe.
+        .whenComplete((done, failure) -> deliver(given, isFinal));
+  }
+
+  /** A bug's 500 is final only for a client, so that a fixed build can take a call again. */
+  private boolean isFinal(Answer given) {
+    int code = given.failure() == null ? 200 : given.failure().code();
+    return code != 503 && code != 504 && (code != 500 || message.isFromClient());
+  }
+
+  /** A call that is still open may yet change something. */
+  private CompletionStage<Boolean> haveCallsChanged() {
+    List<Callee> made;
+    synchronized (this) {
+      if (hasChanged || calls.stream().anyMatch(call -> !call.reply().isDone())) {
+        return completedFuture(true);
+      }
+      made = List.copyOf(calls);
+    }
+    return Stages.gather(made.stream().map(call -> log.hasChanged(call.key())).toList())
+        .handle((changed, failure) -> failure != null || changed.contains(true));
+  }
+
+  private void deliver(Answer given, boolean isFinal) {
+    // The key is free before the sender hears, so that its next use finds no run to wait for.
+    onEnd.accept(isFinal && !isSuperseded ? Optional.of(given) : Optional.empty());
+    if (isSuperseded) {
+      log.follow(message, key, slot);
+    } else {
+      message.send(given);
+    }
+  }
+
+  /** Saves run one at a time, and one serves all who asked before it began. A failure is final. */
+  private CompletionStage<Void> save() {
+    CompletableFuture<Void> mine = new CompletableFuture<>();
+    CompletableFuture<Void> before;
+    synchronized (this) {
+      before = lastSave;
+      lastSave = mine;
+    }
+    Stages.forward(before.thenCompose(done -> saveNow()), mine);
+    return mine;
+  }
+
+  private CompletionStage<Void> saveNow() {
+    RequestRecord wanted = wanted();
+    Stored<RequestRecord> old = saved;
+    if (isErased || Objects.equals(wanted, old == null ? null : old.value())) {
+      return completedFuture(null);
+    }
+    return slot.write(log.stores, wanted, old == null ? 0 : old.revision())
+        .thenCompose(
+            commit -> {
+              if (!commit.applied()) {
+                return slot.read(log.stores).thenAccept(found -> onRefused(old, found.isEmpty()));
+              }
+              saved =
+                  wanted == null ? null : new Stored<>(wanted, commit.entries().get(0).revision());
+              return completedFuture(null);
+            });
+  }
+
+  /** A record that has vanished was erased with its player, and must not come back. */
+  private void onRefused(@Nullable Stored<RequestRecord> old, boolean isGone) {
+    isErased = isGone && old != null;
+    isSuperseded = !isErased;
+    if (isSuperseded) {
+      throw superseded();
+    }
+  }
+
+  /** Null if the run has changed nothing, which leaves its key unused. */
+  private synchronized @Nullable RequestRecord wanted() {
+    if (!hasChanged && openWrites.isEmpty()) {
+      return null;
+    }
+    if (answer != null && kept == null) {
+      kept = KeptAnswer.of(answer);
+    }
+    int node = message.callee().services().node();
+    return new RequestRecord(
+        key.digest(),
+        node,
+        isOver ? 0 : runsUntil,
+        kept == null ? history.steps() : List.of(),
+        kept);
+  }
+}
