@@ -1,3 +1,4 @@
+import { parse } from "./json.js";
 import { PING_INDEX, SESSION } from "./protocol.js";
 
 /** @import { Envelope } from "./protocol.js" */
@@ -45,7 +46,7 @@ export class Link {
     const socket = /** @type {WebSocket} */ (new settings.WebSocket(url));
     this.#socket = socket;
     socket.onopen = () => this.#hear(observer.onOpen);
-    socket.onmessage = ({ data }) => this.#hear(() => this.#receive(JSON.parse(data)));
+    socket.onmessage = ({ data }) => this.#hear(() => this.#receive(parse(data)));
     socket.onclose = () => this.#hear(() => this.drop("the connection closed"));
     socket.onerror = (event) =>
       this.#hear(() => this.drop(/** @type {ErrorEvent} */ (event).message || "a network error"));

@@ -1,4 +1,5 @@
 import { TactusError } from "./error.js";
+import { stringify } from "./json.js";
 import { PING_INDEX } from "./protocol.js";
 import { checkLimit } from "./settings.js";
 
@@ -143,7 +144,7 @@ export class Requests {
   /** @param {Envelope} envelope */
   #encode(envelope) {
     const { maxFrameBytes } = this.#settings;
-    const text = JSON.stringify(envelope);
+    const text = stringify(envelope);
     const mayBeOver = text.length * 3 > maxFrameBytes;
     if (mayBeOver && new TextEncoder().encode(text).length > maxFrameBytes) {
       throw new TactusError(400, "too_large", `A message has at most ${maxFrameBytes} bytes.`);
