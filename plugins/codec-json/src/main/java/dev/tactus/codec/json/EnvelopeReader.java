@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.tactus.spi.wire.DataReader;
 import dev.tactus.spi.wire.Inbound;
 import java.io.IOException;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one frame. It takes one pass, unless the data comes before the type or the action. */
@@ -90,12 +91,25 @@ final class EnvelopeReader {
         && parser.getIntValue() >= least) {
       return parser.getIntValue();
     }
+    // Godot writes every number with a point.
+    if (parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
+      int whole = (int) parser.getDoubleValue();
+      if (whole >= least && parser.getDecimalValue().compareTo(BigDecimal.valueOf(whole)) == 0) {
+        return whole;
+      }
+    }
     throw new IOException(name + " must be a whole number from " + least + " to 2147483647");
   }
 
   private static String text(String name, JsonParser parser) throws IOException {
     if (!parser.hasToken(JsonToken.VALUE_STRING)) {
       throw new IOException(name + " must be a string");
+    }
+    if (parser
+        .getText()
+        .codePoints()
+        .anyMatch(one -> Character.getType(one) == Character.SURROGATE)) {
+      throw new IOException(name + " has half of a surrogate pair");
     }
     return parser.getText();
   }

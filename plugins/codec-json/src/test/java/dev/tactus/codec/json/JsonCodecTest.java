@@ -87,6 +87,12 @@ class JsonCodecTest {
   }
 
   @Test
+  void aWholeNumberMayHaveAPointOrAnExponent() throws IOException {
+    assertThat(decode("{'type':7.0,'action':0.0,'index':5e1}"))
+        .isEqualTo(new Inbound(7, 0, 50, null, null));
+  }
+
+  @Test
   void readsTheOptionalFields() throws IOException {
     assertThat(decode(" {'type':0,'action':0,'index':2147483647,'room':'42','key':'k😀'}\r\n"))
         .isEqualTo(new Inbound(0, 0, Integer.MAX_VALUE, "42", "k😀"));
@@ -116,6 +122,10 @@ class JsonCodecTest {
       {'type':'7','action':1}                    | type must be a whole number
       {'type':-1,'action':1}                     | type must be a whole number
       {'type':7,'action':1.5}                    | action must be a whole number
+      {'type':7.00000000000000000001,'action':1} | type must be a whole number
+      {'type':3e9,'action':1}                    | type must be a whole number
+      {'type':7,'action':1,'index':0.0}          | index must be a whole number from 1
+      {'type':7,'action':1,'key':'\\ud83d'}      | key has half of a surrogate pair
       {'type':7,'action':1,'index':0}            | index must be a whole number from 1
       {'type':7,'action':1,'index':2147483648}   | index must be a whole number from 1
       {'type':7,'action':1,'room':42}            | room must be a string
