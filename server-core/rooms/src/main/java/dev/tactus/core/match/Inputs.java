@@ -7,10 +7,15 @@ import dev.tactus.core.journal.Failure;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.value.RawData;
+import dev.tactus.core.value.Unicode;
 import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes inputs. */
 public final class Inputs {
+  private static final Logger LOG = LoggerFactory.getLogger("values");
+
   private Inputs() {}
 
   public static Input say(Player player, int action, RawData data, String key) {
@@ -29,7 +34,7 @@ public final class Inputs {
   }
 
   public static Input leave(Player player, String reason) {
-    return of(player).setLeave(Input.Leave.newBuilder().setReason(reason)).build();
+    return of(player).setLeave(Input.Leave.newBuilder().setReason(whole(reason))).build();
   }
 
   public static Input connected(Player player, boolean isConnected) {
@@ -63,11 +68,20 @@ public final class Inputs {
   }
 
   public static Input close(String reason) {
-    return Input.newBuilder().setClose(reason).build();
+    return Input.newBuilder().setClose(whole(reason)).build();
   }
 
   public static Input recovered(Duration seatsWait) {
     return Input.newBuilder().setRecovered(Durations.nanos(seatsWait)).build();
+  }
+
+  /** A record holds a reason as UTF-8, and a replay must see the text that the live match saw. */
+  static String whole(String reason) {
+    if (Unicode.isWhole(reason)) {
+      return reason;
+    }
+    LOG.warn("A reason has half of a character, which is sent as U+FFFD");
+    return Unicode.repair(reason);
   }
 
   private static Input.Builder of(Player player) {
@@ -77,8 +91,8 @@ public final class Inputs {
   static Failure failure(TactusException exception) {
     return Failure.newBuilder()
         .setCode(exception.code())
-        .setReason(exception.reason())
-        .setMessage(exception.getMessage())
+        .setReason(whole(exception.reason()))
+        .setMessage(whole(exception.getMessage()))
         .build();
   }
 

@@ -53,6 +53,18 @@ public record Kind(
         : ByteString.copyFrom(values().encodeCanonically(value).json());
   }
 
+  /** As {@link #write}, but maps and sets keep their order. Format 1 sorted them all. */
+  public ByteString writeInOrder(@Nullable Object value) {
+    return value == null || format == RecordFormat.V1
+        ? write(value)
+        : ByteString.copyFrom(values().encode(value).json());
+  }
+
+  /** As {@link #write}, for what the room's viewers see. */
+  ByteString show(@Nullable Object value) {
+    return value == null ? ByteString.EMPTY : ByteString.copyFrom(values().show(value).json());
+  }
+
   public @Nullable JsonNode tree(ByteString json) {
     return json.isEmpty() ? null : read(json, JsonNode.class);
   }

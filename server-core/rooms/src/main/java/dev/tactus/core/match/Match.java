@@ -13,6 +13,7 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.OutOfMemory;
 import dev.tactus.core.timer.Cadence;
 import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.core.value.BadValueException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -133,7 +134,20 @@ public final class Match {
       settle();
     }
     runTimers();
-    return seal(closing || !kind.ticks() || run(game::onTick));
+    return seal(closing || !kind.ticks() || run(this::runTick));
+  }
+
+  /** A value that a call or the store refuses ends its tick, but doesn't count against the room. */
+  private void runTick() {
+    try {
+      game.onTick();
+    } catch (BadValueException refused) {
+      report(refused);
+    }
+  }
+
+  private void report(Throwable failure) {
+    TactusException unused = explain.apply(failure);
   }
 
   private void take(int number, Input input) {
@@ -242,7 +256,7 @@ public final class Match {
       callback.run();
       return true;
     } catch (Throwable failure) {
-      TactusException unused = explain.apply(failure);
+      report(failure);
       return false;
     }
   }
@@ -263,7 +277,7 @@ public final class Match {
 
   private List<Output> seal(boolean tickReturned) {
     boolean syncs = !kind.ticks() || table.changed || tick % kind.rules().syncEvery() == 0;
-    boolean captured = !syncs || run(() -> views.capture(table.players()));
+    boolean captured = !syncs || run(() -> views.capture(table.players(), this::report));
     viewsAreCurrent = syncs && captured;
     if (!tickReturned || !captured) {
       failedTicks++;
@@ -309,6 +323,7 @@ public final class Match {
             .setNanos(nanos)
             .setRandomWords(random.drawn)
             .setFailedTicks(failedTicks)
+            .setHasFailingView(views.isAnyFailing())
             .setRecordName(recordName);
     table.save(snapshot);
     timers.save(snapshot);
@@ -337,7 +352,13 @@ public final class Match {
     outbox.withoutOutputs(
         () -> {
           requireNonNull(saved, "the room offers no snapshots").restore(kind, snapshot.getGame());
-          views.capture(table.players());
+          views.capture(
+              table.players(),
+              failure -> {
+                if (!snapshot.getHasFailingView()) {
+                  throw new IllegalStateException("a view of the restored state fails", failure);
+                }
+              });
         });
   }
 
@@ -399,7 +420,7 @@ public final class Match {
       try {
         holder.close();
       } catch (Throwable failure) {
-        TactusException unused = explain.apply(failure);
+        report(failure);
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.tactus.api.room.CallResult;
 import dev.tactus.api.store.Store;
 import dev.tactus.core.store.TypedStore;
 import dev.tactus.core.value.Encoded;
+import dev.tactus.core.value.RecordFormat;
 import dev.tactus.spi.ScriptedRoomContext;
 import dev.tactus.spi.record.Frame;
 import java.time.Duration;
@@ -143,7 +144,7 @@ final class MatchContext implements ScriptedRoomContext {
     }
     List<Player> skipped =
         except.length < 2 ? List.of(except) : Stream.of(except).sorted().toList();
-    Encoded encoded = kind.values().forClientsCanonically(data);
+    Encoded encoded = kind.values().forViewers(data);
     match.outbox.offer(new Output.Push(to, skipped, action, encoded, isTransient));
   }
 
@@ -159,7 +160,7 @@ final class MatchContext implements ScriptedRoomContext {
 
   @Override
   public void kick(Player player, String reason) {
-    self().kicks.putIfAbsent(player, reason.isEmpty() ? "kicked" : reason);
+    self().kicks.putIfAbsent(player, reason.isEmpty() ? "kicked" : whole(reason));
   }
 
   @Override
@@ -171,7 +172,7 @@ final class MatchContext implements ScriptedRoomContext {
 
   @Override
   public void label(Object labels) {
-    ByteString json = kind.write(labels);
+    ByteString json = kind.show(labels);
     if (json.size() > LABEL_BYTES) {
       throw new IllegalArgumentException("a room's labels have at most " + LABEL_BYTES + " bytes");
     }
@@ -187,12 +188,16 @@ final class MatchContext implements ScriptedRoomContext {
 
   @Override
   public void finish(Object outcome) {
-    self().end("finished", kind.write(outcome));
+    self().end("finished", kind.show(outcome));
   }
 
   @Override
   public void close(String reason) {
-    self().end(reason, ByteString.EMPTY);
+    self().end(whole(reason), ByteString.EMPTY);
+  }
+
+  private String whole(String reason) {
+    return kind.format() == RecordFormat.V1 ? reason : Inputs.whole(reason);
   }
 
   @Override
@@ -270,7 +275,8 @@ final class MatchContext implements ScriptedRoomContext {
   @Override
   public long schedule(Duration delay, String handler, @Nullable Object data) {
     self().handlers.requireOneFor(handler);
-    return match.timers.schedule(delay, Inputs.message(handler, kind.write(data)).getLetter());
+    return match.timers.schedule(
+        delay, Inputs.message(handler, kind.writeInOrder(data)).getLetter());
   }
 
   @Override

@@ -65,11 +65,11 @@ final class RoomCalls implements StoreChannel {
 
   <R> CompletionStage<R> call(
       String service, String method, @Nullable Object data, Class<R> replyType) {
-    return send(new Output.Call(++lastNumber, service, method, kind.write(data)), replyType);
+    return send(new Output.Call(++lastNumber, service, method, kind.writeInOrder(data)), replyType);
   }
 
   void callThen(String service, String method, @Nullable Object data, String handler) {
-    send(named(new Output.Call(++lastNumber, service, method, kind.write(data)), handler));
+    send(named(new Output.Call(++lastNumber, service, method, kind.writeInOrder(data)), handler));
   }
 
   private Open named(Output.Call call, String name) {

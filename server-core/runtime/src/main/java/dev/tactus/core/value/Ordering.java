@@ -13,6 +13,10 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.type.CollectionType;
 import com.fasterxml.jackson.databind.type.MapType;
+import dev.tactus.core.mend.jdk.LinkedConcurrentMap;
+import dev.tactus.core.mend.jdk.LinkedHashtable;
+import dev.tactus.core.mend.jdk.LinkedIdentityMap;
+import dev.tactus.core.mend.jdk.LinkedWeakMap;
 import java.io.IOException;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -22,6 +26,8 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Hashtable;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +37,9 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.Spliterator;
 import java.util.TreeMap;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +55,13 @@ final class Ordering extends BeanSerializerModifier {
           Set.class, LinkedHashSet.class,
           AbstractSet.class, LinkedHashSet.class,
           HashSet.class, LinkedHashSet.class,
-          HashMap.class, LinkedHashMap.class);
+          AbstractMap.class, LinkedHashMap.class,
+          HashMap.class, LinkedHashMap.class,
+          ConcurrentMap.class, LinkedConcurrentMap.class,
+          ConcurrentHashMap.class, LinkedConcurrentMap.class,
+          Hashtable.class, LinkedHashtable.class,
+          IdentityHashMap.class, LinkedIdentityMap.class,
+          WeakHashMap.class, LinkedWeakMap.class);
 
   private Ordering() {}
 
@@ -65,6 +80,9 @@ final class Ordering extends BeanSerializerModifier {
 
   /** Whether a map or collection iterates in an order that it was given, or that it sorts by. */
   static boolean hasOrder(Object container) {
+    if (container instanceof ConcurrentHashMap) {
+      return false; // Its linked subclass keeps an order only in a room.
+    }
     if (container instanceof LinkedHashMap
         || container instanceof EnumMap
         || container instanceof EnumSet

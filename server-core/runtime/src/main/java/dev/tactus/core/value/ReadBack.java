@@ -188,7 +188,12 @@ final class ReadBack {
   private void compareParts(Object put, Object read) {
     requireClass(shapeOf(put) == shapeOf(read), put, read);
     require(comparatorOf(put) == comparatorOf(read), "would lose its comparator");
-    boolean keepsOrder = Ordering.hasOrder(put) && Ordering.hasOrder(read);
+    // A library's own map or set may well be hashed.
+    boolean keepsOrder =
+        !(put instanceof Map || put instanceof Set)
+            || (Ordering.hasOrder(put)
+                && Ordering.hasOrder(read)
+                && Mappers.isOfJdk(read.getClass()));
     List<?> parts = inOrder(put, keepsOrder);
     List<?> readParts = inOrder(read, keepsOrder);
     require(parts.size() == readParts.size(), "would come back with another size");

@@ -155,7 +155,7 @@ final class ValueGenerator extends UTF8JsonGenerator {
   }
 
   private void noteRepair() {
-    encoding.note("has half of a surrogate pair, which is sent as U+FFFD");
+    encoding.note("has half of a character, which is sent as U+FFFD");
   }
 
   @Override

@@ -88,7 +88,7 @@ public final class Values {
   }
 
   /** The JSON of {@link #encodeExactly}, unchecked, and where each object of the value is in it. */
-  public Json trace(Object value, BiConsumer<JsonPointer, Object> onObject) {
+  public Json trace(Object value, @Nullable BiConsumer<JsonPointer, Object> onObject) {
     return writer.writeExactly(value, onObject);
   }
 

@@ -17,6 +17,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Hashtable;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -147,7 +149,9 @@ class ShapesTest {
       Map<String, Integer> map,
       HashMap<String, Integer> hash,
       Set<String> set,
-      HashSet<String> hashSet) {}
+      HashSet<String> hashSet,
+      Hashtable<String, Integer> table,
+      IdentityHashMap<String, Integer> identity) {}
 
   private final Values values = new Values();
 
@@ -288,13 +292,22 @@ class ShapesTest {
   void everyMapAndSetIsReadInTheOrderOfItsJson() {
     Hashed read =
         read(
-            "{'map':M,'hash':M,'set':S,'hashSet':S}"
+            "{'map':M,'hash':M,'set':S,'hashSet':S,'table':M,'identity':M}"
                 .replace(":M", ":{'z':1,'a':2,'q':3}")
                 .replace(":S", ":['z','a','q']"),
             Hashed.class);
 
-    assertThat(List.of(read.map().keySet(), read.hash().keySet(), read.set(), read.hashSet()))
-        .allSatisfy(keys -> assertThat(keys).containsExactly("z", "a", "q"));
+    assertThat(
+            List.of(
+                read.map().keySet(),
+                read.hash().keySet(),
+                read.set(),
+                read.hashSet(),
+                read.table().keySet(),
+                read.identity().keySet()))
+        .allSatisfy(keys -> assertThat(keys).hasToString("[z, a, q]"));
+    assertThat(values.encodeExactly(read, Hashed.class).toString())
+        .doesNotContain("{\"a\"", "[\"a\"");
   }
 
   record Whole(
