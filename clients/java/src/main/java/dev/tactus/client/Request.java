@@ -2,6 +2,7 @@ package dev.tactus.client;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A message from its making to its answer; or to its sending, if it wants none. */
 final class Request<T> {
@@ -19,6 +20,7 @@ final class Request<T> {
   final int index;
   final byte[] frame;
   final Kind kind;
+  final @Nullable String room;
   final CompletableFuture<T> result = new CompletableFuture<>();
   Loop.Timer deadline = Loop.Timer.NONE;
   boolean sent;
@@ -26,10 +28,11 @@ final class Request<T> {
   /** Runs on the loop, so that a login or a join has its effect before the pushes that follow. */
   private final Function<Data, T> onReply;
 
-  Request(int index, byte[] frame, Kind kind, Function<Data, T> onReply) {
+  Request(int index, byte[] frame, Kind kind, @Nullable String room, Function<Data, T> onReply) {
     this.index = index;
     this.frame = frame;
     this.kind = kind;
+    this.room = room;
     this.onReply = onReply;
   }
 

@@ -1,6 +1,9 @@
 package dev.tactus.client;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that are unsent or unanswered, in the order they were made. */
 final class Requests {
+  private static final int KEYS_A_SEAT_REMEMBERS = 64;
+
   private final Loop loop;
   private final Codec codec;
   private final Duration requestTimeout;
@@ -35,7 +40,7 @@ final class Requests {
   <T> Request<T> make(Outgoing message, Request.Kind kind, Function<Data, T> onReply) {
     int index = lastIndex.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
     byte[] frame = codec.encode(message, kind == Request.Kind.ONE_WAY ? 0 : index);
-    Request<T> request = new Request<>(index, frame, kind, onReply);
+    Request<T> request = new Request<>(index, frame, kind, message.room(), onReply);
     if (frame.length > maxFrameBytes) {
       String why = "The message has %d bytes, and the limit is %d.";
       request.result.completeExceptionally(
@@ -97,9 +102,18 @@ final class Requests {
 
   /** Keeps what is safe to send on the next connection, and fails the rest. */
   void onConnectionLost(ClientException why) {
+    Map<String, Deque<Request<?>>> keyedByRoom = new HashMap<>();
     for (Request<?> request : List.copyOf(pending.values())) {
       if (request.sent && request.kind != Request.Kind.KEYED) {
         fail(request, why);
+      } else if (request.sent && request.room != null) {
+        Deque<Request<?>> keyed =
+            keyedByRoom.computeIfAbsent(request.room, room -> new ArrayDeque<>());
+        keyed.add(request);
+        if (keyed.size() > KEYS_A_SEAT_REMEMBERS) {
+          // The room may have applied it and forgotten its key.
+          fail(keyed.remove(), why);
+        }
       }
       request.sent = false;
     }

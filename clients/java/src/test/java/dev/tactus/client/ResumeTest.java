@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -60,6 +61,22 @@ class ResumeTest extends ClientFixture {
     assertThat(server.unread()).isEmpty();
     server.reply(again, "1");
     assertThat(keyed.join().as(Integer.class)).isOne();
+  }
+
+  @Test
+  void onlyAsManyOfARoomsRequestsAreSentAgainAsItRemembers() {
+    ScriptedServer wide = new ScriptedServer();
+    Client busy = wide.client(new Options());
+    busy.login(Map.of("method", "guest"));
+    wide.answer(1001, 2, welcome("t1", "'rooms':['r1']"));
+    Room room = busy.rooms().get("r1");
+    List<CompletableFuture<Data>> sent =
+        IntStream.range(0, 65).mapToObj(key -> room.request(1, null, "k" + key)).toList();
+
+    wide.cut();
+
+    assertThat(failureOf(sent.get(0))).isEqualTo("503 disconnected");
+    assertThat(sent.subList(1, 65)).noneMatch(CompletableFuture::isDone);
   }
 
   @Test
