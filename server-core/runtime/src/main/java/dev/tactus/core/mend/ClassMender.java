@@ -18,6 +18,7 @@ import static org.objectweb.asm.Opcodes.NEW;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Handle;
@@ -30,10 +31,11 @@ final class ClassMender extends ClassVisitor {
   /** A method reference whose target needs mending, and the method that it refers to instead. */
   private record Bridge(Handle target, Handle bridge, int line) {}
 
-  final Replacements replacements;
+  private static final String BRIDGE = "mended$";
 
-  /** Null for a library's class, which is refused nothing. */
-  final @Nullable SharedState shared;
+  final ClassRules rules;
+
+  private final Predicate<Member> needsMending;
 
   private final List<Bridge> bridges = new ArrayList<>();
   private String name = "";
@@ -41,10 +43,11 @@ final class ClassMender extends ClassVisitor {
   private int version;
   private boolean isInterface;
 
-  ClassMender(ClassVisitor next, Replacements replacements, @Nullable SharedState shared) {
+  /** The other methods are copied as they are, which ASM does without parsing them. */
+  ClassMender(ClassVisitor next, ClassRules rules, Predicate<Member> needsMending) {
     super(ASM9, next);
-    this.replacements = replacements;
-    this.shared = shared;
+    this.rules = rules;
+    this.needsMending = needsMending;
   }
 
   @Override
@@ -59,7 +62,7 @@ final class ClassMender extends ClassVisitor {
     this.source = name;
     this.version = version & 0xFFFF;
     this.isInterface = (access & ACC_INTERFACE) != 0;
-    String parent = superName == null ? null : replacements.subclassOf(superName);
+    String parent = superName == null ? null : rules.replacements().subclassOf(superName);
     String generic =
         signature == null || parent == null
             ? signature
@@ -89,14 +92,16 @@ final class ClassMender extends ClassVisitor {
       @Nullable String signature,
       String @Nullable [] exceptions) {
     MethodVisitor next = super.visitMethod(access, method, descriptor, signature, exceptions);
+    Member id = new Member(name, method, descriptor);
+    if (!needsMending.test(id) && !method.startsWith(BRIDGE)) {
+      return next;
+    }
     return new MethodMender(
-        method.equals("<clinit>") ? new InitialiserMarker(next, version) : next,
-        this,
-        new Member(name, method, descriptor));
+        method.equals("<clinit>") ? new InitialiserMarker(next, version) : next, this, id);
   }
 
   String placeOf(int line) {
-    return Program.placeOf(source, line);
+    return ClassOutline.placeOf(source, line);
   }
 
   /**
@@ -115,7 +120,7 @@ final class ClassMender extends ClassVisitor {
         new Handle(
             H_INVOKESTATIC,
             name,
-            "mended$" + bridges.size(),
+            BRIDGE + bridges.size(),
             Type.getMethodDescriptor(result, parameters.toArray(Type[]::new)),
             isInterface);
     bridges.add(new Bridge(target, bridge, line));

@@ -4,7 +4,7 @@ import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.NEW;
 
-import dev.tactus.core.mend.Program.Method;
+import dev.tactus.core.mend.ClassOutline.Method;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,7 +100,7 @@ final class Effects extends Interpreter<Effects.Flow> {
       made = read(read, PLAIN);
     } else if (at.getOpcode() == NEW
         && at.getNext().getNext() instanceof MethodInsnNode constructor
-        && JdkCalls.isUnrepeatable(constructor)) {
+        && JdkCalls.isUnrepeatable(Member.of(constructor))) {
       made = UNREPEATABLE;
     }
     return typed(made, types.newOperation(at));
@@ -157,7 +157,8 @@ final class Effects extends Interpreter<Effects.Flow> {
   public @Nullable Flow naryOperation(AbstractInsnNode at, List<? extends Flow> values)
       throws AnalyzerException {
     BasicValue type = types.naryOperation(at, List.of());
-    boolean isUnrepeatable = at instanceof MethodInsnNode call && JdkCalls.isUnrepeatable(call);
+    boolean isUnrepeatable =
+        at instanceof MethodInsnNode call && JdkCalls.isUnrepeatable(Member.of(call));
     for (Flow value : values) {
       isUnrepeatable |= value.isUnrepeatable();
     }
@@ -182,12 +183,11 @@ final class Effects extends Interpreter<Effects.Flow> {
   }
 
   private boolean changes(MethodInsnNode call, int position) {
-    for (Method target : program.targetsOf(Member.of(call))) {
-      if (changedBy.apply(target).contains(position)) {
-        return true;
-      }
-    }
-    return position == 0 && JdkCalls.changesFirst(call);
+    // One override of many is no proof, since the shared object may be of another class.
+    List<Method> targets = program.targetsOf(Member.of(call));
+    return targets.isEmpty()
+        ? position == 0 && JdkCalls.changesFirst(call)
+        : targets.stream().allMatch(target -> changedBy.apply(target).contains(position));
   }
 
   @Override

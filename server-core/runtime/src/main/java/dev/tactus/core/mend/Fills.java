@@ -16,7 +16,7 @@ import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 import static org.objectweb.asm.Opcodes.RETURN;
 
-import dev.tactus.core.mend.Program.Method;
+import dev.tactus.core.mend.ClassOutline.Method;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -39,8 +39,8 @@ final class Fills {
 
   /** Whether it is a static method of no arguments that sets a field only if that is unset. */
   static boolean isLazyInitialiser(Method method) {
-    if (method.isStatic() && method.takesNothing()) {
-      for (AbstractInsnNode at : method.code.instructions) {
+    if (method.isStatic() && method.takesNothing() && !method.id.name().equals("<clinit>")) {
+      for (AbstractInsnNode at : method.code().instructions) {
         if (at.getOpcode() == PUTSTATIC && isFill(method, at)) {
           return true;
         }

@@ -29,8 +29,6 @@ final class JdkCalls {
           "next",
           "getValue",
           "subList");
-  private static final Set<String> CLOCKS_AND_CHANCE =
-      Set.of("currentTimeMillis", "nanoTime", "now", "random", "randomUUID");
 
   private JdkCalls() {}
 
@@ -39,7 +37,7 @@ final class JdkCalls {
     if (call.getOpcode() == INVOKESTATIC) {
       return CHANGING_FIRST_ARGUMENT.contains(call.name) && call.owner.startsWith("java/util/");
     }
-    return CHANGING.matcher(call.name).matches() && HOLDER.matcher(call.owner).matches();
+    return CHANGING.matcher(call.name).matches() && isHolder(call.owner);
   }
 
   /** Whether it returns an element or a view of its receiver. */
@@ -47,13 +45,20 @@ final class JdkCalls {
     return GIVING_PART.contains(call.name) && call.owner.startsWith("java/util/");
   }
 
+  /** Whether a field of this class may hold something that can be changed. */
+  static boolean isHolder(String className) {
+    return HOLDER.matcher(className).matches();
+  }
+
   /** Whether it gives another result in each run. */
-  static boolean isUnrepeatable(MethodInsnNode call) {
-    return call.owner.startsWith("java/")
-        && (CLOCKS_AND_CHANCE.contains(call.name)
-            || (call.name.equals("shuffle") && call.desc.equals("(Ljava/util/List;)V"))
-            || (call.owner.endsWith("Random")
-                && (call.name.equals("current")
-                    || (call.name.equals("<init>") && call.desc.equals("()V")))));
+  static boolean isUnrepeatable(Member call) {
+    return call.owner().startsWith("java/")
+        && switch (call.name()) {
+          case "currentTimeMillis", "nanoTime", "now", "random", "randomUUID" -> true;
+          case "shuffle" -> call.descriptor().equals("(Ljava/util/List;)V");
+          case "current" -> call.owner().endsWith("Random");
+          case "<init>" -> call.owner().endsWith("Random") && call.descriptor().equals("()V");
+          default -> false;
+        };
   }
 }

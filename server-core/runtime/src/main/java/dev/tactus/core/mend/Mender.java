@@ -1,15 +1,16 @@
 package dev.tactus.core.mend;
 
 import static org.objectweb.asm.Opcodes.ASM9;
+import static org.objectweb.asm.Opcodes.INVOKEDYNAMIC;
 
 import java.io.IOException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGeneratorFactory;
 import java.util.stream.Collectors;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.commons.ClassRemapper;
@@ -25,7 +26,8 @@ final class Mender {
   }
 
   private final GamePackages game;
-  private final SharedState shared;
+  private final ClassRules forGame;
+  private final ClassRules forLibraries = new ClassRules(REPLACEMENTS, null);
 
   /**
    * Reads the game's own classes under {@code roots}, to find the state that its rooms would share.
@@ -34,19 +36,31 @@ final class Mender {
     Set<String> singletons =
         extensions.stream().map(name -> name.replace('.', '/')).collect(Collectors.toSet());
     this.game = GamePackages.around(singletons);
-    this.shared = new SharedState(new Program(files.under(roots, game::contains), singletons));
+    this.forGame =
+        new ClassRules(
+            REPLACEMENTS,
+            SharedState.in(new Program(files.under(roots, game::contains), singletons)));
   }
 
   /** Throws a {@link ClassFormatError} that names the class if it can't be read or rewritten. */
   byte[] mend(String name, byte[] classFile) {
     try {
-      ClassReader reader = new ClassReader(classFile);
-      ClassWriter writer = new ClassWriter(reader, 0);
-      ClassVisitor mender =
-          new ClassMender(
-              writer, REPLACEMENTS, game.contains(reader.getClassName()) ? shared : null);
-      reader.accept(
-          mentionsRenamed(classFile)
+      ClassOutline type = new ClassOutline(classFile);
+      ClassRules rules = game.contains(type.name) ? forGame : forLibraries;
+      boolean renames = mentionsRenamed(classFile);
+      Set<Member> methods = new HashSet<>();
+      for (ClassOutline.Method method : type.methods) {
+        if (renames || needsMending(method, rules)) {
+          methods.add(method.id);
+        }
+      }
+      if (methods.isEmpty() && !renames) {
+        return classFile;
+      }
+      ClassWriter writer = new ClassWriter(type.reader, 0);
+      ClassVisitor mender = new ClassMender(writer, rules, methods::contains);
+      type.reader.accept(
+          renames
               ? new ClassRemapper(mender, new SimpleRemapper(ASM9, Replacements.RENAMED))
               : mender,
           0);
@@ -56,9 +70,24 @@ final class Mender {
     }
   }
 
+  private static boolean needsMending(ClassOutline.Method method, ClassRules rules) {
+    if (method.id.name().equals("<clinit>")) {
+      return true;
+    }
+    return method.mayHave(
+        (opcode, named) ->
+            opcode == INVOKEDYNAMIC ? isMendedCallSite(named) : rules.affect(method.id, named));
+  }
+
+  /** Whether it may make a lambda, which returns an interface, or be a record's hash. */
+  private static boolean isMendedCallSite(Member site) {
+    return site.name().equals("hashCode")
+        || (site.descriptor().endsWith(";") && !site.descriptor().endsWith(")Ljava/lang/String;"));
+  }
+
   /** Renaming is slow, and few classes need it. */
   private static boolean mentionsRenamed(byte[] classFile) {
     String text = new String(classFile, StandardCharsets.ISO_8859_1);
-    return Replacements.RENAMED.keySet().stream().anyMatch(text::contains);
+    return text.contains("ThreadLocalRandom") || text.contains("KeySetView");
   }
 }

@@ -39,12 +39,14 @@ final class MethodMender extends MethodVisitor {
           false);
 
   private final ClassMender owner;
+  private final ClassRules rules;
   private final Member method;
   private int line;
 
   MethodMender(MethodVisitor next, ClassMender owner, Member method) {
     super(ASM9, next);
     this.owner = owner;
+    this.rules = owner.rules;
     this.method = method;
   }
 
@@ -56,13 +58,13 @@ final class MethodMender extends MethodVisitor {
 
   @Override
   public void visitTypeInsn(int opcode, String type) {
-    super.visitTypeInsn(opcode, opcode == NEW ? owner.replacements.subclassOf(type) : type);
+    super.visitTypeInsn(opcode, opcode == NEW ? rules.replacements().subclassOf(type) : type);
   }
 
   @Override
   public void visitFieldInsn(int opcode, String holder, String name, String descriptor) {
-    if (owner.shared != null && (opcode == GETSTATIC || opcode == GETFIELD)) {
-      refuse(owner.shared.objectionTo(method, new Member(holder, name, descriptor)));
+    if (opcode == GETSTATIC || opcode == GETFIELD) {
+      refuse(rules.objectionTo(method, new Member(holder, name, descriptor)));
     }
     super.visitFieldInsn(opcode, holder, name, descriptor);
   }
@@ -71,10 +73,10 @@ final class MethodMender extends MethodVisitor {
   public void visitMethodInsn(
       int opcode, String holder, String name, String descriptor, boolean isInterface) {
     Member call = new Member(holder, name, descriptor);
-    refuse(objectionTo(call));
+    refuse(rules.objectionTo(method, call));
     // A call of a superclass's method must not become one that comes back to the override.
     boolean isSuper = opcode == INVOKESPECIAL && !call.isConstructor();
-    Replacements.Replacement replacement = isSuper ? null : replacementOf(call);
+    Replacements.Replacement replacement = isSuper ? null : rules.replacementOf(call);
     if (replacement != null) {
       if (replacement.extra() != null) {
         callStatic(replacement.extra());
@@ -86,50 +88,17 @@ final class MethodMender extends MethodVisitor {
           other.name(),
           other.descriptor(),
           isInterface && !replacement.isStatic());
-    } else if (!isSuper && isOpenHash(call)) {
+    } else if (!isSuper && rules.isOpenHash(call)) {
       callStableHash(call);
-    } else if (isSuper && returnsKeySetView(call)) {
-      callStatic(requireNonNull(replacementOf(call)).call());
+    } else if (isSuper && ClassRules.returnsKeySetView(call)) {
+      callStatic(requireNonNull(rules.replacementOf(call)).call());
     } else {
       super.visitMethodInsn(opcode, holder, name, descriptor, isInterface);
     }
-    if (goesParallel(call)) {
+    if (ClassRules.goesParallel(call)) {
       super.visitInsn(DUP);
       callStatic(SEQUENTIAL);
     }
-  }
-
-  private Replacements.@Nullable Replacement replacementOf(Member call) {
-    return owner.replacements.of(
-        returnsKeySetView(call)
-            ? new Member("java/util/concurrent/ConcurrentHashMap", call.name(), call.descriptor())
-            : call);
-  }
-
-  /** Only a {@code ConcurrentHashMap} has this method, so the call's owner extends that. */
-  private static boolean returnsKeySetView(Member call) {
-    return call.name().equals("keySet") && call.descriptor().endsWith("/LinkedKeySet;");
-  }
-
-  private static boolean goesParallel(Member call) {
-    return switch (call.name()) {
-      case "parallel", "parallelStream" -> call.descriptor().startsWith("()Ljava/util/stream/");
-      default -> call.owner().equals("java/util/stream/StreamSupport");
-    };
-  }
-
-  /**
-   * Whether the game asks for the hash of what may be an enum, or an object with no hash of its
-   * own.
-   */
-  private boolean isOpenHash(Member call) {
-    if (owner.shared == null || !call.name().startsWith("hash")) {
-      return false;
-    }
-    return call.owner().equals("java/util/Objects")
-        || (call.name().equals("hashCode")
-            && call.descriptor().equals("()I")
-            && !call.owner().equals("java/lang/String"));
   }
 
   /** A {@code hashCode} method may use an identity's hash, since linked collections ignore it. */
@@ -145,16 +114,6 @@ final class MethodMender extends MethodVisitor {
           Replacements.staticOf(
               Hashes.class, "hashCodeOrRefuse", "(" + OBJECT + "Ljava/lang/String;)I"));
     }
-  }
-
-  private @Nullable String objectionTo(Member call) {
-    if (owner.shared == null) {
-      return null;
-    }
-    String reason = method.name().equals("hashCode") ? null : RefusedCalls.reasonFor(call);
-    return reason == null
-        ? owner.shared.objectionTo(method, call)
-        : "calls " + call + " in a room. " + reason;
   }
 
   private void refuse(@Nullable String objection) {
@@ -192,11 +151,7 @@ final class MethodMender extends MethodVisitor {
         LambdaMetafactory.FLAG_SERIALIZABLE | (mended[3] instanceof Integer flags ? flags : 0);
     Handle target = (Handle) arguments[1];
     Member call = Member.of(target);
-    if (target.getTag() != H_INVOKESPECIAL
-        && (replacementOf(call) != null
-            || goesParallel(call)
-            || isOpenHash(call)
-            || objectionTo(call) != null)) {
+    if (target.getTag() != H_INVOKESPECIAL && rules.affect(method, call)) {
       mended[1] = owner.bridgeTo(target, Type.getArgumentTypes(descriptor), line);
     }
     return mended;

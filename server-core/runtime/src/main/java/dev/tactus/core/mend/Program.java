@@ -1,7 +1,7 @@
 package dev.tactus.core.mend;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
 import static org.objectweb.asm.Opcodes.ACC_ENUM;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
@@ -9,105 +9,115 @@ import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 import static org.objectweb.asm.Opcodes.ARETURN;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 
+import dev.tactus.core.mend.ClassOutline.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FieldNode;
-import org.objectweb.asm.tree.LineNumberNode;
-import org.objectweb.asm.tree.MethodNode;
 
-/** A game's own classes, parsed, with their fields and calls resolved. */
+/** A game's own classes, with their fields and calls resolved. Not thread-safe. */
 final class Program {
   static final String LAMBDAS = "java/lang/invoke/LambdaMetafactory";
 
-  /** A method with its class. Compared by identity. */
-  static final class Method {
-    final ClassNode owner;
-    final MethodNode code;
-    final Member id;
+  private static final Set<String> PLAIN_PARENTS =
+      Set.of("java/lang/Object", "java/lang/Record", "java/lang/Enum");
 
-    private Method(ClassNode owner, MethodNode code) {
-      this.owner = owner;
-      this.code = code;
-      this.id = new Member(owner.name, code.name, code.desc);
-    }
-
-    boolean isStatic() {
-      return (code.access & ACC_STATIC) != 0;
-    }
-
-    boolean takesNothing() {
-      return code.desc.startsWith("()");
-    }
-
-    String placeOf(AbstractInsnNode instruction) {
-      AbstractInsnNode at = instruction;
-      while (at != null && !(at instanceof LineNumberNode)) {
-        at = at.getPrevious();
-      }
-      return Program.placeOf(
-          requireNonNullElse(owner.sourceFile, owner.name),
-          at instanceof LineNumberNode number ? number.line : 0);
-    }
-  }
-
-  private final Map<String, ClassNode> classes = new HashMap<>();
-  private final Map<String, List<ClassNode>> subtypes = new HashMap<>();
+  private final Map<String, ClassOutline> classes = new LinkedHashMap<>();
+  private final Map<String, List<String>> parents = new HashMap<>();
+  private final Map<String, List<String>> children = new HashMap<>();
   private final Map<Member, Method> methods = new LinkedHashMap<>();
-  private final Map<Member, FieldNode> fields = new HashMap<>();
+  private final Map<Member, Integer> fields = new HashMap<>();
+  private final Map<Member, List<ClassOutline>> namers = new HashMap<>();
   private final Set<String> extensions;
 
   Program(List<byte[]> classFiles, Set<String> extensions) {
     this.extensions = extensions;
     for (byte[] classFile : classFiles) {
-      ClassNode type = new ClassNode();
+      ClassOutline type;
       try {
-        new ClassReader(classFile).accept(type, ClassReader.SKIP_FRAMES);
+        type = new ClassOutline(classFile);
       } catch (RuntimeException unreadable) {
         // The plugin may never load this class. If it does, mending it fails and names it.
         continue;
       }
       // What protoc generates is immutable, though it caches sizes and texts.
-      if (!type.superName.startsWith("com/google/protobuf/")) {
+      String parent = type.reader.getSuperName();
+      if (parent != null && !parent.startsWith("com/google/protobuf/")) {
         add(type);
       }
     }
   }
 
-  private void add(ClassNode type) {
+  private void add(ClassOutline type) {
     classes.put(type.name, type);
-    for (String parent : parentsOf(type)) {
-      subtypes.computeIfAbsent(parent, name -> new ArrayList<>()).add(type);
+    parents.put(type.name, type.parents());
+    for (String parent : parentsOf(type.name)) {
+      children.computeIfAbsent(parent, name -> new ArrayList<>()).add(type.name);
     }
-    for (FieldNode field : type.fields) {
-      fields.put(new Member(type.name, field.name, field.desc), field);
-    }
-    for (MethodNode code : type.methods) {
-      Method method = new Method(type, code);
+    fields.putAll(type.fields);
+    for (Method method : type.methods) {
       methods.put(method.id, method);
     }
-  }
-
-  static String placeOf(String source, int line) {
-    return line == 0 ? source : source + ":" + line;
   }
 
   Collection<Method> methods() {
     return methods.values();
   }
 
-  boolean has(String className) {
-    return classes.containsKey(className);
+  /** Null if it isn't the game's. */
+  @Nullable ClassOutline classNamed(String name) {
+    return classes.get(name);
+  }
+
+  /** The game's members, by every name that its code has for them. */
+  Set<Member> namedMembers() {
+    return namers().keySet();
+  }
+
+  /** The classes whose code names a member in just this way. */
+  List<ClassOutline> classesNaming(Member named) {
+    return namers().getOrDefault(named, List.of());
+  }
+
+  private Map<Member, List<ClassOutline>> namers() {
+    if (namers.isEmpty()) {
+      for (ClassOutline type : classes.values()) {
+        for (Member named : type.namedMembers()) {
+          if (classes.containsKey(named.owner())) {
+            namers.computeIfAbsent(named, name -> new ArrayList<>(2)).add(type);
+          }
+        }
+      }
+    }
+    return namers;
+  }
+
+  /** The names by which code may call a method: its own, and those of its class's relatives. */
+  Set<Member> namesOf(Method method) {
+    Set<String> relatives = new LinkedHashSet<>();
+    addRelatives(method.id.owner(), parents, relatives);
+    addRelatives(method.id.owner(), children, relatives);
+    return relatives.stream()
+        .map(type -> new Member(type, method.id.name(), method.id.descriptor()))
+        .filter(name -> targetsOf(name).contains(method))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private static void addRelatives(
+      String className, Map<String, List<String>> relation, Set<String> found) {
+    found.add(className);
+    relation
+        .getOrDefault(className, List.of())
+        .forEach(next -> addRelatives(next, relation, found));
   }
 
   boolean isExtension(String className) {
@@ -115,57 +125,61 @@ final class Program {
   }
 
   boolean isEnum(String className) {
-    ClassNode type = classes.get(className);
-    return type != null && (type.access & ACC_ENUM) != 0;
+    ClassOutline type = classes.get(className);
+    return type != null && (type.reader.getAccess() & ACC_ENUM) != 0;
   }
 
   /** Whether it may implement a method of the API, the JDK or a library. */
   boolean mayBeCalledFromOutside(Method method) {
-    return (method.code.access & (ACC_STATIC | ACC_PRIVATE)) == 0
+    return (method.access & (ACC_STATIC | ACC_PRIVATE)) == 0
         && !method.id.isConstructor()
-        && hasOutsideParent(method.owner);
+        && hasOutsideParent(method.id.owner());
   }
 
-  private boolean hasOutsideParent(ClassNode type) {
-    for (String name : parentsOf(type)) {
-      ClassNode parent = classes.get(name);
-      if (parent == null
-          ? !Set.of("java/lang/Object", "java/lang/Record", "java/lang/Enum").contains(name)
-          : hasOutsideParent(parent)) {
-        return true;
-      }
-    }
-    return false;
+  private boolean hasOutsideParent(String className) {
+    return parentsOf(className).stream()
+        .anyMatch(
+            parent ->
+                classes.containsKey(parent)
+                    ? hasOutsideParent(parent)
+                    : !PLAIN_PARENTS.contains(parent));
   }
 
   /**
-   * The field that this names, if there is one of it for all rooms: a static, or a field of an enum
-   * or of an extension.
+   * Whether all rooms share the fields of this class's objects, as those of an enum or an
+   * extension.
    */
+  boolean hasSharedInstances(String className) {
+    // An extension that is a room or a service too has more instances than the node's one.
+    return isEnum(className)
+        || (isExtension(className)
+            && Collections.disjoint(
+                parentsOf(className),
+                List.of("dev/tactus/api/room/Room", "dev/tactus/api/service/Service")));
+  }
+
+  /** The field that this names, if there is one of it for all rooms. */
   @Nullable Member sharedField(Member named) {
     Member field = declarationOf(named, fields);
     if (field == null) {
       return null;
     }
-    int access = requireNonNull(fields.get(field)).access;
-    boolean isShared =
-        (access & ACC_STATIC) != 0 || isEnum(field.owner()) || isOnlyInstance(field.owner());
-    return isShared && (access & ACC_SYNTHETIC) == 0 ? field : null;
-  }
-
-  /** An extension that is a room or a service too has more instances than the node's one. */
-  private boolean isOnlyInstance(String className) {
-    return isExtension(className)
-        && Collections.disjoint(
-            requireNonNull(classes.get(className)).interfaces,
-            List.of("dev/tactus/api/room/Room", "dev/tactus/api/service/Service"));
+    int access = requireNonNull(fields.get(field));
+    return ((access & ACC_STATIC) != 0 || hasSharedInstances(field.owner()))
+            && (access & ACC_SYNTHETIC) == 0
+        ? field
+        : null;
   }
 
   /** The static field that a call only returns, as {@code getInstance()} does. */
   @Nullable Member fieldReturnedBy(Member call) {
     Method getter = call.descriptor().startsWith("()") ? methods.get(call) : null;
-    AbstractInsnNode last =
-        getter == null || !getter.isStatic() ? null : getter.code.instructions.getLast();
+    if (getter == null
+        || !getter.isStatic()
+        || !getter.mayHave((opcode, named) -> opcode == GETSTATIC)) {
+      return null;
+    }
+    AbstractInsnNode last = getter.code().instructions.getLast();
     while (last != null && last.getOpcode() < 0) {
       last = last.getPrevious();
     }
@@ -185,29 +199,30 @@ final class Program {
     if (named != null) {
       targets.add(named);
       if (!named.isStatic() && !call.isConstructor()) {
-        addOverrides(call.owner(), call, targets);
+        addOverrides(call, targets);
       }
     }
+    targets.removeIf(target -> (target.access & ACC_ABSTRACT) != 0);
     return targets;
   }
 
-  private void addOverrides(String parent, Member call, List<Method> targets) {
-    for (ClassNode type : subtypes.getOrDefault(parent, List.of())) {
-      Method override = methods.get(new Member(type.name, call.name(), call.descriptor()));
+  private void addOverrides(Member call, List<Method> targets) {
+    for (String child : children.getOrDefault(call.owner(), List.of())) {
+      Member inChild = new Member(child, call.name(), call.descriptor());
+      Method override = methods.get(inChild);
       if (override != null) {
         targets.add(override);
       }
-      addOverrides(type.name, call, targets);
+      addOverrides(inChild, targets);
     }
   }
 
   /** Code may name a member by a class that inherits it. */
   private @Nullable Member declarationOf(Member named, Map<Member, ?> declared) {
-    ClassNode type = classes.get(named.owner());
-    if (type == null || declared.containsKey(named)) {
-      return type == null ? null : named;
+    if (declared.containsKey(named)) {
+      return named;
     }
-    for (String parent : parentsOf(type)) {
+    for (String parent : parentsOf(named.owner())) {
       Member inherited =
           declarationOf(new Member(parent, named.name(), named.descriptor()), declared);
       if (inherited != null) {
@@ -217,9 +232,7 @@ final class Program {
     return null;
   }
 
-  private static List<String> parentsOf(ClassNode type) {
-    List<String> parents = new ArrayList<>(type.interfaces);
-    parents.add(type.superName);
-    return parents;
+  private List<String> parentsOf(String className) {
+    return parents.getOrDefault(className, List.of());
   }
 }

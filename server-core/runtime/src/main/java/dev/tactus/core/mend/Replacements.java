@@ -82,12 +82,7 @@ final class Replacements {
         "java/util/UUID",
         "java/util/random/RandomGenerator",
         "java/util/random/RandomGeneratorFactory");
-    redirect(
-        Defaults.class,
-        "java/lang/String",
-        "java/time/ZoneId",
-        "java/util/Locale",
-        "java/nio/charset/Charset");
+    redirect(Defaults.class, "java/lang/String", "java/time/ZoneId", "java/util/Locale");
     redirect(
         new Member("java/util/concurrent/ConcurrentMap", "keySet", "()Ljava/util/Set;"),
         staticOf(LinkedKeySet.class, "keySet", "(Ljava/util/Map;)Ljava/util/Set;"));
@@ -130,10 +125,6 @@ final class Replacements {
         "java/text/DecimalFormat",
         "<init>",
         "(" + TEXT + ")V");
-
-    Member charset = staticOf(Defaults.class, "defaultCharset", "()Ljava/nio/charset/Charset;");
-    addArgument(charset, "java/lang/String", "getBytes", "()[B");
-    addArgument(charset, "java/lang/String", "<init>", "([B)V");
   }
 
   /** What {@code new} makes in place of this class, and what a plugin's class extends instead. */

@@ -1,8 +1,8 @@
 package dev.tactus.core.mend;
 
-import static java.util.Objects.requireNonNull;
+import static org.objectweb.asm.Opcodes.INVOKEDYNAMIC;
 
-import dev.tactus.core.mend.Program.Method;
+import dev.tactus.core.mend.ClassOutline.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,13 +11,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
- * Finds the methods that run only while a plugin sets itself up: in static initialisers, lazy
+ * Tells whether a method runs only while a plugin sets itself up: in static initialisers, lazy
  * initialisers, its extensions' constructors, {@code rooms} and {@code services}. A replay runs
  * these too, so what they put in a shared field is the same there.
  */
@@ -26,68 +27,75 @@ final class Setup {
   private static final Set<String> RUNNING_AT_ONCE =
       Set.of("forEach", "ifPresent", "computeIfAbsent", "setAll");
 
+  /** The methods that call one, and whether it is also kept as a lambda, for anyone to call. */
+  private record Callers(List<Method> direct, boolean isKept) {}
+
   private final Program program;
-  private final Map<Method, List<Method>> callees = new HashMap<>();
-  private final Set<Method> later;
+  private final Map<Method, Callers> callers = new HashMap<>();
 
   Setup(Program program) {
     this.program = program;
-    List<Method> entries = new ArrayList<>();
-    for (Method method : program.methods()) {
-      callees.put(method, readCalls(method, entries));
-    }
-    Set<Method> early = reachedFrom(program.methods().stream().filter(this::beginsSetup).toList());
-    for (Method method : program.methods()) {
-      if (!early.contains(method) && program.mayBeCalledFromOutside(method)) {
-        entries.add(method);
-      }
-    }
-    this.later = reachedFrom(entries);
-  }
-
-  /** A lazy initialiser runs once, whoever calls it, so the search stops there. */
-  private Set<Method> reachedFrom(List<Method> starts) {
-    Set<Method> reached = new HashSet<>();
-    Deque<Method> pending = new ArrayDeque<>(starts);
-    while (!pending.isEmpty()) {
-      Method method = pending.pop();
-      if (!reached.contains(method) && !Fills.isLazyInitialiser(method)) {
-        reached.add(method);
-        pending.addAll(requireNonNull(callees.get(method)));
-      }
-    }
-    return reached;
   }
 
   /** Whether a room or a service may run this method. */
   boolean mayRunLater(Method method) {
-    return later.contains(method);
-  }
-
-  /** What a method calls. Its lambdas that are kept for later go into {@code entries}. */
-  private List<Method> readCalls(Method method, List<Method> entries) {
-    List<Method> targets = new ArrayList<>();
-    for (AbstractInsnNode at = method.code.instructions.getFirst(); at != null; at = at.getNext()) {
-      if (at instanceof MethodInsnNode call && program.has(call.owner)) {
-        targets.addAll(program.targetsOf(Member.of(call)));
-      } else if (at instanceof InvokeDynamicInsnNode lambda
-          && lambda.bsm.getOwner().equals(Program.LAMBDAS)) {
-        (runsAtOnce(lambda) ? targets : entries)
-            .addAll(program.targetsOf(Member.of((Handle) lambda.bsmArgs[1])));
+    Set<Method> seen = new HashSet<>();
+    Deque<Method> pending = new ArrayDeque<>(List.of(method));
+    while (!pending.isEmpty()) {
+      Method next = pending.remove();
+      // A lazy initialiser runs once, whoever calls it.
+      if (seen.add(next) && !beginsSetup(next) && !Fills.isLazyInitialiser(next)) {
+        Callers found = callers.computeIfAbsent(next, this::findCallers);
+        if (found.isKept()
+            || (program.mayBeCalledFromOutside(next)
+                && found.direct().stream()
+                    .allMatch(caller -> caller.id.name().equals(next.id.name())))) {
+          return true;
+        }
+        pending.addAll(found.direct());
       }
     }
-    return targets;
-  }
-
-  private static boolean runsAtOnce(InvokeDynamicInsnNode lambda) {
-    return Fills.after(lambda) instanceof MethodInsnNode taker
-        && (RUNNING_AT_ONCE.contains(taker.name) || taker.owner.startsWith("java/util/stream/"));
+    return seen.stream().anyMatch(program::mayBeCalledFromOutside)
+        && seen.stream().noneMatch(this::beginsSetup);
   }
 
   private boolean beginsSetup(Method method) {
     String name = method.id.name();
     return name.equals("<clinit>")
-        || (program.isExtension(method.owner.name)
+        || (program.isExtension(method.id.owner())
             && (method.id.isConstructor() || PROVIDING.contains(name)));
+  }
+
+  private Callers findCallers(Method method) {
+    Set<Member> names = program.namesOf(method);
+    List<Method> direct = new ArrayList<>();
+    boolean isKept = false;
+    for (ClassOutline type :
+        names.stream().flatMap(name -> program.classesNaming(name).stream()).distinct().toList()) {
+      for (Method caller : type.methods) {
+        if (caller.mayHave((opcode, named) -> opcode == INVOKEDYNAMIC || names.contains(named))) {
+          for (AbstractInsnNode at : caller.code().instructions) {
+            if (names.contains(targetOf(at))) {
+              direct.add(caller);
+              isKept |= at instanceof InvokeDynamicInsnNode && !runsAtOnce(at);
+            }
+          }
+        }
+      }
+    }
+    return new Callers(direct, isKept);
+  }
+
+  private static @Nullable Member targetOf(AbstractInsnNode at) {
+    if (at instanceof InvokeDynamicInsnNode lambda
+        && lambda.bsm.getOwner().equals(Program.LAMBDAS)) {
+      return Member.of((Handle) lambda.bsmArgs[1]);
+    }
+    return at instanceof MethodInsnNode call ? Member.of(call) : null;
+  }
+
+  private static boolean runsAtOnce(AbstractInsnNode lambda) {
+    return Fills.after(lambda) instanceof MethodInsnNode taker
+        && (RUNNING_AT_ONCE.contains(taker.name) || taker.owner.startsWith("java/util/stream/"));
   }
 }

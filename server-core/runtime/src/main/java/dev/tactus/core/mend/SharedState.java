@@ -1,20 +1,20 @@
 package dev.tactus.core.mend;
 
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
-import dev.tactus.core.mend.Program.Method;
+import dev.tactus.core.mend.ClassOutline.Method;
+import dev.tactus.core.mend.RefusedFields.Access;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
@@ -34,61 +34,63 @@ final class SharedState {
       Pattern.compile(
           "L(java/util/Random|java/security/SecureRandom|java/util/concurrent/ThreadLocalRandom|java/util/random/RandomGenerator);");
 
-  private record Access(Member method, Member field) {}
-
   private final Program program;
+  private final Setup setup;
   private final Map<Method, Effects> effects = new HashMap<>();
   private final Map<Member, String> objections = new HashMap<>();
 
   /** Reads that only add to a field, as a meter's do. */
   private final Set<Access> blind = new HashSet<>();
 
-  SharedState(Program program) {
+  private SharedState(Program program) {
     this.program = program;
-    Setup setup = new Setup(program);
-    for (Method method : program.methods()) {
-      if (setup.mayRunLater(method)) {
-        if (mayChangeShared(method)) {
-          findChanges(method);
-        }
-      } else if (isUnrepeatable(method)) {
-        findUnrepeatableValues(method);
-      }
-    }
-    effects.clear();
+    this.setup = new Setup(program);
   }
 
-  /**
-   * Why {@code method} can't read this field, or call this getter of one, in a step. Null if it
-   * can.
-   */
-  @Nullable String objectionTo(Member method, Member fieldOrCall) {
-    if (objections.isEmpty()) {
-      return null;
+  static RefusedFields in(Program program) {
+    SharedState search = new SharedState(program);
+    for (Method method : program.methods()) {
+      if (method.mayHave(search::mayChangeShared)) {
+        if (!method.id.name().equals("<clinit>")) {
+          search.findChanges(method);
+        }
+        if (method.mayHave((opcode, named) -> JdkCalls.isUnrepeatable(named))) {
+          search.findUnrepeatableValues(method);
+        }
+      }
     }
-    Member field =
-        fieldOrCall.descriptor().startsWith("(")
-            ? program.fieldReturnedBy(fieldOrCall)
-            : program.sharedField(fieldOrCall);
-    if (field == null
-        || field.equals(program.fieldReturnedBy(method))
-        || blind.contains(new Access(method, field))) {
-      return null;
+    return search.result();
+  }
+
+  /** A getter is refused where it is called, since only there can a meter be told from a read. */
+  private RefusedFields result() {
+    Map<Member, Member> fields = new HashMap<>();
+    for (Member named : objections.isEmpty() ? List.<Member>of() : program.namedMembers()) {
+      boolean isCall = named.descriptor().startsWith("(");
+      Member field = isCall ? program.fieldReturnedBy(named) : program.sharedField(named);
+      if (field != null && objections.containsKey(field)) {
+        fields.put(named, field);
+        if (isCall) {
+          blind.add(new Access(named, field));
+        }
+      }
     }
-    return objections.get(field);
+    return new RefusedFields(fields, objections, blind);
   }
 
   private void findChanges(Method method) {
     Effects found = effectsOf(method);
     found.changed.forEach(
         (root, where) -> {
-          if (root instanceof Member field && !HARMLESS.matcher(field.descriptor()).matches()) {
-            object(
-                field,
-                method.placeOf(where) + " changes it",
-                "Keep it in the room, or in a service that the room calls.");
+          if (root instanceof Member field) {
             if (!found.used.contains(field)) {
               blind.add(new Access(method.id, field));
+            }
+            if (!objections.containsKey(field) && setup.mayRunLater(method)) {
+              object(
+                  field,
+                  method.placeOf(where) + " changes it",
+                  "Keep it in the room, or in a service that the room calls.");
             }
           }
         });
@@ -109,6 +111,9 @@ final class SharedState {
   }
 
   private void object(Member field, String cause, String advice) {
+    if (HARMLESS.matcher(field.descriptor()).matches()) {
+      return;
+    }
     objections.putIfAbsent(
         field,
         "reads "
@@ -126,7 +131,7 @@ final class SharedState {
       // It is stored first, since a method may call itself.
       effects.put(method, known);
       try {
-        new Analyzer<>(known).analyze(method.owner.name, method.code);
+        new Analyzer<>(known).analyze(method.id.owner(), method.code());
       } catch (AnalyzerException invalid) {
         throw new ClassFormatError(method.id + " is not valid: " + invalid.getMessage());
       }
@@ -135,38 +140,24 @@ final class SharedState {
   }
 
   /** A quick test that spares most methods the analysis. */
-  private boolean mayChangeShared(Method method) {
-    for (AbstractInsnNode at = method.code.instructions.getFirst(); at != null; at = at.getNext()) {
-      Member field = null;
-      if (at instanceof FieldInsnNode access) {
-        field = program.sharedField(Member.of(access));
-      } else if (at instanceof MethodInsnNode call && call.getOpcode() == INVOKESTATIC) {
-        field = program.fieldReturnedBy(Member.of(call));
-      }
-      if (field != null
-          && (at.getOpcode() == PUTSTATIC
-              || at.getOpcode() == PUTFIELD
-              || isMutable(Type.getType(field.descriptor())))) {
-        return true;
-      }
-    }
-    return false;
+  private boolean mayChangeShared(int opcode, Member named) {
+    Member field =
+        switch (opcode) {
+          case GETSTATIC, PUTSTATIC -> program.sharedField(named);
+          case GETFIELD, PUTFIELD ->
+              program.hasSharedInstances(named.owner()) ? program.sharedField(named) : null;
+          case INVOKESTATIC -> program.fieldReturnedBy(named);
+          default -> null;
+        };
+    return field != null
+        && (opcode == PUTSTATIC
+            || opcode == PUTFIELD
+            || isMutable(Type.getType(field.descriptor())));
   }
 
   private boolean isMutable(Type type) {
     String name = type.getInternalName();
     return type.getSort() == Type.ARRAY
-        || (program.has(name)
-            ? !program.isEnum(name)
-            : name.startsWith("java/") && !name.equals("java/lang/String"));
-  }
-
-  private static boolean isUnrepeatable(Method method) {
-    for (AbstractInsnNode at = method.code.instructions.getFirst(); at != null; at = at.getNext()) {
-      if (at instanceof MethodInsnNode call && JdkCalls.isUnrepeatable(call)) {
-        return true;
-      }
-    }
-    return false;
+        || (program.classNamed(name) == null ? JdkCalls.isHolder(name) : !program.isEnum(name));
   }
 }

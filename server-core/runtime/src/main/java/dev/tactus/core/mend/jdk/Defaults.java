@@ -1,15 +1,12 @@
 package dev.tactus.core.mend.jdk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.charset.Charset;
 import java.text.DecimalFormatSymbols;
 import java.time.ZoneId;
 import java.util.Locale;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
-/** The default time zone, locale and charset, which in a step don't depend on the node. */
+/** The default time zone and locale, which in a step don't depend on the node. */
 public final class Defaults {
   private Defaults() {}
 
@@ -39,10 +36,6 @@ public final class Defaults {
 
   public static DecimalFormatSymbols decimalSymbols() {
     return DecimalFormatSymbols.getInstance(formatLocale());
-  }
-
-  public static Charset defaultCharset() {
-    return CurrentStep.environment() == null ? Charset.defaultCharset() : UTF_8;
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // Only mended code calls it.

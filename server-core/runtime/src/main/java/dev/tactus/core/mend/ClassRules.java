@@ -1,0 +1,63 @@
+package dev.tactus.core.mend;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is done to the instructions of one class.
+ *
+ * @param fields null for a library's class, which is refused nothing
+ */
+record ClassRules(Replacements replacements, @Nullable RefusedFields fields) {
+  /** Whether {@code method} needs mending because it names this member. */
+  boolean affect(Member method, Member named) {
+    return replacementOf(named) != null
+        || goesParallel(named)
+        || isOpenHash(named)
+        || objectionTo(method, named) != null;
+  }
+
+  Replacements.@Nullable Replacement replacementOf(Member call) {
+    return replacements.of(
+        returnsKeySetView(call)
+            ? new Member("java/util/concurrent/ConcurrentHashMap", call.name(), call.descriptor())
+            : call);
+  }
+
+  /** Only a {@code ConcurrentHashMap} has this method, so the call's owner extends that. */
+  static boolean returnsKeySetView(Member call) {
+    return call.name().equals("keySet") && call.descriptor().endsWith("/LinkedKeySet;");
+  }
+
+  static boolean goesParallel(Member call) {
+    return switch (call.name()) {
+      case "parallel", "parallelStream" -> call.descriptor().startsWith("()Ljava/util/stream/");
+      default -> call.owner().equals("java/util/stream/StreamSupport");
+    };
+  }
+
+  /**
+   * Whether the game asks for the hash of what may be an enum, or an object with no hash of its
+   * own.
+   */
+  boolean isOpenHash(Member call) {
+    if (fields == null || !call.name().startsWith("hash")) {
+      return false;
+    }
+    return call.owner().equals("java/util/Objects")
+        || (call.name().equals("hashCode")
+            && call.descriptor().equals("()I")
+            && !call.owner().equals("java/lang/String"));
+  }
+
+  /** Why {@code method} can't read this field or make this call in a step. Null if it can. */
+  @Nullable String objectionTo(Member method, Member named) {
+    if (fields == null) {
+      return null;
+    }
+    boolean mayBeRefused = named.descriptor().startsWith("(") && !method.name().equals("hashCode");
+    String reason = mayBeRefused ? RefusedCalls.reasonFor(named) : null;
+    return reason == null
+        ? fields.objectionTo(method, named)
+        : "calls " + named + " in a room. " + reason;
+  }
+}
