@@ -38,6 +38,7 @@ public final class Bench {
           new LuaChurn(),
           new LuaTimers(),
           new Start(),
+          new Mending(),
           new Soak());
 
   private Bench() {}
