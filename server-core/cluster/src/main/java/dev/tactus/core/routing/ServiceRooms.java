@@ -120,7 +120,7 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
   }
 
   private String json(@Nullable Object value) {
-    return value == null ? "" : cell.plugin().values().encodeCanonically(value).toString();
+    return value == null ? "" : cell.plugin().values().encode(value).toString();
   }
 
   private record Ref(ServiceRooms rooms, RoomKeys.Named made) implements RoomRef {

@@ -187,7 +187,7 @@ record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context, Store
     J typed = read("join", join, entrance.joinType());
     return completedFuture(new Applicant<>(kind, options, player, typed, isSpectator))
         .thenCompose(applicant -> cell.adopt(entrance.admission().admit(context, applicant)))
-        .thenApply(kind::write);
+        .thenApply(kind::writeInOrder);
   }
 
   private <T> T read(String field, RawData data, Class<T> type) {
