@@ -26,6 +26,10 @@ add_methods(timers, "after every cancel sleep")
 
 local function open(name, id, options, format)
   use(format == 1 and "determinism" or "mending")
+  local showing = format > 1 and use "showing"
+  if showing then
+    add_methods(showing, showing.METHODS)
+  end
   local kind = use("kinds").load(name)
   local room = setmetatable({ id = id, options = options or {} }, METATABLE)
   local setup = host.module "room setup"
@@ -50,8 +54,12 @@ local function open(name, id, options, format)
   end
   for hook in ("on_join on_drop on_reconnect on_leave on_tick on_close view view_for"):gmatch "%S+" do
     if kind[hook] then
-      local wrap = hook:find "^view" and snapshots.view
-      setup.hook(hook, bound(wrap and wrap(kind[hook]) or kind[hook]))
+      local f = kind[hook]
+      if hook:find "^view" then
+        f = showing and showing.view(f) or f
+        f = snapshots.view and snapshots.view(f) or f
+      end
+      setup.hook(hook, bound(f))
     end
   end
   if snapshots.save then

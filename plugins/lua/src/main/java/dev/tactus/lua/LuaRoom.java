@@ -11,6 +11,7 @@ import dev.tactus.api.room.RoomContext;
 import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Callback;
 import dev.tactus.lua.vm.Functions;
+import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
 import dev.tactus.spi.ScriptedRoomContext;
 import java.util.HashMap;
@@ -25,6 +26,8 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   private final LuaEnvironment environment;
   private final LuaKind kind;
   private final RoomContext room;
+  private final long format;
+  private final ShownValues shown;
   private final String label;
   private final Map<String, Callback> hooks = new HashMap<>();
   private final Vm vm;
@@ -34,10 +37,11 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
     this.environment = environment;
     this.kind = kind;
     this.room = room;
+    this.format = ((ScriptedRoomContext) room).recordFormat();
+    this.shown = new ShownValues((ScriptedRoomContext) room);
     this.label = "the room " + room.id() + " of " + kind.name();
     this.vm = new Vm(environment.library, kind.profile(), this);
     try {
-      long format = ((ScriptedRoomContext) room).recordFormat();
       Optional<Arguments> unused =
           Callback.entryOf(vm).run("room", "open", kind.name(), room.id(), options, format);
       hook("on_created");
@@ -50,9 +54,9 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   @Override
   public void define(String name, Functions.Module module) {
     switch (name) {
-      case "room" -> new RoomFunctions(room).define(module);
+      case "room" -> new RoomFunctions(room, shown).define(module);
       case "room setup" -> defineSetup(module);
-      case "store" -> new StoreFunctions(room.store()).define(module);
+      case "store" -> new StoreFunctions(room.store(), format > 1).define(module);
       case "timers" -> TimerFunctions.define(module, room.timers(), () -> vm);
       case "system" -> defineSystem(module);
       default -> new CommonFunctions(environment, kind.scripts()).define(name, module);
@@ -102,8 +106,8 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
 
   private void addHook(String name, Callback hook) {
     switch (name) {
-      case "view" -> room.state(() -> now(hook).data(1));
-      case "view_for" -> room.stateFor(player -> now(hook, player).data(1));
+      case "view" -> room.state(() -> shown.data(now(hook), 1));
+      case "view_for" -> room.stateFor(player -> shown.data(now(hook, player), 1));
       default -> hooks.put(name, hook);
     }
   }
@@ -161,7 +165,15 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
 
   @Override
   public void onTick() {
-    hook("on_tick");
+    try {
+      hook("on_tick");
+    } catch (ScriptError error) {
+      // As in Java, a value that a call or the store refuses doesn't count against the room.
+      if (format == 1 || !error.isBadValue()) {
+        throw error;
+      }
+      onError(error);
+    }
   }
 
   @Override

@@ -161,7 +161,7 @@ final class LuaService implements Inspectable, Vm.Owner {
           new ServiceFunctions(environment, context, this, () -> vm).define(functions);
       case "node" -> new NodeFunctions(context, environment.secrets).defineNode(functions);
       case "rooms" -> new NodeFunctions(context, environment.secrets).defineRooms(functions);
-      case "store" -> new StoreFunctions(context.store()).define(functions);
+      case "store" -> new StoreFunctions(context.store(), true).define(functions);
       case "socket" -> {
         sockets = new SocketFunctions(environment, context, this::ifAlive);
         sockets.define(functions);

@@ -8,31 +8,34 @@ import dev.tactus.lua.vm.Functions;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The module {@code room}: the methods of a script's {@code room}. */
-record RoomFunctions(RoomContext room) {
+record RoomFunctions(RoomContext room, ShownValues shown) {
   void define(Functions.Module module) {
     module.gives("players", given -> room.players());
     module.gives("is_connected", given -> room.isConnected(given.player(1)));
     module.gives("seat", given -> room.seat(given.player(1), JsonNode.class));
     module.gives("round_trip", given -> seconds(room.roundTrip(given.player(1))));
-    module.does("send", given -> room.send(given.player(1), given.small(2), given.data(3)));
-    module.does("broadcast", given -> room.broadcast(given.small(1), given.data(2), except(given)));
+    module.does("send", given -> room.send(given.player(1), given.small(2), shown.data(given, 3)));
+    module.does(
+        "broadcast", given -> room.broadcast(given.small(1), shown.data(given, 2), except(given)));
     module.does(
         "send_transient",
-        given -> room.sendTransient(given.player(1), given.small(2), given.data(3)));
+        given -> room.sendTransient(given.player(1), given.small(2), shown.data(given, 3)));
     module.does(
         "broadcast_transient",
-        given -> room.broadcastTransient(given.small(1), given.data(2), except(given)));
+        given -> room.broadcastTransient(given.small(1), shown.data(given, 2), except(given)));
     module.does(
-        "kick", given -> room.kick(given.player(1), given.optional(2, String.class).orElse("")));
+        "kick", given -> room.kick(given.player(1), given.isNil(2) ? "" : shown.reason(given, 2)));
     module.does("lock", given -> room.lock(given.optional(1, Boolean.class).orElse(true)));
-    module.does("label", given -> room.label(given.get(1, JsonNode.class)));
+    module.does("label", given -> room.label(shown.labels(given)));
     module.does(
         "finish",
-        given -> given.optional(1, JsonNode.class).ifPresentOrElse(room::finish, room::finish));
-    module.does("close", given -> room.close(given.text(1)));
+        given ->
+            Optional.ofNullable(shown.data(given, 1)).ifPresentOrElse(room::finish, room::finish));
+    module.does("close", given -> room.close(shown.reason(given, 1)));
     module.gives("tick", given -> room.tick());
     module.gives("now", given -> seconds(room.now()));
     module.gives("started_at", given -> (double) room.startedAt().toEpochMilli() / 1000);

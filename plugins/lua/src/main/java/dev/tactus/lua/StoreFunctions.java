@@ -11,8 +11,10 @@ import dev.tactus.api.store.Store;
 import dev.tactus.api.store.Stored;
 import dev.tactus.api.store.Write;
 import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Callback;
 import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Packed;
+import dev.tactus.lua.vm.StoredTables;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The module {@code store}. Each function's first argument says which part of the store it is for.
+ *
+ * @param isExact false in a room of format 1, whose writes keep neither number keys nor order
  */
-record StoreFunctions(Store own) {
+record StoreFunctions(Store own, boolean isExact) {
   private static final int PAGE = 100;
 
   private record Place(
@@ -66,24 +70,20 @@ record StoreFunctions(Store own) {
             group(given)
                 .getStored(given.text(2), JsonNode.class)
                 .thenApply(StoreFunctions::valueAndRevision));
-    module.awaits("put", given -> group(given).put(given.text(2), given.get(3, JsonNode.class)));
+    module.awaits("put", given -> group(given).put(given.text(2), value(given, 3)));
     module.awaits("delete", given -> group(given).delete(given.text(2)));
     module.awaits(
         "increment",
         given -> group(given).increment(given.text(2), given.optional(3, Long.class).orElse(1L)));
     module.awaits(
         "compare_and_set",
-        given ->
-            group(given)
-                .compareAndSet(given.text(2), given.integer(3), given.get(4, JsonNode.class)));
+        given -> group(given).compareAndSet(given.text(2), given.integer(3), value(given, 4)));
     module.awaits(
         "update",
         given ->
             group(given)
-                .update(
-                    given.text(2),
-                    JsonNode.class,
-                    old -> given.callback(3).runAtOnce(old).get(1, JsonNode.class)));
+                .update(given.text(2), JsonNode.class, old -> updated(old, given.callback(3)))
+                .thenApply(StoredTables::fromStore));
     module.awaits("write", given -> group(given).write(writes(given)));
     module.awaits("keys", given -> group(given).keys(after(given), limit(given)));
 
@@ -96,11 +96,24 @@ record StoreFunctions(Store own) {
 
   private static Functions.Results valueAndRevision(Optional<Stored<JsonNode>> found) {
     return new Functions.Results(
-        Packed.of(found.map(Stored::value), found.map(Stored::revision).orElse(0L)));
+        Packed.of(
+            found.map(Stored::value).map(StoredTables::fromStore),
+            found.map(Stored::revision).orElse(0L)));
   }
 
-  private static List<Write> writes(Arguments given) {
-    return given.get(2, JsonNode.class).isEmpty()
+  private JsonNode value(Arguments given, int position) {
+    JsonNode value = given.get(position, JsonNode.class);
+    return isExact ? StoredTables.toStore(value) : value;
+  }
+
+  private JsonNode updated(JsonNode stored, Callback change) {
+    JsonNode old = StoredTables.fromStore(stored);
+    JsonNode value = value(change.runAtOnce(old), 1);
+    return isExact ? StoredTables.inOrderOf(old, value) : value;
+  }
+
+  private List<Write> writes(Arguments given) {
+    return value(given, 2).isEmpty()
         ? List.of()
         : Stream.of(given.get(2, Change[].class)).map(Change::toWrite).toList();
   }

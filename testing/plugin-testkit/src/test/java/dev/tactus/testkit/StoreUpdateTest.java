@@ -11,10 +11,13 @@ import dev.tactus.api.service.ServiceType;
 import dev.tactus.api.store.Group;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -66,8 +69,8 @@ class StoreUpdateTest extends StoreFixture {
 
     assertThat(stored("key"))
         .isEqualTo(
-            "{'banks':{'east':{'coins':0,'gems':4}},'items':[{'name':'axe','rune':7,'uses':2}],"
-                + "'title':'sir','wallet':{'coins':2,'gems':2}}");
+            "{'wallet':{'coins':2,'gems':2},'items':[{'name':'axe','uses':2,'rune':7}],"
+                + "'banks':{'east':{'coins':0,'gems':4}},'title':'sir'}");
   }
 
   @Test
@@ -79,7 +82,7 @@ class StoreUpdateTest extends StoreFixture {
         old -> new Hero(null, List.of(old.items().get(2), new Item("dart", 0)), Map.of()));
 
     assertThat(stored("key"))
-        .contains("[{'name':'cap','rune':3,'uses':0},{'name':'dart','uses':0}]");
+        .contains("[{'name':'cap','uses':0,'rune':3},{'name':'dart','uses':0}]");
   }
 
   @Test
@@ -88,7 +91,80 @@ class StoreUpdateTest extends StoreFixture {
 
     update(Bag.class, old -> new Bag(old.items(), 9));
 
-    assertThat(stored("key")).contains("{'age':1,'name':'bow'", "{'age':2,'name':'axe'");
+    assertThat(stored("key")).contains("'bow','uses':0,'age':1", "'axe','uses':0,'age':2");
+  }
+
+  private String itemsAfter(String items, UnaryOperator<List<Item>> change) throws IOException {
+    given("{'items':" + items + "}");
+    update(Hero.class, old -> new Hero(null, change.apply(old.items()), Map.of()));
+    return stored("key").replaceAll(".*'items':(.*]).*", "$1").replace("'uses':0,", "");
+  }
+
+  @Test
+  void anElementNeverGetsTheUnknownFieldsOfAnother() throws IOException {
+    String twins = "[{'name':'axe','rune':1}, {'name':'axe','rune':2}]";
+
+    assertThat(itemsAfter("[{'name':'axe','rune':1}]", old -> List.of(new Item("bow", 1))))
+        .isEqualTo("[{'name':'bow','uses':1}]");
+    assertThat(itemsAfter(twins, old -> old.subList(1, 2))).isEqualTo("[{'name':'axe','rune':2}]");
+    assertThat(itemsAfter(twins, old -> List.of(old.get(1), new Item("axe", 0))))
+        .isEqualTo("[{'name':'axe','rune':2},{'name':'axe','uses':0}]");
+    assertThat(itemsAfter(twins, old -> List.of(new Item("axe", 1))))
+        .isEqualTo("[{'name':'axe','uses':1}]");
+  }
+
+  @Test
+  void aChangedElementKeepsItsOwnWhereverItGoes() throws IOException {
+    assertThat(
+            itemsAfter(
+                "[{'name':'axe','rune':1}, {'name':'bow','rune':2}, {'name':'cap','rune':3}]",
+                old -> List.of(new Item("cap", 1), new Item("axe", 2))))
+        .isEqualTo("[{'name':'cap','uses':1,'rune':3},{'name':'axe','uses':2,'rune':1}]");
+  }
+
+  sealed interface Gear {}
+
+  record Sword(int damage) implements Gear {}
+
+  record Shield(int damage) implements Gear {}
+
+  record Knight(Gear held, List<Gear> spare, Map<Item, Gear> slots) {}
+
+  @Test
+  void anObjectTakesItsUnknownFieldsToAnotherPlace() throws IOException {
+    given("{'held':{'@type':'Sword','damage':1,'rune':1}}");
+
+    update(Knight.class, old -> new Knight(new Sword(2), List.of(old.held()), Map.of()));
+
+    assertThat(stored("key"))
+        .contains("'held':{'@type':'Sword','damage':2}", "[{'@type':'Sword','damage':1,'rune':1}]");
+  }
+
+  @Test
+  void sealedTypesRecordKeysAndOrderSurviveAPutAndAnUpdate() throws IOException {
+    Map<Item, Gear> slots = new LinkedHashMap<>();
+    slots.put(new Item("z", 0), new Shield(1));
+    slots.put(new Item("a", 0), new Sword(1));
+    Knight knight = new Knight(new Shield(2), List.of(new Sword(3), new Shield(3)), slots);
+    inGuild(guild -> guild.put("key", knight));
+
+    update(Wallet.class, old -> old.plus(1));
+    update(Knight.class, old -> old);
+
+    assertThat(inGuild(guild -> guild.get("key", Knight.class)).orElseThrow())
+        .hasToString(knight.toString());
+    assertThat(stored("key")).contains("'coins':1");
+  }
+
+  @Test
+  void aValueThatWouldComeBackChangedIsRefusedAndWritesNothing() {
+    Map<String, Wallet> reversed = new TreeMap<>(Comparator.reverseOrder());
+    Hero hero = new Hero(null, List.of(), reversed);
+
+    assertThat(request(store -> store.group("guild").put("key", hero)).code()).isEqualTo(500);
+    assertThat(request(store -> store.group("guild").update("key", Hero.class, old -> hero)).code())
+        .isEqualTo(500);
+    assertThat(stored("key")).isEqualTo("nothing");
   }
 
   @Test

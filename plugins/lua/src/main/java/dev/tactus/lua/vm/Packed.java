@@ -6,22 +6,17 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.google.protobuf.ByteString;
 import java.io.ByteArrayOutputStream;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Values as {@code pack.lua} has them: each is a tag and then its bytes, little-endian. A table is
@@ -39,10 +34,10 @@ public final class Packed {
   static final int STRING = 5;
   static final int TABLE = 6;
   static final int EMPTY_ARRAY = 7;
-  private static final int CALLBACK = 8;
+  static final int CALLBACK = 8;
   static final int SMALL_INTEGER = 16;
   static final int SHORT_STRING = 128;
-  private static final int MAX_DEPTH = 100;
+  private static final Logger LOG = LoggerFactory.getLogger("lua");
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   /** For the classes of this plugin, of Tactus and of the JDK. A binding has its own. */
@@ -89,9 +84,12 @@ public final class Packed {
     } else if (value.isIntegralNumber() && value.canConvertToLong()) {
       writeNumber(out, INTEGER, value.longValue(), Long.BYTES);
     } else if (value.isNumber()) {
+      if (value.isIntegralNumber()) {
+        LOG.warn("A script is given a whole number beyond 64 bits, as the nearest float");
+      }
       writeNumber(out, FLOAT, Double.doubleToRawLongBits(value.doubleValue()), Long.BYTES);
     } else if (value.isTextual()) {
-      writeString(out, value.textValue().getBytes(UTF_8));
+      writeText(out, value.textValue());
     } else if (value instanceof BinaryNode binary) {
       writeString(out, binary.binaryValue());
     } else if (value.isArray() && value.isEmpty()) {
@@ -119,10 +117,35 @@ public final class Packed {
       write(out, table.get(i));
     }
     for (Map.Entry<String, JsonNode> field : table.properties()) {
-      writeString(out, field.getKey().getBytes(UTF_8));
+      String key = field.getKey();
+      if (table instanceof NumberKeyedTable numbered && numbered.numberKeys.contains(key)) {
+        write(
+            out,
+            key.matches("-?\\d+")
+                ? NODES.numberNode(Long.parseLong(key))
+                : NODES.numberNode(Double.parseDouble(key)));
+      } else {
+        writeText(out, key);
+      }
       write(out, field.getValue());
     }
     out.write(NIL);
+  }
+
+  private static void writeText(ByteArrayOutputStream out, String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        warnIfBroken(text);
+        break;
+      }
+    }
+    writeString(out, text.getBytes(UTF_8));
+  }
+
+  private static void warnIfBroken(String text) {
+    if (!UTF_8.newEncoder().canEncode(text)) {
+      LOG.warn("A script is given text with half of a surrogate pair, as a question mark");
+    }
   }
 
   private static void writeString(ByteArrayOutputStream out, byte[] bytes) {
@@ -139,82 +162,6 @@ public final class Packed {
 
   /** A script can send any bytes, so this may throw {@link IllegalArgumentException}. */
   public static List<JsonNode> read(ByteString bytes) {
-    ByteBuffer in = bytes.asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
-    List<JsonNode> values = new ArrayList<>();
-    try {
-      while (in.hasRemaining()) {
-        values.add(read(in, 0));
-      }
-    } catch (BufferUnderflowException cutShort) {
-      throw notPacked();
-    }
-    return values;
-  }
-
-  private static JsonNode read(ByteBuffer in, int depth) {
-    int tag = Byte.toUnsignedInt(in.get());
-    if (tag >= SMALL_INTEGER) {
-      return tag >= SHORT_STRING
-          ? readString(in, tag - SHORT_STRING)
-          : NODES.numberNode((long) tag - SMALL_INTEGER);
-    }
-    return switch (tag) {
-      case NIL -> NODES.nullNode();
-      case FALSE, TRUE -> NODES.booleanNode(tag == TRUE);
-      case INTEGER -> NODES.numberNode(in.getLong());
-      case FLOAT -> NODES.numberNode(in.getDouble());
-      case STRING -> readString(in, in.getInt());
-      case TABLE -> readTable(in, depth + 1);
-      case EMPTY_ARRAY -> NODES.arrayNode();
-      case CALLBACK -> new POJONode(in.getLong());
-      default -> throw notPacked();
-    };
-  }
-
-  private static JsonNode readString(ByteBuffer in, int length) {
-    if (length < 0 || length > in.remaining()) {
-      throw notPacked();
-    }
-    ByteString bytes = ByteString.copyFrom(in, length);
-    return bytes.isValidUtf8()
-        ? new LuaString(bytes.toStringUtf8())
-        : NODES.binaryNode(bytes.toByteArray());
-  }
-
-  /** A table of items alone is a list. Any other is an object, whose keys become text. */
-  private static JsonNode readTable(ByteBuffer in, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw notPacked();
-    }
-    ArrayNode items = NODES.arrayNode();
-    for (JsonNode item = read(in, depth); !item.isNull(); item = read(in, depth)) {
-      items.add(item);
-    }
-    Map<String, JsonNode> fields = new TreeMap<>();
-    for (JsonNode key = read(in, depth); !key.isNull(); key = read(in, depth)) {
-      if (!key.isTextual() && !key.isNumber()) {
-        throw new IllegalArgumentException(
-            "outside Lua, a table's keys must be numbers or UTF-8 strings");
-      }
-      put(fields, key.asText(), read(in, depth));
-    }
-    if (fields.isEmpty() && !items.isEmpty()) {
-      return items;
-    }
-    for (int i = 0; i < items.size(); i++) {
-      put(fields, Integer.toString(i + 1), items.get(i));
-    }
-    return NODES.objectNode().setAll(fields);
-  }
-
-  private static void put(Map<String, JsonNode> fields, String key, JsonNode value) {
-    if (fields.put(key, value) != null) {
-      throw new IllegalArgumentException(
-          "a table has the key " + key + " both as a number and as a string");
-    }
-  }
-
-  private static IllegalArgumentException notPacked() {
-    return new IllegalArgumentException("these bytes are not packed values");
+    return Unpacker.read(bytes, null);
   }
 }

@@ -18,6 +18,11 @@ public final class ScriptError extends RuntimeException {
   private static final long serialVersionUID = 1;
   private static final Pattern FRAME = Pattern.compile("(?m)^\\t([^?].*?):(?:(\\d+):)? in (.*)$");
 
+  /** An error crosses Lua as text alone. These are the words of all that refuse a value. */
+  private static final Pattern BAD_VALUE =
+      Pattern.compile(
+          "has a cycle|isn't UTF-8|isn't finite|a table's keys must|both as a number|not plain data");
+
   public ScriptError(String message, String traceback) {
     super(message);
     setStackTrace(
@@ -26,6 +31,11 @@ public final class ScriptError extends RuntimeException {
             .results()
             .map(ScriptError::frameOf)
             .toArray(StackTraceElement[]::new));
+  }
+
+  /** Whether the script has tried to send or store a value that JSON can't hold. */
+  public boolean isBadValue() {
+    return BAD_VALUE.matcher(String.valueOf(getMessage())).find();
   }
 
   private static StackTraceElement frameOf(MatchResult frame) {

@@ -1,16 +1,12 @@
 package dev.tactus.core.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedStage;
 import static java.util.concurrent.CompletableFuture.failedStage;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.store.Group;
 import dev.tactus.api.store.Stored;
 import dev.tactus.api.store.Write;
-import dev.tactus.core.value.Json;
 import dev.tactus.spi.store.Change;
 import dev.tactus.spi.store.Commit;
 import dev.tactus.spi.store.Entry;
@@ -128,16 +124,8 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
   }
 
   private <T> String changed(Entry old, Class<T> type, UnaryOperator<T> change) {
-    T value = decode(old, type);
-    JsonNode known = tree(value);
-    JsonNode wanted = tree(requireNonNull(change.apply(value), "an update gave null"));
-    JsonNode stored = StoredJson.tree(old.json());
     return StoreLimits.value(
-        store.values.encodeCanonically(UnknownFields.keep(stored, known, wanted)));
-  }
-
-  private JsonNode tree(Object value) {
-    return StoredJson.tree(store.values.encodeCanonically(value).toString());
+        StoredJson.updated(store.values, old.json(), decode(old, type), type, change));
   }
 
   private CompletionStage<Optional<Entry>> read(String key) {
@@ -178,7 +166,8 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
     String operand = "";
     if (write.value().isPresent()) {
       kind = Change.Kind.PUT;
-      operand = StoreLimits.value(store.values.encodeCanonically(write.value().get()));
+      Object value = write.value().get();
+      operand = StoreLimits.value(store.values.encodeExactly(value, value.getClass()));
     } else if (write.amount().isPresent()) {
       kind = Change.Kind.INCREMENT;
       operand = write.amount().get().toString();
@@ -197,7 +186,7 @@ record TypedGroup(TypedStore store, GroupId id, @Nullable String ownKey) impleme
 
   private <T> T decode(Entry entry, Class<T> type) {
     try {
-      return store.values.dataType(type).read(new Json(entry.json().getBytes(UTF_8)));
+      return store.values.dataType(type).read(StoredJson.toRead(store.values, entry.json(), type));
     } catch (TactusException misfit) {
       // This is not a 400, which would blame the client if the caller passed it on.
       throw new IllegalStateException(

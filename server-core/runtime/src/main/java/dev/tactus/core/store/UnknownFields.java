@@ -1,102 +1,177 @@
 package dev.tactus.core.store;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayDeque;
+import dev.tactus.core.value.SealedTypes;
+import dev.tactus.core.value.Values;
+import dev.tactus.spi.lua.LuaValue;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Preserves stored fields that an update's type lacks, which another build may have written. */
+/**
+ * Preserves stored fields that an update's type lacks, which another build may have written. Each
+ * object of the new value gets those of the old object that it came from, and none if that can't be
+ * told.
+ */
 final class UnknownFields {
-  private UnknownFields() {}
+  /** The fields that identify a list's element. The first that it has is used. */
+  private static final List<String> IDS = List.of("id", "uuid", "key", "name");
 
-  /**
-   * Returns {@code wanted} with what {@code stored} has and {@code known} doesn't.
-   *
-   * @param known the stored value as the writer's type saw it
-   */
-  static JsonNode keep(JsonNode stored, JsonNode known, JsonNode wanted) {
-    if (stored.isObject() && known.isObject() && wanted instanceof ObjectNode object) {
-      for (Map.Entry<String, JsonNode> field : stored.properties()) {
-        String name = field.getKey();
-        if (known.has(name) && object.has(name)) {
-          object.set(name, keep(field.getValue(), known.path(name), object.path(name)));
-        } else if (!known.has(name)) {
-          object.putIfAbsent(name, field.getValue());
-        }
+  /** The old value as the update's type sees it. */
+  private final JsonNode known;
+
+  private final Map<JsonNode, JsonNode> storedOf = new IdentityHashMap<>();
+
+  /** The node in {@link #known} of each Java object that the update was given. */
+  private final Map<Object, JsonNode> knownOf = new IdentityHashMap<>();
+
+  /** The Java object behind each node of the new value. */
+  private final Map<JsonNode, Object> sourceOf = new IdentityHashMap<>();
+
+  /** The nodes in {@link #known} whose objects are still in the new value. */
+  private final Set<JsonNode> kept = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private final Values values;
+
+  /** Call before the update, which may change {@code old} in place. */
+  UnknownFields(Values values, String stored, Object old) {
+    this.values = values;
+    this.known = trace(old, (node, source) -> knownOf.put(source, node));
+    pair(StoredJson.tree(stored), known);
+  }
+
+  private JsonNode trace(Object value, BiConsumer<JsonNode, Object> onObject) {
+    Map<JsonPointer, Object> sources = new LinkedHashMap<>();
+    JsonNode tree = StoredJson.tree(values.trace(value, sources::put).toString());
+    sources.forEach((place, source) -> onObject.accept(tree.at(place), source));
+    return tree;
+  }
+
+  private void pair(JsonNode stored, JsonNode seen) {
+    if (stored.isObject() && seen.isObject()) {
+      storedOf.put(seen, stored);
+      seen.forEachEntry((name, field) -> pair(stored.path(name), field));
+    } else if (stored.isArray() && seen.isArray() && stored.size() == seen.size()) {
+      List<JsonNode> elements = Format1Fields.inOrderOf(seen, stored);
+      for (int i = 0; i < seen.size(); i++) {
+        pair(elements.get(i), seen.get(i));
       }
-    } else if (stored.isArray()
-        && stored.size() == known.size()
-        && wanted instanceof ArrayNode array) {
-      keepInElements(inOrderOf(known, stored), known, array);
     }
+  }
+
+  /** The new value, with the fields that its type lacks. */
+  JsonNode addTo(Object changed) {
+    JsonNode wanted = trace(changed, sourceOf::put);
+    sourceOf.values().stream().map(knownOf::get).filter(Objects::nonNull).forEach(kept::add);
+    fill(wanted, known);
     return wanted;
   }
 
-  /**
-   * Reorders {@code stored} to match {@code known}. Sets are sorted by all their members' fields,
-   * so a type with fewer fields may sort them differently.
-   */
-  private static List<JsonNode> inOrderOf(JsonNode known, JsonNode stored) {
-    List<JsonNode> all = Stream.concat(stored.valueStream(), known.valueStream()).toList();
-    List<String> shared =
-        known
-            .path(0)
-            .propertyStream()
-            .map(Map.Entry::getKey)
-            .filter(name -> all.stream().allMatch(element -> element.path(name).isValueNode()))
-            .toList();
-    Function<JsonNode, List<JsonNode>> identity =
-        element -> shared.stream().map(element::path).toList();
-    Map<List<JsonNode>, Deque<JsonNode>> candidates =
-        stored
-            .valueStream()
-            .collect(Collectors.groupingBy(identity, Collectors.toCollection(ArrayDeque::new)));
-    List<JsonNode> ordered = new ArrayList<>();
-    for (JsonNode element : known) {
-      Deque<JsonNode> same = candidates.get(identity.apply(element));
-      if (same == null || same.isEmpty()) {
-        return stored.valueStream().toList(); // The type reads some field as another value.
+  /** {@code before} is what the old value had in the node's place. */
+  private void fill(JsonNode wanted, JsonNode before) {
+    if (wanted.isArray()) {
+      List<JsonNode> origins = originsOf(wanted, before);
+      for (int i = 0; i < wanted.size(); i++) {
+        fill(wanted.get(i), origins.get(i));
       }
-      ordered.add(same.remove());
+    } else if (wanted instanceof ObjectNode object) {
+      JsonNode origin =
+          knownOf.getOrDefault(
+              sourceOf.get(object), isCopyOf(before, object) ? before : MissingNode.getInstance());
+      object.forEachEntry((name, field) -> fill(field, origin.path(name)));
+      boolean isMap = sourceOf.get(object) instanceof Map; // Its keys are data, and not fields.
+      for (Map.Entry<String, JsonNode> field :
+          storedOf.getOrDefault(origin, MissingNode.getInstance()).properties()) {
+        if (isMap ? field.getKey().equals(LuaValue.NUMBER_KEYS) : !origin.has(field.getKey())) {
+          object.putIfAbsent(field.getKey(), field.getValue());
+        }
+      }
     }
-    return ordered;
   }
 
-  /**
-   * An unchanged element is matched by its value. A changed one is matched by its index, if no
-   * other element matched that index.
-   */
-  private static void keepInElements(List<JsonNode> stored, JsonNode known, ArrayNode wanted) {
-    Map<JsonNode, Deque<Integer>> places = new HashMap<>();
-    for (int i = 0; i < known.size(); i++) {
-      places.computeIfAbsent(known.get(i), value -> new ArrayDeque<>(1)).add(i);
+  /** Whether an object is a changed copy of the one whose place it has, and not a replacement. */
+  private boolean isCopyOf(JsonNode before, JsonNode wanted) {
+    JsonNode stored = storedOf.getOrDefault(before, MissingNode.getInstance());
+    return !kept.contains(before)
+        && before.path(SealedTypes.TAG).equals(wanted.path(SealedTypes.TAG))
+        && (!stored.hasNonNull("id") || before.path("id").equals(wanted.path("id")));
+  }
+
+  /** The old element that each new one is a copy of, perhaps with changes. */
+  private static List<JsonNode> originsOf(JsonNode wanted, JsonNode before) {
+    boolean isGrid =
+        wanted.size() == before.size() && wanted.valueStream().allMatch(JsonNode::isArray);
+    if (before.isArray() && (isGrid || wanted.equals(before))) {
+      return before.valueStream().toList();
     }
-    Set<Integer> claimed = new HashSet<>();
-    List<Integer> changed = new ArrayList<>();
-    for (int i = 0; i < wanted.size(); i++) {
-      Deque<Integer> same = places.get(wanted.get(i));
-      if (same == null || same.isEmpty()) {
-        changed.add(i);
-      } else {
-        int from = same.remove();
-        claimed.add(from);
-        wanted.set(i, keep(stored.get(from), known.get(from), wanted.get(i).deepCopy()));
-      }
+    JsonNode[] origins = new JsonNode[wanted.size()];
+    Arrays.fill(origins, MissingNode.getInstance());
+    if (before.isArray()) {
+      matchBy(UnknownFields::idOf, wanted, before, origins);
+      matchBy(Optional::of, wanted, before, origins);
     }
-    for (int i : changed) {
-      if (wanted.size() == known.size() && !claimed.contains(i)) {
-        wanted.set(i, keep(stored.get(i), known.get(i), wanted.get(i)));
-      }
+    return List.of(origins);
+  }
+
+  /** Matches the elements whose key occurs just once in each list. */
+  private static void matchBy(
+      Function<JsonNode, Optional<JsonNode>> keyOf,
+      JsonNode wanted,
+      JsonNode before,
+      JsonNode[] origins) {
+    Map<JsonNode, List<Integer>> old = placesBy(keyOf, before);
+    placesBy(keyOf, wanted)
+        .forEach(
+            (key, places) -> {
+              List<Integer> from = old.getOrDefault(key, List.of());
+              if (places.size() == 1 && from.size() == 1) {
+                origins[places.get(0)] = before.get(from.get(0));
+              }
+            });
+  }
+
+  private static Map<JsonNode, List<Integer>> placesBy(
+      Function<JsonNode, Optional<JsonNode>> keyOf, JsonNode list) {
+    Map<JsonNode, List<Integer>> places = new HashMap<>();
+    for (int i = 0; i < list.size(); i++) {
+      int place = i;
+      keyOf
+          .apply(list.get(i))
+          .ifPresent(key -> places.computeIfAbsent(key, first -> new ArrayList<>(1)).add(place));
     }
+    return places;
+  }
+
+  /** An element's id, or else its text and its references to other things, if it has any. */
+  private static Optional<JsonNode> idOf(JsonNode element) {
+    Optional<JsonNode> id = IDS.stream().filter(element::hasNonNull).findFirst().map(element::get);
+    if (id.isPresent()) {
+      return id;
+    }
+    ObjectNode names = JsonNodeFactory.instance.objectNode();
+    element
+        .propertyStream()
+        .filter(field -> !field.getKey().equals(SealedTypes.TAG))
+        .filter(
+            field ->
+                field.getValue().isTextual()
+                    || field.getKey().endsWith("Id")
+                    || field.getKey().endsWith("_id"))
+        .forEach(field -> names.set(field.getKey(), field.getValue()));
+    return names.isEmpty() ? Optional.empty() : Optional.of(names);
   }
 }
