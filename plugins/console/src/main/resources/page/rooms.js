@@ -30,25 +30,67 @@ export function rooms() {
     },
     "No room is open.",
   );
-  const suspended = suspendedMatches();
-  const trouble = [
-    header("Suspended", "These matches can't play for now. Each is tried again by itself."),
-    suspended.element,
+  const troubles = [
+    trouble(
+      "suspended",
+      header("Suspended", "These matches can't play for now. Each is tried again by itself."),
+      suspendedMatches(),
+    ),
+    trouble(
+      "reports",
+      header("Failed close reports", "Each is delivered again after the next reload or start."),
+      failedReports(),
+    ),
   ];
-  /** @param {boolean} hidden */
-  const hideTrouble = (hidden) => trouble.forEach((part) => (part.hidden = hidden));
-  hideTrouble(true);
   return {
     content: [
-      ...trouble,
+      ...troubles.flatMap((one) => one.parts),
       header("Rooms", "Up to 1,000 of each node's, oldest first.", table.filter),
       table.element,
     ],
     refresh: async () => {
-      hideTrouble(!(await fill(suspended, "suspended", { limit: PAGE })).rows.length);
+      await Promise.all(troubles.map((one) => one.refresh()));
       return fill(table, "rooms", { limit: PAGE });
     },
   };
+}
+
+/**
+ * A table that is shown only while it has rows.
+ *
+ * @param {string} operation
+ * @param {HTMLElement} title
+ * @param {Table} table
+ */
+function trouble(operation, title, table) {
+  const parts = [title, table.element];
+  /** @param {boolean} hidden */
+  const hide = (hidden) => parts.forEach((part) => (part.hidden = hidden));
+  hide(true);
+  return {
+    parts,
+    refresh: async () => hide(!(await fill(table, operation, { limit: PAGE })).rows.length),
+  };
+}
+
+function failedReports() {
+  return new Table(
+    (row) => row.room,
+    {
+      Room: (row) => code(row.room),
+      Kind: (row) => h("b", {}, row.kind),
+      Service: (row) => row.service,
+      Cause: (row) => row.cause,
+      "#For": (row) => span((Date.now() - Date.parse(row.since)) / 1000),
+      "": ({ room, report }) =>
+        buttons(
+          button("Report", async () => show(`Room ${room}`, report)),
+          confirmed("Redeliver", `room ${room}`, { room }, "Its service is called again now."),
+          confirmed("Discard", `room ${room}`, { room }, "Its service never hears of this close."),
+        ),
+    },
+    "",
+  );
 }
 
 function suspendedMatches() {

@@ -56,6 +56,15 @@ public interface RoomControl {
   record Suspended(
       String room, String kind, String cause, Instant since, @Nullable Instant nextTry) {}
 
+  /**
+   * A close report that is kept, because its handler has failed.
+   *
+   * @param report the {@link dev.tactus.api.room.RoomClosed} that the service was called with
+   */
+  @Provided
+  record FailedReport(
+      String room, String kind, String service, String cause, Instant since, JsonNode report) {}
+
   /** The rooms whose ids follow {@code after}, oldest first. An empty text is no condition. */
   Page list(String kind, String after, int limit);
 
@@ -73,6 +82,17 @@ public interface RoomControl {
    * unless it is suspended. A suspended match closes only once its record can say so.
    */
   CompletionStage<Void> close(String room);
+
+  /** Up to 1,000 failed close reports of all nodes, by room. */
+  CompletionStage<List<FailedReport>> failedReports(int limit);
+
+  /**
+   * Delivers a failed report again now. Fails with 409 and the cause if its handler still fails.
+   */
+  CompletionStage<Void> redeliver(String room);
+
+  /** Gives a failed report up for good. */
+  CompletionStage<Void> discardReport(String room);
 
   /**
    * Moves a room to that node, or else to a lightly loaded one. Fails with 409 if the room isn't

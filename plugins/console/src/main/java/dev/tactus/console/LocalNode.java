@@ -91,6 +91,19 @@ final class LocalNode {
           node.rooms()
               .move(room, given.count("to"))
               .thenApply(moved -> Json.message("Room " + room + " has moved"));
+      case REPORTS ->
+          node.rooms()
+              .failedReports(given.limit())
+              .thenApply(reports -> Json.rows(reports.stream()));
+      case REDELIVER ->
+          node.rooms()
+              .redeliver(room)
+              .thenApply(
+                  done -> Json.message("The report of room " + room + " has been delivered"));
+      case DISCARD ->
+          node.rooms()
+              .discardReport(room)
+              .thenApply(done -> Json.message("The report of room " + room + " is discarded"));
       case PLAYERS, FIND, KICK, BAN, UNBAN, EXPORT, ERASE, ANNOUNCE ->
           new PlayerOperations(node.players()).perform(operation, given);
       case RECORDS ->

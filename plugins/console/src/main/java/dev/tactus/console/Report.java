@@ -78,6 +78,7 @@ final class Report {
       case ROOMS ->
           List.of("node", "room", "kind", "plugin", "players", "maxPlayers", "recorded", "started");
       case SUSPENDED -> List.of("node", "room", "kind", "since", "nextTry", "cause");
+      case REPORTS -> List.of("room", "kind", "service", "since", "cause");
       case FIND -> List.of("player", "logins", "online", "ban");
       default -> List.of();
     };

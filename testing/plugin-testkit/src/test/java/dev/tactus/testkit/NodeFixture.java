@@ -20,8 +20,8 @@ import org.slf4j.LoggerFactory;
 
 /** A node whose services a test writes as lambdas, with what they noted and what was logged. */
 abstract class NodeFixture {
-  /** Login, rooms and three authenticators. */
-  static final int CORE_SERVICES = 5;
+  /** Login, rooms, reports and three authenticators. */
+  static final int CORE_SERVICES = 6;
 
   final List<Object> seen = new ArrayList<>();
   final TestNode.Builder builder = TestNode.builder();

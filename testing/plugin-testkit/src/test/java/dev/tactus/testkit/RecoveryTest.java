@@ -50,6 +50,7 @@ class RecoveryTest extends RecordFixture {
     start(counter().keepSeat(seconds(1)));
     login("ann").joinOrCreate("game");
     node.crash();
+    node.advance(seconds(10)); // The hold stops the seat's time too.
     node.advance(seconds(59));
     assertThat(seen).doesNotContain("leave ann");
     node.advance(seconds(2));
@@ -65,6 +66,7 @@ class RecoveryTest extends RecordFixture {
     node.advance(seconds(6));
     room.request(ADD, 1);
     node.crash(() -> node.stall(seconds(30)));
+    login("ann");
     node.advance(ms(3500));
     assertThat(reasons()).isEmpty();
     node.advance(ms(600));
@@ -80,6 +82,7 @@ class RecoveryTest extends RecordFixture {
     login("ann").joinOrCreate("game");
     node.advance(seconds(6));
     node.restart();
+    login("ann");
 
     node.advance(ms(3500));
     assertThat(reasons()).isEmpty();

@@ -66,6 +66,7 @@ class SnapshotsTest extends RecordFixture {
     room.request(9, null);
     room.request(ADD, 1);
     node.crash();
+    login("ann");
     node.advance(seconds(4));
     assertThat(reasons()).containsExactly("finished");
   }

@@ -235,9 +235,10 @@ class SuspensionTest extends RecordFixture {
   void aMatchWhoseFarTimerKillsTheProcessIsSuspendedForLongerEachTime() {
     more = room -> room.timers().after(Duration.ofHours(2), this::die);
     play(counter().keepSeat(RoomType.FOREVER));
+    Duration holdAndTimer = Duration.ofHours(2).plusSeconds(10);
     for (int deaths = 0; deaths < 4; deaths++) {
       assertThat(causes()).isEmpty();
-      node.advance(Duration.ofHours(2));
+      node.advance(holdAndTimer);
       restartAfterDeath();
     }
     for (Duration wait : List.of(Duration.ofMinutes(15), Duration.ofHours(1))) {
@@ -245,7 +246,7 @@ class SuspensionTest extends RecordFixture {
       assertThat(causes()).singleElement().asString().contains("has ended its process");
       node.advance(seconds(2));
       assertThat(causes()).isEmpty();
-      node.advance(Duration.ofHours(2));
+      node.advance(holdAndTimer);
       restartAfterDeath();
     }
     assertThat(reasons()).isEmpty();

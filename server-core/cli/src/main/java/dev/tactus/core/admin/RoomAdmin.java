@@ -1,5 +1,6 @@
 package dev.tactus.core.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -9,7 +10,9 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.failover.RoomMover;
+import dev.tactus.core.lobby.ReportRedelivery;
 import dev.tactus.core.match.Inputs;
+import dev.tactus.core.room.FailedReports;
 import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.room.Suspensions;
@@ -37,14 +40,23 @@ public final class RoomAdmin implements RoomControl {
 
   private final RoomRegistry registry;
   private final Suspensions suspensions;
+  private final FailedReports reports;
+  private final ReportRedelivery redelivery;
   private final Services services;
   private final RoomMover mover;
   private final Values values = new Values();
 
   public RoomAdmin(
-      RoomRegistry registry, Suspensions suspensions, Services services, RoomMover mover) {
+      RoomRegistry registry,
+      Suspensions suspensions,
+      FailedReports reports,
+      ReportRedelivery redelivery,
+      Services services,
+      RoomMover mover) {
     this.suspensions = suspensions;
     this.registry = registry;
+    this.reports = reports;
+    this.redelivery = redelivery;
     this.services = services;
     this.mover = mover;
   }
@@ -144,6 +156,31 @@ public final class RoomAdmin implements RoomControl {
       CompletableFuture<Void> outcome, Supplier<TactusException> late) {
     services.clock().after(services.callTimeout(), () -> outcome.completeExceptionally(late.get()));
     return outcome;
+  }
+
+  @Override
+  public CompletionStage<List<FailedReport>> failedReports(int limit) {
+    return reports.list("", limit).thenApply(page -> page.stream().map(this::describe).toList());
+  }
+
+  private FailedReport describe(FailedReports.Report kept) {
+    return new FailedReport(
+        kept.room(),
+        kept.kind(),
+        kept.service(),
+        kept.cause(),
+        Instant.ofEpochMilli(kept.sinceMillis()),
+        values.tree(kept.data().getBytes(UTF_8)));
+  }
+
+  @Override
+  public CompletionStage<Void> redeliver(String id) {
+    return redelivery.deliver(id);
+  }
+
+  @Override
+  public CompletionStage<Void> discardReport(String id) {
+    return reports.find(id).thenCompose(kept -> reports.remove(id));
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.Signer;
 import dev.tactus.core.lobby.GameIds;
 import dev.tactus.core.lobby.Lobbies;
+import dev.tactus.core.lobby.ReportRedelivery;
 import dev.tactus.core.lobby.RoomOpener;
 import dev.tactus.core.lobby.RoomRequests;
 import dev.tactus.core.lobby.VacancyListener;
@@ -22,8 +23,10 @@ import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.recovery.BuildOrder;
 import dev.tactus.core.recovery.CrashLoopGuard;
+import dev.tactus.core.recovery.RoomClocks;
 import dev.tactus.core.recovery.RoomRestorer;
 import dev.tactus.core.replay.Kinds;
+import dev.tactus.core.room.FailedReports;
 import dev.tactus.core.room.MatchFinalizer;
 import dev.tactus.core.room.RoomCallRunner;
 import dev.tactus.core.room.RoomKeys;
@@ -48,8 +51,11 @@ final class RoomWiring {
   final Lobbies lobbies;
   final Playbacks playbacks;
   final CrashLoopGuard guard;
+  final RoomClocks clocks;
   final Suspensions suspensions;
   final RoomRestorer restorer;
+  final FailedReports failedReports;
+  final ReportRedelivery redelivery;
 
   /** Finds a record's build, in the cluster's directory if need be. */
   final Kinds kinds;
@@ -97,7 +103,12 @@ final class RoomWiring {
     registry = runtime.gate.registry();
     gameIds = new GameIds(conf, machine.disk());
     RoomKeys keys = new OwnedRoomKeys(links.ownership);
-    MatchFinalizer finalizer = new MatchFinalizer(conf, recorders, keys, machine.blocking());
+    failedReports =
+        services.launch(
+            runtime.core, "reports", cell -> new FailedReports(cell, stores), started -> {});
+    MatchFinalizer finalizer =
+        new MatchFinalizer(
+            conf, recorders, keys, runtime.lifecycle.results, failedReports, machine.blocking());
     suspensions = new Suspensions(mesh.clock, conf.records(), meters);
     RoomLauncher launcher =
         new RoomLauncher(
@@ -118,6 +129,7 @@ final class RoomWiring {
             runtime.contexts,
             new RoomOpener(conf, mesh.clock, gameIds, machine.entropy(), registry, keys, launcher),
             cluster == null ? VacancyListener.NONE : new VacancyReporter(mesh, links.capabilities));
+    redelivery = new ReportRedelivery(failedReports, lobbies);
     playbacks =
         new Playbacks(
             conf,
@@ -132,6 +144,14 @@ final class RoomWiring {
     guard =
         new CrashLoopGuard(
             conf.dataDir(), shared == null ? null : shared.directory(), machine.disk(), mesh.clock);
+    clocks =
+        new RoomClocks(
+            conf.dataDir(),
+            shared == null ? null : shared.directory(),
+            links.ownership.lease::name,
+            registry,
+            machine.disk(),
+            mesh.clock);
     restorer =
         new RoomRestorer(
             recorders,
@@ -139,6 +159,7 @@ final class RoomWiring {
             builds == null ? BuildOrder.CURRENT_IS_NEWEST : builds,
             lobbies,
             registry,
+            clocks,
             guard,
             finalizer,
             machine.replays(),

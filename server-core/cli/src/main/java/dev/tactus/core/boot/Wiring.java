@@ -137,7 +137,13 @@ final class Wiring {
 
     List<PluginListener> listeners =
         new ArrayList<>(
-            List.of(catalog, rooms.lobbies, rooms.playbacks, keyedServices, bootServices));
+            List.of(
+                catalog,
+                rooms.lobbies,
+                rooms.playbacks,
+                keyedServices,
+                bootServices,
+                rooms.redelivery));
     if (rooms.builds != null && conf.does(Conf.Role.GAME)) {
       listeners.add(rooms.builds);
     }
@@ -161,7 +167,13 @@ final class Wiring {
             runtime.core,
             new Drain(conf.cluster() == null, runtime.gateway, rooms.registry, links.status, mover),
             new ServiceAdmin(runtime.services, runtime.loginGates, machine.blocking()),
-            new RoomAdmin(rooms.registry, rooms.suspensions, runtime.services, mover),
+            new RoomAdmin(
+                rooms.registry,
+                rooms.suspensions,
+                rooms.failedReports,
+                rooms.redelivery,
+                runtime.services,
+                mover),
             new Health(runtime.services, rooms.registry, ownership, stores, conf.server().id()),
             runtime.players,
             new RecordAdmin(
@@ -248,6 +260,7 @@ final class Wiring {
     admin.enter(NodeControl.State.READY);
     runtime.services.topics().raise(new Event.Ready());
     bootServices.start();
+    rooms.redelivery.deliverAll();
     if (conf.does(Conf.Role.GAME)) {
       recorders
           .shared()
@@ -280,6 +293,7 @@ final class Wiring {
     workers.await(rooms.guard.close(), UNMARK_WAIT);
     bootServices.stop();
     tasks.forEach(PeriodicTask::stop);
+    rooms.clocks.stop();
     Optional.ofNullable(rooms.archiver).ifPresent(RecordArchiver::stop);
   }
 

@@ -226,6 +226,7 @@ public final class RoomOwner {
         .restore(
             transfer.gameId(),
             claim.owner().epoch(),
+            transfer.from().node(),
             prepared,
             transfer.isForced(),
             () -> claim.state() == Ownership.State.RESTORING)

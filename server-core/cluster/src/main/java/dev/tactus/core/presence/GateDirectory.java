@@ -45,6 +45,8 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
 
   private static final RpcMethod<Replaced, Boolean> REPLACED =
       RpcMethod.reliable("replaced", Replaced.class);
+  private static final RpcMethod<Player, Boolean> RESULTS =
+      RpcMethod.reliable("deliver results", Player.class);
   private static final int CLAIM_ATTEMPTS = 5;
 
   record Kick(Player player, String reason) {}
@@ -274,6 +276,18 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
     otherGates().forEach(gate -> mesh.tell(gate, KICK, new Kick(player, reason)));
   }
 
+  @Override
+  public void deliverResultsElsewhere(Player player) {
+    ownership
+        .awaitOwnerOf(Keys.player(player))
+        .thenAccept(
+            owner ->
+                owner
+                    .map(gate -> LocalStatus.serverIdOf(gate.node()))
+                    .filter(gate -> gate != mesh.self && !mesh.nodes.isLost(gate))
+                    .ifPresent(gate -> mesh.tell(gate, RESULTS, player)));
+  }
+
   private Stream<Integer> otherGates() {
     return mesh.nodes.withRole(Conf.Role.GATE).stream().filter(gate -> gate != mesh.self);
   }
@@ -314,6 +328,7 @@ public final class GateDirectory implements SessionDirectory, Presence.Listener 
   public void serve(SessionLifecycle lifecycle, PlayerAdmin admin) {
     mesh.on(KICK, (from, kick) -> lifecycle.kick(kick.player(), kick.reason()));
     mesh.on(RESYNC, (from, player) -> lifecycle.resync(player));
+    mesh.on(RESULTS, (from, player) -> lifecycle.results.deliver(player));
     mesh.answer(
         DESCRIBE,
         player ->

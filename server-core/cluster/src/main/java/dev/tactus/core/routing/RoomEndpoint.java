@@ -68,9 +68,10 @@ public final class RoomEndpoint {
     mesh.answer(
         RoomClient.HOLDS,
         wish -> {
-          Lobby lobby = lobbies.require(wish.kind());
-          return lobby.ask(
-              () -> completedFuture(lobby.holds(wish.player(), RawData.ofJson(wish.options()))));
+          RawData options = RawData.ofJson(wish.options());
+          return lobbies
+              .forJoiner(wish.kind(), wish.player(), options)
+              .thenCompose(lobby -> lobby.holds(wish.player(), options));
         });
     mesh.answer(
         RoomClient.KIND,

@@ -1,5 +1,8 @@
 package dev.tactus.core.lobby;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.build.DeclaredKinds;
 import dev.tactus.core.config.Conf;
@@ -15,6 +18,7 @@ import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.store.Stores;
+import dev.tactus.core.value.RawData;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -22,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,6 +134,38 @@ public final class Lobbies implements PluginListener {
 
   private Optional<Lobby> find(String kind) {
     return Optional.ofNullable(byName.get(kind)).filter(Lobby::isCurrent);
+  }
+
+  /**
+   * The lobby for a player's "join or create": that of a seat which they have on these terms, even
+   * in an older build, or else the current one.
+   */
+  public CompletionStage<Lobby> forJoiner(@Nullable String kind, Player player, RawData options) {
+    CompletionStage<Optional<Lobby>> found = completedFuture(Optional.empty());
+    for (Lobby old : olderLobbiesOf(player, requireNamed(kind))) {
+      found =
+          found.thenCompose(
+              earlier ->
+                  earlier.isPresent()
+                      ? completedFuture(earlier)
+                      : old.holds(player, options)
+                          // The old build may not understand the options that the new one has.
+                          .exceptionally(misfit -> false)
+                          .thenApply(holds -> Optional.of(old).filter(same -> holds)));
+    }
+    return found.thenApply(holder -> holder.orElseGet(() -> require(kind)));
+  }
+
+  private List<Lobby> olderLobbiesOf(Player player, String kind) {
+    return opener.registry().placesOf(player).stream()
+        .flatMap(
+            place ->
+                place.room() instanceof LiveRoom room
+                    ? Stream.of((Lobby) room.lobby())
+                    : Stream.empty())
+        .filter(lobby -> lobby.kind().name().equals(kind) && !lobby.isCurrent())
+        .distinct()
+        .toList();
   }
 
   public Lobby require(@Nullable String kind) {

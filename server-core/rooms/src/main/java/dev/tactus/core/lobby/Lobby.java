@@ -16,10 +16,10 @@ import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.replay.MatchRestorer;
 import dev.tactus.core.room.LiveRoom;
+import dev.tactus.core.room.Resumption;
 import dev.tactus.core.room.RoomKeys;
 import dev.tactus.core.room.RoomListing;
 import dev.tactus.core.room.RoomRegistry;
-import dev.tactus.core.room.StepWatcher;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.KeyedQueue;
 import dev.tactus.core.service.MessageKey;
@@ -120,9 +120,11 @@ public final class Lobby implements Service, RoomListing {
     return admission.terms(admission.options(options));
   }
 
-  /** Whether "join or create" would lead the player back to a seat of theirs. */
-  public boolean holds(Player player, RawData options) {
-    return holding(player, termsOf(options)).isPresent();
+  /**
+   * Whether "join or create" would lead the player back to a seat of theirs. Safe on any thread.
+   */
+  public CompletionStage<Boolean> holds(Player player, RawData options) {
+    return ask(() -> completedFuture(holding(player, termsOf(options)).isPresent()));
   }
 
   /** Runs the kind's admission alone, and gives the seat's data. */
@@ -354,13 +356,11 @@ public final class Lobby implements Service, RoomListing {
   }
 
   /** Has a match of this kind go on. */
-  public LiveRoom resume(
-      MatchRestorer.Restored restored, long epoch, StepWatcher watcher, boolean stepsAtOnce) {
+  public LiveRoom resume(MatchRestorer.Restored restored, Resumption how) {
     ByteString terms = admission.terms(restored.opening().getOptionsBytes());
     // A crash may have come between a player's seat and the spending of their ticket.
     String id = Long.toUnsignedString(restored.opening().getGameId());
     restored.match().players().forEach(player -> admission.spendAssigned(player, id));
-    return index.add(opener.launcher().resume(this, restored, epoch, watcher, stepsAtOnce), terms)
-        .room;
+    return index.add(opener.launcher().resume(this, restored, how), terms).room;
   }
 }

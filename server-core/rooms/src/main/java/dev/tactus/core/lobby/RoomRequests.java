@@ -90,9 +90,11 @@ public final class RoomRequests implements Service {
 
   private void joinOrCreate(ClientRequest<Wanted> request) {
     Wanted wanted = request.data();
-    Lobby lobby = lobbies.require(wanted.kind());
     Lobby.Joiner joiner = joiner(request, wanted.join(), true);
-    request.failWith(lobby.ask(() -> lobby.joinOrCreate(joiner, wanted.options())));
+    request.failWith(
+        lobbies
+            .forJoiner(wanted.kind(), joiner.player(), wanted.options())
+            .thenCompose(lobby -> lobby.ask(() -> lobby.joinOrCreate(joiner, wanted.options()))));
   }
 
   private void create(ClientRequest<Wanted> request) {

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -41,6 +42,7 @@ public final class Match {
   final Handlers handlers;
   final Views views;
   final RoomCalls calls;
+  final DepartureLog departures;
   final MatchTimers timers;
   final MatchRandom random;
   final Map<Player, String> kicks = new LinkedHashMap<>();
@@ -69,11 +71,12 @@ public final class Match {
     this.kind = kind;
     this.opening = opening;
 
-    this.table = new SeatTable(kind.rules(), opening.getKeepSeatNanos());
+    this.table = new SeatTable(kind.rules(), kind.format(), opening.getKeepSeatNanos());
     this.seating = new Seating(this);
     this.handlers = new Handlers(kind);
     this.views = new Views(kind.values(), outbox);
     this.calls = new RoomCalls(id, kind, outbox, handlers);
+    this.departures = new DepartureLog(calls);
     this.timers = new MatchTimers(outbox, handlers, this::nanos);
     this.random = new MatchRandom(opening.getSeed());
     this.context = new MatchContext(this, kind);
@@ -123,6 +126,7 @@ public final class Match {
   }
 
   private List<Output> advance(long time, List<Input> inputs) {
+    departures.onStepBegins();
     tick++;
     nanos = kind.ticks() ? Cadence.timeOf(tick, kind.rules().tickHertz()) : time;
     for (int i = 0; i < inputs.size(); i++) {
@@ -132,6 +136,7 @@ public final class Match {
         answers.add(new Output.Answer(i, null, explain.apply(failure)));
       }
       settle();
+      departures.afterInput(i, inputs.get(i));
     }
     runTimers();
     return seal(closing || !kind.ticks() || run(this::runTick));
@@ -155,7 +160,7 @@ public final class Match {
     switch (input.getWhatCase()) {
       case SAY -> say(number, seat, input.getSay());
       case JOIN -> seating.join(number, new Player(input.getPlayer()), input.getJoin());
-      case LEAVE -> seating.unseat(seat, input.getLeave().getReason());
+      case LEAVE -> seating.leave(seat, input.getLeave().getReason());
       case CONNECTED -> seating.setConnected(seat, input.getConnected());
       case ROUND_TRIP_MILLIS -> {
         if (seat != null) {
@@ -171,7 +176,10 @@ public final class Match {
         handlers.onMessage(input.getLetter());
       }
       case RESULT -> calls.onResult(input.getResult());
-      case CLOSE -> end(input.getClose(), ByteString.EMPTY);
+      case CLOSE -> {
+        departures.awaitAllCalls();
+        end(input.getClose(), ByteString.EMPTY);
+      }
       case RECOVERED -> {
         table.players().forEach(player -> seating.setConnected(seating.seatOf(player), false));
         table.extend(nanos + input.getRecovered());
@@ -270,6 +278,7 @@ public final class Match {
     Ending end = ending;
     if (end != null && !closing) {
       closing = true;
+      departures.awaitAllCalls();
       table.changed = true;
       run(() -> game.onClose(end.reason()));
     }
@@ -365,6 +374,27 @@ public final class Match {
   /** The players who have a seat. */
   public List<Player> players() {
     return table.players();
+  }
+
+  /** The players who are connected, or who dropped at this match time or later. */
+  public List<Player> connectedSince(long time) {
+    return table.connectedSince(time);
+  }
+
+  /** The players who lost their seats while they were away. */
+  public List<Player> absent() {
+    return List.copyOf(table.absent);
+  }
+
+  public Departures lastDepartures() {
+    return departures.ofLastStep();
+  }
+
+  /**
+   * Whether a call of one of these chains is open. What a result's handler calls joins its chain.
+   */
+  public boolean awaitsAny(Set<Long> chains) {
+    return calls.awaitsAny(chains);
   }
 
   /** Whether each seat has a view of its own, so that the shared view is only for spectators. */

@@ -10,13 +10,16 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.core.store.Operation;
 import dev.tactus.core.store.StoreChannel;
 import dev.tactus.core.value.Json;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A room's calls and store operations that await their results. */
@@ -54,7 +57,18 @@ final class RoomCalls implements StoreChannel {
   private final Outbox outbox;
   private final Handlers handlers;
   private final Map<Long, Open> open = new LinkedHashMap<>();
+
+  /**
+   * The chain of each open call that was made while another's result was handled. A chain has the
+   * number of its first call.
+   */
+  private final Map<Long, Long> chains = new HashMap<>(0);
+
   private long lastNumber;
+  private long lastBeforeStep;
+
+  /** The chain whose result is being handled, or 0. */
+  private long currentChain;
 
   RoomCalls(String room, Kind kind, Outbox outbox, Handlers handlers) {
     this.handlers = handlers;
@@ -105,6 +119,9 @@ final class RoomCalls implements StoreChannel {
     }
     outbox.offer(awaited.output());
     open.put(awaited.output().number(), awaited);
+    if (currentChain != 0) {
+      chains.put(awaited.output().number(), currentChain);
+    }
   }
 
   private <R> void complete(CompletableFuture<R> stage, Input.Result result, Class<R> type) {
@@ -122,8 +139,41 @@ final class RoomCalls implements StoreChannel {
   void onResult(Input.Result result) {
     Open awaited = open.remove(result.getErrand());
     if (awaited != null) {
-      awaited.onResult().accept(result);
+      currentChain = chainOf(awaited);
+      chains.remove(result.getErrand());
+      try {
+        awaited.onResult().accept(result);
+      } finally {
+        currentChain = 0;
+      }
     }
+  }
+
+  private long chainOf(Open call) {
+    return chains.getOrDefault(call.output().number(), call.output().number());
+  }
+
+  void onStepBegins() {
+    lastBeforeStep = lastNumber;
+  }
+
+  /**
+   * The chains of this step's calls and of every open store operation, since an update may be
+   * queued behind an earlier one. With {@code all}, also those of earlier calls to services.
+   */
+  Set<Long> openChains(boolean all) {
+    return open.values().stream()
+        .filter(
+            call ->
+                all
+                    || call.output() instanceof Output.StoreCall
+                    || call.output().number() > lastBeforeStep)
+        .map(this::chainOf)
+        .collect(Collectors.toSet());
+  }
+
+  boolean awaitsAny(Set<Long> wanted) {
+    return open.values().stream().map(this::chainOf).anyMatch(wanted::contains);
   }
 
   boolean isIdle() {

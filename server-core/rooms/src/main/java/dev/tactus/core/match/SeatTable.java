@@ -8,6 +8,7 @@ import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.core.value.RecordFormat;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,6 +31,10 @@ final class SeatTable {
   final Map<String, Seat> seats = new LinkedHashMap<>();
   final Map<Player, Reservation> reservations = new LinkedHashMap<>();
   final Set<Player> everyone = new LinkedHashSet<>();
+
+  /** Those who lost their seats while they were away, and so are still owed the match's result. */
+  final Set<Player> absent = new LinkedHashSet<>(0);
+
   boolean locked;
   ByteString labels = ByteString.EMPTY;
   long emptyUntil;
@@ -42,10 +47,12 @@ final class SeatTable {
 
   private final RoomType.Definition rules;
   private final long keepSeat;
+  private final boolean savesAbsent;
   private @Nullable List<Player> players;
 
-  SeatTable(RoomType.Definition rules, long keepSeat) {
+  SeatTable(RoomType.Definition rules, RecordFormat format, long keepSeat) {
     this.rules = rules;
+    this.savesAbsent = format != RecordFormat.V1;
     this.keepSeat = keepSeat;
     this.emptyUntil = Math.max(OPENING_GRACE, Durations.nanos(rules.keepEmpty()));
   }
@@ -55,6 +62,14 @@ final class SeatTable {
       players = seats.values().stream().map(seat -> seat.player).toList();
     }
     return players;
+  }
+
+  /** The players who are connected, or who dropped at this match time or later. */
+  List<Player> connectedSince(long time) {
+    return seats.values().stream()
+        .filter(seat -> seat.keptUntil - keepSeat >= time)
+        .map(seat -> seat.player)
+        .toList();
   }
 
   /** Gives a seat to a player who has none, or throws the refusal. */
@@ -77,8 +92,11 @@ final class SeatTable {
 
   void welcome(Player player) {
     everyone.add(player);
+    absent.remove(player);
     if (everyone.size() > REMEMBERED_PLAYERS) {
-      everyone.remove(everyone.iterator().next());
+      Player oldest = everyone.iterator().next();
+      everyone.remove(oldest);
+      absent.remove(oldest);
     }
   }
 
@@ -167,6 +185,9 @@ final class SeatTable {
     snapshot.setLocked(locked).setLabels(labels).setEmptyUntil(emptyUntil);
     seats.values().forEach(seat -> seat.save(snapshot.addSeatsBuilder()));
     everyone.forEach(player -> snapshot.addEveryone(player.id()));
+    if (savesAbsent) {
+      absent.forEach(player -> snapshot.addAbsent(player.id()));
+    }
     reservations.forEach(
         (player, held) ->
             snapshot
@@ -183,6 +204,7 @@ final class SeatTable {
     emptyUntil = snapshot.getEmptyUntil();
     snapshot.getSeatsList().forEach(saved -> seats.put(saved.getPlayer(), new Seat(saved)));
     snapshot.getEveryoneList().forEach(id -> everyone.add(new Player(id)));
+    snapshot.getAbsentList().forEach(id -> absent.add(new Player(id)));
     for (Snapshot.Seat saved : snapshot.getReservationsList()) {
       reservations.put(
           new Player(saved.getPlayer()), new Reservation(saved.getData(), saved.getKeptUntil()));

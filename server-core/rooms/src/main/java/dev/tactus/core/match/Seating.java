@@ -52,12 +52,24 @@ final class Seating {
     }
   }
 
+  void leave(@Nullable Seat seat, String reason) {
+    if (seat == null || match.closing) {
+      match.departures.awaitAllCalls();
+    }
+    unseat(seat, reason);
+  }
+
   void unseat(@Nullable Seat seat, String reason) {
     if (seat == null || !seat.equals(table.seats.get(seat.player.id()))) {
       return;
     }
     table.remove(seat, match.nanos());
     match.views.forget(seat.player);
+    match.departures.onUnseated();
+    if ((reason.equals("away") || (!reason.isEmpty() && !seat.isConnected()))
+        && table.everyone.contains(seat.player)) {
+      table.absent.add(seat.player);
+    }
     outbox.add(new Output.Unseated(seat.player, reason));
     if (!match.closing) {
       leaving = seat;

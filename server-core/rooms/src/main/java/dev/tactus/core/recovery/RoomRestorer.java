@@ -15,6 +15,7 @@ import dev.tactus.core.replay.MatchRestorer;
 import dev.tactus.core.replay.RecordOutline;
 import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.room.MatchFinalizer;
+import dev.tactus.core.room.Resumption;
 import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.room.StepWatcher;
 import dev.tactus.core.service.Failures;
@@ -55,6 +56,7 @@ public final class RoomRestorer {
   private final Lobbies lobbies;
   private final RoomRegistry registry;
   private final CrashLoopGuard guard;
+  private final RoomClocks clocks;
   private final UnrecoverableMatches unrecoverable;
   private final Executor threads;
   private final Scheduler clock;
@@ -74,6 +76,7 @@ public final class RoomRestorer {
       BuildOrder builds,
       Lobbies lobbies,
       RoomRegistry registry,
+      RoomClocks clocks,
       CrashLoopGuard guard,
       MatchFinalizer finalizer,
       Executor threads,
@@ -84,6 +87,7 @@ public final class RoomRestorer {
     this.lobbies = lobbies;
     this.registry = registry;
     this.guard = guard;
+    this.clocks = clocks;
     this.threads = threads;
     this.clock = clock;
     this.unrecoverable =
@@ -141,6 +145,7 @@ public final class RoomRestorer {
    * Has a match go on that this node has claimed. The stage gives whether it does, and fails if the
    * record is left as it was.
    *
+   * @param lastOwner the incarnation that the match comes from
    * @param prepared null unless the match is being moved here
    * @param isForced whether to try a match that has harmed a node before
    * @param isOwned asked just before the room starts
@@ -148,6 +153,7 @@ public final class RoomRestorer {
   public CompletionStage<Boolean> restore(
       long gameId,
       long epoch,
+      String lastOwner,
       @Nullable MatchReplay prepared,
       boolean isForced,
       BooleanSupplier isOwned) {
@@ -157,6 +163,7 @@ public final class RoomRestorer {
         new Restore(
             prepared != null ? prepared : new MatchReplay(gameId, kinds, registry.directory),
             epoch,
+            lastOwner,
             prepared != null,
             isOwned);
     return onReplayThread(() -> restore.run(isForced))
@@ -197,6 +204,7 @@ public final class RoomRestorer {
     private final MatchReplay replay;
     private final long gameId;
     private final long epoch;
+    private final String lastOwner;
     private final boolean isMove;
     private final boolean isAfterBoot = started.isDone();
     private final BooleanSupplier isOwned;
@@ -205,10 +213,12 @@ public final class RoomRestorer {
     /** A match that is being moved has just run at another node, so it gets no watch. */
     private CrashLoopGuard.@Nullable Watch watch;
 
-    Restore(MatchReplay replay, long epoch, boolean isMove, BooleanSupplier isOwned) {
+    Restore(
+        MatchReplay replay, long epoch, String lastOwner, boolean isMove, BooleanSupplier isOwned) {
       this.replay = replay;
       this.gameId = replay.gameId;
       this.epoch = epoch;
+      this.lastOwner = lastOwner;
       this.isMove = isMove;
       this.isOwned = isOwned;
       this.replayed = isMove ? () -> {} : replays.begin();
@@ -312,6 +322,10 @@ public final class RoomRestorer {
     }
 
     private CompletionStage<?> resume(MatchRestorer.Restored restored) throws IOException {
+      long time =
+          isMove || restored.kind().ticks()
+              ? restored.match().nanos()
+              : clocks.timeOf(gameId, restored.match(), lastOwner);
       journal().resume(gameId, restored.position());
       Lobby current = lobbies.successorOf(restored.kind()).orElse(null);
       Lobby older =
@@ -324,17 +338,20 @@ public final class RoomRestorer {
                   replay.findPlayers(restored.match()),
                   started,
                   isMove ? started : Stages.doneOrAfter(whenReplayed(), clock, LONGEST_HOLD)))
-          .thenCompose(ready -> lobby.run(() -> launch(lobby, restored, older)))
+          .thenCompose(ready -> lobby.run(() -> launch(lobby, restored, time, older)))
           .whenComplete((open, failure) -> launched.run());
     }
 
     private CompletionStage<Void> launch(
-        Lobby lobby, MatchRestorer.Restored restored, @Nullable Lobby older) {
+        Lobby lobby, MatchRestorer.Restored restored, long time, @Nullable Lobby older) {
       if (!isOwned.getAsBoolean()) {
         throw Failures.nodeLost();
       }
       LiveRoom room =
-          lobby.resume(restored, epoch, requireNonNullElse(watch, StepWatcher.NONE), isAfterBoot);
+          lobby.resume(
+              restored,
+              new Resumption(
+                  epoch, requireNonNullElse(watch, StepWatcher.NONE), time, isAfterBoot, !isMove));
       watch = null;
       replay.onLaunched();
       lobbies

@@ -2,6 +2,7 @@ package dev.tactus.core.recovery;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.tactus.api.Player;
 import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Opening;
@@ -16,7 +17,11 @@ import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.RecordOutline;
 import dev.tactus.core.room.MatchFinalizer;
 import dev.tactus.core.room.PausedRooms;
+import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.service.ServiceTask;
 import dev.tactus.core.service.Stages;
+import dev.tactus.core.timer.Durations;
+import dev.tactus.core.value.RecordFormat;
 import dev.tactus.spi.record.DamagedRecordException;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
@@ -68,23 +73,33 @@ record UnrecoverableMatches(
     journal().resume(gameId, outline.position());
     return recorders
         .append(gameId, List.of(ClosingFrames.frameOf(closing)), true)
-        .thenComposeAsync(written -> finish(closing), threads);
+        .thenComposeAsync(written -> finish(closing, outline.seated()), threads);
   }
 
   /**
    * Does what is left once a record has its last frame. A game's own end was reported before that.
    */
   CompletionStage<Void> finish(Closing closing) {
-    return (closing.getIsOwnEnd() ? completedFuture(null) : announce(closing))
+    return finish(closing, List.of());
+  }
+
+  private CompletionStage<Void> finish(Closing closing, List<Player> seated) {
+    return (closing.getIsOwnEnd() ? completedFuture(null) : announce(closing, seated))
         .thenCompose(
             told ->
                 recorders.finish(closing.getOpening().getGameId(), ClosingFrames.nameOf(closing)));
   }
 
-  private CompletionStage<Void> announce(Closing closing) {
+  private CompletionStage<Void> announce(Closing closing, List<Player> seated) {
     paused.close(Long.toUnsignedString(closing.getOpening().getGameId()), closing.getReason());
     List<CompletionStage<?>> steps =
         new ArrayList<>(List.of(finalizer.keys().release(closing.getOpening())));
+    ServiceCell cell = finalizer.failedReports().cell;
+    steps.add(
+        ServiceTask.send(
+            cell,
+            Durations.FOREVER,
+            () -> finalizer.keepResult(cell, closing, seated).thenRun(() -> {})));
     for (Lobby lobby : whoToTell(closing.getOpening())) {
       steps.add(
           lobby.run(() -> finalizer.report(lobby.kind(), lobby.cell, closing).thenRun(() -> {})));
@@ -95,7 +110,8 @@ record UnrecoverableMatches(
   CompletionStage<?> setAside(long gameId, String cause) throws IOException {
     String room = Long.toUnsignedString(gameId);
     LOG.error("Room {} can't be recovered: {}", room, cause);
-    return announce(outlineOf(gameId).closing().toBuilder().setReason("lost").build())
+    RecordOutline outline = outlineOf(gameId);
+    return announce(outline.closing().toBuilder().setReason("lost").build(), outline.seated())
         .thenCompose(
             told ->
                 BlockingPool.submit(
@@ -130,11 +146,13 @@ record UnrecoverableMatches(
 
   /** Reports a match whose record has been deleted. */
   CompletionStage<?> closeAsMissing(long gameId, String reason) {
-    return announce(closingOf(gameId).setReason(reason).build());
+    return announce(closingOf(gameId).setReason(reason).build(), List.of());
   }
 
   private static Closing.Builder closingOf(long gameId) {
-    return Closing.newBuilder().setOpening(Opening.newBuilder().setGameId(gameId));
+    return Closing.newBuilder()
+        .setOpening(
+            Opening.newBuilder().setGameId(gameId).setVersion(RecordFormat.CURRENT.version()));
   }
 
   private Journal journal() {

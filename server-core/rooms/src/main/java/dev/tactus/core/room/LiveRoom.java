@@ -1,6 +1,5 @@
 package dev.tactus.core.room;
 
-
 import dev.tactus.api.Player;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.journal.Input;
@@ -50,6 +49,9 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     /** Another node has claimed it. */
     TAKEN
   }
+
+  /** A match's time, and its last recorded step then. */
+  public record ClockReading(long tick, long nanos) {}
 
   public final Opening opening;
   public final ServiceCell cell;
@@ -137,6 +139,11 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     return stepper.match().tick();
   }
 
+  /** Empty unless the room is recorded and doesn't tick. */
+  public Optional<ClockReading> readClock() {
+    return stepper.readClock();
+  }
+
   public Viewers viewers() {
     return stepper.viewers;
   }
@@ -182,6 +189,14 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
 
   @Override
   public void onPresenceChanged(Player player) {
+    if (stepper.hold.isOn()) {
+      // The inbox of a held room may not be read for a while.
+      cell.post(
+          () -> {
+            viewers().sync(player);
+            stepper.hold.onPresenceChanged(player);
+          });
+    }
     inbox.post(
         () -> {
           members.checkConnection(player);

@@ -17,6 +17,9 @@ import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.Verifier;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
+import dev.tactus.core.session.MissedResults;
+import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.state.Viewers;
 import dev.tactus.core.timer.Backoff;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.spi.cluster.NotOwnerException;
@@ -37,16 +40,28 @@ import org.slf4j.LoggerFactory;
  * Does what follows a match's close, on the turn of the service that it is given. The record is
  * finished last: until then the match's next owner finds it, and does all this again.
  */
-public record MatchFinalizer(Conf conf, Recorders recorders, RoomKeys keys, Executor blocking) {
+public record MatchFinalizer(
+    Conf conf,
+    Recorders recorders,
+    RoomKeys keys,
+    MissedResults results,
+    FailedReports failedReports,
+    Executor blocking) {
   private static final Logger LOG = LoggerFactory.getLogger("records");
   private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(1));
 
   /** The stage fails if the match has passed to another owner. */
   public CompletionStage<?> finish(
-      Kind kind, ServiceCell cell, Closing closing, CompletionStage<Boolean> hasRecord) {
+      Kind kind,
+      ServiceCell cell,
+      Closing closing,
+      List<Player> away,
+      CompletionStage<Boolean> hasRecord) {
     CompletionStage<?> released = discard(cell, closing.getOpening());
+    CompletionStage<?> kept = keepResult(cell, closing, away);
     return report(kind, cell, closing)
-        .thenCompose(heard -> released)
+        .thenCompose(heard -> kept)
+        .thenCompose(stored -> released)
         .thenCompose(free -> hasRecord)
         .thenCompose(
             exists ->
@@ -60,7 +75,18 @@ public record MatchFinalizer(Conf conf, Recorders recorders, RoomKeys keys, Exec
     return opening.getKey().isEmpty() ? completedFuture(null) : cell.adopt(keys.release(opening));
   }
 
-  /** Tells the kind's service, for as long as it takes to get an answer. */
+  /** Keeps the match's end for the players who are away. */
+  public CompletionStage<?> keepResult(ServiceCell cell, Closing closing, List<Player> away) {
+    if (away.isEmpty()) {
+      return completedFuture(null);
+    }
+    PushMessage closed =
+        Viewers.closedPush(roomOf(closing), closing.getReason(), closing.getOutcomeBytes(), false);
+    return store(cell, roomOf(closing), "keeping of the result", () -> results.keep(away, closed))
+        .exceptionally(logged -> null);
+  }
+
+  /** Tells the kind's service, for as long as it takes to get an answer. A failure is kept. */
   public CompletionStage<?> report(Kind kind, ServiceCell cell, Closing closing) {
     String service = kind.rules().reportTo();
     if (service == null) {
@@ -74,15 +100,52 @@ public record MatchFinalizer(Conf conf, Recorders recorders, RoomKeys keys, Exec
             closing.getPlayersList().stream().map(Player::new).toList(),
             kind.tree(closing.getOpening().getOptionsBytes()),
             kind.tree(closing.getOutcomeBytes()));
-    return RoomCallRunner.call(
-            roomOf(closing),
-            cell,
-            service,
-            RoomClosed.METHOD,
-            kind.write(report),
-            "closed",
-            Durations.FOREVER)
-        .exceptionally(refused -> ByteString.EMPTY);
+    ByteString data = kind.write(report);
+    return deliver(cell, report.room(), service, data, Durations.FOREVER)
+        .exceptionallyCompose(
+            failure ->
+                keep(
+                    cell,
+                    new FailedReports.Report(
+                        report.room(),
+                        report.kind(),
+                        kind.plugin().id(),
+                        service,
+                        data.toStringUtf8(),
+                        String.valueOf(Failures.explainQuietly(failure).getMessage()),
+                        cell.services().clock().now().toEpochMilli())));
+  }
+
+  /** Every delivery of a report has the same key, so the handler's writes happen once. */
+  public static CompletionStage<Void> deliver(
+      ServiceCell cell, String room, String service, ByteString report, Duration limit) {
+    return RoomCallRunner.call(room, cell, service, RoomClosed.METHOD, report, "closed", limit)
+        .thenRun(() -> {});
+  }
+
+  private CompletionStage<Void> keep(ServiceCell cell, FailedReports.Report report) {
+    return store(
+            cell, report.room(), "keeping of the close report", () -> failedReports.keep(report))
+        .handle(
+            (kept, failure) -> {
+              if (failure == null) {
+                LOG.error(
+                    "The close report of room {} is kept for the next reload or start, since {} failed: {}",
+                    report.room(),
+                    report.service(),
+                    report.cause());
+              } else {
+                LOG.error(
+                    "The close report of room {} can't be kept: {}", report.room(), report.data());
+              }
+              return null;
+            });
+  }
+
+  private static CompletionStage<Void> store(
+      ServiceCell cell, String room, String what, Supplier<CompletionStage<Void>> write) {
+    return RoomCallRunner.persist(
+        room, cell, what, Durations.FOREVER, () -> cell.adopt(write.get()));
   }
 
   /** Ends the record and names it. One that the journal has lost a part of is only named. */

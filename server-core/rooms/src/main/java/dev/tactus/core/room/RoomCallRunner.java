@@ -95,12 +95,13 @@ public record RoomCallRunner(Stores stores, Duration callLimit) {
                 .thenApply(reply -> reply == null ? ByteString.EMPTY : reply.bytes()));
   }
 
-  private static CompletionStage<ByteString> persist(
+  /** Repeats the attempt while it fails for a cause that may pass. */
+  static <T> CompletionStage<T> persist(
       String room,
       ServiceCell cell,
       String what,
       Duration limit,
-      Supplier<CompletionStage<ByteString>> attempt) {
+      Supplier<CompletionStage<T>> attempt) {
     long deadline = cell.services().clock().nanos() + Durations.nanos(limit);
     AtomicBoolean hasWarned = new AtomicBoolean();
     return BACKOFF.retry(

@@ -34,6 +34,7 @@ final class RoomInbox {
   private final Limits limits;
   private final Runnable onWork;
   private volatile @Nullable TactusException whyShut;
+  private volatile boolean isAwaited;
 
   /** {@code onWork} runs whenever there is something new to take. */
   RoomInbox(Limits limits, Runnable onWork) {
@@ -47,6 +48,7 @@ final class RoomInbox {
       message.reject(new TactusException(503, "overloaded", "The room is overloaded."));
     } else {
       post(message);
+      isAwaited = true;
     }
   }
 
@@ -108,8 +110,20 @@ final class RoomInbox {
     onWork.run();
   }
 
+  /** Adds the result of one of the room's calls. */
+  void addResult(Input result) {
+    isAwaited = true;
+    add(result);
+  }
+
+  /** Whether a request or a result has come since the last step. */
+  boolean isAwaited() {
+    return isAwaited;
+  }
+
   /** Takes up to {@code most} inputs. Whatever arrives meanwhile waits for the next step. */
   Batch take(int most) {
+    isAwaited = false;
     int arrived = waiting.get();
     if (arrived == 0 && inputs.isEmpty()) {
       return Batch.EMPTY;

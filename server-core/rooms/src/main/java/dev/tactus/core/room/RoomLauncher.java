@@ -28,13 +28,7 @@ public record RoomLauncher(
         room -> room.stepper.start());
   }
 
-  /** A room steps at once if its players are connected and waiting. */
-  public LiveRoom resume(
-      RoomListing lobby,
-      MatchRestorer.Restored restored,
-      long epoch,
-      StepWatcher watcher,
-      boolean stepsAtOnce) {
+  public LiveRoom resume(RoomListing lobby, MatchRestorer.Restored restored, Resumption how) {
     return launch(
         new LiveRoom.Origin(
             lobby,
@@ -42,9 +36,9 @@ public record RoomLauncher(
             restored.match(),
             restored.position(),
             restored.snapshotNanos(),
-            epoch,
-            watcher),
-        room -> room.stepper.resume(stepsAtOnce));
+            how.epoch(),
+            how.watcher()),
+        room -> room.stepper.resume(how));
   }
 
   private LiveRoom launch(LiveRoom.Origin origin, Consumer<LiveRoom> firstTurn) {

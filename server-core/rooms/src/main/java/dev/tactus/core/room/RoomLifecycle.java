@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.protobuf.ByteString;
+import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.match.Inputs;
@@ -14,6 +15,7 @@ import dev.tactus.core.recording.StepRecorder;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.spi.cluster.NotOwnerException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -117,7 +119,7 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
   }
 
   /** The room's last output has left. */
-  void onClosed(Output.Closed closed) {
+  void onClosed(Output.Closed closed, List<Player> away) {
     if (closed.reason().equals("tick_failed")) {
       LOG.error(
           "Room {} of {} is closed, since its tick keeps throwing",
@@ -128,6 +130,7 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
     halt(RoomPhase.HALTED, Match.noRoom());
     finish(
         room.stepper.closing(closed.reason()).setOutcomeBytes(closed.outcome()).setIsOwnEnd(true),
+        away,
         completedFuture(room.isRecorded()));
   }
 
@@ -199,6 +202,8 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
   /** The game has no say in this, since its state is past what its players have been shown. */
   private void closeAs(String reason, TactusException why) {
     room.pause.end(true);
+    room.stepper.departures.releaseAll();
+    List<Player> away = room.stepper.members.unreachable(room.stepper.match().absent());
     room.stepper.members.close(
         reason,
         ByteString.EMPTY,
@@ -209,11 +214,13 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
     StepRecorder recorder = room.stepper.recorder;
     finish(
         room.stepper.closing(reason),
+        away,
         recorder == null ? completedFuture(false) : cell.adopt(recorder.queue.shut()));
   }
 
-  private void finish(Closing.Builder closing, CompletionStage<Boolean> hasRecord) {
-    exitAfter(finalizer.finish(room.kind(), cell, closing.build(), hasRecord));
+  private void finish(
+      Closing.Builder closing, List<Player> away, CompletionStage<Boolean> hasRecord) {
+    exitAfter(finalizer.finish(room.kind(), cell, closing.build(), away, hasRecord));
   }
 
   private void exitAfter(CompletionStage<?> lastWork) {
@@ -236,6 +243,7 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
   }
 
   void onStop() {
+    room.stepper.departures.releaseAll();
     if (phase == RoomPhase.DROPPED) {
       room.stepper.inbox.shut(Failures.paused());
       room.stepper.refuseWaiting(Failures.timeout());

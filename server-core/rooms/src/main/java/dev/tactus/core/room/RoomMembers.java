@@ -8,7 +8,9 @@ import dev.tactus.core.session.PushTarget;
 import dev.tactus.core.state.Viewers;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Keeps a match, its viewers and the registry in step on who is in the room, and who is connected.
@@ -26,6 +28,7 @@ final class RoomMembers {
   private final Viewers viewers;
   private final RoomInbox inbox;
   private final RoomRegistry registry;
+  private final PendingDepartures departures;
   private final boolean keepsSeatPastSession;
   private final Map<Player, Known> seated = new HashMap<>();
 
@@ -34,16 +37,19 @@ final class RoomMembers {
       Viewers viewers,
       RoomInbox inbox,
       RoomRegistry registry,
+      PendingDepartures departures,
       Duration resumeWindow) {
     this.room = room;
     this.viewers = viewers;
     this.inbox = inbox;
     this.registry = registry;
+    this.departures = departures;
     this.keepsSeatPastSession = room.opening.getKeepSeatNanos() > resumeWindow.toNanos();
   }
 
   /** A match takes a player who joins to be connected. */
   void seat(Player player) {
+    departures.releaseFor(player);
     viewers.add(player, true);
     registry.enter(player, room, true);
     PushTarget session = registry.presence.find(player);
@@ -72,6 +78,7 @@ final class RoomMembers {
 
   /** The match never hears of spectators. */
   void addSpectator(Player player, InputSender sender) {
+    departures.releaseFor(player);
     if (!viewers.has(player, true)) {
       if (!viewers.has(player, false)
           && viewers.spectators() >= room.kind().rules().maxSpectators()) {
@@ -99,13 +106,23 @@ final class RoomMembers {
 
   /** With no reason, the player has asked to leave. */
   void remove(Player player, String reason) {
+    forget(player);
+    dismiss(player, reason);
+  }
+
+  /** The player gets nothing more of the match. */
+  void forget(Player player) {
+    viewers.remove(player);
+    seated.remove(player);
+  }
+
+  /** Ends the player's place, and tells them unless they have asked to leave. */
+  void dismiss(Player player, String reason) {
     PushTarget session = registry.presence.find(player);
     // A session that began after the seat was given up has never heard of it.
     if (registry.exit(player, room) && session != null && !reason.isEmpty()) {
       viewers.tellKicked(session, reason);
     }
-    viewers.remove(player);
-    seated.remove(player);
   }
 
   /** Tells the match of any change to the player's connection. */
@@ -143,6 +160,16 @@ final class RoomMembers {
             inbox.add(Inputs.leave(player, "away"));
           }
         });
+  }
+
+  /**
+   * Those who would not hear of a close now: the seated who are away, and those in {@code absent}.
+   */
+  List<Player> unreachable(List<Player> absent) {
+    Stream<Player> away =
+        viewers.everyone().stream()
+            .filter(player -> viewers.has(player, true) && !registry.presence.isConnected(player));
+    return Stream.concat(away, absent.stream()).distinct().toList();
   }
 
   /**

@@ -1,9 +1,9 @@
 package dev.tactus.core.room;
 
-
 import dev.tactus.api.TactusException;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Opening;
+import dev.tactus.core.match.Departures;
 import dev.tactus.core.match.Inputs;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
@@ -18,6 +18,7 @@ import dev.tactus.core.state.Viewers;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,6 +33,8 @@ final class RoomStepper {
   final RoomInbox inbox;
   final Viewers viewers;
   final RoomMembers members;
+  final PendingDepartures departures;
+  final RecoveryHold hold;
 
   /** Null if the match is not recorded. */
   final @Nullable StepRecorder recorder;
@@ -50,6 +53,11 @@ final class RoomStepper {
   private Match match;
 
   private @Nullable RoomListing newerBuild;
+
+  /** The last step that the journal has accepted. */
+  private volatile long acceptedTick = -1;
+
+  private long lastDepartureTick = -1;
 
   RoomStepper(LiveRoom room, RoomLifecycle lifecycle, LiveRoom.Origin origin, RoomLauncher node) {
     this.room = room;
@@ -70,8 +78,10 @@ final class RoomStepper {
             registry.directory.senderOf(room),
             cell,
             () -> this.match.hasOwnViews());
-    this.members = new RoomMembers(room, viewers, inbox, registry, resumeWindow);
-    this.outputs = new OutputDispatcher(room, viewers, members, inbox, node.calls());
+    this.departures = new PendingDepartures(room, scheduler::onWork);
+    this.hold = new RecoveryHold(cell, registry.presence, scheduler);
+    this.members = new RoomMembers(room, viewers, inbox, registry, departures, resumeWindow);
+    this.outputs = new OutputDispatcher(room, viewers, members, inbox, node.calls(), departures);
     this.recorder =
         room.kind().rules().recorded() && node.recorders().journal().isPresent()
             ? new StepRecorder(
@@ -110,14 +120,21 @@ final class RoomStepper {
   }
 
   /** The first turn of a match that a replay has brought back. */
-  void resume(boolean stepsAtOnce) {
-    // With no ticks, nothing is written while it waits, so the fatal step may be a far timer's.
-    watcher.start(room.cell, room.kind().ticks() ? Duration.ZERO : match.timeToLastTimer());
+  void resume(Resumption how) {
     inbox.add(Inputs.recovered(resumeWindow));
     match.players().forEach(members::reseat);
     registry.add(room);
-    scheduler.start(match.nanos(), stepsAtOnce);
-    release(match.tick(), match.standing(), List.of());
+    boolean ticks = room.kind().ticks();
+    // A timer that was due has no recorded step, so it must still be ahead when the hold ends.
+    long time = Math.max(match.nanos(), Math.min(how.matchTime(), match.nextDeadline() - 1));
+    scheduler.start(time, how.stepsAtOnce());
+    // With no ticks, nothing is written while it waits, so the fatal step may be a far timer's.
+    Duration lostTime = ticks ? Duration.ZERO : match.timeToLastTimer();
+    // A hold records its players' drops at the time where it stands, and a second crash may follow.
+    hold.begin(
+        how.awaitsPlayers() ? match.connectedSince(ticks ? time + 1 : time) : List.of(),
+        () -> watcher.start(room.cell, lostTime));
+    release(match.tick(), match.standing(), List.of(), Departures.NONE);
   }
 
   /** Has the match go on in the build of that lobby, as soon as it can give a snapshot. */
@@ -144,10 +161,13 @@ final class RoomStepper {
     match.goLive(room.cell::explain);
     long tick = match.tick();
     if (recorder == null) {
-      release(tick, standing, List.of());
+      release(tick, standing, List.of(), Departures.NONE);
     } else {
       recorder.rollInto(
-          match, next.kind(), restored.snapshot(), () -> release(tick, standing, List.of()));
+          match,
+          next.kind(),
+          restored.snapshot(),
+          () -> release(tick, standing, List.of(), Departures.NONE));
     }
   }
 
@@ -159,15 +179,23 @@ final class RoomStepper {
       scheduler.pause();
       return false;
     }
+    if (room.kind().ticks() && hold.skipsTick(inbox.isAwaited() || room.isLeaving())) {
+      return false;
+    }
     RoomInbox.Batch batch = inbox.take(room.kind().ticks() ? INPUTS_PER_TICK : 1);
     if (room.kind().ticks() || !batch.inputs().isEmpty() || match.nextDeadline() <= time) {
       play(time, batch);
     }
-    if (lifecycle.phase() == RoomPhase.DRAINING && inbox.isEmpty()) {
+    if (lifecycle.phase() == RoomPhase.DRAINING && inbox.isEmpty() && !hasDeparturesPending()) {
       lifecycle.suspend(RoomPhase.LEFT);
     }
     scheduleNextStep();
     return true;
+  }
+
+  /** They are in {@link #departures} only once the journal has accepted their step. */
+  private boolean hasDeparturesPending() {
+    return !departures.isEmpty() || acceptedTick < lastDepartureTick;
   }
 
   private void play(long time, RoomInbox.Batch batch) {
@@ -198,11 +226,15 @@ final class RoomStepper {
   /** Lets out what the last step has made, once the journal has that step. */
   private void record(RoomInbox.Batch batch, List<Output> made) {
     long tick = match.tick();
+    Departures leaving = match.lastDepartures();
+    if (!leaving.chains().isEmpty()) {
+      lastDepartureTick = tick;
+    }
     if (recorder == null) {
-      release(tick, made, batch.senders());
+      release(tick, made, batch.senders(), leaving);
     } else if (!recorder.isSilent(batch.inputs(), made)) {
       waiting.add(batch.senders());
-      recorder.write(batch.inputs(), made, () -> release(tick, made, waiting.remove()));
+      recorder.write(batch.inputs(), made, () -> release(tick, made, waiting.remove(), leaving));
       recorder.snapshotIfDue(scheduler::resume);
       if (recorder.hasJustFilled()) {
         LOG.error(
@@ -214,9 +246,11 @@ final class RoomStepper {
     }
   }
 
-  private void release(long tick, List<Output> made, List<InputSender> senders) {
+  private void release(
+      long tick, List<Output> made, List<InputSender> senders, Departures leaving) {
+    acceptedTick = tick;
     scheduler.resume();
-    outputs.dispatch(tick, made, senders);
+    outputs.dispatch(tick, made, senders, leaving);
     lifecycle.opened.complete(null);
   }
 
@@ -228,6 +262,13 @@ final class RoomStepper {
     if (!room.kind().ticks() && time > match.nanos()) {
       record(RoomInbox.Batch.EMPTY, match.step(time, List.of()));
     }
+  }
+
+  /** Empty unless the room is recorded and doesn't tick. Safe on any thread. */
+  Optional<LiveRoom.ClockReading> readClock() {
+    return recorder == null || room.kind().ticks() || acceptedTick < 0
+        ? Optional.empty()
+        : Optional.of(new LiveRoom.ClockReading(acceptedTick, scheduler.matchTime()));
   }
 
   /** Fails the inputs of the steps that the journal has yet to accept. */

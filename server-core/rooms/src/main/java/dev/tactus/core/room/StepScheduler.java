@@ -9,7 +9,12 @@ import java.util.function.LongPredicate;
 
 /** Decides when a room's next step runs: at each tick, or else for each input and timer. */
 final class StepScheduler {
-  private static final long NOT_PAUSED = -1;
+  /** Match time was {@code base} at the node's time {@code since}. */
+  private record MatchClock(long base, long since, boolean runs) {
+    long at(long now) {
+      return runs ? base + now - since : base;
+    }
+  }
 
   private final int hertz;
   private final RoomTicker ticker;
@@ -18,10 +23,9 @@ final class StepScheduler {
   private final Message wake;
   private final AtomicBoolean due = new AtomicBoolean();
 
-  /** The node's time at which match time was zero. */
-  private long origin;
-
-  private long pausedAt = NOT_PAUSED;
+  private volatile MatchClock time = new MatchClock(0, 0, false);
+  private boolean isPaused;
+  private boolean isHeld;
   private volatile long nextTick;
   private long timer;
   private long timerAt = TimerQueue.NEVER;
@@ -38,7 +42,7 @@ final class StepScheduler {
   }
 
   void start(long matchTime, boolean stepsAtOnce) {
-    origin = clock.nanos() - matchTime;
+    time = new MatchClock(matchTime, clock.nanos(), true);
     if (hertz > 0) {
       cell.own(ticker.add(hertz, this::onTick));
     }
@@ -72,7 +76,7 @@ final class StepScheduler {
   private void wake(LongPredicate step) {
     long deadline = nextTick;
     due.set(false);
-    if (pausedAt != NOT_PAUSED) {
+    if (isPaused) {
       if (hertz > 0) {
         ticker.meters.skipped().increment();
       }
@@ -81,32 +85,49 @@ final class StepScheduler {
     }
   }
 
+  /** Safe on any thread. */
   long matchTime() {
-    return (pausedAt == NOT_PAUSED ? clock.nanos() : pausedAt) - origin;
+    return time.at(clock.nanos());
   }
 
   /** Stops the steps, and match time with them. */
   void pause() {
-    if (pausedAt == NOT_PAUSED) {
-      pausedAt = clock.nanos();
-      wakeAt(TimerQueue.NEVER);
-    }
+    isPaused = true;
+    updateClock();
   }
 
   void resume() {
-    if (pausedAt != NOT_PAUSED) {
-      origin += clock.nanos() - pausedAt;
-      pausedAt = NOT_PAUSED;
+    if (isPaused) {
+      isPaused = false;
+      updateClock();
+    }
+  }
+
+  /** Stops match time, or lets it run. Inputs still get their steps. */
+  void setHeld(boolean held) {
+    isHeld = held;
+    updateClock();
+  }
+
+  private void updateClock() {
+    long now = clock.nanos();
+    time = new MatchClock(time.at(now), now, !isPaused && !isHeld);
+    wakeAt(TimerQueue.NEVER);
+    if (!isPaused) {
       onWork();
     }
   }
 
   /** For a room that doesn't tick: its next timer, in match time. */
   void wakeAt(long matchTime) {
-    if (matchTime != timerAt) {
+    long wanted = time.runs() ? matchTime : TimerQueue.NEVER;
+    if (wanted != timerAt) {
       cell.timers().cancel(timer);
-      timerAt = matchTime;
-      timer = timerAt == TimerQueue.NEVER ? 0 : cell.timers().at(origin + timerAt, this::wakeSoon);
+      timerAt = wanted;
+      timer =
+          timerAt == TimerQueue.NEVER
+              ? 0
+              : cell.timers().at(time.since() - time.base() + timerAt, this::wakeSoon);
     }
   }
 }

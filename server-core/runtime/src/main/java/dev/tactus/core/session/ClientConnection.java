@@ -41,6 +41,9 @@ final class ClientConnection implements Link.Handler, RequestSource {
   /** Set on the turn of the login service. */
   volatile @Nullable Session session;
 
+  /** Whether it is closed because the client has been silent for too long. */
+  volatile boolean hasTimedOut;
+
   private final Gateway gateway;
   private final PingHandler heartbeat = new PingHandler();
   private final Limits limits;
@@ -376,6 +379,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
     if (now < idleAt) {
       setAlarmBy(Math.min(idleAt, nextTimeout));
     } else {
+      hasTimedOut = true;
       finish();
       setAlarmBy(nextTimeout);
     }

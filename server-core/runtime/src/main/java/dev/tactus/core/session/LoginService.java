@@ -18,6 +18,7 @@ import dev.tactus.core.value.Entropy;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.auth.Authenticator;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,15 @@ public final class LoginService implements Service {
     this.entropy = entropy;
     this.bans = new Bans(accounts, cell.services().clock());
     this.tokens = new Tokens(accounts, entropy, conf.server().id(), cell.services().clock().now());
-    this.lifecycle = new SessionLifecycle(cell, conf, sessions, directory, rooms, tokens);
+    this.lifecycle =
+        new SessionLifecycle(
+            cell,
+            conf,
+            sessions,
+            directory,
+            rooms,
+            tokens,
+            new MissedResults(cell, stores, sessions, directory));
     this.resumeWindow = conf.sessions().resumeWindow();
   }
 
@@ -102,12 +111,15 @@ public final class LoginService implements Service {
   }
 
   private CompletionStage<?> admit(ClientRequest<?> request, Login login) {
+    CompletionStage<List<String>> missed = lifecycle.results.roomsFor(login.player());
     return lifecycle.pendingLogins.keep(
         login.player(),
         request,
         passGates(request, login)
             .thenCompose(passed -> tokens.issue(login))
-            .thenCompose(token -> lifecycle.enter(request, token, false)));
+            .thenCompose(
+                token ->
+                    missed.thenCompose(ended -> lifecycle.enter(request, token, false, ended))));
   }
 
   private CompletionStage<Authenticator.Identity> authenticate(
@@ -179,7 +191,17 @@ public final class LoginService implements Service {
     return cell.adopt(directory.isOnline(token.player()))
         .thenCompose(isOnline -> tokens.redeem(token, request.connection(), isOnline))
         .thenCompose(
-            old -> passGates(request, old.login()).thenCompose(passed -> tokens.renew(token, old)))
+            old ->
+                lifecycle
+                    .results
+                    .roomsFor(token.player())
+                    .thenCompose(ended -> renew(request, token, old, ended)));
+  }
+
+  private CompletionStage<Void> renew(
+      ClientRequest<Resume> request, Tokens.Token token, Tokens.Redeemed old, List<String> ended) {
+    return passGates(request, old.login())
+        .thenCompose(passed -> tokens.renew(token, old))
         .thenCompose(
             renewed -> {
               if (resumeIfOnline(request, token)) {
@@ -188,7 +210,7 @@ public final class LoginService implements Service {
               if (!renewed) {
                 throw Tokens.refusal();
               }
-              return lifecycle.enter(request, token, true);
+              return lifecycle.enter(request, token, true, ended).thenRun(() -> {});
             });
   }
 

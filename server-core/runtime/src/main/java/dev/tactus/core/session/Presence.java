@@ -17,6 +17,11 @@ public interface Presence {
   /** Null if the player is offline. A cluster knows only of the players that this node follows. */
   @Nullable PushTarget find(Player player);
 
+  default boolean isConnected(Player player) {
+    PushTarget session = find(player);
+    return session != null && session.attachment() != PushTarget.AWAY;
+  }
+
   /** Completes once {@link #find} knows of the player. That lasts until {@link #unfollow}. */
   CompletionStage<?> follow(Player player);
 

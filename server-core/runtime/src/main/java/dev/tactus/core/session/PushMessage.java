@@ -45,6 +45,15 @@ public final class PushMessage {
     return action;
   }
 
+  @Nullable String room() {
+    return room;
+  }
+
+  /** Whether it ends the player's place in a room. */
+  boolean isClosed() {
+    return type == Protocol.ROOMS && action == Protocol.CLOSED;
+  }
+
   public @Nullable Encoded data() {
     return data;
   }

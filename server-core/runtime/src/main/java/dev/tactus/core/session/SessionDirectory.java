@@ -45,6 +45,9 @@ public interface SessionDirectory {
 
   void kickElsewhere(Player player, String reason);
 
+  /** Has the player's gate, if that is another node, push the results that they have missed. */
+  void deliverResultsElsewhere(Player player);
+
   /** The login gates that a player must pass. */
   List<LoginGates.Gate> loginGates(Player player);
 

@@ -23,12 +23,16 @@ import java.util.concurrent.CompletionStage;
 public final class SessionLifecycle {
   private record Kicked(String reason) {}
 
+  /** The closing pushes of the rooms in {@code ended} follow the reply. */
   private record LoginReply(
       Player player,
       String resume,
       List<String> rooms,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ended,
       @JsonProperty("heartbeat_ms") long heartbeatMillis,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resync) {}
+
+  public final MissedResults results;
 
   final ServiceCell cell;
   final Scheduler clock;
@@ -46,7 +50,8 @@ public final class SessionLifecycle {
       Sessions sessions,
       SessionDirectory directory,
       RoomRouter rooms,
-      Tokens tokens) {
+      Tokens tokens,
+      MissedResults results) {
     this.cell = cell;
     this.clock = cell.services().clock();
     this.conf = conf;
@@ -54,6 +59,7 @@ public final class SessionLifecycle {
     this.directory = directory;
     this.rooms = rooms;
     this.tokens = tokens;
+    this.results = results;
   }
 
   /** Throws if the request's client is no longer waiting, or if the node is full. */
@@ -67,14 +73,15 @@ public final class SessionLifecycle {
   }
 
   /** Gives the player a session here, in place of any at another gate, and answers the request. */
-  CompletionStage<?> enter(ClientRequest<?> request, Tokens.Token token, boolean isResume) {
+  CompletionStage<?> enter(
+      ClientRequest<?> request, Tokens.Token token, boolean isResume, List<String> ended) {
     Player player = token.player();
     requireEntry(request, player);
     return cell.adopt(
         directory.enter(
             player,
             request.connection(),
-            wasOnline -> onTurn(() -> attachAfresh(request, token, isResume, wasOnline)),
+            wasOnline -> onTurn(() -> attachAfresh(request, token, isResume, wasOnline, ended)),
             () -> onTurn(() -> dropReplaced(player))));
   }
 
@@ -85,7 +92,11 @@ public final class SessionLifecycle {
 
   /** Gives the player's session to this request's connection, numbering its pushes from 1. */
   private void attachAfresh(
-      ClientRequest<?> request, Tokens.Token token, boolean isResume, boolean wasOnline) {
+      ClientRequest<?> request,
+      Tokens.Token token,
+      boolean isResume,
+      boolean wasOnline,
+      List<String> ended) {
     Player player = token.player();
     ClientConnection client = request.client();
     Session earlier = sessions.find(player);
@@ -116,7 +127,7 @@ public final class SessionLifecycle {
           // The event is raised first, because the reply lets the connection's next request
           // through.
           directory.raise(event, player);
-          replyToLogin(request, session, renumbered, isResume);
+          replyToLogin(request, session, renumbered, isResume, ended);
         });
   }
 
@@ -130,13 +141,17 @@ public final class SessionLifecycle {
     ClientConnection client = request.client();
     if (!numbering.tag().equals(token.tag())) {
       // The player may have been at another gate since, whose news has yet to arrive here.
-      request.failWith(pendingLogins.keep(session.player, request, enter(request, token, true)));
+      request.failWith(
+          pendingLogins.keep(session.player, request, enter(request, token, true, List.of())));
       return;
     }
     detachPrevious(session, client, true);
     if (!session.attach(
-        client, sessions.nextNumber(), seen, () -> replyToLogin(request, session, token, false))) {
-      attachAfresh(request, token, true, true);
+        client,
+        sessions.nextNumber(),
+        seen,
+        () -> replyToLogin(request, session, token, false, List.of()))) {
+      attachAfresh(request, token, true, true, List.of());
     }
   }
 
@@ -157,7 +172,11 @@ public final class SessionLifecycle {
 
   /** Rooms are told first, so that they see the reconnect before the player's next message. */
   private void replyToLogin(
-      ClientRequest<?> request, Session session, Tokens.Token token, boolean resync) {
+      ClientRequest<?> request,
+      Session session,
+      Tokens.Token token,
+      boolean resync,
+      List<String> ended) {
     cell.timers().cancel(session.expiryTimer);
     sessions.onChanged(session.player);
     long heartbeat =
@@ -168,8 +187,10 @@ public final class SessionLifecycle {
             token.player(),
             token.text(),
             rooms.roomsOf(token.player()),
+            ended,
             Math.max(1, heartbeat),
             resync));
+    results.deliver(session.player);
   }
 
   /** Safe on any thread. */
@@ -183,6 +204,9 @@ public final class SessionLifecycle {
     if (session != null) {
       session.detach();
       awaitResume(session);
+      if (client.hasTimedOut) {
+        results.keepUnacknowledged(session);
+      }
     }
   }
 

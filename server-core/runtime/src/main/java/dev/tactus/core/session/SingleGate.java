@@ -56,6 +56,9 @@ public record SingleGate(Sessions sessions, LoginGates gates, Topics topics)
   public void kickElsewhere(Player player, String reason) {}
 
   @Override
+  public void deliverResultsElsewhere(Player player) {}
+
+  @Override
   public List<LoginGates.Gate> loginGates(Player player) {
     return gates.inForce();
   }

@@ -89,6 +89,11 @@ public final class Stores implements AutoCloseable {
     <R> CompletionStage<R> send(Operation<R> operation, boolean isKeyed);
   }
 
+  /** A service's view of one of the core's own namespaces, which no plugin can open. */
+  public TypedStore of(ServiceCell cell, String namespace) {
+    return of(cell).in("tactus:" + namespace);
+  }
+
   /** A service's view of its plugin's namespace. */
   public TypedStore of(ServiceCell cell) {
     return of(

@@ -95,7 +95,8 @@ public final class Client {
     token = null;
   }
 
-  private void disconnect() {
+  /** Drops the connection, and stays away until {@link #connect}. */
+  public void disconnect() {
     Optional.ofNullable(link).ifPresent(ClientLink::abandon);
     link = null;
     isWelcomed = false;

@@ -52,6 +52,7 @@ public final class Seats {
 
   private final Set<Missed> missed = new LinkedHashSet<>();
 
+  private final List<String> results = new ArrayList<>();
   private int pushes;
 
   Seats(String player, EventQueue events, MatchChecks checks) {
@@ -76,6 +77,11 @@ public final class Seats {
   /** How many of the game's reliable pushes have come. */
   public int pushes() {
     return pushes;
+  }
+
+  /** The rooms whose outcomes have come, once for each push. */
+  public List<String> results() {
+    return List.copyOf(results);
   }
 
   public void onJoined(String room) {
@@ -128,6 +134,9 @@ public final class Seats {
     } else if (action == Protocol.PAUSED && seats.containsKey(room)) {
       seatIn(room).isPaused = data.path("paused").asBoolean();
     } else if (action == Protocol.CLOSED) {
+      if (data.has("outcome")) {
+        results.add(room);
+      }
       onGone(room, data);
     }
   }
