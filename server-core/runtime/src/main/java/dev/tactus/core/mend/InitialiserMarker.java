@@ -35,7 +35,7 @@ final class InitialiserMarker extends MethodVisitor {
   @Override
   public void visitInsn(int opcode) {
     if (opcode == RETURN) {
-      mark("exitInitialiser");
+      mark("completeInitialiser");
     }
     super.visitInsn(opcode);
   }

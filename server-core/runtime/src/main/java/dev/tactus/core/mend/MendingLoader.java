@@ -8,6 +8,7 @@ import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A class loader that mends the classes that it defines, once it has been told whose they are. */
@@ -17,6 +18,7 @@ public abstract class MendingLoader extends URLClassLoader {
   }
 
   private final ClassFiles files = new ClassFiles();
+  private final List<Class<?>> initialised = new CopyOnWriteArrayList<>();
   private volatile @Nullable Mender mender;
 
   protected MendingLoader(String name, URL[] roots, @Nullable ClassLoader parent) {
@@ -31,6 +33,11 @@ public abstract class MendingLoader extends URLClassLoader {
    */
   public final void mend(List<URL> roots, Set<String> extensions) throws IOException {
     mender = new Mender(files, roots, extensions);
+  }
+
+  /** Its classes whose static initialisers have run. Snapshots look for constants in them. */
+  public final List<Class<?>> initialised() {
+    return initialised;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,8 @@ public final class Values {
   private final ObjectMapper mapper;
   private final ValueWriter writer;
   private final Map<Class<?>, DataType<?>> dataTypes = new ConcurrentHashMap<>();
+
+  private final Map<Class<?>, Object> caches = new ConcurrentHashMap<>();
 
   /** Only the values of format 1 have this, and they write with it in place of {@link #writer}. */
   private final @Nullable ObjectMapper format1Sorter;
@@ -52,6 +55,11 @@ public final class Values {
       format1 = new Values(released, CanonicalJson.copyOf(released));
     }
     return format1;
+  }
+
+  /** Keeps one object of this type, for a higher module's cache of the generation's classes. */
+  public <T> T cached(Class<T> type, Supplier<T> first) {
+    return type.cast(caches.computeIfAbsent(type, absent -> first.get()));
   }
 
   public RecordFormat format() {

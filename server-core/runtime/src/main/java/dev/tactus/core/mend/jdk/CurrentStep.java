@@ -1,5 +1,6 @@
 package dev.tactus.core.mend.jdk;
 
+import dev.tactus.core.mend.MendingLoader;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,16 @@ public final class CurrentStep {
 
   public static void exitInitialiser() {
     OF_THREAD.get().initialisers--;
+  }
+
+  /** Called by a static initialiser that returns, whose class's constants then exist. */
+  public static void completeInitialiser() {
+    exitInitialiser();
+    Class<?> caller =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
+    if (caller.getClassLoader() instanceof MendingLoader loader) {
+      loader.initialised().add(caller);
+    }
   }
 
   /** Throws if a step is running. */

@@ -49,6 +49,11 @@ public final class LinkedKeySet<K, V> extends AbstractSet<K> {
         mappedValue);
   }
 
+  /** Its map, which need not be a concurrent one. */
+  public Map<K, V> map() {
+    return map;
+  }
+
   public ConcurrentHashMap<K, V> getMap() {
     return (ConcurrentHashMap<K, V>) map;
   }

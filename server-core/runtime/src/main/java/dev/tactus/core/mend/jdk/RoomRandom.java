@@ -21,6 +21,11 @@ public class RoomRandom extends Random {
     super(seed);
   }
 
+  /** Whether a step draws from this generator's own state, which a snapshot must then hold. */
+  public final boolean isSeededInStep() {
+    return isSeededInStep;
+  }
+
   /** The match's stream in a step; otherwise null. */
   static @Nullable Random stream() {
     Environment match = CurrentStep.environment();
