@@ -8,7 +8,10 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.pf4j.Extension;
 
-/** Route 7/8 reloads a plugin, 7/9 says what the process holds, and 7/10 asks a service by name. */
+/**
+ * Route 7/8 reloads a plugin, 7/9 says what the process holds, 7/10 asks a service by name, 7/11
+ * applies all changes, and 7/12 rolls a plugin back.
+ */
 @Extension
 public final class Reloads implements ServiceProvider {
   record Held(int classes, int threads, long descriptors, long generations) {}
@@ -33,6 +36,17 @@ public final class Reloads implements ServiceProvider {
                   request ->
                       request.replyWith(
                           context.service(request.data()).call("count", null, Long.class)));
+              context.publicRoute(
+                  7,
+                  11,
+                  Void.class,
+                  request -> request.replyWith(plugin.platform().plugins().reload()));
+              context.publicRoute(
+                  7,
+                  12,
+                  String.class,
+                  request ->
+                      request.replyWith(plugin.platform().plugins().rollBack(request.data())));
               return new Service() {};
             }));
   }

@@ -6,6 +6,7 @@ import dev.tactus.api.service.ServiceContext;
 import dev.tactus.spi.admin.NodeControl;
 import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.net.Tcp;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -57,6 +58,20 @@ public interface Platform {
    * backups. Call it before reading them.
    */
   void reloadOnChange(Path path);
+
+  /**
+   * As {@link #reloadOnChange}, and gives what {@code reader} makes of the files. The node keeps
+   * that, and after a rollback gives it again in place of calling {@code reader}. Call it while the
+   * plugin loads.
+   */
+  byte[] readDeployed(Path path, FileReader reader) throws IOException;
+
+  /** Reads a file, or a folder as one array. */
+  @FunctionalInterface
+  interface FileReader {
+    /** The content as it is now. */
+    byte[] read() throws IOException;
+  }
 
   /** The node's plugins. Ask once the node is ready. */
   PluginControl plugins();

@@ -157,17 +157,30 @@ public final class RoomType {
   }
 
   /**
-   * Gives rooms a file of up to 64 MiB, such as a card table, as it was when the plugin started.
+   * Gives rooms a file of up to 64 MiB, such as a map. The plugin is reloaded when the file
+   * changes, and a match keeps the version that it began with. A {@code .json} file must be valid
+   * JSON, or the build doesn't start.
    */
   public RoomType asset(String assetName, Path file) {
-    assets.put(assetName, () -> Files.newInputStream(file));
+    assets.put(assetName, new Asset(() -> Files.newInputStream(file), file, null));
+    return this;
+  }
+
+  /**
+   * As {@link #asset(String, Path)}, for JSON that rooms {@linkplain RoomContext#asset(String,
+   * Class) read} as this type. The build doesn't start if the file doesn't fit the type, repeats a
+   * key, or has a field that the type lacks. To refuse a value, throw {@link
+   * IllegalArgumentException} from a record's constructor.
+   */
+  public RoomType asset(String assetName, Path file, Class<?> type) {
+    assets.put(assetName, new Asset(() -> Files.newInputStream(file), file, type));
     return this;
   }
 
   /** As {@link #asset(String, Path)}, for an asset that doesn't come from a file. */
   public RoomType asset(String assetName, byte[] content) {
     byte[] copy = content.clone();
-    assets.put(assetName, () -> new ByteArrayInputStream(copy));
+    assets.put(assetName, new Asset(() -> new ByteArrayInputStream(copy), null, null));
     return this;
   }
 
@@ -225,7 +238,11 @@ public final class RoomType {
 
   /** See {@link #asset}. */
   @Internal
-  public interface Asset {
+  public record Asset(Content content, @Nullable Path file, @Nullable Class<?> type) {}
+
+  /** An asset's bytes. */
+  @Internal
+  public interface Content {
     /** Opens it as it is now. */
     InputStream open() throws IOException;
   }

@@ -64,7 +64,8 @@ public interface PluginControl {
    * A plugin, with its generations, newest first.
    *
    * @param problem why its last change failed; empty if it succeeded
-   * @param note why it is off, or that an operator has turned it on; otherwise empty
+   * @param note why it is off, that an operator has turned it on, or what is rolled back; otherwise
+   *     empty
    */
   @Provided
   record Entry(
@@ -98,8 +99,8 @@ public interface PluginControl {
   CompletionStage<List<Outcome>> setEnabled(String id, boolean enabled);
 
   /**
-   * Goes back to the plugin's jar before this one, also after a restart, until the jar in its
-   * folder changes. Fails with 409 if there is none.
+   * Goes back to the jar, settings, scripts and assets that the plugin ran on before, also after a
+   * restart, until they are deployed anew. Fails with 409 if there are none.
    */
   CompletionStage<List<Outcome>> rollBack(String id);
 }

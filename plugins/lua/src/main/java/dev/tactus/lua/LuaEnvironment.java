@@ -42,8 +42,8 @@ final class LuaEnvironment {
   /** The sizes of the VMs that are over {@code gc_warn_bytes}, by what they run. */
   final Map<String, Long> largeVms = new ConcurrentHashMap<>();
 
-  /** The current scripts, and then the older ones that recovered rooms run on. */
-  final List<Scripts> builds = new CopyOnWriteArrayList<>();
+  /** The current scripts, and then the older ones whose rooms have had applicants to admit. */
+  private final List<Scripts> builds = new CopyOnWriteArrayList<>();
 
   /** The functions that {@code skynet.service} has dumped: the only bytecode safe to load. */
   final Set<ByteString> dumps = ConcurrentHashMap.newKeySet();
@@ -96,6 +96,14 @@ final class LuaEnvironment {
     } else {
       largeVms.put(vm, bytes);
     }
+  }
+
+  /** What {@link LuaService#launch} takes to start a service on these scripts. */
+  synchronized int numberOf(Scripts build) {
+    if (!builds.contains(build)) {
+      builds.add(build);
+    }
+    return builds.indexOf(build);
   }
 
   /** The type of service that {@link LuaService#launch} starts. */

@@ -189,7 +189,7 @@ final class LuaKind {
       LuaService.Start start = new LuaService.Start("admission " + name, Map.of());
       service =
           context.service(
-              LuaService.launch(environment, context, environment.builds.indexOf(scripts), start)
+              LuaService.launch(environment, context, environment.numberOf(scripts), start)
                   .handle());
       admission = service;
     }

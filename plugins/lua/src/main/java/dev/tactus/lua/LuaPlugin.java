@@ -3,6 +3,7 @@ package dev.tactus.lua;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.room.RoomType;
@@ -13,6 +14,8 @@ import dev.tactus.api.service.ServiceType;
 import dev.tactus.lua.vm.Library;
 import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.spi.ScriptedRoomProvider;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,13 +51,11 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   public LuaPlugin(PluginContext plugin) {
     this.plugin = plugin;
     this.settings = plugin.config(Settings.class);
-    plugin.platform().reloadOnChange(settings.scriptDir());
   }
 
   private synchronized LuaEnvironment environment() {
     if (environment == null) {
-      Scripts scripts =
-          orFailBoot(() -> Scripts.read(settings.scriptDir(), requireNonNull(settings.settings())));
+      Scripts scripts = orFailBoot(this::readScripts);
       scripts.warnings().forEach(plugin.log()::warn);
       if (scripts.files().isEmpty()) {
         plugin.platform().reportFailure("there are no scripts in " + settings.scriptDir());
@@ -75,6 +76,15 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
       }
     }
     return environment;
+  }
+
+  /** The scripts and the settings are rolled back separately, so the kept ones are not used. */
+  private Scripts readScripts() throws IOException {
+    Path folder = settings.scriptDir();
+    JsonNode given = requireNonNull(settings.settings());
+    byte[] bundle =
+        plugin.platform().readDeployed(folder, () -> Scripts.read(folder, given).toBundle());
+    return new Scripts(folder, Scripts.fromBundle(folder, bundle).files(), given);
   }
 
   /**
@@ -178,9 +188,7 @@ public final class LuaPlugin implements ServiceProvider, ScriptedRoomProvider {
   public RoomType restore(String kind, Map<String, byte[]> assets) {
     byte[] bundle = requireNonNull(assets.get(LuaKind.SCRIPTS), "the record names no scripts");
     Scripts scripts = Scripts.fromBundle(settings.scriptDir(), bundle);
-    if (!environment().builds.contains(scripts)) {
-      environment().builds.add(scripts);
-    }
+
     return typeOf(kind, scripts, bundle);
   }
 

@@ -46,7 +46,18 @@ class BadDeployTest extends LuaFixture {
   }
 
   @Test
-  void norDoesOneThatIsLeftOut() {
+  void anAssetThatIsNoJsonFailsTheReload() {
+    script("rooms/dig.lua", "return { assets = { map = 'map.json' } }");
+    script("map.json", "[1]");
+    start();
+    script("map.json", "[1,\n2,]");
+
+    assertThatThrownBy(() -> node.reload("lua", LuaPlugin.class))
+        .hasMessageContainingAll(scripts.resolve("map.json").toString(), "at line 2", "goes on");
+  }
+
+  @Test
+  void aLoaderThatIsLeftOutWritesNothing() {
     builder.set("plugins.lua.exit_on_boot_error", "false");
     storeFiveHundredAndBreakTheLoader();
 

@@ -183,7 +183,8 @@ class EssentialPluginsTest {
 
   @Test
   void aFailedGateKeepsPlayersOutAtAnotherNodeUntilItsPluginIsReloaded() throws IOException {
-    try (ClusterProcesses cluster = new ClusterProcesses(folder, RedisProcess.Mode.STANDALONE)) {
+    try (ClusterProcesses cluster =
+        new ClusterProcesses(folder.resolve("cluster"), RedisProcess.Mode.STANDALONE)) {
       ServerProcess gate = cluster.node(1, "mgr", "gate", "login");
       ServerProcess game = cluster.node(2, "game");
       PluginJars.plugin("bans").resource("Bans.java").writeTo(cluster.dropIn());

@@ -69,7 +69,7 @@ class PluginLoadingTest {
   private static void installBadJars(Path jars) throws IOException {
     byte[] whole = Files.readAllBytes(jars.resolve("hello.jar"));
     Files.write(jars.resolve("half.jar"), Arrays.copyOf(whole, whole.length / 2));
-    Files.write(jars.resolve("twin.jar"), whole);
+    Files.copy(PluginJars.plugin("twin").writeTo(jars), jars.resolve("twin2.jar"));
     Files.writeString(jars.resolve("._hello.jar"), "what macOS leaves beside a copied file");
     PluginJars.plugin("nameless").manifest("Plugin-Id", "").writeTo(jars);
     PluginJars.plugin("climber").manifest("Plugin-Id", "../up").writeTo(jars);
@@ -115,7 +115,7 @@ class PluginLoadingTest {
       textBlock =
           """
           half     | not a whole jar
-          twin     | repeats the id hello
+          twin     | twin2.jar (1.0.0) are the same plugin
           nameless | Plugin-Id
           climber  | Plugin-Id may have only
           future   | Plugin-Requires is >=99.0.0

@@ -11,6 +11,7 @@ import dev.tactus.core.playback.Playback;
 import dev.tactus.core.playback.Playbacks;
 import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.replay.Divergence;
+import dev.tactus.core.replay.HeldKinds;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.PlaybackSource;
@@ -120,8 +121,9 @@ public final class RecordAdmin implements RecordControl {
   }
 
   private Verification replay(Path file) {
-    try (MatchRecord record = new MatchRecord(new RecordFile(file))) {
-      Kind kind = kinds.kindOf(record.opening());
+    try (HeldKinds held = new HeldKinds(kinds);
+        MatchRecord record = new MatchRecord(new RecordFile(file))) {
+      Kind kind = held.kindOf(record.opening());
       Thread.currentThread().setContextClassLoader(kind.plugin().classLoader());
       long ticks = new Verifier(record, kind).run(read -> {}).requireFinished().ticks();
       return new Verification(true, ticks, "");
@@ -145,8 +147,8 @@ public final class RecordAdmin implements RecordControl {
   }
 
   private PlaybackSource sourceOf(Path file, Optional<Player> viewpoint) {
-    try {
-      return PlaybackSource.of(() -> new RecordFile(file), kinds, viewpoint.orElse(null));
+    try (HeldKinds held = new HeldKinds(kinds)) {
+      return PlaybackSource.of(() -> new RecordFile(file), held, viewpoint.orElse(null));
     } catch (IOException unreadable) {
       throw new TactusException(
           500, "playback_failed", "That record can't be played back: " + unreadable.getMessage());

@@ -15,6 +15,7 @@ import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.SystemScheduler;
 import dev.tactus.core.value.Entropy;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
@@ -61,6 +62,16 @@ public record Machine(
           workers.close();
           clock.close();
         });
+  }
+
+  /** Replaces the threads that run games' code, so that none keeps an unloaded plugin's objects. */
+  void renewThreads() {
+    workers.renewThreads();
+    for (Executor executor : List.of(blocking, replays)) {
+      if (executor instanceof BlockingPool pool) {
+        pool.renewThreads();
+      }
+    }
   }
 
   public static Machine simulated(Simulation simulation, Random seeded, Web web) {

@@ -8,6 +8,7 @@ import dev.tactus.core.admin.Backup;
 import dev.tactus.core.build.DeclaredKinds;
 import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.lobby.OldBuilds;
 import dev.tactus.core.metrics.PluginMetrics;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.net.EventLoops;
@@ -90,6 +91,11 @@ public final class Node implements AutoCloseable {
     @Override
     public @Nullable PluginControl plugins() {
       return Optional.ofNullable(upkeep).map(ready -> ready.reloader.control()).orElse(null);
+    }
+
+    @Override
+    public void onUnloaded() {
+      machine.renewThreads();
     }
   }
 
@@ -224,6 +230,8 @@ public final class Node implements AutoCloseable {
     upkeep = ready;
     taken.push(ready);
     wired.becomeReady();
+    ready.unloadOldBuilds(
+        new OldBuilds(catalog, wired.rooms.lobbies, wired.rooms.registry, ready.reloader));
     wired
         .recorders
         .files()

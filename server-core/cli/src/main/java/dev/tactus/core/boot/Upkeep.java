@@ -1,5 +1,7 @@
 package dev.tactus.core.boot;
 
+import dev.tactus.core.io.PeriodicTask;
+import dev.tactus.core.lobby.OldBuilds;
 import dev.tactus.core.plugin.FolderWatch;
 import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.plugin.Reloader;
@@ -19,6 +21,7 @@ final class Upkeep implements AutoCloseable {
   private final Plugins plugins;
   private final Machine machine;
   private @Nullable FolderWatch watch;
+  private @Nullable PeriodicTask unloading;
 
   Upkeep(Plugins plugins, Reloader reloader, Machine machine) {
     this.plugins = plugins;
@@ -28,6 +31,11 @@ final class Upkeep implements AutoCloseable {
 
   void watchFolders() {
     watch = new FolderWatch(plugins, reloader, machine.clock(), machine.blocking());
+  }
+
+  void unloadOldBuilds(OldBuilds builds) {
+    unloading = new PeriodicTask("unload old builds", machine.clock(), machine.blocking(), builds);
+    unloading.start();
   }
 
   void sweepBuilds(Reloader.BuildUsers records) {
@@ -57,6 +65,9 @@ final class Upkeep implements AutoCloseable {
   public void close() {
     if (watch != null) {
       watch.close();
+    }
+    if (unloading != null) {
+      unloading.stop();
     }
     reloader.close();
   }

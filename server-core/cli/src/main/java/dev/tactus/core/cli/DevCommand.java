@@ -59,18 +59,20 @@ final class DevCommand implements Callable<Integer> {
                     setting("plugins.lua.script_dir", lua),
                     "plugins.lua.exit_on_boot_error=false")));
     if (!hasJava) {
-      return serve(node -> {});
+      return serve(node -> {}, node -> {});
     }
     JavaProject java =
         new JavaProject(project, work, new Sdk(terminal.home()).api(), terminal.out());
-    // The project's folder goes first: the first jar with an id wins, and plugins-dist may have an
-    // older copy.
+
     ArrayNode folders = JsonNodeFactory.instance.arrayNode().add(java.plugins().toString());
     terminal.readConf(options).pluginsDir().forEach(others -> folders.add(others.toString()));
     options.overrides.add(setting("plugins_dir", folders));
     try (SaveWatch watch = new SaveWatch(java)) {
       watch.build();
-      return serve(node -> watch.start(node.reloader()::catchUp));
+      // Another folder may have a copy of the project's jar, with the same version.
+      return serve(
+          node -> node.plugins().prefer(java.plugins()),
+          node -> watch.start(node.reloader()::catchUp));
     }
   }
 
@@ -84,12 +86,14 @@ final class DevCommand implements Callable<Integer> {
     return key + "=" + literal.toString().replace("${", "$${");
   }
 
-  private int serve(Consumer<Node> onStarted) throws IOException, ReflectiveOperationException {
+  private int serve(Consumer<Node> beforeStart, Consumer<Node> onStarted)
+      throws IOException, ReflectiveOperationException {
     Conf conf = terminal.configure(options);
     return new RunCommand(terminal)
         .serve(
             conf,
             node -> {
+              beforeStart.accept(node);
               terminal.start(node, options);
               onStarted.accept(node);
               String admin =

@@ -18,12 +18,15 @@ import dev.tactus.core.value.RecordFormat;
 import dev.tactus.spi.ScriptedRoomProvider;
 import dev.tactus.spi.record.Journal;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the kind that a record names, and loads its build if the node no longer runs that. */
@@ -35,7 +38,12 @@ public final class KindCatalog implements Kinds, PluginListener, AutoCloseable {
   private final Assets assets;
   private final ArchivedPlugins archived;
   private final Map<Generation, Map<String, RoomType.Definition>> archivedRules = new HashMap<>();
+
+  /** The kinds that no serving generation declares. */
   private final Map<Wanted, Kind> found = new LinkedHashMap<>();
+
+  /** Those that were unused at the last check, and haven't been asked for since. */
+  private final Set<Wanted> idle = new HashSet<>();
 
   public KindCatalog(Plugins plugins, DeclaredKinds declared) {
     this.plugins = plugins;
@@ -68,9 +76,38 @@ public final class KindCatalog implements Kinds, PluginListener, AutoCloseable {
     Kind kind = found.get(wanted);
     if (kind == null) {
       kind = find(wanted.kind(), wanted.build(), wanted.format());
-      found.put(wanted, kind);
+      if (!declared.of((Generation) kind.plugin()).contains(kind)) {
+        found.put(wanted, kind);
+      }
     }
+    idle.remove(wanted);
     return kind;
+  }
+
+  /** Forgets and returns the older kinds that are unused now, and were at the last call. */
+  public synchronized List<Kind> forgetUnused(Predicate<Kind> isInUse) {
+    List<Kind> unused = new ArrayList<>();
+    idle.retainAll(found.keySet());
+    new LinkedHashMap<>(found)
+        .forEach(
+            (wanted, kind) -> {
+              if (isInUse.test(kind)) {
+                idle.remove(wanted);
+              } else if (!idle.add(wanted)) {
+                unused.add(kind);
+                found.remove(wanted);
+              }
+            });
+    return unused;
+  }
+
+  /** Forgets the older generations whose kinds have all been forgotten. The caller unloads them. */
+  public synchronized List<Generation> takeUnusedGenerations() {
+    List<Generation> unused = new ArrayList<>(archived.loaded());
+    found.values().forEach(kind -> unused.remove((Generation) kind.plugin()));
+    unused.forEach(archived::forget);
+    archivedRules.keySet().retainAll(archived.loaded());
+    return unused;
   }
 
   private Kind find(String name, Build build, RecordFormat format) throws IOException {

@@ -13,6 +13,7 @@ import dev.tactus.core.plugin.Generation;
 import dev.tactus.core.plugin.PluginListener;
 import dev.tactus.core.recording.Recorders;
 import dev.tactus.core.replay.Divergence;
+import dev.tactus.core.replay.HeldKinds;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.PlaybackCursor;
 import dev.tactus.core.replay.PlaybackSource;
@@ -142,12 +143,13 @@ public final class Playbacks implements PluginListener {
     if (registry.find(Long.toUnsignedString(gameId)).isPresent()) {
       throw notFinished();
     }
+    HeldKinds held = new HeldKinds(kinds);
     Function<@Nullable Player, CompletionStage<PlaybackSource>> openAs =
         viewpoint ->
             BlockingPool.submit(
                 blocking,
                 core.classLoader(),
-                () -> openFinished(journal, gameId, offer, viewpoint));
+                () -> openFinished(journal, gameId, held, offer, viewpoint));
     Player viewer = offer.viewer();
     reserve(viewer);
     return openAs
@@ -163,7 +165,11 @@ public final class Playbacks implements PluginListener {
                                     ? openAs.apply(viewer)
                                     : failedFuture(failure)))
         .thenApply(source -> open(viewer, source))
-        .whenComplete((id, failure) -> unreserve(viewer));
+        .whenComplete(
+            (id, failure) -> {
+              held.close();
+              unreserve(viewer);
+            });
   }
 
   private static CompletionStage<PlaybackSource> admitSpectator(
@@ -180,8 +186,8 @@ public final class Playbacks implements PluginListener {
     return Failures.unwrap(failure) instanceof TactusException refusal && refusal.code() < 500;
   }
 
-  private PlaybackSource openFinished(
-      Journal journal, long gameId, PlaybackOffer offer, @Nullable Player viewpoint) {
+  private static PlaybackSource openFinished(
+      Journal journal, long gameId, Kinds kinds, PlaybackOffer offer, @Nullable Player viewpoint) {
     Kinds ownKinds =
         match -> {
           offer.requireOwnKind(match);

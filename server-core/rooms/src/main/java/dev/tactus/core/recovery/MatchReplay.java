@@ -3,6 +3,7 @@ package dev.tactus.core.recovery;
 import dev.tactus.api.Player;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.replay.Divergence;
+import dev.tactus.core.replay.HeldKinds;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.MatchRestorer;
@@ -26,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class MatchReplay {
   final long gameId;
 
-  private final Kinds kinds;
+  private final HeldKinds kinds;
   private final SeatDirectory seats;
   private final Map<Player, CompletionStage<?>> expected = new LinkedHashMap<>();
   private @Nullable MatchRestorer restorer;
 
   MatchReplay(long gameId, Kinds kinds, SeatDirectory seats) {
     this.gameId = gameId;
-    this.kinds = kinds;
+    this.kinds = new HeldKinds(kinds);
     this.seats = seats;
   }
 
@@ -86,6 +87,7 @@ public final class MatchReplay {
   /** A room has the match now. */
   void onLaunched() {
     restorer = null;
+    kinds.close();
   }
 
   public void dispose() {
@@ -99,5 +101,6 @@ public final class MatchReplay {
   void disposeMatch() {
     Optional.ofNullable(restorer).ifPresent(MatchRestorer::dispose);
     restorer = null;
+    kinds.close();
   }
 }

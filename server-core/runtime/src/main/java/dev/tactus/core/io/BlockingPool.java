@@ -5,6 +5,8 @@ import dev.tactus.core.service.DeepStack;
 import dev.tactus.core.service.OutOfMemory;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -20,11 +22,19 @@ public final class BlockingPool implements Executor, AutoCloseable {
 
   private static final int QUEUE_LENGTH = 10_000;
 
-  private final ThreadPoolExecutor threads;
+  private final String name;
+  private final int size;
+  private final AtomicInteger made = new AtomicInteger();
+  private ThreadPoolExecutor threads;
 
   public BlockingPool(String name, int size) {
-    AtomicInteger made = new AtomicInteger();
-    threads =
+    this.name = name;
+    this.size = size;
+    this.threads = newThreads();
+  }
+
+  private ThreadPoolExecutor newThreads() {
+    ThreadPoolExecutor fresh =
         new ThreadPoolExecutor(
             size,
             size,
@@ -32,7 +42,22 @@ public final class BlockingPool implements Executor, AutoCloseable {
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(QUEUE_LENGTH),
             task -> daemon(task, name + "-" + made.incrementAndGet()));
-    threads.allowCoreThreadTimeOut(true);
+    fresh.allowCoreThreadTimeOut(true);
+    return fresh;
+  }
+
+  /**
+   * Replaces the threads, whose thread-local values would keep an unloaded plugin in memory. The
+   * old ones finish the work that they have begun.
+   */
+  public synchronized void renewThreads() {
+    if (!threads.isShutdown()) {
+      List<Runnable> waiting = new ArrayList<>();
+      threads.getQueue().drainTo(waiting);
+      threads.shutdown();
+      threads = newThreads();
+      waiting.forEach(threads::execute);
+    }
   }
 
   /**
@@ -74,12 +99,12 @@ public final class BlockingPool implements Executor, AutoCloseable {
   }
 
   @Override
-  public void execute(Runnable task) {
+  public synchronized void execute(Runnable task) {
     threads.execute(task);
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     threads.shutdownNow();
   }
 }

@@ -4,7 +4,6 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.core.value.RecordFormat;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Loads builds that the node no longer runs, for records that name them. Not thread-safe. */
@@ -24,7 +24,6 @@ public final class ArchivedPlugins implements AutoCloseable {
   private final Declarations declarations;
   private final Map<String, PluginSource> standIns = new HashMap<>();
   private final Map<Wanted, Generation> generations = new HashMap<>();
-  private final List<URLClassLoader> opened = new ArrayList<>();
 
   public ArchivedPlugins(Plugins plugins, Declarations declarations) {
     Installation live = plugins.installation;
@@ -61,40 +60,58 @@ public final class ArchivedPlugins implements AutoCloseable {
     if (known != null) {
       return known;
     }
+    List<PluginSource.Code> opened = new ArrayList<>();
     Map<String, ClassLoader> loaders = new HashMap<>();
     PluginBuild own = lineage.get(lineage.size() - 1);
     PluginSource source = sourceOf(own).under(format);
+    Runnable undo = () -> close(opened);
     try {
       for (PluginBuild dependency : lineage.subList(0, lineage.size() - 1)) {
-        loaders.put(dependency.id(), open(sourceOf(dependency).under(format), loaders).classes());
+        loaders.put(
+            dependency.id(), open(sourceOf(dependency).under(format), loaders, opened).classes());
       }
       Generation plugin =
           new Generation(
               source,
-              open(source, loaders),
+              open(source, loaders, opened),
               installation,
               new SharedPlatform(plugins),
               List.of(),
-              own.settings());
+              own.settings(),
+              new PluginFiles(folder, Map.of(), new ConcurrentHashMap<>()));
+      plugin.onClose(() -> close(opened.subList(0, opened.size() - 1)));
+      undo = plugin::unload;
       plugin.declare(declarations);
       generations.put(wanted, plugin);
       return plugin;
     } catch (Exception | LinkageError failure) {
+      undo.run();
       throw new IOException(
           "its build of " + own.id() + " can't load: " + Failures.unwrap(failure).getMessage(),
           failure);
     }
   }
 
-  private PluginSource.Code open(PluginSource source, Map<String, ClassLoader> loaders)
+  private static PluginSource.Code open(
+      PluginSource source, Map<String, ClassLoader> loaders, List<PluginSource.Code> opened)
       throws IOException, ClassNotFoundException {
     PluginSource.Code code =
         source.open(
             source.descriptor().getDependencies().stream()
                 .flatMap(wanted -> Stream.ofNullable(loaders.get(wanted.getPluginId())))
                 .toList());
-    opened.add(code.files());
+    opened.add(code);
     return code;
+  }
+
+  private static void close(List<PluginSource.Code> opened) {
+    for (PluginSource.Code code : opened) {
+      try {
+        code.files().close();
+      } catch (IOException failure) {
+        Plugins.LOG.warn("The jar of an old build can't be closed: {}", failure.toString());
+      }
+    }
   }
 
   private PluginSource sourceOf(PluginBuild recorded) throws IOException {
@@ -122,11 +139,13 @@ public final class ArchivedPlugins implements AutoCloseable {
     return List.copyOf(generations.values());
   }
 
+  /** Leaves it to the caller to close this generation. */
+  public void forget(Generation plugin) {
+    generations.values().remove(plugin);
+  }
+
   @Override
-  public void close() throws IOException {
+  public void close() {
     generations.values().forEach(Generation::close);
-    for (URLClassLoader files : opened) {
-      files.close();
-    }
   }
 }

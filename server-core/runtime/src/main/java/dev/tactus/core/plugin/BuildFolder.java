@@ -1,8 +1,11 @@
 package dev.tactus.core.plugin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tactus.core.io.DurableFiles;
 import dev.tactus.core.value.Sha256;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -11,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.pf4j.util.FileUtils;
 
 /** {@code <data_dir>/builds}: the jars and assets that matches run on, each named by its hash. */
 public final class BuildFolder {
@@ -20,10 +24,12 @@ public final class BuildFolder {
   private static final Pattern KEPT = Pattern.compile("[0-9a-f]{64}\\.(jar|asset)");
 
   private final Path folder;
+  private final Path unpacked;
   private final boolean mayWrite;
 
   public BuildFolder(Installation installation) {
     this.folder = installation.conf().dataDir().resolve("builds");
+    this.unpacked = installation.conf().dataDir().resolve("unpacked");
     this.mayWrite = installation.mayWrite();
   }
 
@@ -31,10 +37,39 @@ public final class BuildFolder {
   public String keep(byte[] bytes, String suffix) throws IOException {
     String hash = Sha256.hex(bytes);
     Path copy = folder.resolve(hash + suffix);
-    if (mayWrite && (!Files.isReadable(copy) || !Arrays.equals(Files.readAllBytes(copy), bytes))) {
-      DurableFiles.replace(copy, bytes);
+    if (mayWrite) {
+      writeUnlessSame(copy, bytes);
     }
     return hash;
+  }
+
+  private static void writeUnlessSame(Path file, byte[] bytes) throws IOException {
+    if (!Files.isReadable(file) || !Arrays.equals(Files.readAllBytes(file), bytes)) {
+      DurableFiles.replace(file, bytes);
+    }
+  }
+
+  /**
+   * Makes a file of a part of the build with this hash, for a class loader. It goes when the build
+   * does, or with the process if {@code data_dir} is read-only.
+   */
+  Path unpack(String hash, String name, byte[] bytes) throws IOException {
+    if (!mayWrite) {
+      Path temporary = Files.createTempFile("tactus-", JAR);
+      temporary.toFile().deleteOnExit();
+      return Files.write(temporary, bytes);
+    }
+    Path file = unpacked.resolve(hash).resolve(URLEncoder.encode(name, UTF_8));
+    writeUnlessSame(file, bytes);
+    return file;
+  }
+
+  /** Deletes one of the files of {@link #list}, and what was unpacked from it. */
+  void delete(String hash, Path file) throws IOException {
+    if (Files.exists(unpacked.resolve(hash))) {
+      FileUtils.delete(unpacked.resolve(hash));
+    }
+    Files.deleteIfExists(file);
   }
 
   /** Where {@link #keep} has put it, or {@code original} if it kept nothing. */

@@ -35,9 +35,9 @@ public final class FolderWatch implements AutoCloseable {
 
   private Duration look() {
     long stamp =
-        FileStamp.of(plugins.folders.list(folder -> {}))
-            + plugins.all().stream()
-                .mapToLong(plugin -> FileStamp.of(plugin.watched.keySet()))
+        FileStamp.of(plugins.folders.files())
+            + plugins.watched.values().stream()
+                .mapToLong(paths -> FileStamp.of(paths.keySet()))
                 .sum();
     if (stamp != seen) {
       seen = stamp;

@@ -23,7 +23,6 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -41,6 +40,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.DefaultPluginDescriptor;
@@ -62,8 +62,8 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   /** The services that were launched up to this handle count as its boot services. */
   volatile long lastOfBoot = Long.MAX_VALUE;
 
-  /** The paths whose change triggers a reload, with their stamps at the time that it read them. */
-  final Map<Path, Long> watched = new ConcurrentHashMap<>();
+  /** The digest of the conf's section that its settings came from. */
+  volatile String section = "";
 
   final Map<String, Handover<?>> handovers = new ConcurrentHashMap<>();
   final Instant loaded = Instant.now();
@@ -91,6 +91,8 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   private final Path dataDir;
   private final boolean mayWrite;
   private final PluginSettings settings;
+  private final PluginFiles deployed;
+  private final AtomicInteger holds = new AtomicInteger();
   private final PluginMetrics metrics;
   private final Values values = new Values();
   private final List<Object> extensions = new ArrayList<>();
@@ -102,15 +104,17 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   private @Nullable Plugin lifecycle;
   private @Nullable Plugin started;
 
-  /** {@code recordedSettings} are from a match's record. If empty, the conf's are used. */
+  /** {@code recordedSettings} are from a record or a rollback. If empty, the conf's are used. */
   Generation(
       PluginSource source,
       PluginSource.Code code,
       Installation installation,
       SharedPlatform shared,
       List<Generation> dependencies,
-      String recordedSettings)
+      String recordedSettings,
+      PluginFiles deployed)
       throws IOException {
+    this.deployed = deployed;
     this.shared = shared;
     this.dependencies = dependencies;
     String id = source.descriptor().getPluginId();
@@ -126,15 +130,10 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     }
   }
 
-  /** Opens one of the plugin's own files, without the URL cache that would keep its jar open. */
+  /** Opens one of the plugin's own files. */
   static @Nullable InputStream openFile(URLClassLoader files, String name) throws IOException {
     URL found = files.findResource(name);
-    if (found == null) {
-      return null;
-    }
-    URLConnection connection = found.openConnection();
-    connection.setUseCaches(false);
-    return connection.getInputStream();
+    return found == null ? null : found.openStream();
   }
 
   /** Makes the extensions and asks what they provide. Nothing runs yet. */
@@ -229,6 +228,7 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
 
   /** Starts the manifest's {@code Plugin-Class}, if it names one. */
   void start() throws Exception {
+    LoaderLeaks.registerDrivers(code.files());
     Plugin plugin = lifecycle;
     if (plugin != null) {
       enter(Executors.callable(plugin::start));
@@ -261,6 +261,20 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
 
   PluginSettings settings() {
     return settings;
+  }
+
+  public PluginFiles deployed() {
+    return deployed;
+  }
+
+  Rollbacks.Deployment deployment() {
+    return new Rollbacks.Deployment(
+        source.hash(),
+        section,
+        settings.givenWithoutSecrets(),
+        deployed.hashes(),
+        deployed.watched(),
+        deployed.stamp());
   }
 
   List<Path> pageFolders() {
@@ -312,6 +326,17 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
   @Override
   public Phase phase() {
     return phase;
+  }
+
+  @Override
+  public Runnable hold() {
+    holds.incrementAndGet();
+    return holds::decrementAndGet;
+  }
+
+  @Override
+  public boolean isHeld() {
+    return holds.get() > 0;
   }
 
   @Override
@@ -375,11 +400,21 @@ public final class Generation implements PluginScope, PluginContext, AutoCloseab
     return shared.of(this);
   }
 
+  /** Closes it in a node that goes on. */
+  void unload() {
+    close(() -> LoaderLeaks.release(code.files()));
+  }
+
   @Override
   public void close() {
+    close(() -> {});
+  }
+
+  private void close(AutoCloseable afterStop) {
     metrics.close();
     closeTasks.forEach(Runnable::run);
-    try (URLClassLoader unused = code.files()) {
+    try (URLClassLoader unused = code.files();
+        afterStop) {
       if (started != null) {
         enter(Executors.callable(started::stop));
       }

@@ -1,5 +1,6 @@
 package dev.tactus.core.plugin;
 
+import dev.tactus.api.service.StopReason;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Stages;
@@ -67,6 +68,13 @@ record GenerationDrainer(
     return state.thenAccept(to::take).thenRun(stuck::cancel);
   }
 
+  /** Unloads a generation that was loaded only for records, once nothing runs on it. */
+  void retire(Generation archived) {
+    archived.stopReason = StopReason.REMOVAL;
+    plugins.draining.add(archived);
+    awaitLastUser(archived);
+  }
+
   private void awaitLastUser(Generation old) {
     if (isNeeded(old)) {
       services.clock().after(USER_CHECK, () -> awaitLastUser(old));
@@ -87,6 +95,7 @@ record GenerationDrainer(
 
   private boolean isNeeded(Generation old) {
     return runner.usersOf(old) > 0
+        || old.isHeld()
         || plugins.draining.stream()
             .anyMatch(other -> other.borrowed.contains(old) && !old.borrowed.contains(other))
         || plugins.all().stream()

@@ -29,8 +29,11 @@ final class GenerationLoader extends MendingLoader {
 
   private final List<ClassLoader> dependencies;
 
-  GenerationLoader(String id, Path jar, List<ClassLoader> dependencies) throws IOException {
-    super(id, new URL[] {jar.toUri().toURL()}, getPlatformClassLoader());
+  GenerationLoader(String id, List<Path> jars, List<ClassLoader> dependencies) throws IOException {
+    super(id, new URL[0], getPlatformClassLoader());
+    for (Path jar : jars) {
+      addURL(jar.toUri().toURL());
+    }
     this.dependencies = List.copyOf(dependencies);
   }
 

@@ -67,7 +67,19 @@ final class LoadPass {
         source.open(dependencies.stream().map(Generation::classLoader).toList());
     AutoCloseable taken = code.files();
     try {
-      Generation generation = new Generation(source, code, installation, shared, dependencies, "");
+      String id = source.descriptor().getPluginId();
+      Rollbacks.Rollback rollback = plugins.folders.rollbackOf(id);
+      Generation generation =
+          new Generation(
+              source,
+              code,
+              installation,
+              shared,
+              dependencies,
+              rollback.settings(),
+              new PluginFiles(plugins.buildFolder(), rollback.files(), plugins.watchedBy(id)));
+      generation.section =
+          rollback.section().orElseGet(() -> Rollbacks.sectionOf(id, installation));
       generation.phase = phase;
       taken = () -> shared.unload(generation);
       generation.declare(plugins.declarations);

@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The API's view of the reloader. */
@@ -54,7 +55,13 @@ record PluginAdmin(
   private String noteOn(String id) {
     Optional<String> bySwitch = plugins.describeSwitch(id);
     if (bySwitch.isPresent() || !plugins.disabled.contains(id)) {
-      return bySwitch.orElse("");
+      List<String> rolledBack = plugins.folders.rollbackOf(id).names();
+      return Stream.concat(
+              bySwitch.stream(),
+              rolledBack.isEmpty()
+                  ? Stream.empty()
+                  : Stream.of("rolled back: " + String.join(", ", rolledBack)))
+          .collect(Collectors.joining("; "));
     }
     return PluginSettings.enabled(id, plugins.installation).isPresent()
         ? "disabled by the conf"

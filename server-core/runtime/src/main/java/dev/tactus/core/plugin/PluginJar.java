@@ -2,6 +2,7 @@ package dev.tactus.core.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.tactus.core.value.RecordFormat;
 import java.io.IOException;
@@ -11,24 +12,48 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 import org.pf4j.Extension;
 import org.pf4j.ManifestPluginDescriptorFinder;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.processor.ExtensionStorage;
 
-/** A jar in a plugins folder. */
+/** A jar, or a {@linkplain PluginLayout zip or folder} that is made into one when it is pinned. */
 final class PluginJar implements PluginSource {
-  private static final Pattern ID = Pattern.compile("\\w[\\w.-]*");
+  static final Pattern ID = Pattern.compile("\\w[\\w.-]*");
   private static final String EXTENSION_INDEX = "META-INF/extensions.idx";
+  private static final String DEFAULTS = "defaults.yaml";
+
+  static {
+    LoaderLeaks.preventCachedJars();
+  }
+
+  /** What is read of a plugin without loading it. */
+  private record Header(Manifest manifest, boolean isOnByDefault) {
+    static Header of(Manifest manifest, @Nullable InputStream defaults) throws IOException {
+      return new Header(manifest, defaults == null || PluginSettings.isOnByDefault(defaults));
+    }
+  }
+
+  /** PF4J's own way in would read the file again. */
+  private static final class DescriptorReader extends ManifestPluginDescriptorFinder {
+    PluginDescriptor read(Manifest manifest) {
+      return createPluginDescriptor(manifest);
+    }
+  }
 
   private final Path file;
   private final BuildFolder builds;
@@ -38,6 +63,7 @@ final class PluginJar implements PluginSource {
   private final Reload reload;
   private final boolean isMended;
   private volatile String hash = "";
+  private volatile Path loadable;
   private @Nullable Code resident;
 
   PluginJar(Path file, BuildFolder builds) throws IOException {
@@ -47,18 +73,30 @@ final class PluginJar implements PluginSource {
   private PluginJar(Path file, BuildFolder builds, RecordFormat format) throws IOException {
     this.file = file;
     this.builds = builds;
-    this.descriptor = describe(file);
+    this.loadable = file;
+    Header header = readHeader(file);
+    Attributes entries = header.manifest().getMainAttributes();
+    this.descriptor = describe(header.manifest());
+    this.reload = reloadOf(requireNonNullElse(entries.getValue("Plugin-Reload"), ""));
+    this.isMended = format != RecordFormat.V1 && !"false".equals(entries.getValue("Plugin-Mend"));
+    this.onByDefault = header.isOnByDefault();
+  }
+
+  private static Header readHeader(Path file) throws IOException {
+    if (PluginLayout.is(file)) {
+      PluginLayout layout = new PluginLayout(file);
+      return Header.of(layout.manifest(), layout.open(DEFAULTS));
+    }
     try (JarFile jar = new JarFile(file.toFile())) {
-      this.reload =
-          reloadOf(
-              requireNonNullElse(
-                  jar.getManifest().getMainAttributes().getValue("Plugin-Reload"), ""));
-      this.isMended =
-          format != RecordFormat.V1
-              && !"false".equals(jar.getManifest().getMainAttributes().getValue("Plugin-Mend"));
-      JarEntry defaults = jar.getJarEntry("defaults.yaml");
-      this.onByDefault =
-          defaults == null || PluginSettings.isOnByDefault(jar.getInputStream(defaults));
+      Manifest manifest = requireNonNullElseGet(jar.getManifest(), Manifest::new);
+      JarEntry properties = jar.getJarEntry(PluginLayout.PROPERTIES);
+      if (properties != null && manifest.getMainAttributes().getValue("Plugin-Id") == null) {
+        PluginLayout.addProperties(jar.getInputStream(properties), manifest);
+      }
+      JarEntry defaults = jar.getJarEntry(DEFAULTS);
+      return Header.of(manifest, defaults == null ? null : jar.getInputStream(defaults));
+    } catch (ZipException broken) {
+      throw new PluginFault("it is not a whole jar (" + broken.getMessage() + ")");
     }
   }
 
@@ -73,17 +111,11 @@ final class PluginJar implements PluginSource {
     };
   }
 
-  private static PluginDescriptor describe(Path file) throws IOException {
-    try (JarFile jar = new JarFile(file.toFile())) {
-      if (jar.getManifest() == null) {
-        throw new PluginFault("it has no manifest");
-      }
-    } catch (ZipException broken) {
-      throw new PluginFault("it is not a whole jar (" + broken.getMessage() + ")");
-    }
-    PluginDescriptor descriptor = new ManifestPluginDescriptorFinder().find(file);
+  private static PluginDescriptor describe(Manifest manifest) {
+    PluginDescriptor descriptor = new DescriptorReader().read(manifest);
     if (descriptor.getPluginId() == null || descriptor.getVersion() == null) {
-      throw new PluginFault("its manifest needs a Plugin-Id and a Plugin-Version");
+      throw new PluginFault(
+          "it needs a Plugin-Id and a Plugin-Version in its manifest, or a plugin.id and a plugin.version in a plugin.properties");
     }
     if (!ID.matcher(descriptor.getPluginId()).matches()) {
       throw new PluginFault("its Plugin-Id may have only letters, digits, '_', '.' and '-'");
@@ -113,20 +145,37 @@ final class PluginJar implements PluginSource {
 
   @Override
   public PluginSource under(RecordFormat format) throws IOException {
-    return format == RecordFormat.CURRENT ? this : new PluginJar(loadable(), builds, format);
+    return format == RecordFormat.CURRENT ? this : new PluginJar(loadable, builds, format);
   }
 
   /** Loads from a copy, because overwriting a loaded jar breaks its classes. */
   @Override
   public String pin() throws IOException {
-    if (hash.isEmpty() || !Files.exists(loadable())) {
-      hash = builds.keep(Files.readAllBytes(file), BuildFolder.JAR);
+    if (hash.isEmpty() || !Files.exists(loadable)) {
+      boolean isLayout = PluginLayout.is(file);
+      byte[] jar = isLayout ? new PluginLayout(file).toJar() : Files.readAllBytes(file);
+      String kept = builds.keep(jar, BuildFolder.JAR);
+      loadable = builds.copyOr(file, kept, BuildFolder.JAR);
+      if (isLayout && loadable.equals(file)) {
+        loadable = builds.unpack(kept, "classes.jar", jar);
+      }
+      hash = kept;
     }
     return hash;
   }
 
-  private Path loadable() {
-    return builds.copyOr(file, hash, BuildFolder.JAR);
+  /** The jar, and then the libraries that it got from a layout's {@code lib/}. */
+  private List<Path> classPath() throws IOException {
+    List<Path> jars = new ArrayList<>(List.of(loadable));
+    try (ZipFile jar = new ZipFile(loadable.toFile())) {
+      for (ZipEntry entry : Collections.list(jar.entries())) {
+        if (entry.getName().startsWith(PluginLayout.LIBRARIES) && !entry.isDirectory()) {
+          String name = entry.getName().substring(PluginLayout.LIBRARIES.length());
+          jars.add(builds.unpack(hash, name, jar.getInputStream(entry).readAllBytes()));
+        }
+      }
+    }
+    return jars;
   }
 
   @Override
@@ -146,7 +195,7 @@ final class PluginJar implements PluginSource {
 
   private Code load(List<ClassLoader> dependencies) throws IOException, ClassNotFoundException {
     GenerationLoader loader =
-        new GenerationLoader(descriptor.getPluginId(), loadable(), dependencies);
+        new GenerationLoader(descriptor.getPluginId(), classPath(), dependencies);
     try {
       Set<String> names = extensionNames(loader);
       if (isMended) {

@@ -59,7 +59,7 @@ public record PluginRunner(
     plugin.onClose(() -> dropFailedGates(plugin));
     plugin.pages = WebFolder.read(plugin.files());
     for (Path folder : plugin.pageFolders()) {
-      WebFolder.read(folder, plugin.pages);
+      plugin.deployed().readPages(folder, plugin.pages);
     }
     listeners.forEach(listener -> await(listener.onStarting(plugin)));
     for (Authenticator method :

@@ -37,15 +37,19 @@ final class PluginSettings {
       throws IOException {
     this.key = "plugins." + id;
     this.binder = new Binder(home);
-    ObjectNode current =
-        conf.plugins().get(id) instanceof ObjectNode section
-            ? section
-            : conf.plugins().objectNode();
+    ObjectNode current = sectionOf(id, conf);
     this.given =
         recorded.isEmpty()
             ? current
             : (ObjectNode) fillBlanks(new ObjectMapper().readTree(recorded), current);
     this.defaults = defaultsYaml == null ? given.objectNode() : readDefaults(defaultsYaml);
+  }
+
+  /** A copy of the plugin's section of the conf, without {@code enabled}. */
+  static ObjectNode sectionOf(String id, Conf conf) {
+    return conf.plugins().get(id) instanceof ObjectNode section
+        ? section.deepCopy().without(ENABLED)
+        : conf.plugins().objectNode();
   }
 
   private static ObjectNode readDefaults(InputStream yaml) throws IOException {
@@ -77,7 +81,16 @@ final class PluginSettings {
    * which are secret.
    */
   String withoutSecrets() {
-    ObjectNode all = YamlTree.merge(defaults, given).deepCopy().without(ENABLED);
+    return withoutSecrets(YamlTree.merge(defaults, given));
+  }
+
+  /** As {@link #withoutSecrets()}, with no defaults. */
+  String givenWithoutSecrets() {
+    return withoutSecrets(given);
+  }
+
+  private String withoutSecrets(ObjectNode settings) {
+    ObjectNode all = settings.deepCopy().without(ENABLED);
     bound.forEach(type -> binder.blankSecrets(all, type));
     return bound.isEmpty() ? "" : all.toString();
   }
@@ -109,7 +122,7 @@ final class PluginSettings {
       read.put(type, settings);
       return settings;
     } catch (ConfException wrong) {
-      if (given.properties().stream().allMatch(entry -> entry.getKey().equals(ENABLED))) {
+      if (given.isEmpty()) {
         throw new PluginFault("its defaults.yaml won't do: " + wrong.getMessage());
       }
       throw wrong;

@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,6 +47,9 @@ public final class Plugins implements AutoCloseable {
     default @Nullable PluginControl plugins() {
       return null;
     }
+
+    /** A generation has been unloaded, so threads must let go of what it has left in them. */
+    default void onUnloaded() {}
   }
 
   volatile Installation installation;
@@ -63,6 +65,12 @@ public final class Plugins implements AutoCloseable {
 
   /** The generations that have been replaced, and still have work. */
   final List<Generation> draining = new CopyOnWriteArrayList<>();
+
+  /**
+   * By plugin, the paths whose change triggers a reload, with their stamps at its last start. That
+   * start may have failed, so that mending its files makes the node try again.
+   */
+  final Map<String, Map<Path, Long>> watched = new ConcurrentHashMap<>();
 
   /** Why each plugin's last start failed. */
   final Map<String, String> problems = new ConcurrentHashMap<>();
@@ -92,6 +100,11 @@ public final class Plugins implements AutoCloseable {
     essentials.read();
   }
 
+  /** Has the jars of one of the conf's folders run, even if another has a higher version. */
+  public void prefer(Path folder) {
+    folders.prefer(folder);
+  }
+
   /** Finds the jars in the conf's folders. */
   public void scan() {
     folders.scan(
@@ -99,6 +112,7 @@ public final class Plugins implements AutoCloseable {
             folder ->
                 LOG.warn("plugins_dir names {}, which is not a folder that can be read", folder)),
         this::leaveOut);
+    folders.readLists();
   }
 
   public void add(PluginSource source) {
@@ -111,7 +125,7 @@ public final class Plugins implements AutoCloseable {
 
   /** Loads what was found, and checks the conf against it. Nothing starts. */
   public void load() {
-    sources = sourcesNow(this::leaveOut);
+    sources = sourcesNow();
     installation
         .conf()
         .plugins()
@@ -126,8 +140,12 @@ public final class Plugins implements AutoCloseable {
     take(loading);
   }
 
-  Map<String, PluginSource> sourcesNow(BiConsumer<Path, String> onFault) {
-    Map<String, PluginSource> found = folders.sources(onFault);
+  Map<Path, Long> watchedBy(String id) {
+    return watched.computeIfAbsent(id, first -> new ConcurrentHashMap<>());
+  }
+
+  Map<String, PluginSource> sourcesNow() {
+    Map<String, PluginSource> found = folders.sources(installation);
     found.putAll(given);
     return found;
   }
@@ -232,7 +250,7 @@ public final class Plugins implements AutoCloseable {
     return essentials;
   }
 
-  /** What an operator's switch says of the plugin, and what the conf does. Empty if it has none. */
+  /** What an operator's switch or list says of the plugin. Empty if neither does. */
   public Optional<String> describeSwitch(String id) {
     return switches.describe(id);
   }
@@ -243,10 +261,9 @@ public final class Plugins implements AutoCloseable {
 
   /** The jars in the conf's folders, and the files and folders that the serving plugins read. */
   public List<Path> setupFiles() {
-    List<Path> paths = new ArrayList<>(folders.list(folder -> {}));
+    List<Path> paths = folders.files();
     for (Generation plugin : all()) {
-      paths.addAll(plugin.watched.keySet());
-      paths.addAll(plugin.pageFolders());
+      paths.addAll(plugin.deployed().watched());
     }
     return paths;
   }

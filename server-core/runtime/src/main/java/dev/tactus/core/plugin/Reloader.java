@@ -1,19 +1,19 @@
 package dev.tactus.core.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Spelling;
+import dev.tactus.core.plugin.Rollbacks.Deployment;
+import dev.tactus.core.plugin.Rollbacks.Rollback;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.Services;
 import dev.tactus.spi.admin.PluginControl;
 import dev.tactus.spi.admin.PluginControl.Outcome;
 import dev.tactus.spi.admin.PluginControl.Result;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +26,8 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the plugins in step with the folders and the conf. Its methods block, one at a time. */
 public final class Reloader implements AutoCloseable {
@@ -42,8 +43,14 @@ public final class Reloader implements AutoCloseable {
   private final GenerationDrainer drainer;
   private final Map<String, StartInputs> tried = new HashMap<>();
   private final Map<String, PluginSource> lastRun = new HashMap<>();
-  private final Map<String, String> hashBefore = new HashMap<>();
-  private final Set<String> repeats = new HashSet<>();
+
+  /**
+   * What each plugin ran on when it last stopped, and the last deployment that differed from its
+   * current one.
+   */
+  private final Map<String, Deployment> lastStopped = new HashMap<>();
+
+  private final Map<String, Deployment> previous = new HashMap<>();
   private boolean closed;
 
   /** Call once the boot's plugins have started. {@code readConf} gives the conf as it is now. */
@@ -85,11 +92,13 @@ public final class Reloader implements AutoCloseable {
     scan();
     anyway.forEach(this::requireKnown);
     setSections(readSections());
+    findSources();
     return apply(id -> hasChanged(id) || plugins.problems.containsKey(id) || anyway.contains(id));
   }
 
   private ObjectNode readSections() {
     try {
+      plugins.folders.readLists();
       return readConf.get().plugins();
     } catch (ConfException mistake) {
       throw badConf(mistake);
@@ -128,32 +137,36 @@ public final class Reloader implements AutoCloseable {
   public synchronized List<Outcome> replace(PluginSource source) {
     String id = source.descriptor().getPluginId();
     plugins.given.put(id, source);
-    plugins.sources = plugins.sourcesNow((jar, fault) -> {});
+    plugins.sources = plugins.sourcesNow();
     return apply(id::equals);
   }
 
   synchronized List<Outcome> rollBack(String id) throws IOException {
     scan();
     requireKnown(id);
-    PluginSource jar = plugins.folders.jars((file, fault) -> {}).get(id);
+    PluginSource jar = plugins.folders.jar(id);
     Generation running = plugins.serving.get(id);
     if (jar == null || running == null) {
       throw new TactusException(409, "not_running", "Only a running jar can be rolled back.");
     }
-    String now = running.source().hash();
-    String before = hashBefore.getOrDefault(id, jar.pin());
-    if (before.equals(now)) {
+    Rollback now = plugins.folders.rollbackOf(id);
+    Deployment target = previous.get(id);
+    if (target == null && now.names().isEmpty()) {
       throw new TactusException(
           409,
           "no_earlier_build",
-          "This node has run no other jar of " + id + " since it started.");
+          "This node has run no other jar, settings or files of " + id + " since it started.");
     }
-    plugins.rollbacks.set(jar, before);
-    scan();
+    plugins.rollbacks.set(
+        id,
+        target == null
+            ? Rollback.NONE
+            : plugins.rollbacks.to(target, running.deployment(), jar, plugins.installation));
+    findSources();
     List<Outcome> outcomes = apply(id::equals);
     if (running.equals(plugins.serving.get(id))) {
-      plugins.rollbacks.set(jar, now);
-      scan();
+      plugins.rollbacks.set(id, now);
+      findSources();
       noteTried(id);
     }
     return outcomes;
@@ -185,13 +198,16 @@ public final class Reloader implements AutoCloseable {
     plugins.folders.scan(
         plugins.folders.list(folder -> {}),
         (jar, fault) -> Plugins.LOG.warn("Plugin {} is left as it is for now: {}", jar, fault));
-    Map<String, PluginSource> sources =
-        plugins.sourcesNow(
-            (jar, fault) -> {
-              if (repeats.add(jar + fault)) {
-                Plugins.LOG.error("Plugin {} is left out: {}", jar, fault);
-              }
-            });
+    try {
+      plugins.folders.readLists();
+    } catch (ConfException mistake) {
+      Plugins.LOG.error("The plugins stay on or off as they are: {}", mistake.getMessage());
+    }
+    findSources();
+  }
+
+  private void findSources() {
+    Map<String, PluginSource> sources = plugins.sourcesNow();
     sources.replaceAll(
         (id, found) ->
             lastRun.containsKey(id) && codeOf(lastRun.get(id)).equals(codeOf(found))
@@ -209,38 +225,23 @@ public final class Reloader implements AutoCloseable {
     }
   }
 
-  private Optional<StartInputs> inputsOf(String id, ToLongFunction<Generation> stamp) {
+  private Optional<StartInputs> inputsOf(String id, long stamp) {
     PluginSource source = plugins.sources.get(id);
-    Generation running = plugins.serving.get(id);
-    ObjectNode settings =
-        plugins.installation.conf().plugins().get(id) instanceof ObjectNode section
-            ? section.deepCopy()
-            : JsonNodeFactory.instance.objectNode();
     return source == null || plugins.disabled.contains(id)
         ? Optional.empty()
         : Optional.of(
             new StartInputs(
-                codeOf(source),
-                settings.without("enabled"),
-                running == null ? 0 : stamp.applyAsLong(running)));
-  }
-
-  private static long stampNow(Generation plugin) {
-    return FileStamp.of(plugin.watched.keySet());
+                codeOf(source), PluginSettings.sectionOf(id, plugins.installation.conf()), stamp));
   }
 
   private boolean hasChanged(String id) {
-    return !inputsOf(id, Reloader::stampNow).equals(Optional.ofNullable(tried.get(id)));
+    return !inputsOf(id, FileStamp.of(plugins.watchedBy(id).keySet()))
+        .equals(Optional.ofNullable(tried.get(id)));
   }
 
   private void noteTried(String id) {
-    noteTried(
-        id,
-        inputsOf(id, plugin -> plugin.watched.values().stream().mapToLong(Long::longValue).sum()));
-  }
-
-  private void noteTried(String id, Optional<StartInputs> inputs) {
-    inputs.ifPresentOrElse(known -> tried.put(id, known), () -> tried.remove(id));
+    inputsOf(id, plugins.watchedBy(id).values().stream().mapToLong(Long::longValue).sum())
+        .ifPresentOrElse(known -> tried.put(id, known), () -> tried.remove(id));
   }
 
   private List<Outcome> apply(Predicate<String> which) {
@@ -253,13 +254,15 @@ public final class Reloader implements AutoCloseable {
     while (!due.isEmpty() && !closed) {
       String id = due.iterator().next();
       due.remove(id);
-      noteTried(id, inputsOf(id, Reloader::stampNow));
+      plugins.watchedBy(id).replaceAll((path, stamp) -> FileStamp.of(path));
       plugins.problems.remove(id);
+      Map<String, Generation> before = plugins.serving;
       for (Outcome outcome : new PluginSwap(plugins, runner, drainer, id).run()) {
         due.remove(outcome.id());
-        note(outcome);
+        note(outcome, before.get(outcome.id()));
         outcomes.add(outcome);
       }
+      noteTried(id);
       plugins.all().stream()
           .filter(plugin -> hasStaleExtensions(plugin) && followers.add(plugin.id()))
           .forEach(plugin -> due.add(plugin.id()));
@@ -272,19 +275,51 @@ public final class Reloader implements AutoCloseable {
         && plugin.borrowed.stream().anyMatch(lender -> lender.phase == PluginScope.Phase.REPLACED);
   }
 
-  private void note(Outcome outcome) {
+  private void note(Outcome outcome, @Nullable Generation old) {
     String id = outcome.id();
     if (outcome.result() == Result.FAILED || outcome.result() == Result.NEEDS_RESTART) {
       plugins.problems.put(id, outcome.message());
       return;
     }
     plugins.problems.remove(id);
-    noteTried(id);
     Generation running = plugins.serving.get(id);
-    PluginSource before = running == null ? null : lastRun.put(id, running.source());
-    if (running != null && before != null && !before.hash().equals(running.source().hash())) {
-      hashBefore.put(id, before.hash());
+    plugins
+        .watchedBy(id)
+        .keySet()
+        .retainAll(running == null ? Set.of() : running.deployed().watched());
+    noteTried(id);
+    if (old != null) {
+      lastStopped.put(id, old.deployment());
     }
+    if (running != null) {
+      lastRun.put(id, running.source());
+      Deployment last = lastStopped.remove(id);
+      if (last != null && last.differsFrom(running.deployment())) {
+        previous.put(id, last);
+      }
+      noteRollback(id);
+    }
+  }
+
+  /** What has been deployed anew must not be rolled back if it returns to its old content. */
+  private void noteRollback(String id) {
+    Rollback rollback = plugins.folders.rollbackOf(id);
+    if (!rollback.names().isEmpty()) {
+      Plugins.LOG.info(
+          "Plugin {} runs on its earlier {}", id, String.join(" and ", rollback.names()));
+    }
+    try {
+      plugins.rollbacks.set(id, rollback);
+    } catch (IOException failure) {
+      Plugins.LOG.warn("The rollback of {} can't be noted: {}", id, failure.getMessage());
+    }
+  }
+
+  /**
+   * Unloads a generation that was loaded for records, once nothing runs on it. It doesn't block.
+   */
+  public void retire(Generation archived) {
+    drainer.retire(archived);
   }
 
   /** Removes from a set the hashes that are still needed. */
@@ -298,12 +333,24 @@ public final class Reloader implements AutoCloseable {
    */
   public synchronized void sweepBuilds(BuildUsers records) throws IOException {
     Map<String, Path> unneeded = closed ? new HashMap<>() : plugins.buildFolder().list();
-    hashBefore.values().forEach(unneeded::remove);
-    plugins.sources.values().forEach(source -> unneeded.remove(source.hash()));
-    plugins.inStopOrder().forEach(plugin -> unneeded.remove(plugin.source().hash()));
+    for (Deployment needed :
+        Stream.of(
+                previous.values().stream(),
+                lastStopped.values().stream(),
+                plugins.inStopOrder().stream().map(Generation::deployment))
+            .flatMap(some -> some)
+            .toList()) {
+      unneeded.remove(needed.jar());
+      needed.files().values().forEach(unneeded::remove);
+    }
+    plugins.sources.forEach(
+        (id, source) -> {
+          unneeded.remove(source.hash());
+          plugins.folders.rollbackOf(id).files().values().forEach(unneeded::remove);
+        });
     records.spare(unneeded.keySet());
-    for (Path file : unneeded.values()) {
-      Files.deleteIfExists(file);
+    for (Map.Entry<String, Path> build : unneeded.entrySet()) {
+      plugins.buildFolder().delete(build.getKey(), build.getValue());
     }
   }
 

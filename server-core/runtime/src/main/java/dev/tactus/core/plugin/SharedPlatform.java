@@ -87,7 +87,12 @@ public final class SharedPlatform {
 
       @Override
       public void reloadOnChange(Path path) {
-        plugin.watched.put(path, FileStamp.of(path));
+        plugin.deployed().watch(path);
+      }
+
+      @Override
+      public byte[] readDeployed(Path path, FileReader reader) throws IOException {
+        return plugin.deployed().read(path, reader);
       }
 
       @Override
@@ -113,7 +118,8 @@ public final class SharedPlatform {
     if (survivor != null && !survivor.equals(generation)) {
       generation.metrics().closeExceptShared(survivor.metrics());
     }
-    generation.close();
+    generation.unload();
+    plugins.controls.onUnloaded();
   }
 
   /** The steps for which this plugin has held the boot or the reload. */

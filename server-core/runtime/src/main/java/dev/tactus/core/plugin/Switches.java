@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 
 /**
  * Decides which plugins are on. A switch, which {@code admin enable} or {@code admin disable} has
- * left in {@code <data_dir>/switches}, overrides the conf, and the conf overrides a jar's default.
+ * left in {@code <data_dir>/switches}, overrides all else. Then come a {@link PluginLists list}
+ * that turns it off, the conf, a list that turns it on, and the jar's default.
  */
 final class Switches {
   private static final String ON = "enabled";
@@ -51,10 +52,12 @@ final class Switches {
   boolean isOnInConf(String id, Installation installation) {
     PluginSource source = plugins.sources.get(id);
     return PluginSettings.enabled(id, installation)
-        .orElse(source == null || source.isOnByDefault());
+            .orElse(
+                source == null || source.isOnByDefault() || plugins.folders.isListedAsEnabled(id))
+        && plugins.folders.listDisabling(id).isEmpty();
   }
 
-  /** What the plugin's switch says, and what the conf does. Empty if it has no switch. */
+  /** What the plugin's switch says and what the conf does, or else which list turns it off. */
   Optional<String> describe(String id) {
     boolean confIsOn = isOnInConf(id, plugins.installation);
     return of(id)
@@ -63,6 +66,7 @@ final class Switches {
                 (isOn ? "enabled by admin enable" : "disabled by admin disable")
                     + (isOn == confIsOn ? ", and" : ", though")
                     + " the conf has it "
-                    + (confIsOn ? "on" : "off"));
+                    + (confIsOn ? "on" : "off"))
+        .or(() -> plugins.folders.listDisabling(id).map(list -> "disabled by " + list));
   }
 }

@@ -99,9 +99,12 @@ final class UnloadTracker {
       if (!entry.isCollected() && entry.survived.incrementAndGet() == COLLECTIONS) {
         Plugins.LOG.warn(
             "Plugin {} {} lingers in memory after it was unloaded. Something still refers to its classes,"
-                + " such as a thread that it started, or another plugin that it gave an object to",
+                + " such as a thread that it started, or another plugin that it gave an object to. Its live threads: {}",
             entry.id,
-            entry.description.version());
+            entry.description.version(),
+            entry.reference.get() instanceof ClassLoader loader
+                ? LoaderLeaks.threadsOf(loader)
+                : List.of());
       }
     }
     isCheckDue.set(false);

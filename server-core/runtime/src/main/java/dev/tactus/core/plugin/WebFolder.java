@@ -24,8 +24,10 @@ final class WebFolder {
   /** The files by their paths within the folder, without hidden files and editors' backups. */
   static Map<String, byte[]> read(URLClassLoader plugin) throws IOException, URISyntaxException {
     Map<String, byte[]> files = new HashMap<>();
-    for (URL location : plugin.getURLs()) {
-      Path root = Path.of(location.toURI());
+    // The plugin's own files come last, so that they replace those of its libraries.
+    URL[] locations = plugin.getURLs();
+    for (int i = locations.length - 1; i >= 0; i--) {
+      Path root = Path.of(locations[i].toURI());
       if (Files.isDirectory(root)) {
         read(root.resolve("web"), files);
       } else {

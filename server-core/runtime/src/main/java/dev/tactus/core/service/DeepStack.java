@@ -2,7 +2,8 @@ package dev.tactus.core.service;
 
 /**
  * Creates threads with a large stack, whatever {@code -Xss} says. Plugins' native code, such as
- * Lua, would overflow a small stack and crash the process.
+ * Lua, would overflow a small stack and crash the process. They inherit no thread-local values,
+ * which may be a plugin's.
  */
 public final class DeepStack {
   static final long BYTES = 2 << 20;
@@ -10,6 +11,6 @@ public final class DeepStack {
   private DeepStack() {}
 
   public static Thread thread(Runnable task, String name) {
-    return new Thread(null, task, name, BYTES);
+    return new Thread(null, task, name, BYTES, false);
   }
 }

@@ -30,6 +30,17 @@ public interface PluginScope {
     return completedFuture(this);
   }
 
+  /**
+   * Keeps its code loaded until the result is run, for work that is no service, room or playback.
+   */
+  default Runnable hold() {
+    return () -> {};
+  }
+
+  default boolean isHeld() {
+    return false;
+  }
+
   /** Why the node stops this generation's services, when it does so now. */
   default StopReason stopReason() {
     return StopReason.EXIT;

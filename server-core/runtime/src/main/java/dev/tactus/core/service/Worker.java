@@ -80,7 +80,7 @@ sealed class Worker extends Thread implements Labelled {
   }
 
   private Worker(WorkerPool pool, int number, Scheduler clock, long busyNanos) {
-    super(null, null, "worker-" + number, DeepStack.BYTES);
+    super(null, null, "worker-" + number, DeepStack.BYTES, false);
     this.pool = pool;
     this.clock = clock;
     this.busyMark = busyNanos;

@@ -53,7 +53,7 @@ public final class WorkerPool extends Workers implements AutoCloseable {
     new Sampler(this, clock, new SplittableRandom(0)).start();
   }
 
-  /** Puts a new worker in the place of one that a callback holds up. */
+  /** Puts a new worker in the place of one, which ends when its callback returns. */
   synchronized void replace(Worker held) {
     if (!held.isRetired()) {
       Worker next = new Worker.Padded(this, threadsMade++, clock, held.busyNanos());
@@ -62,6 +62,11 @@ public final class WorkerPool extends Workers implements AutoCloseable {
       held.retire();
       next.start();
     }
+  }
+
+  @Override
+  public void renewThreads() {
+    workers.forEach(this::replace);
   }
 
   void share(Mailbox ready) {

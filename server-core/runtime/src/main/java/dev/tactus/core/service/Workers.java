@@ -13,6 +13,9 @@ public abstract class Workers {
   /** Wakes a worker for a mailbox with a full turn of messages, before the burst has ended. */
   void hurry() {}
 
+  /** Replaces the threads, whose thread-local values would keep an unloaded plugin in memory. */
+  public void renewThreads() {}
+
   /** Why only a restart will get the node's services going again, if that is so. */
   public Optional<String> trouble() {
     return Optional.empty();
