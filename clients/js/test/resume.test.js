@@ -132,6 +132,24 @@ test("a refused resume becomes a login, which keeps the seats that are left", as
   assert.deepEqual(given.closed, { reason: "seat_lost" });
 });
 
+test("a match that ends while its player is away tells its result at the next login", async (t) => {
+  const device = { method: "guest", device: "the device of one who is away" };
+  const [cable, bob] = await Promise.all([Cable.to(t, server), guest(t, server)]);
+  const phone = connect(t, cable);
+  await phone.login(device);
+  const bobs = await bob.join((await phone.create("board")).id);
+  cable.cut();
+  await until(() => phone.status === "reconnecting");
+  await bobs.request(COUNT);
+  await bobs.request(FINISH);
+
+  const laptop = connect(t, server);
+  const results = heard((listener) => laptop.onMissedResult(listener));
+  await laptop.login(device);
+  await until(() => results.length > 0);
+  assert.deepEqual(results, [{ room: bobs.id, reason: "finished", outcome: { count: 1 } }]);
+});
+
 test("a client that can't get back gives up", async (t) => {
   const { ann, anns, statuses, cut } = await scene(t, { giveUpAfter: 2000 });
   await cut();
