@@ -198,20 +198,18 @@ public final class Match {
     if (seat == null) {
       throw noSeat();
     }
-    Output.Answer answer = seat.answers.get(say.getKey());
-    if (answer == null) {
-      requireOpen();
-      try {
-        answer = new Output.Answer(number, handlers.answer(seat.player, say), null);
-      } catch (Throwable failure) {
-        answer = new Output.Answer(number, null, explain.apply(failure));
-      }
-      if (!say.getKey().isEmpty()) {
-        seat.remember(say.getKey(), answer);
-      }
-    }
+    Output.Answer answer = seat.answers.answer(say, kind.format(), () -> handle(seat.player, say));
     if (answer.data() != null || answer.failure() != null) {
       answers.add(new Output.Answer(number, answer.data(), answer.failure()));
+    }
+  }
+
+  private Output.Answer handle(Player player, Input.Say say) {
+    requireOpen();
+    try {
+      return new Output.Answer(0, handlers.answer(player, say), null);
+    } catch (Throwable failure) {
+      return new Output.Answer(0, null, explain.apply(failure));
     }
   }
 

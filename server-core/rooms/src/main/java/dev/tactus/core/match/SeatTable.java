@@ -45,14 +45,15 @@ final class SeatTable {
   /** No seat or reservation runs out before this. */
   private long nextExpiry = TimerQueue.NEVER;
 
+  private final DepartedAnswers departed = new DepartedAnswers();
   private final RoomType.Definition rules;
   private final long keepSeat;
-  private final boolean savesAbsent;
+  private final boolean remembersLeavers;
   private @Nullable List<Player> players;
 
   SeatTable(RoomType.Definition rules, RecordFormat format, long keepSeat) {
     this.rules = rules;
-    this.savesAbsent = format != RecordFormat.V1;
+    this.remembersLeavers = format != RecordFormat.V1;
     this.keepSeat = keepSeat;
     this.emptyUntil = Math.max(OPENING_GRACE, Durations.nanos(rules.keepEmpty()));
   }
@@ -84,7 +85,11 @@ final class SeatTable {
       }
       requireSpace();
     }
-    Seat seat = new Seat(player, reserved == null ? join.getSeat() : reserved.data());
+    Seat seat =
+        new Seat(
+            player,
+            reserved == null ? join.getSeat() : reserved.data(),
+            departed.take(player.id()));
     seats.put(player.id(), seat);
     onChange(now);
     return seat;
@@ -119,6 +124,9 @@ final class SeatTable {
 
   void remove(Seat seat, long now) {
     seats.remove(seat.player.id());
+    if (remembersLeavers) {
+      departed.add(seat.player.id(), seat.answers);
+    }
     onChange(now);
   }
 
@@ -184,8 +192,9 @@ final class SeatTable {
   void save(Snapshot.Builder snapshot) {
     snapshot.setLocked(locked).setLabels(labels).setEmptyUntil(emptyUntil);
     seats.values().forEach(seat -> seat.save(snapshot.addSeatsBuilder()));
+    departed.save(snapshot);
     everyone.forEach(player -> snapshot.addEveryone(player.id()));
-    if (savesAbsent) {
+    if (remembersLeavers) {
       absent.forEach(player -> snapshot.addAbsent(player.id()));
     }
     reservations.forEach(
@@ -203,6 +212,7 @@ final class SeatTable {
     labels = snapshot.getLabels();
     emptyUntil = snapshot.getEmptyUntil();
     snapshot.getSeatsList().forEach(saved -> seats.put(saved.getPlayer(), new Seat(saved)));
+    departed.restore(snapshot);
     snapshot.getEveryoneList().forEach(id -> everyone.add(new Player(id)));
     snapshot.getAbsentList().forEach(id -> absent.add(new Player(id)));
     for (Snapshot.Seat saved : snapshot.getReservationsList()) {
