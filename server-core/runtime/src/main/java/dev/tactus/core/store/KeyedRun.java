@@ -48,6 +48,10 @@ final class KeyedRun extends IdempotencyScope {
   private final Set<CompletableFuture<?>> openWrites = new HashSet<>(2);
   private CompletableFuture<Void> lastSave = completedFuture(null);
   private @Nullable Stored<RequestRecord> saved;
+
+  /** The records whose saves have failed, and may have been applied all the same. */
+  private final Set<RequestRecord> inDoubt = new HashSet<>(0);
+
   private volatile Scheduler.Alarm patience = Scheduler.Alarm.NONE;
   private long runsUntil;
   private boolean hasChanged;
@@ -227,7 +231,7 @@ final class KeyedRun extends IdempotencyScope {
     }
   }
 
-  /** Saves run one at a time, and one serves all who asked before it began. A failure is final. */
+  /** Saves run one at a time, and one serves all who asked before it began. */
   private CompletionStage<Void> save() {
     CompletableFuture<Void> mine = new CompletableFuture<>();
     CompletableFuture<Void> before;
@@ -235,35 +239,47 @@ final class KeyedRun extends IdempotencyScope {
       before = lastSave;
       lastSave = mine;
     }
-    Stages.forward(before.thenCompose(done -> saveNow()), mine);
+    Stages.forward(before.handle((done, failure) -> true).thenCompose(over -> saveNow()), mine);
     return mine;
   }
 
   private CompletionStage<Void> saveNow() {
+    if (isSuperseded) {
+      throw superseded();
+    }
     RequestRecord wanted = wanted();
     Stored<RequestRecord> old = saved;
     if (isErased || Objects.equals(wanted, old == null ? null : old.value())) {
       return completedFuture(null);
     }
     return slot.write(log.stores, wanted, old == null ? 0 : old.revision())
+        .whenComplete(
+            (commit, failure) -> {
+              if (failure != null && wanted != null) {
+                inDoubt.add(wanted);
+              }
+            })
         .thenCompose(
             commit -> {
               if (!commit.applied()) {
-                return slot.read(log.stores).thenAccept(found -> onRefused(old, found.isEmpty()));
+                return slot.read(log.stores).thenCompose(this::onRefused);
               }
+              inDoubt.clear();
               saved =
                   wanted == null ? null : new Stored<>(wanted, commit.entries().get(0).revision());
               return completedFuture(null);
             });
   }
 
-  /** A record that has vanished was erased with its player, and must not come back. */
-  private void onRefused(@Nullable Stored<RequestRecord> old, boolean isGone) {
-    isErased = isGone && old != null;
-    isSuperseded = !isErased;
-    if (isSuperseded) {
-      throw superseded();
+  private CompletionStage<Void> onRefused(Optional<Stored<RequestRecord>> found) {
+    if (found.isPresent() && inDoubt.remove(found.get().value())) {
+      saved = found.get();
+    } else {
+      // A record that has vanished was erased with its player, and must not come back.
+      isErased = found.isEmpty() && saved != null;
+      isSuperseded = !isErased;
     }
+    return saveNow();
   }
 
   /** Null if the run has changed nothing, which leaves its key unused. */
