@@ -44,6 +44,8 @@ class RoomEntryTest extends RoomFixture {
     assertThat(ice).isNotEqualTo(plain);
     assertThat(login("cat").joinOrCreate("game", Map.of(), null).id()).isEqualTo(plain);
     assertThat(login("dan").joinOrCreate("game", new Reversed(1, "ice"), null).id()).isEqualTo(ice);
+    assertThat(login("gus").joinOrCreate("game", Map.of("map", "ice", "rounds", 1.0), null).id())
+        .isEqualTo(ice);
     assertThat(refusal(login("eve").request(ROOMS, CREATE, Map.of("kind", "game", "options", 5))))
         .isEqualTo("400 bad_data");
   }

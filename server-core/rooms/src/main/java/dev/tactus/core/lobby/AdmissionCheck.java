@@ -59,10 +59,10 @@ record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context, Store
     return untyped.isEmpty() ? ByteString.EMPTY : kind.write(untyped);
   }
 
-  /** The part of the options that "join or create" compares. */
+  /** The part of the options that "join or create" compares. Godot's 2.0 there equals 2. */
   ByteString terms(ByteString options) {
     RoomType.Matcher<?> matcher = kind.rules().matcher();
-    return matcher == null ? options : terms(matcher, options);
+    return ComparableJson.of(matcher == null ? options : terms(matcher, options));
   }
 
   private <O> ByteString terms(RoomType.Matcher<O> matcher, ByteString options) {
