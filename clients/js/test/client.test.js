@@ -30,6 +30,13 @@ describe("requests", () => {
     await until(() => client.roundTrip > 0);
   });
 
+  test("a whole number beyond 2^53 is exact both ways, and NaN is refused", async (t) => {
+    const client = connect(t, server);
+    assert.deepEqual(await client.request(PROBE, ECHO, [2n ** 53n + 1n, 7]), [2n ** 53n + 1n, 7]);
+    await assert.rejects(client.request(PROBE, ECHO, { x: NaN }), { reason: "bad_data" });
+    await assert.rejects(client.request(PROBE, ECHO, "\ud83d"), { reason: "bad_data" });
+  });
+
   test("a failure has its code and reason", async (t) => {
     const failure = await connect(t, server)
       .request(9, 9)

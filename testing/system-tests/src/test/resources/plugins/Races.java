@@ -18,7 +18,30 @@ public class Races implements RoomProvider, ServiceProvider {
   public List<RoomType> rooms(PluginContext plugin) {
     return List.of(
         RoomType.of("generated", Step.class, (room, options) -> generated(room)).tickHertz(50),
-        RoomType.of("plain", PlainStep.class, (room, options) -> plain(room)).maxSpectators(1));
+        RoomType.of("plain", PlainStep.class, (room, options) -> plain(room)).maxSpectators(1),
+        RoomType.of("awkward", Races::awkward).tickHertz(50));
+  }
+
+  record Cell(int x, int y) {}
+
+  record Awkward(Map<String, Cell> names, Map<Cell, Double> marks, long seed, List<Object> cycle) {}
+
+  /** Shows each name that it is sent, cut to four UTF-16 units, beside other awkward values. */
+  private static Room awkward(RoomContext room) {
+    Awkward shown =
+        new Awkward(
+            new HashMap<>(),
+            Map.of(new Cell(1, 2), Double.NaN),
+            Long.MAX_VALUE,
+            new ArrayList<>());
+    shown.names().put(null, new Cell(0, 0));
+    shown.cycle().add(shown);
+    room.state(() -> shown);
+    room.on(
+        1,
+        String.class,
+        (player, name) -> shown.names().put(name.substring(0, 4), new Cell(name.length(), 0)));
+    return new Room() {};
   }
 
   private static Room generated(RoomContext room) {

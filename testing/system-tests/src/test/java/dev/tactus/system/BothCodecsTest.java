@@ -118,6 +118,11 @@ class BothCodecsTest extends RaceFixture {
   }
 
   @Test
+  void awkwardValuesStopNobody() {
+    assertAwkwardValuesStopNobody(player(Way.PACK_PROTOBUF), player(Way.WS_JSON));
+  }
+
+  @Test
   void dataThatDoesNotFitGets400() {
     Client client = player(Way.PACK_PROTOBUF);
     Room generated = client.create("generated", new Join()).join();

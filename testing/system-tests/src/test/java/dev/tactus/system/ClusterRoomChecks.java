@@ -121,6 +121,18 @@ abstract class ClusterRoomChecks extends ClusterServiceChecks {
   }
 
   @Test
+  void awkwardValuesStopNobodyAtEitherGate() {
+    try (Client ann = new Client("tcp://127.0.0.1:" + east.tcpPort(), new Options());
+        Client bob =
+            new Client(
+                "tcp://127.0.0.1:" + west.port("native"), new Options().codec(Codec.PROTOBUF))) {
+      ann.login().join();
+      bob.login().join();
+      RaceFixture.assertAwkwardValuesStopNobody(ann, bob);
+    }
+  }
+
+  @Test
   void twoNodesGetOneRoomForAKey() throws IOException {
     WireClient ann = guest(east).client();
     WireClient bob = guest(west).client();

@@ -7,6 +7,7 @@ import dev.tactus.client.Client;
 import dev.tactus.client.ClientException;
 import dev.tactus.client.Codec;
 import dev.tactus.client.Framing;
+import dev.tactus.client.Join;
 import dev.tactus.client.Options;
 import dev.tactus.client.Room;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -131,6 +133,30 @@ abstract class RaceFixture {
     Client client = client(way);
     client.login().join();
     return client;
+  }
+
+  record Cell(int x, int y) {}
+
+  record Awkward(Map<String, Cell> names, Map<Cell, Double> marks, long seed, List<Object> cycle) {}
+
+  /** Both players' state keeps coming, whatever the first one's name is cut to. */
+  static void assertAwkwardValuesStopNobody(Client ann, Client bob) {
+    Room hers = ann.create("awkward", new Join()).join();
+    Room his = bob.join(hers.id()).join();
+    eventually(() -> assertThat(his.state().as(Awkward.class).seed()).isEqualTo(Long.MAX_VALUE));
+
+    assertThat(failureOf(hers.request(STEP, "Ann\ud83d"))).startsWith("400 bad_data");
+    List.of("Ann😀", "Ann😀!", "Carol").forEach(name -> hers.request(STEP, name).join());
+
+    Awkward expected =
+        new Awkward(
+            Map.of("null", new Cell(0, 0), "Ann\uFFFD", new Cell(6, 0), "Caro", new Cell(5, 0)),
+            Map.of(new Cell(1, 2), Double.NaN),
+            Long.MAX_VALUE,
+            Collections.singletonList(null));
+    for (Room seat : List.of(hers, his)) {
+      eventually(() -> assertThat(seat.state().as(Awkward.class)).isEqualTo(expected));
+    }
   }
 
   static <T> List<T> pushes(Room room, int action, Class<T> type) {
