@@ -2,6 +2,7 @@ package cards;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tactus.api.PluginContext;
+import dev.tactus.api.Secret;
 import dev.tactus.api.room.Room;
 import dev.tactus.api.room.RoomProvider;
 import dev.tactus.api.room.RoomType;
@@ -26,7 +27,7 @@ import org.pf4j.Extension;
 public final class Cards implements ServiceProvider, RoomProvider {
   private static final ThreadLocal<List<Card>> HAND = ThreadLocal.withInitial(ArrayList::new);
 
-  record Settings(String table, Path deck) {}
+  record Settings(String table, Path deck, @Secret String token) {}
 
   public record Card(String name, int cost) {
     public Card {
@@ -46,6 +47,7 @@ public final class Cards implements ServiceProvider, RoomProvider {
   @Override
   public List<RoomType> rooms(PluginContext plugin) {
     Settings settings = plugin.config(Settings.class);
+    HAND.get().add(new Card("joker", 0));
     return List.of(
         RoomType.of(
                 "deal",

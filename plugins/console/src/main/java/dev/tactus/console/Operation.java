@@ -19,7 +19,8 @@ enum Operation {
       Reach.EACH,
       "[PLUGIN]",
       "Apply changed jars and settings, or restart one plugin"),
-  ROLLBACK(Kind.CHANGE, Reach.EACH, "PLUGIN", "Go back to a plugin's previous jar"),
+  ROLLBACK(
+      Kind.CHANGE, Reach.EACH, "PLUGIN", "Go back to a plugin's previous jar, settings and files"),
   ENABLE(Kind.CHANGE, Reach.EACH, "PLUGIN", "Turn a plugin on"),
   DISABLE(Kind.CHANGE, Reach.EACH, "PLUGIN", "Turn a plugin off"),
   SERVICES(

@@ -95,7 +95,7 @@ class DeployTest {
           tcp: {transport: tcp, port: 0}
           web: {transport: websocket, port: 0}
         plugins:
-          cards: {table: %s, deck: '%s'}
+          cards: {table: %s, deck: '%s', token: sesame}
           lua: {script_dir: '%s'}
         """
             .formatted(table, deck, scripts));
@@ -231,6 +231,10 @@ class DeployTest {
 
     rollBack("cards");
     rollBack("lua");
+    assertThat(server.dataDir().resolve("rollbacks/cards"))
+        .content()
+        .contains("green")
+        .doesNotContain("sesame");
     assertThat(play()).isEqualTo("one green ace");
     assertThat(reload()).isEmpty();
     start();

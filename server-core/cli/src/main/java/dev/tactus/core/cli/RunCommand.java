@@ -3,11 +3,15 @@ package dev.tactus.core.cli;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.service.DeepStack;
+import dev.tactus.core.service.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,7 +63,7 @@ final class RunCommand implements Callable<Integer> {
     try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
       node.plugins().shared().stopAsked().thenAccept(stopAsked::complete);
       stopAsked.thenAccept(node.plugins().shared().stopAsked()::complete);
-      String banner = boot.start(node);
+      String banner = startOnOwnThread(boot, node);
       terminal.flushLog();
       terminal.out().print(banner);
       terminal.out().println("Tactus ready");
@@ -73,6 +77,25 @@ final class RunCommand implements Callable<Integer> {
     }
     LOG.info("Stopped");
     return stopAsked.join();
+  }
+
+  /** Plugins are loaded on it, and a thread that lived on would keep their thread-local values. */
+  private static String startOnOwnThread(Boot boot, Node node) throws IOException {
+    CompletableFuture<String> banner =
+        BlockingPool.submit(
+                task -> DeepStack.thread(task, "boot").start(),
+                RunCommand.class.getClassLoader(),
+                () -> boot.start(node))
+            .toCompletableFuture();
+    try {
+      return banner.join();
+    } catch (CompletionException failure) {
+      Throwable cause = Failures.unwrap(failure);
+      if (cause instanceof IOException unusable) {
+        throw unusable;
+      }
+      throw cause instanceof RuntimeException unchecked ? unchecked : failure;
+    }
   }
 
   /** Halts the process after the limit, because a plugin's stop method may never return. */

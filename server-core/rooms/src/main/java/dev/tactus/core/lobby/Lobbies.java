@@ -127,6 +127,10 @@ public final class Lobbies implements PluginListener {
                 lobby -> lobby.cell.own(() -> byKind.remove(old))));
   }
 
+  Optional<Lobby> existing(Kind kind) {
+    return Optional.ofNullable(byKind.get(kind));
+  }
+
   /** The lobbies of the current builds, by name. */
   public List<Lobby> current() {
     return new TreeMap<>(byName.all()).values().stream().filter(Lobby::isCurrent).toList();

@@ -17,7 +17,7 @@ public record OldBuilds(KindCatalog catalog, Lobbies lobbies, RoomRegistry rooms
   @Override
   public Duration run() {
     for (Kind kind : catalog.forgetUnused(this::isInUse)) {
-      stopWhenIdle(lobbies.of(kind).cell);
+      lobbies.existing(kind).ifPresent(lobby -> stopWhenIdle(lobby.cell));
     }
     catalog.takeUnusedGenerations().forEach(reloader::retire);
     return INTERVAL;
