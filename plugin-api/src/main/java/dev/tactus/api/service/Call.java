@@ -19,6 +19,7 @@ public interface Call<T> {
    * The idempotency key, which is the same each time that this message is sent again. A room's
    * calls have one, and so has a logged-in client's request with a {@code key}. The store writes
    * and calls that the handler makes, at once or after the API's stages, get keys derived from it.
+   * If they change something, a repeat gets the first answer, and the handler doesn't run.
    */
   Optional<String> key();
 
