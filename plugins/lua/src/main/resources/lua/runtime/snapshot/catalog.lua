@@ -112,16 +112,16 @@ local function walk_table(t, visit)
   end
 end
 
-local function walk_function(f, visit, renews)
+local function walk_function(f, visit)
   local info = getinfo(f, "Su")
   for index = 1, is_scripted(f) and info.nups or 0 do
     local id, name, value = upvalueid(f, index), getupvalue(f, index)
-    local variable = variables[id]
-      or { name = unused(info.short_src .. ":" .. name, variables), owner = f, index = index }
-    if renews or not variables[id] then
-      variable.original, variables[id], variables[variable.name] = value, variable, variable
+    if not variables[id] then
+      name = unused(info.short_src .. ":" .. name, variables)
+      variables[id] = { name = name, owner = f, index = index, original = value }
+      variables[name] = variables[id]
+      visit(name, value)
     end
-    visit(variable.name, value)
   end
 end
 
@@ -131,32 +131,22 @@ local function can_name(value)
   return type(value) == "table" or type(value) == "function" and type(inner) ~= "thread"
 end
 
--- Breadth first and in the order of keys, so that every VM gives the same names, and they are short.
--- `roots` has a name and then an object, for each. Unless `renews`, it leaves alone what it has met before.
-local function walk(roots, renews)
-  local queue, seen = {}, {}
+-- Names all that is new among `roots`, which has objects by their names, and in the tables of `queue`. It goes breadth
+-- first and in the order of keys, so that every VM gives the same names, and they are short. Returns all it has walked.
+local function walk(roots, queue)
   local function visit(name, value)
     if can_name(value) then
-      local is_new = not names[value]
+      queue[#queue + 1] = not names[value] and value or nil
       add_name(name, value)
-      if not seen[value] and (is_new or renews and (originals[value] or type(value) == "function")) then
-        seen[value], queue[#queue + 1] = true, value
-      end
     end
   end
-  for i = 1, #roots, 2 do
-    visit(roots[i], roots[i + 1])
+  for _, name in ipairs(rules.sorted_keys(roots)) do
+    visit(name, roots[name])
   end
   for _, object in ipairs(queue) do
-    if type(object) == "table" then
-      if renews and (not originals[object] or catalog.differs(object, originals[object])) then
-        catalog.created[object] = true
-      end
-      walk_table(object, visit)
-    else
-      walk_function(object, visit, renews)
-    end
+    (type(object) == "table" and walk_table or walk_function)(object, visit)
   end
+  return queue
 end
 
 local function watch_require()
@@ -167,7 +157,7 @@ local function watch_require()
     end
     local module, where = require(name)
     catalog.late_modules[#catalog.late_modules + 1], originals[loaded][name] = name, module
-    walk { "package.loaded." .. name, module }
+    walk({ ["package.loaded." .. name] = module }, {})
     return module, where
   end
   catalog.require = _G.require
@@ -176,12 +166,27 @@ end
 -- Call it when the kind's script has run.
 function catalog.add_definitions(kind)
   watch_require()
-  walk { "kind", kind, "_G", globals, "package.loaded", loaded }
+  walk({ kind = kind, _G = globals, ["package.loaded"] = loaded }, {})
 end
 
 -- Call it when `on_create` has run, with the functions of the timers that it has set.
-function catalog.add_created(kind, timers)
-  walk({ "kind", kind, "_G", globals, "package.loaded", loaded, "timers", timers }, true)
+function catalog.add_created(timers)
+  local roots, changed = { timers = timers }, {}
+  for name, variable in next, variables do
+    if name == variable.name then
+      variable.original = select(2, getupvalue(variable.owner, variable.index))
+      roots[name] = variable.original
+    end
+  end
+  for t, original in next, originals do
+    changed[#changed + 1] = catalog.differs(t, original) and t or nil
+  end
+  table.sort(changed, function(a, b)
+    return names[a] < names[b]
+  end)
+  for _, object in ipairs(walk(roots, changed)) do
+    catalog.created[object] = true
+  end
   catalog.late_modules, catalog.last_serial = {}, mending.last_serial
 end
 

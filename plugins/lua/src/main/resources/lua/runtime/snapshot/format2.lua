@@ -50,7 +50,7 @@ return function(kind, room)
 
   -- `on_create` has returned, or has begun to wait.
   function snapshots.on_created()
-    catalog.add_created(kind, end_watch())
+    catalog.add_created(end_watch())
   end
 
   function snapshots.save()
