@@ -176,6 +176,25 @@ class SnapshotsTest extends LuaFixture {
   }
 
   @Test
+  void saveAndRestoreMayUseChanceWithoutMovingTheStream() {
+    String game =
+        """
+        local function new_foe() return { luck = math.random(100) } end
+        function kind.save(room) return room.world, new_foe() end
+        function kind.restore(room, world) room.world, room.spare = world, new_foe() end
+        function step() return math.random(1000000) end
+        """;
+    kind(game);
+    TestRoom room = create();
+    String first = step(room);
+    node.crash();
+    assertThat(step(node.login("ann").room(room.id()))).isNotEqualTo(first);
+    node.login("ann").room(room.id()).leave();
+    node.advance(Duration.ofMinutes(1));
+    assertThat(node.records()).singleElement().satisfies(node::verify);
+  }
+
+  @Test
   void whatRestoreRebuildsByItselfIsLeftToIt() {
     String game =
         """

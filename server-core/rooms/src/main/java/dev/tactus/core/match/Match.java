@@ -14,6 +14,7 @@ import dev.tactus.core.service.OutOfMemory;
 import dev.tactus.core.timer.Cadence;
 import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.core.value.BadValueException;
+import dev.tactus.core.value.RecordFormat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -335,7 +336,7 @@ public final class Match {
     table.save(snapshot);
     timers.save(snapshot);
     calls.save(snapshot);
-    outbox.withoutOutputs(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
+    betweenSteps(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
     return snapshot.build();
   }
 
@@ -356,7 +357,7 @@ public final class Match {
     timers.restore(snapshot);
     calls.restore(snapshot);
     context.store.forgetUpdates();
-    outbox.withoutOutputs(
+    betweenSteps(
         () -> {
           requireNonNull(saved, "the room offers no snapshots").restore(kind, snapshot.getGame());
           views.capture(
@@ -367,6 +368,18 @@ public final class Match {
                 }
               });
         });
+  }
+
+  /** Runs code of the game's that a replay may skip, and takes back the chance that it draws. */
+  private void betweenSteps(Runnable callback) {
+    long drawn = random.drawn;
+    try {
+      outbox.withoutOutputs(callback);
+    } finally {
+      if (kind.format() != RecordFormat.V1) {
+        random.drawn = drawn;
+      }
+    }
   }
 
   /** The players who have a seat. */
