@@ -277,6 +277,7 @@ class RoomsTest extends LuaFixture {
             Stream.of("rooms/mine.lua", "map.json")
                 .forEach(file -> assertThat(scripts.resolve(file).toFile().delete()).isTrue()));
 
+    node.login("bob");
     TestRoom again = node.login("ann").room(room.id());
     TestRoom watched = node.login("di").spectate(room.id());
     node.advance(Duration.ofSeconds(2));

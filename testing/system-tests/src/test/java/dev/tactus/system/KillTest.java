@@ -59,8 +59,9 @@ class KillTest {
 
   @Test
   void aMatchKeepsItsBuildThroughAKillAndAStopWhileNewOnesGetTheNewBuild() throws IOException {
+    String room;
     try (WireClient ann = login("ann")) {
-      create(ann);
+      room = create(ann);
       assertThat(count(ann)).isEqualTo(1);
       server.kill();
     }
@@ -68,6 +69,8 @@ class KillTest {
     server.start();
     try (WireClient ann = login("ann");
         WireClient bob = login("bob")) {
+      assertThat(ann.request(1002, 1, Map.of("kind", "fuse")).at("/data/room").asText())
+          .isEqualTo(room);
       create(bob);
       assertThat(List.of(count(ann), count(bob))).containsExactly(2, 100);
       assertThat(server.stop()).isZero();

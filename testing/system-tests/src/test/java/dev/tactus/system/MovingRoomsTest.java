@@ -258,7 +258,8 @@ class MovingRoomsTest {
     eventually(
         () -> poisoned.client.request(1003, ADD, 0).path("reason").asText().equals("paused"));
     assertThat(gate.run("admin", "close", poisoned.room).status()).isZero();
-    assertThat(poisoned.whyClosed()).isEqualTo("lost");
+    // The kept result races the gate's own discovery that the room is gone.
+    assertThat(poisoned.whyClosed()).isIn("operator", "lost");
   }
 
   private WireClient guest() throws IOException {

@@ -118,6 +118,16 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   }
 
   @Override
+  public void onResultSent(Player player, String room) {
+    for (GateMember place : placesOf(player)) {
+      if (place.room.equals(room)) {
+        place.isListed = false;
+        place.wasListed = false;
+      }
+    }
+  }
+
+  @Override
   public Route<RawData> routeInto(Player player, @Nullable String room) {
     return intoRoom;
   }

@@ -68,7 +68,7 @@ public final class LoginService implements Service {
             directory,
             rooms,
             tokens,
-            new MissedResults(cell, stores, sessions, directory));
+            new MissedResults(cell, stores, sessions, directory, rooms));
     this.resumeWindow = conf.sessions().resumeWindow();
   }
 

@@ -37,13 +37,20 @@ public final class MissedResults {
   private final Accounts accounts;
   private final Sessions sessions;
   private final SessionDirectory directory;
+  private final RoomRouter router;
 
-  MissedResults(ServiceCell cell, Stores stores, Sessions sessions, SessionDirectory directory) {
+  MissedResults(
+      ServiceCell cell,
+      Stores stores,
+      Sessions sessions,
+      SessionDirectory directory,
+      RoomRouter router) {
     this.cell = cell;
     this.store = stores.of(cell, "results");
     this.accounts = new Accounts(stores.of(cell));
     this.sessions = sessions;
     this.directory = directory;
+    this.router = router;
   }
 
   /** Keeps a room's closing push. A repeat changes nothing. Safe on any thread. */
@@ -115,11 +122,13 @@ public final class MissedResults {
         .thenCompose(
             data -> {
               Session session = sessions.find(player);
-              return session != null
-                      && data.isPresent()
-                      && session.pushClosed(pushOf(room, data.get()))
-                  ? results.delete(room)
-                  : completedStage(null);
+              if (session == null
+                  || data.isEmpty()
+                  || !session.pushClosed(pushOf(room, data.get()))) {
+                return completedStage(null);
+              }
+              router.onResultSent(player, room);
+              return results.delete(room);
             });
   }
 

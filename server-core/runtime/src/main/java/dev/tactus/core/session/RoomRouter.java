@@ -11,4 +11,7 @@ public interface RoomRouter {
 
   /** The route into the named room, or into the player's only one. Throws if they have no seat. */
   Route<RawData> routeInto(Player player, @Nullable String room);
+
+  /** The player has been sent this room's kept result, and needs no other word of its end. */
+  default void onResultSent(Player player, String room) {}
 }
