@@ -44,11 +44,12 @@ final class Mending implements Benchmark {
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     Map<String, byte[]> library = new TreeMap<>();
-    for (String jar : List.of("redis", "auth")) {
+    for (String jar : List.of("redis", "auth", "store-sqlite", "lua")) {
       library.putAll(filesOf(lab.home().resolve("plugins-dist/" + jar + ".jar")));
     }
-    library.keySet().removeIf(name -> name.startsWith("dev/tactus/"));
-    Map<String, byte[]> own = new TreeMap<>();
+    Map<String, byte[]> own = new TreeMap<>(library);
+    own.keySet().removeIf(name -> !name.startsWith("dev/tactus/"));
+    library.keySet().removeAll(own.keySet());
     for (String module : List.of("runtime", "rooms", "cluster")) {
       own.putAll(
           filesOf(
