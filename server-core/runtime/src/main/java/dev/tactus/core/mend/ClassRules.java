@@ -1,5 +1,7 @@
 package dev.tactus.core.mend;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param fields null for a library's class, which is refused nothing
  */
 record ClassRules(Replacements replacements, @Nullable RefusedFields fields) {
+  /** The members that a class names, and that one of its methods may need mending for. */
+  Set<Member> affectedIn(ClassOutline type) {
+    Member anyMethod = new Member(type.name, "", "");
+    Set<Member> affected = new HashSet<>();
+    for (Member named : type.namedMembers()) {
+      if (!named.owner().isEmpty() && affect(anyMethod, named)) {
+        affected.add(named);
+      }
+    }
+    return affected;
+  }
+
   /** Whether {@code method} needs mending because it names this member. */
   boolean affect(Member method, Member named) {
     return replacementOf(named) != null

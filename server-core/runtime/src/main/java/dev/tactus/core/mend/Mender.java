@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.INVOKEDYNAMIC;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -45,44 +46,40 @@ final class Mender {
   /** Throws a {@link ClassFormatError} that names the class if it can't be read or rewritten. */
   byte[] mend(String name, byte[] classFile) {
     try {
-      ClassOutline type = new ClassOutline(classFile);
-      ClassRules rules = game.contains(type.name) ? forGame : forLibraries;
-      boolean renames = mentionsRenamed(classFile);
-      Set<Member> methods = new HashSet<>();
-      for (ClassOutline.Method method : type.methods) {
-        if (renames || needsMending(method, rules)) {
-          methods.add(method.id);
-        }
-      }
-      if (methods.isEmpty() && !renames) {
-        return classFile;
-      }
-      ClassWriter writer = new ClassWriter(type.reader, 0);
-      ClassVisitor mender = new ClassMender(writer, rules, methods::contains);
-      type.reader.accept(
-          renames
-              ? new ClassRemapper(mender, new SimpleRemapper(ASM9, Replacements.RENAMED))
-              : mender,
-          0);
-      return writer.toByteArray();
+      return BootstrapSwap.applyTo(withMendedMethods(classFile));
     } catch (RuntimeException unfit) {
       throw new ClassFormatError(name + " can't be mended: " + unfit);
     }
   }
 
-  private static boolean needsMending(ClassOutline.Method method, ClassRules rules) {
-    if (method.id.name().equals("<clinit>")) {
-      return true;
+  private byte[] withMendedMethods(byte[] classFile) {
+    ClassOutline type = new ClassOutline(classFile);
+    ClassRules rules = game.contains(type.name) ? forGame : forLibraries;
+    boolean renames = mentionsRenamed(classFile);
+    Set<Member> methods = new HashSet<>();
+    Set<Member> affected = rules.affectedIn(type);
+    boolean hasAffectedReference = !Collections.disjoint(affected, type.referencedMembers());
+    for (ClassOutline.Method method : type.methods) {
+      if (renames
+          || method.id.name().equals("<clinit>")
+          || (!affected.isEmpty()
+              && method.mayHave(
+                  (opcode, named) ->
+                      opcode == INVOKEDYNAMIC ? hasAffectedReference : affected.contains(named)))) {
+        methods.add(method.id);
+      }
     }
-    return method.mayHave(
-        (opcode, named) ->
-            opcode == INVOKEDYNAMIC ? isMendedCallSite(named) : rules.affect(method.id, named));
-  }
-
-  /** Whether it may make a lambda, which returns an interface, or be a record's hash. */
-  private static boolean isMendedCallSite(Member site) {
-    return site.name().equals("hashCode")
-        || (site.descriptor().endsWith(";") && !site.descriptor().endsWith(")Ljava/lang/String;"));
+    if (methods.isEmpty() && !renames) {
+      return classFile;
+    }
+    ClassWriter writer = new ClassWriter(type.reader, 0);
+    ClassVisitor mender = new ClassMender(writer, rules, methods::contains);
+    type.reader.accept(
+        renames
+            ? new ClassRemapper(mender, new SimpleRemapper(ASM9, Replacements.RENAMED))
+            : mender,
+        0);
+    return writer.toByteArray();
   }
 
   /** Renaming is slow, and few classes need it. */
