@@ -1,6 +1,7 @@
 /**
- * Rooms: matches as deterministic machines. A room runs one callback at a time, and takes time,
- * chance and the outside world only from its {@link dev.tactus.api.room.RoomContext}.
+ * Rooms: matches as deterministic machines. A room runs one callback at a time, and reaches the
+ * outside world only through its {@link dev.tactus.api.room.RoomContext}. The JDK's clocks and
+ * sources of chance give it the match's own time and randomness.
  */
 @NullMarked
 package dev.tactus.api.room;

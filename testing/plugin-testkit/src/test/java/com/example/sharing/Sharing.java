@@ -2,6 +2,7 @@ package com.example.sharing;
 
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.room.*;
+import dev.tactus.api.room.RoomContext;
 import dev.tactus.api.service.*;
 import java.nio.file.*;
 import java.util.*;
@@ -72,6 +73,50 @@ public final class Sharing implements RoomProvider, ServiceProvider {
     }
   }
 
+  static final class Labelled implements Room {
+    Labelled(RoomContext room, int number) {
+      room.label(number);
+    }
+  }
+
+  static final class Laddered implements Room {
+    private final Map<String, Integer> ladder;
+
+    Laddered(RoomContext room, Map<String, Integer> ladder) {
+      this.ladder = ladder;
+      room.answer(1, Void.class, (player, none) -> this.ladder.merge(player.id(), 1, Integer::sum));
+    }
+  }
+
+  static final class Dealt implements Room {
+    private final List<Integer> stock = STOCK;
+
+    Dealt(RoomContext room) {
+      room.answer(1, Void.class, (player, none) -> stock.remove(0));
+    }
+  }
+
+  static final class Metered implements Room {
+    private final AtomicInteger meter;
+    private final List<Integer> table;
+    private final List<Integer> copy;
+
+    Metered(RoomContext room, AtomicInteger meter, List<Integer> table) {
+      this.meter = meter;
+      this.table = table;
+      this.copy = new ArrayList<>(table);
+      room.answer(
+          1,
+          Void.class,
+          (player, none) -> {
+            this.meter.incrementAndGet();
+            copy.clear();
+            return this.table.get(0);
+          });
+    }
+  }
+
+  private static final List<Integer> STOCK = new ArrayList<>(List.of(1, 2, 3));
   private static final long STARTED = System.currentTimeMillis();
   private static final List<Integer> SHUFFLED = new ArrayList<>(List.of(1, 2, 3));
   private static final AtomicInteger IDS = new AtomicInteger();
@@ -118,7 +163,22 @@ public final class Sharing implements RoomProvider, ServiceProvider {
   public List<RoomType> rooms(PluginContext plugin) {
     this.plugin = plugin;
     limit = 9;
+    AtomicInteger opened = new AtomicInteger();
+    int[] moves = {0};
+    Map<String, Integer> ladder = new HashMap<>();
+    AtomicInteger meter = new AtomicInteger();
+    List<Integer> table = new ArrayList<>(List.of(8));
     return List.of(
+        RoomType.of("numbered", room -> new Labelled(room, opened.incrementAndGet())),
+        RoomType.of(
+            "counted",
+            room -> {
+              room.answer(1, Void.class, (player, none) -> moves[0]++);
+              return new Room() {};
+            }),
+        RoomType.of("laddered", room -> new Laddered(room, ladder)),
+        RoomType.of("dealt", Dealt::new),
+        RoomType.of("metered", room -> new Metered(room, meter, table)),
         RoomType.of(
             "sharing",
             room -> {
@@ -188,6 +248,15 @@ public final class Sharing implements RoomProvider, ServiceProvider {
       case "hashCode" -> new Point().hashCode();
       case "identityHashCode" -> System.identityHashCode(what);
       case "config" -> plugin.config(Object.class);
+
+      case "a time budget" -> {
+        long until = System.nanoTime() + 1_000_000;
+        int tries = 0;
+        while (System.nanoTime() < until) {
+          tries++;
+        }
+        yield tries;
+      }
 
       case "a table" -> PRICES.get("bow") + Weapon.BOW.damage;
       case "a setting" -> limit - 1;

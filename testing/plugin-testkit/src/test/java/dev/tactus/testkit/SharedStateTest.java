@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.sharing.Sharing;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -81,11 +82,36 @@ class SharedStateTest {
   }
 
   @Test
+  void soIsWhatARoomsFactoryCapturesOrItsConstructorKeeps() {
+    Map.of(
+            "numbered",
+            "AtomicInteger that it has captured",
+            "counted",
+            "int[] that it has captured",
+            "laddered",
+            "Map that it has captured",
+            "dealt",
+            "Sharing.STOCK")
+        .forEach(
+            (kind, named) ->
+                assertThat(ann.request(1002, 2, Map.of("kind", kind)).message())
+                    .as(kind)
+                    .contains("Sharing.java:", named));
+    assertThat(ann.create("metered", null, null).request(1, null, Integer.class)).isEqualTo(8);
+  }
+
+  @Test
   void soAreThreadsFilesAndTheMachine() {
     for (String call : CALLS) {
       assertThat(refusalOf(call))
           .containsPattern("Sharing.java:\\d+ calls [.\\w]*" + call + " in a room");
     }
+  }
+
+  @Test
+  void aLoopThatWaitsForTheClockIsEnded() {
+    assertThat(refusalOf("a time budget")).contains("read the clock 250000 times");
+    assertThat(refusalOf("a time budget")).contains("Limit the work by a count");
   }
 
   @Test

@@ -45,12 +45,11 @@ public final class Divergence extends Exception {
       lines.add("  and " + (inputs.size() - SHOWN_INPUTS) + " more");
     }
     lines.add("The usual causes, in that step or in an earlier one whose effect was hidden:");
-    lines.add("  the wall clock: use room.now()");
-    lines.add("  new Random() or Math.random(): use room.random()");
+
+    lines.add("  an object that rooms share: keep it in the room, or call a service");
+    lines.add("  in a test, a provider that is a lambda or an object with fields: give its class");
     lines.add(
-        "  hash order, as of Set.of, Map.of or keys with no hashCode: use linked or sorted collections");
-    lines.add(
-        "  static state, or anything else that rooms share: keep it in the room, or call a service");
+        "  in a match of 0.1.0, the wall clock, new Random() or the order of a hash collection");
     return lines;
   }
 

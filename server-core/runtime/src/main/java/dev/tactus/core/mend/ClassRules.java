@@ -63,6 +63,11 @@ record ClassRules(Replacements replacements, @Nullable RefusedFields fields) {
             && !call.owner().equals("java/lang/String"));
   }
 
+  /** Why a step can't run this method at all. Null if it can. */
+  @Nullable String objectionTo(Member method) {
+    return fields == null ? null : fields.lambdas().get(method);
+  }
+
   /** Why {@code method} can't read this field or make this call in a step. Null if it can. */
   @Nullable String objectionTo(Member method, Member named) {
     if (fields == null) {

@@ -1,5 +1,6 @@
 package dev.tactus.core.mend;
 
+import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.NEW;
@@ -17,6 +18,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.BasicInterpreter;
@@ -33,7 +35,8 @@ final class Effects extends Interpreter<Effects.Flow> {
   /**
    * A value in the method.
    *
-   * @param root a shared field's {@link Member}, or a parameter's position
+   * @param root a shared field's {@link Member}, a parameter's position, or the name of a field of
+   *     {@code this}
    * @param field the name of the last field through which it was read
    * @param isUnrepeatable whether it comes from a clock or from chance
    */
@@ -57,6 +60,7 @@ final class Effects extends Interpreter<Effects.Flow> {
     }
   }
 
+  private static final Integer THIS = 0;
   private static final Flow PLAIN = new Flow(1, null, "", false);
   private static final Flow UNREPEATABLE = new Flow(1, null, "", true);
 
@@ -72,15 +76,15 @@ final class Effects extends Interpreter<Effects.Flow> {
   private final BasicInterpreter types = new BasicInterpreter();
   private final Program program;
   private final Method method;
-  private final Function<Method, Set<Object>> changedBy;
+  private final Function<Method, Effects> ofOther;
   private int parameters;
 
-  /** {@code changedBy} gives the roots that another of the game's methods changes. */
-  Effects(Program program, Method method, Function<Method, Set<Object>> changedBy) {
+  /** {@code ofOther} gives the effects of another of the game's methods. */
+  Effects(Program program, Method method, Function<Method, Effects> ofOther) {
     super(ASM9);
     this.program = program;
     this.method = method;
-    this.changedBy = changedBy;
+    this.ofOther = ofOther;
   }
 
   @Override
@@ -167,13 +171,16 @@ final class Effects extends Interpreter<Effects.Flow> {
         at instanceof MethodInsnNode call ? program.fieldReturnedBy(Member.of(call)) : null;
     for (int position = 0; position < values.size(); position++) {
       Flow value = values.get(position);
-      if (value.root() != null && at instanceof MethodInsnNode call) {
-        boolean changes = changes(call, position);
+      if (value.root() != null) {
+        List<Method> targets = program.targetsOf(at);
+        boolean changes = changes(at, targets, position);
         if (changes) {
           store(at, value.root(), given);
         }
-        if (root == null && (changes || (position == 0 && JdkCalls.givesPart(call)))) {
-          root = value.root();
+        boolean givesPart =
+            position == 0 && at instanceof MethodInsnNode call && JdkCalls.givesPart(call);
+        if (root == null && (changes || givesPart) && !isUsedLater(at, targets, position)) {
+          root = at instanceof MethodInsnNode ? value.root() : null;
           continue;
         }
       }
@@ -182,12 +189,23 @@ final class Effects extends Interpreter<Effects.Flow> {
     return typed(new Flow(1, root, "", isUnrepeatable), type);
   }
 
-  private boolean changes(MethodInsnNode call, int position) {
-    // One override of many is no proof, since the shared object may be of another class.
-    List<Method> targets = program.targetsOf(Member.of(call));
-    return targets.isEmpty()
-        ? position == 0 && JdkCalls.changesFirst(call)
-        : targets.stream().allMatch(target -> changedBy.apply(target).contains(position));
+  /** One override of many is no proof, since the shared object may be of another class. */
+  private boolean changes(AbstractInsnNode at, List<Method> targets, int position) {
+    if (targets.isEmpty()) {
+      return position == 0 && at instanceof MethodInsnNode call && JdkCalls.changesFirst(call);
+    }
+    return targets.stream().allMatch(target -> ofOther.apply(target).changed.containsKey(position));
+  }
+
+  /**
+   * A lambda or a constructor keeps its argument, so its result doesn't show whether that is used.
+   */
+  private boolean isUsedLater(AbstractInsnNode at, List<Method> targets, int position) {
+    return targets.stream()
+        .anyMatch(
+            target ->
+                (at instanceof InvokeDynamicInsnNode || target.id.isConstructor())
+                    && ofOther.apply(target).used.contains(position));
   }
 
   @Override
@@ -207,22 +225,60 @@ final class Effects extends Interpreter<Effects.Flow> {
   }
 
   private Flow read(FieldInsnNode access, Flow holder) {
-    Member shared = program.sharedField(Member.of(access));
-    return new Flow(
-        1, shared == null ? holder.root() : shared, access.name, holder.isUnrepeatable());
+    Object root = program.sharedField(Member.of(access));
+    if (root == null) {
+      root = isThis(holder) ? access.name : holder.root();
+    }
+    return new Flow(1, root, access.name, holder.isUnrepeatable());
   }
 
   private Flow write(FieldInsnNode access, Flow holder, Flow value) {
     Member shared = program.sharedField(Member.of(access));
-    // An object that sets a field from its other fields is taken to be caching.
-    boolean isDerived =
-        holder.root() instanceof Integer
-            && (value.root() == null
-                || (value.root().equals(holder.root()) && !value.field().equals(access.name)));
-    if (shared != null || !isDerived) {
-      store(access, shared == null ? holder.root() : shared, value);
+    if (shared != null) {
+      store(access, shared, value);
+    } else if (isThis(holder) && value.root() != null && method.id.isConstructor()) {
+      keep(access, value);
+    } else if (holder.root() instanceof Member || !isCaching(access, holder, value)) {
+      store(access, holder.root(), value);
     }
     return PLAIN;
+  }
+
+  /** An object that sets a field from its other fields is taken to be caching. */
+  private boolean isCaching(FieldInsnNode access, Flow holder, Flow value) {
+    return value.root() == null
+        || (Objects.equals(objectOf(value.root()), objectOf(holder.root()))
+            && !value.field().equals(access.name));
+  }
+
+  /** What a room does with a field that only its constructor sets, it does with that value. */
+  private void keep(FieldInsnNode field, Flow value) {
+    List<Method> others =
+        program.methodsOfRoom(method.id.owner()).stream()
+            .filter(other -> !other.id.isConstructor())
+            .toList();
+    if (others.stream()
+            .noneMatch(
+                other ->
+                    other.mayHave(
+                        (opcode, named) ->
+                            opcode == Opcodes.PUTFIELD && named.name().equals(field.name)))
+        && others.stream()
+            .anyMatch(other -> ofOther.apply(other).changed.containsKey(field.name))) {
+      store(field, value.root(), PLAIN);
+      if (others.stream().noneMatch(other -> ofOther.apply(other).used.contains(field.name))) {
+        return;
+      }
+    }
+    use(value);
+  }
+
+  private boolean isThis(Flow value) {
+    return !method.isStatic() && THIS.equals(value.root());
+  }
+
+  private static @Nullable Object objectOf(@Nullable Object root) {
+    return root instanceof String ? THIS : root;
   }
 
   private void store(AbstractInsnNode at, @Nullable Object root, Flow value) {
@@ -231,6 +287,7 @@ final class Effects extends Interpreter<Effects.Flow> {
     }
     if (root != null && !Fills.isFill(method, at)) {
       changed.putIfAbsent(root, at);
+      changed.putIfAbsent(requireNonNull(objectOf(root)), at);
     }
     if (root != null && value.isUnrepeatable()) {
       madeUnrepeatable.putIfAbsent(root, at);
@@ -240,6 +297,7 @@ final class Effects extends Interpreter<Effects.Flow> {
   private void use(Flow value) {
     if (value.root() != null) {
       used.add(value.root());
+      used.add(requireNonNull(objectOf(value.root())));
     }
   }
 

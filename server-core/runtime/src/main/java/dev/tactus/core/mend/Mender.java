@@ -62,6 +62,7 @@ final class Mender {
     for (ClassOutline.Method method : type.methods) {
       if (renames
           || method.id.name().equals("<clinit>")
+          || rules.objectionTo(method.id) != null
           || (!affected.isEmpty()
               && method.mayHave(
                   (opcode, named) ->

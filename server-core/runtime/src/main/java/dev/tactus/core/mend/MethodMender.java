@@ -41,6 +41,16 @@ final class MethodMender extends MethodVisitor {
   }
 
   @Override
+  public void visitCode() {
+    super.visitCode();
+    String objection = rules.objectionTo(method);
+    if (objection != null) {
+      super.visitLdcInsn(objection);
+      callStatic(REFUSE);
+    }
+  }
+
+  @Override
   public void visitLineNumber(int number, Label start) {
     line = number;
     super.visitLineNumber(number, start);

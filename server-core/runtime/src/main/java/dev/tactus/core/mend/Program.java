@@ -21,13 +21,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /** A game's own classes, with their fields and calls resolved. Not thread-safe. */
 final class Program {
   static final String LAMBDAS = "java/lang/invoke/LambdaMetafactory";
 
+  private static final String ROOM = "dev/tactus/api/room/Room";
   private static final Set<String> PLAIN_PARENTS =
       Set.of("java/lang/Object", "java/lang/Record", "java/lang/Enum");
 
@@ -154,8 +158,7 @@ final class Program {
     return isEnum(className)
         || (isExtension(className)
             && Collections.disjoint(
-                parentsOf(className),
-                List.of("dev/tactus/api/room/Room", "dev/tactus/api/service/Service")));
+                parentsOf(className), List.of(ROOM, "dev/tactus/api/service/Service")));
   }
 
   /** The field that this names, if there is one of it for all rooms. */
@@ -189,6 +192,26 @@ final class Program {
             && read.getOpcode() == GETSTATIC
         ? sharedField(Member.of(read))
         : null;
+  }
+
+  /** None, unless the class is a room's. */
+  List<Method> methodsOfRoom(String className) {
+    return parentsOf(className).contains(ROOM)
+        ? requireNonNull(classes.get(className)).methods
+        : List.of();
+  }
+
+  /** What an instruction calls, or makes a lambda of. Null if it does neither. */
+  static @Nullable Member calledBy(AbstractInsnNode at) {
+    if (at instanceof InvokeDynamicInsnNode lambda && lambda.bsm.getOwner().equals(LAMBDAS)) {
+      return Member.of((Handle) lambda.bsmArgs[1]);
+    }
+    return at instanceof MethodInsnNode call ? Member.of(call) : null;
+  }
+
+  List<Method> targetsOf(AbstractInsnNode at) {
+    Member call = calledBy(at);
+    return call == null ? List.of() : targetsOf(call);
   }
 
   /** The game's methods that a call may run: the one that it names, and those that override it. */

@@ -10,9 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param fields the field behind each name that the code has for one, its getter's among them
  * @param objections why each field is refused
  * @param allowed the methods that may read one all the same
+ * @param lambdas those that can't run in a step, because of a variable that they capture, and why
  */
 record RefusedFields(
-    Map<Member, Member> fields, Map<Member, String> objections, Set<Access> allowed) {
+    Map<Member, Member> fields,
+    Map<Member, String> objections,
+    Set<Access> allowed,
+    Map<Member, String> lambdas) {
   record Access(Member method, Member field) {}
 
   /** Why {@code method} can't read this field, or call this getter, in a step. Null if it can. */

@@ -11,8 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Handle;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -75,7 +73,7 @@ final class Setup {
       for (Method caller : type.methods) {
         if (caller.mayHave((opcode, named) -> opcode == INVOKEDYNAMIC || names.contains(named))) {
           for (AbstractInsnNode at : caller.code().instructions) {
-            if (names.contains(targetOf(at))) {
+            if (names.contains(Program.calledBy(at))) {
               direct.add(caller);
               isKept |= at instanceof InvokeDynamicInsnNode && !runsAtOnce(at);
             }
@@ -86,15 +84,7 @@ final class Setup {
     return new Callers(direct, isKept);
   }
 
-  private static @Nullable Member targetOf(AbstractInsnNode at) {
-    if (at instanceof InvokeDynamicInsnNode lambda
-        && lambda.bsm.getOwner().equals(Program.LAMBDAS)) {
-      return Member.of((Handle) lambda.bsmArgs[1]);
-    }
-    return at instanceof MethodInsnNode call ? Member.of(call) : null;
-  }
-
-  private static boolean runsAtOnce(AbstractInsnNode lambda) {
+  static boolean runsAtOnce(AbstractInsnNode lambda) {
     return Fills.after(lambda) instanceof MethodInsnNode taker
         && (RUNNING_AT_ONCE.contains(taker.name) || taker.owner.startsWith("java/util/stream/"));
   }

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
@@ -34,10 +36,15 @@ final class SharedState {
       Pattern.compile(
           "L(java/util/Random|java/security/SecureRandom|java/util/concurrent/ThreadLocalRandom|java/util/random/RandomGenerator);");
 
+  private static final String HARM = "the match could not be replayed or survive a crash.";
+  private static final String KEEP_APART =
+      "Keep it in the room, or in a service that the room calls.";
+
   private final Program program;
   private final Setup setup;
   private final Map<Method, Effects> effects = new HashMap<>();
   private final Map<Member, String> objections = new HashMap<>();
+  private final Map<Member, String> lambdas = new HashMap<>();
 
   /** Reads that only add to a field, as a meter's do. */
   private final Set<Access> blind = new HashSet<>();
@@ -50,6 +57,9 @@ final class SharedState {
   static RefusedFields in(Program program) {
     SharedState search = new SharedState(program);
     for (Method method : program.methods()) {
+      if (method.id.name().equals("rooms") && program.isExtension(method.id.owner())) {
+        search.findCaptures(method);
+      }
       if (method.mayHave(search::mayChangeShared)) {
         if (!method.id.name().equals("<clinit>")) {
           search.findChanges(method);
@@ -75,7 +85,7 @@ final class SharedState {
         }
       }
     }
-    return new RefusedFields(fields, objections, blind);
+    return new RefusedFields(fields, objections, blind, lambdas);
   }
 
   private void findChanges(Method method) {
@@ -87,13 +97,35 @@ final class SharedState {
               blind.add(new Access(method.id, field));
             }
             if (!objections.containsKey(field) && setup.mayRunLater(method)) {
-              object(
-                  field,
-                  method.placeOf(where) + " changes it",
-                  "Keep it in the room, or in a service that the room calls.");
+              object(field, method.placeOf(where) + " changes it", KEEP_APART);
             }
           }
         });
+  }
+
+  /** A local of {@code rooms} that a room's factory captures is shared as a static is. */
+  private void findCaptures(Method rooms) {
+    for (AbstractInsnNode at : rooms.code().instructions) {
+      if (at instanceof InvokeDynamicInsnNode made && !Setup.runsAtOnce(made)) {
+        for (Method lambda : program.targetsOf(made)) {
+          Effects found = effectsOf(lambda);
+          Type[] captured = Type.getArgumentTypes(made.desc);
+          for (int position = 0; position < captured.length; position++) {
+            AbstractInsnNode change = found.changed.get(position);
+            if (change != null && found.used.contains(position)) {
+              lambdas.put(
+                  lambda.id,
+                  "%s changes the %s that it has captured from rooms(plugin). All rooms share that, so %s %s"
+                      .formatted(
+                          lambda.placeOf(change),
+                          captured[position].getClassName(),
+                          HARM,
+                          KEEP_APART));
+            }
+          }
+        }
+      }
+    }
   }
 
   private void findUnrepeatableValues(Method method) {
@@ -116,18 +148,14 @@ final class SharedState {
     }
     objections.putIfAbsent(
         field,
-        "reads "
-            + field
-            + " in a room. All rooms share that field, and "
-            + cause
-            + ", so the match could not be replayed or survive a crash. "
-            + advice);
+        "reads %s in a room. All rooms share that field, and %s, so %s %s"
+            .formatted(field, cause, HARM, advice));
   }
 
   private Effects effectsOf(Method method) {
     Effects known = effects.get(method);
     if (known == null) {
-      known = new Effects(program, method, other -> effectsOf(other).changed.keySet());
+      known = new Effects(program, method, this::effectsOf);
       // It is stored first, since a method may call itself.
       effects.put(method, known);
       try {

@@ -1,6 +1,7 @@
 package dev.tactus.core.mend.jdk;
 
 import dev.tactus.core.mend.MendingLoader;
+import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,11 @@ public final class CurrentStep {
   private static final ThreadLocal<CurrentStep> OF_THREAD =
       ThreadLocal.withInitial(CurrentStep::new);
 
+  /** Far more than a step needs to read the time once for each thing in its world. */
+  private static final int MAX_CLOCK_READINGS = 250_000;
+
   private @Nullable Environment match;
+  private int clockReadings;
   private int initialisers;
 
   private CurrentStep() {}
@@ -19,6 +24,7 @@ public final class CurrentStep {
     CurrentStep current = OF_THREAD.get();
     Environment outer = current.match;
     current.match = match;
+    current.clockReadings = 0;
     try {
       return step.get();
     } finally {
@@ -30,6 +36,17 @@ public final class CurrentStep {
   static @Nullable Environment environment() {
     CurrentStep current = OF_THREAD.get();
     return current.initialisers == 0 ? current.match : null;
+  }
+
+  /** The match's time; null where {@link #environment} is. */
+  static @Nullable Instant now() {
+    Environment match = environment();
+    if (match != null && ++OF_THREAD.get().clockReadings > MAX_CLOCK_READINGS) {
+      throw new IllegalStateException(
+          "A step has read the clock %d times. A room's clock stands still during a step, so a loop can't wait for it. Limit the work by a count."
+              .formatted(MAX_CLOCK_READINGS));
+    }
+    return match == null ? null : match.now();
   }
 
   /** Whether a room may come to use an object that is made now. */

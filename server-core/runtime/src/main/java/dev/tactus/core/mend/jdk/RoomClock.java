@@ -1,6 +1,7 @@
 package dev.tactus.core.mend.jdk;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.time.Clock;
 import java.time.Duration;
@@ -24,18 +25,17 @@ public final class RoomClock extends Clock {
   }
 
   public static long currentTimeMillis() {
-    Environment match = CurrentStep.environment();
-    return match == null ? System.currentTimeMillis() : match.now().toEpochMilli();
+    Instant now = CurrentStep.now();
+    return now == null ? System.currentTimeMillis() : now.toEpochMilli();
   }
 
   public static long nanoTime() {
-    Environment match = CurrentStep.environment();
-    return match == null ? System.nanoTime() : Instant.EPOCH.until(match.now(), ChronoUnit.NANOS);
+    Instant now = CurrentStep.now();
+    return now == null ? System.nanoTime() : Instant.EPOCH.until(now, ChronoUnit.NANOS);
   }
 
   public static Instant now() {
-    Environment match = CurrentStep.environment();
-    return match == null ? Instant.now() : match.now();
+    return requireNonNullElseGet(CurrentStep.now(), Instant::now);
   }
 
   public static InstantSource system() {
