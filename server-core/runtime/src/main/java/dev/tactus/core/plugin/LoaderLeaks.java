@@ -80,6 +80,12 @@ final class LoaderLeaks {
       super(plugin);
     }
 
+    /** The loader of an embedded plugin's files doesn't see {@code java.sql}. */
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+      return getPlatformClassLoader().loadClass(name);
+    }
+
     Callable<?> copyOf(Class<? extends Callable<?>> type)
         throws IOException, ReflectiveOperationException {
       String file = "/" + type.getName().replace('.', '/') + ".class";
