@@ -65,6 +65,7 @@ final class LuaService implements Inspectable, Vm.Owner {
   private @Nullable SocketFunctions sockets;
   private @Nullable KeyedStartup keyedStartup;
   private String name = "";
+  private boolean hasFailedToStart;
 
   LuaService(LuaEnvironment environment, Scripts scripts, ServiceContext context) {
     this.environment = environment;
@@ -89,7 +90,10 @@ final class LuaService implements Inspectable, Vm.Owner {
     service.keyedStartup = new KeyedStartup(context, script, service::exit);
     service.keyedStartup.await(
         Callback.entryOf(service.vm).ask("service", "start_keyed", script, key),
-        () -> service.registration.isKilled = true);
+        () -> {
+          service.registration.isKilled = true;
+          service.hasFailedToStart = true;
+        });
     return service;
   }
 
@@ -125,6 +129,7 @@ final class LuaService implements Inspectable, Vm.Owner {
 
   private void failStart(Throwable failure) {
     if (!started.isDone()) {
+      hasFailedToStart = true;
       registration.startFailure = failure;
       started.completeExceptionally(failure);
     }
@@ -256,8 +261,11 @@ final class LuaService implements Inspectable, Vm.Owner {
   @Override
   public void onStop(StopReason reason) {
     environment.registry.forget(context.handle());
-    Callback.entryOf(vm)
-        .tell(Packed.of("lifetime", "stop", reason.name().toLowerCase(Locale.ROOT)));
+    // As after a Java constructor that threw, a last save would store a state that never loaded.
+    if (!hasFailedToStart) {
+      Callback.entryOf(vm)
+          .tell(Packed.of("lifetime", "stop", reason.name().toLowerCase(Locale.ROOT)));
+    }
     vm.close();
     if (!environment.largeVms.isEmpty()) {
       onSize(0);

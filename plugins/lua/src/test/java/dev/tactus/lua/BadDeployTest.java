@@ -46,6 +46,28 @@ class BadDeployTest extends LuaFixture {
   }
 
   @Test
+  void aScriptThatFailsLaterMakesNoLastSave() {
+    String broken =
+        """
+        local tactus = require "tactus"
+        tactus.on_event("stop", function() tactus.store:group "vault":put("total", 0) end)
+        error "a mistake"
+        """;
+    script("keyed/guild.lua", broken);
+    script("clerk.lua", broken);
+    loader("");
+    eval("vault:put('total', 500)");
+
+    assertThat(eval("return (pcall(tactus.call, tactus.keyed('guild', 'owls'), 'hello'))"))
+        .isEqualTo("false");
+    attempt("tactus.launch 'clerk'");
+    node.advance(Duration.ofSeconds(3));
+
+    assertThat(logged("a mistake")).hasSizeGreaterThanOrEqualTo(2);
+    assertThat(eval(READ)).isEqualTo("500");
+  }
+
+  @Test
   void anAssetThatIsNoJsonFailsTheReload() {
     script("rooms/dig.lua", "return { assets = { map = 'map.json' } }");
     script("map.json", "[1]");
