@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.deser.AbstractDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializer;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
@@ -65,6 +66,15 @@ public final class SealedTypes {
             })
         .setDeserializerModifier(
             new BeanDeserializerModifier() {
+              @Override
+              public BeanDeserializerBuilder updateBuilder(
+                  DeserializationConfig config, BeanDescription bean, BeanDeserializerBuilder own) {
+                if (isInSealedFamily(bean.getBeanClass())) {
+                  own.addIgnorable(TAG); // An asset's unknown fields are mistakes.
+                }
+                return own;
+              }
+
               @Override
               public JsonDeserializer<?> modifyDeserializer(
                   DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> own) {

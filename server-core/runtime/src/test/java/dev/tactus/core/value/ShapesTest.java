@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.OffsetDateTime;
@@ -216,6 +217,15 @@ class ShapesTest {
   void aSealedValueNamesItsClassAndAKeyIsItsOwnJson() {
     assertThat(values.encode(List.of(new Sword(3), Map.of(new Cell(1, 2), 0))))
         .hasToString("[{\"@type\":\"Sword\",\"damage\":3},{\"{\\\"x\\\":1,\\\"y\\\":2}\":0}]");
+  }
+
+  @Test
+  void theTagIsNoUnknownFieldOfAnAsset() throws IOException {
+    DataType<Item> items = values.dataType(Item.class);
+
+    items.check("{\"@type\":\"Sword\",\"damage\":3}".getBytes(UTF_8));
+    assertThatThrownBy(() -> items.check("{\"@type\":\"Sword\",\"damage\":3,\"damge\":3}".getBytes(UTF_8)))
+        .hasMessageContaining("damge");
   }
 
   @Test
