@@ -1,11 +1,14 @@
 package dev.tactus.core.value;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ContainerNode;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
 import com.fasterxml.jackson.databind.type.ArrayType;
@@ -14,7 +17,9 @@ import com.fasterxml.jackson.databind.type.MapType;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Writes null in place of a reference that leads back to an enclosing object, or that nests too
@@ -37,7 +42,20 @@ final class Cycles extends BeanSerializerModifier {
   private Cycles() {}
 
   static Module module() {
-    return new SimpleModule().setSerializerModifier(new Cycles());
+    return new SimpleModule()
+        .addSerializer(ContainerNode.class, new WrappedSerializer(new Trees(), Cycles::write))
+        .setSerializerModifier(new Cycles());
+  }
+
+  /** A tree would write its own children, and none of them would be guarded. */
+  private static final class Trees extends JsonSerializer<JsonNode> {
+    @Override
+    public void serialize(JsonNode tree, JsonGenerator json, SerializerProvider provider)
+        throws IOException {
+      Map<String, JsonNode> fields = new TreeMap<>();
+      tree.forEachEntry(fields::put);
+      provider.defaultSerializeValue(tree.isArray() ? tree.valueStream().toArray() : fields, json);
+    }
   }
 
   @Override
@@ -76,8 +94,9 @@ final class Cycles extends BeanSerializerModifier {
       throws IOException {
     Walk walk = provider.getAttribute(Walk.class) instanceof Walk begun ? begun : new Walk();
     provider.setAttribute(Walk.class, walk);
-    // One level is left for what isn't guarded, such as a map's key while it is being sorted.
-    boolean isTooDeep = json.getOutputContext().getNestingDepth() >= ValueGenerator.MAX_DEPTH - 1;
+    boolean isTooDeep =
+        json.getOutputContext().getNestingDepth() + ValueGenerator.LEVELS_A_PART
+            >= ValueGenerator.MAX_DEPTH;
     if (isTooDeep || !walk.open.add(value)) {
       walk.cuts++;
       json.encoding()

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.deser.std.StdKeyDeserializers;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.module.SimpleKeyDeserializers;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -66,11 +67,12 @@ final class MapKeys {
               return null;
             }
             BeanDescription bean = config.introspect(type);
+            AnnotatedMember value = bean.findJsonValueAccessor();
             boolean isText =
-                hasOwnText(type)
-                    || bean.findJsonValueAccessor() != null
-                    || bean.findJsonKeyAccessor() != null;
-            return isText && isMadeFromText(type.getRawClass()) ? null : new Reader(type);
+                hasOwnText(type) || value != null || bean.findJsonKeyAccessor() != null;
+            return isText && isMadeFromText(type.getRawClass())
+                ? null
+                : new Reader(type, value != null && value.getType().isPrimitive());
           }
         });
     return module;
@@ -139,14 +141,16 @@ final class MapKeys {
 
   private static final class Reader extends KeyDeserializer {
     private final JavaType type;
+    private final boolean isScalar;
 
-    Reader(JavaType type) {
+    Reader(JavaType type, boolean isScalar) {
+      this.isScalar = isScalar;
       this.type = type;
     }
 
     @Override
     public Object deserializeKey(String name, DeserializationContext context) throws IOException {
-      boolean isJson = name.startsWith("{") || name.startsWith("[");
+      boolean isJson = isScalar || name.startsWith("{") || name.startsWith("[");
       if (!isJson && isMadeFromText(type.getRawClass())) {
         return StdKeyDeserializers.findStringBasedKeyDeserializer(context.getConfig(), type)
             .deserializeKey(name, context);

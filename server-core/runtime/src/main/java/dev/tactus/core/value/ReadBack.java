@@ -155,12 +155,20 @@ final class ReadBack {
       compareParts(put, read);
     } else if (serializerOf(put) instanceof BeanSerializerBase bean) {
       requireClass(put.getClass() == read.getClass(), put, read);
+      require(!hasHiddenState(put.getClass()) || put.equals(read), "isn't plain data");
       compareFields(bean, put, read);
     } else if (!Objects.deepEquals(put, read)) {
       // A class such as StringBuilder has no equals, so its JSON stands for it.
       requireClass(put.getClass() == read.getClass(), put, read);
       require(textOf(put).equals(textOf(read)), "would come back changed");
     }
+  }
+
+  /** The JDK's private fields, such as the seed of a {@code Random}, can't be written. */
+  private static boolean hasHiddenState(Class<?> type) {
+    return type != Object.class
+        && type != Record.class
+        && (Mappers.isOfJdk(type) || hasHiddenState(type.getSuperclass()));
   }
 
   /** A null collection reads as an empty one, as a missing field does. */

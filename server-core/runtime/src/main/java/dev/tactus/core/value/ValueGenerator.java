@@ -34,6 +34,9 @@ final class ValueGenerator extends UTF8JsonGenerator {
   /** A double holds each whole number below this, and no other whole number rounds to one. */
   static final long SAFE_INTEGERS = 1L << 53;
 
+  /** Writing a part on its own takes as much of the stack as this many plain levels. */
+  static final int LEVELS_A_PART = 4;
+
   private static final int LONGEST_KEPT = 64 * 1024;
   private static final int MOST_KEPT = 3;
   private static final Encoding IDLE = new Encoding(Audience.SERVER, false);
@@ -100,7 +103,7 @@ final class ValueGenerator extends UTF8JsonGenerator {
 
   /** The JSON of a member or a key of the set or map that is about to be written. */
   String textOf(Body part) throws IOException {
-    int depth = getOutputContext().getNestingDepth() + 1;
+    int depth = getOutputContext().getNestingDepth() + LEVELS_A_PART;
     return new String(write(getCodec(), encoding, depth, part), UTF_8);
   }
 

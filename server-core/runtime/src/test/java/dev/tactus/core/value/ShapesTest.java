@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import java.io.IOException;
@@ -28,9 +32,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +141,15 @@ class ShapesTest {
 
   record Sorted(Map<String, Integer> map, TreeSet<String> set, Queue<Integer> queue) {}
 
+  record Dice(Random random) {}
+
+  record Slot(@JsonValue int number) {
+    @JsonCreator
+    Slot {}
+  }
+
+  record Slots(Map<Slot, String> items) {}
+
   record Loose(Object any) {}
 
   record Odd(
@@ -198,6 +213,7 @@ class ShapesTest {
             OffsetDateTime.parse("2020-01-01T10:00+05:30"),
             new BigDecimal("1.10"),
             new byte[] {1, 2}),
+        new Slots(Map.of(new Slot(1), "axe")),
         new Loose(Map.of("list", List.of(1, 2.5, "three", true))));
   }
 
@@ -224,7 +240,8 @@ class ShapesTest {
     DataType<Item> items = values.dataType(Item.class);
 
     items.check("{\"@type\":\"Sword\",\"damage\":3}".getBytes(UTF_8));
-    assertThatThrownBy(() -> items.check("{\"@type\":\"Sword\",\"damage\":3,\"damge\":3}".getBytes(UTF_8)))
+    assertThatThrownBy(
+            () -> items.check("{\"@type\":\"Sword\",\"damage\":3,\"damge\":3}".getBytes(UTF_8)))
         .hasMessageContaining("damge");
   }
 
@@ -265,6 +282,7 @@ class ShapesTest {
         arguments(new Loose(new Cell(1, 2)), "Loose.any is a Cell"),
         arguments(new Loose(Double.NaN), "Loose.any is a Double"),
         arguments(new Loose(Map.of(1, 2)), "Loose.any.1 is a Integer"),
+        arguments(new Dice(new Random(1)), "Dice.random isn't plain data"),
         arguments(new Unmakeable(1, 2), "Unmakeable can't be read back"),
         arguments(new Sorted(nullKey, null, null), "Sorted.map: has a null key"),
         arguments(
@@ -357,6 +375,37 @@ class ShapesTest {
     assertThatThrownBy(() -> read("{" + field + "}", Whole.class))
         .isInstanceOf(TactusException.class)
         .hasMessageStartingWith("data." + field.split("'", -1)[1]);
+  }
+
+  private static Object nested(int depth, Function<Object, Object> around) {
+    Object value = 0;
+    for (int i = 0; i < depth; i++) {
+      value = around.apply(value);
+    }
+    return value;
+  }
+
+  @Test
+  void nestingHasALimit() {
+    assertThat(values.encode(nested(512, List::of)).json()).hasSize(1025);
+    assertThatThrownBy(() -> values.encode(nested(513, List::of))).hasMessageContaining("512 deep");
+  }
+
+  @Test
+  void deepSetsAndTreesAreCutWhenShown() {
+    Object sets =
+        nested(
+            2000,
+            inner -> {
+              Set<Object> set = Collections.newSetFromMap(new IdentityHashMap<>());
+              Collections.addAll(set, inner, 1);
+              return set;
+            });
+    ObjectNode tree = JsonNodeFactory.instance.objectNode();
+    tree.putArray("loop").add(tree).add(1);
+
+    assertThat(values.show(sets).toString()).startsWith("[1,[1,").contains("null");
+    assertThat(values.show(tree)).hasToString("{\"loop\":[null,1]}");
   }
 
   @Test
