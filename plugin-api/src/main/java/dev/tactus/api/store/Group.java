@@ -21,7 +21,11 @@ public interface Group {
   /** The value with its revision, for {@link #compareAndSet}. */
   <T> CompletionStage<Optional<Stored<T>>> getStored(String key, Class<T> type);
 
-  /** Sets a value that doesn't expire. */
+  /**
+   * Sets a value that doesn't expire.
+   *
+   * @throws IllegalArgumentException if it wouldn't be read back as it is
+   */
   CompletionStage<Void> put(String key, Object value);
 
   /**

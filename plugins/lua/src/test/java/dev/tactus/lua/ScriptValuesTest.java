@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A script's values that JSON can't carry as they are. */
-class AwkwardValuesTest extends LuaFixture {
+class ScriptValuesTest extends LuaFixture {
   private static final String HELPERS =
       """
       local function cycle(size)
