@@ -6,6 +6,7 @@ import dev.tactus.api.room.RoomContext;
 import dev.tactus.api.service.*;
 import java.nio.file.*;
 import java.util.*;
+import java.util.Arrays;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.function.*;
@@ -138,6 +139,7 @@ public final class Sharing implements RoomProvider, ServiceProvider {
   private static final Map<String, Integer> PRICES = new HashMap<>();
   private static final Map<Integer, Integer> CUBES = new ConcurrentHashMap<>();
   private static final Map<Integer, Integer> SQUARES = new ConcurrentHashMap<>();
+  private static final int[] STEPS = {1, 0};
   private static final long[] FACTORIALS = new long[20];
   private static final AtomicLong MOVES = new AtomicLong();
   private static final Map<String, Integer> USES = new ConcurrentHashMap<>();
@@ -265,6 +267,22 @@ public final class Sharing implements RoomProvider, ServiceProvider {
         List<String> names = new ArrayList<>(PRICES.keySet());
         names.remove(0);
         yield names.size() + 7;
+      }
+      case "an index from a table" -> {
+        Point[] row = new Point[STEPS.length];
+        Arrays.setAll(row, i -> new Point());
+        row[0] = new Point();
+        yield row[STEPS[0]].x += 8;
+      }
+      case "a placeholder" -> {
+        Point best = Point.ORIGIN;
+        for (Point one : List.of(new Point())) {
+          best = one;
+        }
+        if (best != Point.ORIGIN) {
+          best.x += 8;
+        }
+        yield best.x;
       }
       case "a lazy table" -> primes().get(3) + 1;
       case "computeIfAbsent" -> CUBES.computeIfAbsent(2, n -> n * n * n);

@@ -45,6 +45,8 @@ class SharedStateTest {
           "a setting",
           "a constant object",
           "a copy",
+          "an index from a table",
+          "a placeholder",
           "a lazy table",
           "computeIfAbsent",
           "a cache",

@@ -20,9 +20,12 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.BasicInterpreter;
 import org.objectweb.asm.tree.analysis.BasicValue;
+import org.objectweb.asm.tree.analysis.Frame;
 import org.objectweb.asm.tree.analysis.Interpreter;
 import org.objectweb.asm.tree.analysis.Value;
 
@@ -87,6 +90,23 @@ final class Effects extends Interpreter<Effects.Flow> {
     this.ofOther = ofOther;
   }
 
+  /** Changes count only in the last pass, when the values of all paths have been merged. */
+  void find() {
+    MethodNode code = method.code();
+    try {
+      Frame<Flow>[] frames = new Analyzer<>(this).analyze(method.id.owner(), code);
+      changed.clear();
+      madeUnrepeatable.clear();
+      for (int i = 0; i < frames.length; i++) {
+        if (frames[i] != null && code.instructions.get(i).getOpcode() >= 0) {
+          frames[i].execute(code.instructions.get(i), this);
+        }
+      }
+    } catch (AnalyzerException invalid) {
+      throw new ClassFormatError(method.id + " is not valid: " + invalid.getMessage());
+    }
+  }
+
   @Override
   public @Nullable Flow newValue(@Nullable Type type) {
     return Type.VOID_TYPE.equals(type) ? null : PLAIN.sized(type == null ? 1 : type.getSize());
@@ -121,12 +141,14 @@ final class Effects extends Interpreter<Effects.Flow> {
     if (at instanceof FieldInsnNode field) {
       return typed(
           at.getOpcode() == GETFIELD ? read(field, value) : write(field, PLAIN, value), type);
-    } else if (type == null
-        && at.getOpcode() != Opcodes.MONITORENTER
-        && at.getOpcode() != Opcodes.MONITOREXIT) {
+    }
+    int opcode = at.getOpcode();
+    boolean makesArray = opcode == Opcodes.NEWARRAY || opcode == Opcodes.ANEWARRAY;
+    if (makesArray
+        || (type == null && opcode != Opcodes.MONITORENTER && opcode != Opcodes.MONITOREXIT)) {
       use(value);
     }
-    return typed(value, type);
+    return typed(makesArray ? PLAIN : value, type);
   }
 
   @Override
@@ -138,8 +160,9 @@ final class Effects extends Interpreter<Effects.Flow> {
       return typed(write(field, left, right), type);
     }
     // The result has one root, so the other counts as used.
-    Flow kept = left.root() == null ? right : left;
-    if (left.root() != null) {
+    boolean keepsLeft = left.root() != null || at.getOpcode() == Opcodes.AALOAD;
+    Flow kept = keepsLeft ? left : right;
+    if (keepsLeft) {
       use(right);
     }
     if (type == null) {
@@ -211,16 +234,18 @@ final class Effects extends Interpreter<Effects.Flow> {
   @Override
   public void returnOperation(AbstractInsnNode at, Flow value, Flow expected) {}
 
+  /** A value has a root only if it has that on every path, so that a placeholder isn't blamed. */
   @Override
   public Flow merge(Flow known, Flow other) {
-    Flow rooted = known.root() == null ? other : known;
-    if (other.root() != null && !other.root().equals(rooted.root())) {
+    boolean isSame = Objects.equals(known.root(), other.root());
+    if (!isSame) {
+      use(known);
       use(other);
     }
     return new Flow(
         Math.min(known.getSize(), other.getSize()),
-        rooted.root(),
-        rooted.field(),
+        isSame ? known.root() : null,
+        known.field(),
         known.isUnrepeatable() || other.isUnrepeatable());
   }
 

@@ -10,7 +10,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class JdkCalls {
   private static final Pattern HOLDER =
       Pattern.compile(
-          "java/lang/(StringBu.*|ThreadLocal)|java/util/(concurrent/(atomic/)?)?(?!Optional|Objects|Random|ThreadLocalRandom|Completa|Completi)[^/]+");
+          "java/lang/(StringBu.*|ThreadLocal)|java/util/(concurrent/(atomic/)?)?(?!Optional|Objects|Random|ThreadLocalRandom|Completa|Completi|.*Updater)[^/]+");
   private static final Pattern CHANGING =
       Pattern.compile(
           "(add|put|remove|retain|clear|set|offer|poll|push|pop|merge|compute|replace|sort|increment|decrement|getAnd|updateAnd|accumulate|compareAnd|lazySet|reset|flip|append|insert|delete|next[A-Z]).*");

@@ -17,8 +17,6 @@ import java.util.regex.Pattern;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.analysis.Analyzer;
-import org.objectweb.asm.tree.analysis.AnalyzerException;
 
 /**
  * Finds the fields that a game's rooms share and that a replay would find otherwise: those that
@@ -158,11 +156,7 @@ final class SharedState {
       known = new Effects(program, method, this::effectsOf);
       // It is stored first, since a method may call itself.
       effects.put(method, known);
-      try {
-        new Analyzer<>(known).analyze(method.id.owner(), method.code());
-      } catch (AnalyzerException invalid) {
-        throw new ClassFormatError(method.id + " is not valid: " + invalid.getMessage());
-      }
+      known.find();
     }
     return known;
   }
