@@ -62,8 +62,10 @@ public final class Inputs {
   }
 
   public static Input result(long callNumber, TactusException failure) {
+    TactusException recorded =
+        new TactusException(failure.code(), whole(failure.reason()), whole(failure.getMessage()));
     return Input.newBuilder()
-        .setResult(Input.Result.newBuilder().setErrand(callNumber).setFailure(failure(failure)))
+        .setResult(Input.Result.newBuilder().setErrand(callNumber).setFailure(failure(recorded)))
         .build();
   }
 
@@ -91,8 +93,8 @@ public final class Inputs {
   static Failure failure(TactusException exception) {
     return Failure.newBuilder()
         .setCode(exception.code())
-        .setReason(whole(exception.reason()))
-        .setMessage(whole(exception.getMessage()))
+        .setReason(exception.reason())
+        .setMessage(exception.getMessage())
         .build();
   }
 
