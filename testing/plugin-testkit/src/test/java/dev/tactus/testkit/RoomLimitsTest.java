@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +145,7 @@ class RoomLimitsTest extends RecordFixture {
 
   @Test
   void tooLargeASnapshotIsSkipped() {
-    List<String> state = Collections.nCopies(32 * 1024, "x".repeat(1024));
+    byte[] state = new byte[32 << 20];
     start(
         kind(
             room -> {

@@ -323,8 +323,19 @@ public final class Match {
         && calls.canSave();
   }
 
+  /** Whether the last step has left the views as they were, in a room that syncs less often. */
+  public boolean isBetweenSyncs() {
+    return !viewsAreCurrent && kind.ticks() && tick % kind.rules().syncEvery() != 0;
+  }
+
   /** Throws what the game throws. */
   public Snapshot snapshot() {
+    Snapshot.Builder snapshot = snapshotWithoutGame();
+    betweenSteps(() -> requireNonNull(saved).save(snapshot));
+    return snapshot.build();
+  }
+
+  private Snapshot.Builder snapshotWithoutGame() {
     Snapshot.Builder snapshot =
         Snapshot.newBuilder()
             .setTick(tick)
@@ -336,17 +347,18 @@ public final class Match {
     table.save(snapshot);
     timers.save(snapshot);
     calls.save(snapshot);
-    betweenSteps(() -> snapshot.setGame(requireNonNull(saved).save(kind)));
-    return snapshot.build();
+    return snapshot;
   }
 
   /** A snapshot for another build. {@code next} is a newly opened match of that build. */
   public Snapshot snapshotFor(Match next) {
-    return snapshot().toBuilder().clearTimers().addAllTimers(timers.savedFor(next.timers)).build();
+    Snapshot.Builder snapshot = snapshotWithoutGame();
+    betweenSteps(() -> snapshot.setGame(requireNonNull(saved).graph().bytes()));
+    return snapshot.clearTimers().addAllTimers(timers.savedFor(next.timers)).build();
   }
 
   /** Call instead of {@link #open}. Throws what the game throws. */
-  public void restore(Snapshot snapshot) {
+  public void restore(Snapshot snapshot, boolean isOfOtherBuild) {
     open();
     tick = snapshot.getTick();
     nanos = snapshot.getNanos();
@@ -359,7 +371,8 @@ public final class Match {
     context.store.forgetUpdates();
     betweenSteps(
         () -> {
-          requireNonNull(saved, "the room offers no snapshots").restore(kind, snapshot.getGame());
+          requireNonNull(saved, "the room offers no snapshots")
+              .restore(snapshot.getGame(), isOfOtherBuild);
           views.capture(
               table.players(),
               failure -> {
@@ -380,6 +393,22 @@ public final class Match {
         random.drawn = drawn;
       }
     }
+  }
+
+  /** After a restore, a field of the game's that the snapshot has not given back. */
+  public Optional<String> lostField(Snapshot snapshot) {
+    List<String> lost = new ArrayList<>();
+    betweenSteps(() -> requireNonNull(saved).lostField(snapshot).ifPresent(lost::add));
+    return lost.stream().findFirst();
+  }
+
+  /** A checksum of the views as they were last captured. */
+  public int viewsDigest() {
+    return views.current().stream().mapToInt(view -> Digest.of(List.of(view))).sum();
+  }
+
+  public Kind kind() {
+    return kind;
   }
 
   /** The players who have a seat. */

@@ -15,6 +15,7 @@ import dev.tactus.spi.ScriptedRoomContext;
 import dev.tactus.spi.record.Frame;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletionStage;
@@ -37,6 +38,9 @@ final class MatchContext implements ScriptedRoomContext {
   private final Kind kind;
   final TypedStore store;
 
+  /** The constructor's handlers and views, in which a snapshot looks for state that it lacks. */
+  final List<Object> callbacks = new ArrayList<>(0);
+
   MatchContext(Match match, Kind kind) {
     this.match = match;
     this.kind = kind;
@@ -49,10 +53,13 @@ final class MatchContext implements ScriptedRoomContext {
   }
 
   /** A restore runs only the constructor, so anything that is registered later would be lost. */
-  private Match registering() {
+  private Match registering(Object callback) {
     if (self().tick() > 0 && match.saved != null) {
       throw new IllegalStateException(
           "a room with snapshots registers its handlers and views in its constructor");
+    }
+    if (match.tick() == 0) {
+      callbacks.add(callback);
     }
     return match;
   }
@@ -74,17 +81,17 @@ final class MatchContext implements ScriptedRoomContext {
           handler.accept(player, data);
           return null;
         };
-    answer(action, dataType, silent);
+    registering(handler).handlers.add(action, dataType, silent);
   }
 
   @Override
   public <T> void answer(int action, Class<T> dataType, BiFunction<Player, T, ?> handler) {
-    registering().handlers.add(action, dataType, handler);
+    registering(handler).handlers.add(action, dataType, handler);
   }
 
   @Override
   public <T> void onMessage(String name, Class<T> dataType, Consumer<T> handler) {
-    registering().handlers.add(name, dataType, handler);
+    registering(handler).handlers.add(name, dataType, handler);
   }
 
   @Override
@@ -150,12 +157,12 @@ final class MatchContext implements ScriptedRoomContext {
 
   @Override
   public void state(Supplier<?> view) {
-    registering().views.shared = view;
+    registering(view).views.shared = view;
   }
 
   @Override
   public void stateFor(Function<Player, ?> view) {
-    registering().views.own = view;
+    registering(view).views.own = view;
   }
 
   @Override
@@ -269,7 +276,7 @@ final class MatchContext implements ScriptedRoomContext {
 
   @Override
   public void onResult(String name, Consumer<CallResult> handler) {
-    registering().handlers.add(name, handler);
+    registering(handler).handlers.add(name, handler);
   }
 
   @Override
@@ -284,7 +291,7 @@ final class MatchContext implements ScriptedRoomContext {
     if (self().tick() > 0) {
       throw new IllegalStateException("a room offers snapshots in its constructor");
     }
-    match.saved = new SavedState<>(every, type, save, restore);
+    match.saved = new SavedState<>(this, match, kind, every, type, save, restore);
   }
 
   @Override

@@ -130,6 +130,13 @@ final class MatchTimers implements Timers {
     lastId = Math.max(lastId, LIMIT);
   }
 
+  List<Runnable> callbacksOfConstructor() {
+    return ofConstructor.stream()
+        .filter(timer -> timer.message() == null)
+        .map(Timer::callback)
+        .toList();
+  }
+
   private boolean canSave(Timer timer) {
     return timer.message() != null || timer.id() <= lastOfConstructor;
   }

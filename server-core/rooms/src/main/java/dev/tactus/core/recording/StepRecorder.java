@@ -10,14 +10,18 @@ import dev.tactus.core.match.Digest;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
+import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.MatchRecord;
+import dev.tactus.core.replay.Replayer;
 import dev.tactus.core.service.OutOfMemory;
 import dev.tactus.core.timer.Durations;
 import dev.tactus.core.timer.TimerQueue;
+import dev.tactus.core.value.RecordFormat;
 import dev.tactus.spi.record.Frame;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -118,22 +122,62 @@ public final class StepRecorder {
     }
     delayedSince = TimerQueue.NEVER;
     snapshotNanos = match.nanos();
-    Frame snapshot;
+    boolean isFull = size >= rollAt;
+    Optional<Frame> snapshot = takeSnapshot(isFull);
+    if (!isFull) {
+      snapshot.ifPresent(frame -> append(List.of(frame), false, onAccepted));
+    } else if (size >= rollAt) { // Reading it back may have put the roll off.
+      snapshot.ifPresent(frame -> roll(opening, frame, onAccepted));
+    }
+  }
+
+  private Optional<Frame> takeSnapshot(boolean beginsRecord) {
     try {
-      snapshot = frame(MatchRecord.SNAPSHOT, match.snapshot());
+      Snapshot snapshot = match.snapshot();
+      if (beginsRecord) {
+        readBack(snapshot);
+      }
       snapshotFailed = false;
+      return Optional.of(frame(MatchRecord.SNAPSHOT, snapshot));
     } catch (Throwable failure) {
       OutOfMemory.rethrow(failure);
       if (!snapshotFailed) {
         LOG.error("The snapshot of room {} failed", opening.getGameId(), failure);
       }
       snapshotFailed = true;
-      return;
+      return Optional.empty();
     }
-    if (size >= rollAt) {
-      roll(opening, snapshot, onAccepted);
-    } else {
-      append(List.of(snapshot), false, onAccepted);
+  }
+
+  /**
+   * A record's first snapshot has nothing before it to fall back on. One that only lacks a field,
+   * which may be a mere cache, puts the roll off for as long as the record has room.
+   */
+  private void readBack(Snapshot snapshot) throws Divergence {
+    Match copy = Replayer.readBack(match, snapshot, match.kind(), opening);
+    try {
+      Optional<String> lost = copy.lostField(snapshot);
+      if (lost.isPresent()) {
+        LOG.warn(
+            "The snapshots of room {} don't give back {}, which a recovery may lose once the record has rolled",
+            opening.getGameId(),
+            lost.get());
+        rollAt = Math.max(rollAt, cap / 16 * 15);
+      }
+    } finally {
+      copy.dispose();
+    }
+  }
+
+  /**
+   * Records the silent ticks so far and a snapshot, so that the next start replays nothing. Format
+   * 1 gets none, since nothing would notice if its JSON had changed the state.
+   */
+  public void writeLastSnapshot() {
+    if (match.canSnapshot() && match.kind().format() != RecordFormat.V1) {
+      List<Frame> frames = new ArrayList<>(silentTicks());
+      takeSnapshot(false).ifPresent(frames::add);
+      append(frames, false, () -> {});
     }
   }
 
@@ -182,12 +226,13 @@ public final class StepRecorder {
 
   /** Records the silent ticks so far, and syncs. */
   public void flush(Runnable onAccepted) {
-    append(
-        match.tick() == writtenTick
-            ? List.of()
-            : List.of(frame(MatchRecord.STEP, stepOf(List.of(), List.of()).build())),
-        true,
-        onAccepted);
+    append(silentTicks(), true, onAccepted);
+  }
+
+  private List<Frame> silentTicks() {
+    return match.tick() == writtenTick
+        ? List.of()
+        : List.of(frame(MatchRecord.STEP, stepOf(List.of(), List.of()).build()));
   }
 
   /** Returns true once, when the record has reached its limit. */

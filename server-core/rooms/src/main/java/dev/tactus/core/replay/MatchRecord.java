@@ -64,13 +64,16 @@ public final class MatchRecord implements Closeable {
 
   private final Frames frames;
   private final Opening opening;
+  private final long firstOffset;
 
   /** Takes ownership of {@code frames}, and closes them if they aren't a match's record. */
   public MatchRecord(Frames frames) throws IOException {
     this.frames = frames;
     try {
+      Optional<Frame> first = Optional.ofNullable(frames.next());
+      this.firstOffset = first.map(Frame::size).orElse(0);
       this.opening =
-          Optional.ofNullable(frames.next())
+          first
               .flatMap(MatchRecord::openingOf)
               .orElseThrow(
                   () ->
@@ -106,6 +109,11 @@ public final class MatchRecord implements Closeable {
 
   public Opening opening() {
     return opening;
+  }
+
+  /** Whether the record has nothing before this entry but its opening. */
+  boolean beginsWith(Entry entry) {
+    return entry.offset() == firstOffset;
   }
 
   /** The next step, snapshot or closing; null at the end. */

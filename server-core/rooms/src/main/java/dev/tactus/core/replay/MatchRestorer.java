@@ -5,6 +5,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.spi.record.DamagedRecordException;
@@ -14,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a match to where its record ends, replaying only what follows the last snapshot. */
+/**
+ * Brings a match to where its record ends, replaying only what follows the last snapshot. If that
+ * fails, its {@link #fallbacks} begin at earlier points.
+ */
 public final class MatchRestorer {
   /** This many bytes of steps are deferred, since a later snapshot would make them needless. */
   private static final long MAX_DEFERRED_BYTES = 8 << 20;
@@ -34,16 +38,52 @@ public final class MatchRestorer {
     void before(long tick) throws IOException;
   }
 
+  private static final long NONE = -1;
+
   private final Opening opening;
   private final Kind kind;
+
+  /** Snapshots from this offset on are passed over, unless the record begins with one. */
+  private final long snapshotsEnd;
+
+  /** Whether a snapshot is refused if the room has changed a field that it doesn't save. */
+  private final boolean isStrict;
+
   private final List<MatchRecord.Entry> deferred = new ArrayList<>();
   private @Nullable Replayer replayer;
   private long position;
   private long snapshotNanos;
 
+  /** The offset of the snapshot that it has gone on from, if the record has an earlier point. */
+  private long snapshotOffset = NONE;
+
   public MatchRestorer(Opening opening, Kind kind) {
+    this(opening, kind, Long.MAX_VALUE, true);
+  }
+
+  private MatchRestorer(Opening opening, Kind kind, long snapshotsEnd, boolean isStrict) {
     this.opening = opening;
     this.kind = kind;
+    this.snapshotsEnd = snapshotsEnd;
+    this.isStrict = isStrict;
+  }
+
+  /**
+   * What to try in turn now that this has failed: the snapshot before, and then the record's start.
+   * The last resort is this snapshot again, since the loss of a field beats that of the match.
+   */
+  public List<MatchRestorer> fallbacks() {
+    return snapshotOffset == NONE
+        ? List.of()
+        : List.of(
+            new MatchRestorer(opening, kind, snapshotOffset, true),
+            new MatchRestorer(opening, kind, 0, true),
+            new MatchRestorer(opening, kind, Long.MAX_VALUE, false));
+  }
+
+  /** Whether it must be given the frames before the last snapshot too. */
+  public boolean needsWholeRecord() {
+    return snapshotsEnd != Long.MAX_VALUE;
   }
 
   /** Whether this is the record that it has been replaying, and not a later part. */
@@ -86,11 +126,14 @@ public final class MatchRestorer {
 
   private void take(MatchRecord.Entry entry, MatchRecord record, Progress progress)
       throws IOException, Divergence {
+    position = entry.end();
     if (entry.cmd() == MatchRecord.SNAPSHOT) {
+      if (entry.offset() >= snapshotsEnd && !record.beginsWith(entry)) {
+        return;
+      }
       deferred.clear();
     }
     deferred.add(entry);
-    position = entry.end();
     if (position - deferred.get(0).end() > MAX_DEFERRED_BYTES) {
       catchUp(record, progress);
     }
@@ -100,15 +143,23 @@ public final class MatchRestorer {
     for (MatchRecord.Entry entry : deferred) {
       progress.before(replayer == null ? 0 : replayer.match().tick() + 1);
       if (entry.cmd() == MatchRecord.SNAPSHOT) {
-        Replayer.drop(replayer);
-        replayer = Replayer.from(entry.snapshot(), kind, record.opening());
-        snapshotNanos = replayer.match().nanos();
+        restore(entry, record);
       } else {
         replayer = replayer == null ? new Replayer(kind, record.opening()) : replayer;
         replayer.follow(record.step(entry));
       }
     }
     deferred.clear();
+  }
+
+  private void restore(MatchRecord.Entry entry, MatchRecord record) throws IOException, Divergence {
+    dispose();
+    boolean isFirst = record.beginsWith(entry);
+    snapshotOffset = isFirst ? NONE : entry.offset();
+    Snapshot snapshot = entry.snapshot();
+    Replayer restored = Replayer.from(snapshot, kind, opening);
+    replayer = isStrict && !isFirst ? restored.requireWhole(snapshot) : restored;
+    snapshotNanos = snapshot.getNanos();
   }
 
   /** Disposes of the match. Don't call this once a room has taken the match over. */

@@ -3,6 +3,7 @@ package dev.tactus.core.replay;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.journal.Step;
 import dev.tactus.core.match.Match;
 import java.io.Closeable;
@@ -34,6 +35,9 @@ public final class PlaybackCursor implements Closeable {
   private @Nullable Pass pass;
   private long seekTarget = NONE;
 
+  /** Once a snapshot has failed, each seek runs from the record's start. */
+  private boolean usesSnapshots = true;
+
   public PlaybackCursor(PlaybackSource source) {
     this.source = source;
   }
@@ -43,9 +47,23 @@ public final class PlaybackCursor implements Closeable {
    * called again.
    */
   public Optional<VisibleStep> seekTo(long nanos) throws IOException, Divergence {
+    try {
+      return approach(nanos);
+    } catch (Divergence divergence) {
+      if (!usesSnapshots) {
+        throw divergence;
+      }
+      usesSnapshots = false;
+      seekTarget = NONE;
+      close();
+      return Optional.empty();
+    }
+  }
+
+  private Optional<VisibleStep> approach(long nanos) throws IOException, Divergence {
     if (seekTarget != nanos) {
       seekTarget = nanos;
-      long snapshot = lastSnapshotBefore(nanos);
+      long snapshot = usesSnapshots ? lastSnapshotBefore(nanos) : 0;
       if (pass == null || pass.match().nanos() >= nanos || pass.record.position() < snapshot) {
         close();
         pass = new Pass(new MatchRecord(source.opener().open()));
@@ -144,7 +162,11 @@ public final class PlaybackCursor implements Closeable {
         entry = nextOf(record);
       }
       if (entry != null && entry.cmd() == MatchRecord.SNAPSHOT) {
-        replayer = Replayer.from(entry.snapshot(), source.kind(), record.opening());
+        Snapshot snapshot = entry.snapshot();
+        replayer = Replayer.from(snapshot, source.kind(), record.opening());
+        if (!record.beginsWith(entry)) {
+          replayer.requireWhole(snapshot);
+        }
         filter = new ViewFilter(source.viewpoint(), match().players());
         filter.see(match(), match().standing());
       } else if (entry != null && entry.cmd() == MatchRecord.STEP) {

@@ -9,7 +9,9 @@ import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.OutOfMemory;
+import dev.tactus.core.value.RecordFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,18 +34,64 @@ public final class Replayer {
     return replayer.match;
   }
 
-  /** A run that goes on from a snapshot. */
+  /** A run that goes on from a snapshot of the record with this opening. */
   public static Replayer from(Snapshot snapshot, Kind kind, Opening opening) throws Divergence {
+    return from(snapshot, kind, opening, !kind.build().equals(opening.getBuild()));
+  }
+
+  /** A run that goes on from another build's snapshot, whose state is read by field name. */
+  public static Replayer fromOtherBuild(Snapshot snapshot, Kind kind, Opening opening)
+      throws Divergence {
+    return from(snapshot, kind, opening, true);
+  }
+
+  private static Replayer from(
+      Snapshot snapshot, Kind kind, Opening opening, boolean isOfOtherBuild) throws Divergence {
     Replayer replayer = new Replayer(kind, opening);
     replayer.begun = true;
     replayer.enter(
         snapshot.getTick(),
         "restoring its snapshot",
         () -> {
-          replayer.match.restore(snapshot);
+          replayer.match.restore(snapshot, isOfOtherBuild);
           return List.of();
         });
+    if (!isOfOtherBuild && kind.format() != RecordFormat.V1) {
+      replayer.requireViews(snapshot.getViews());
+    }
     return replayer;
+  }
+
+  /** A second match, restored from a snapshot that {@code original} has just given. */
+  public static Match readBack(Match original, Snapshot snapshot, Kind kind, Opening opening)
+      throws Divergence {
+    Replayer replayer = from(snapshot, kind, opening, false);
+    replayer.requireViews(original.viewsDigest());
+    return replayer.match;
+  }
+
+  private void requireViews(int digest) throws Divergence {
+    if (match.viewsDigest() != digest) {
+      throw lacking("its views are not those of the saved room");
+    }
+  }
+
+  /** Throws if the room held something outside its snapshot that the restore has not given back. */
+  Replayer requireWhole(Snapshot snapshot) throws Divergence {
+    Optional<String> lost = enter(match.tick(), "saving it again", () -> match.lostField(snapshot));
+    if (lost.isPresent()) {
+      throw lacking(lost.get() + " has not come back. Save it, or mark it transient");
+    }
+    return this;
+  }
+
+  private Divergence lacking(String sign) {
+    match.dispose();
+    return new Divergence(
+        match.tick(),
+        List.of(),
+        "the snapshot of step " + match.tick() + " lacks some of the room's state: " + sign,
+        null);
   }
 
   /** Runs the unrecorded ticks before this step, and then the step. Returns the step's outputs. */
@@ -79,8 +127,7 @@ public final class Replayer {
     return enter(match.tick() + 1, "the step", () -> match.step(nanos, inputs));
   }
 
-  private List<Output> enter(long tick, String what, Supplier<List<Output>> work)
-      throws Divergence {
+  private <T> T enter(long tick, String what, Supplier<T> work) throws Divergence {
     ClassLoader host = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(kind.plugin().classLoader());
     try {

@@ -2,6 +2,7 @@ package dev.tactus.core.room;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tactus.core.journal.Opening;
 import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A match, restored on another build from a snapshot that it has just given. */
+/** A match that has moved to another build, and the snapshot that it begins with there. */
 record BuildSwitch(Match match, Snapshot snapshot) {
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
 
@@ -23,9 +24,11 @@ record BuildSwitch(Match match, Snapshot snapshot) {
       if (kind.rules().tickHertz() != room.opening.getTickHertz()) {
         throw new IllegalStateException("the new one has another tick rate");
       }
-      Snapshot snapshot = snapshotFor(Replayer.constructed(kind, room.opening), old);
-      return Optional.of(
-          new BuildSwitch(Replayer.from(snapshot, kind, room.opening).match(), snapshot));
+      Match migrated =
+          Replayer.fromOtherBuild(
+                  snapshotFor(Replayer.constructed(kind, room.opening), old), kind, room.opening)
+              .match();
+      return Optional.of(readBack(migrated, kind, room.opening));
     } catch (Divergence | RuntimeException | LinkageError unfit) {
       LOG.error(
           "Room {} of {} stays on its old build: {}",
@@ -33,6 +36,17 @@ record BuildSwitch(Match match, Snapshot snapshot) {
           kind.name(),
           requireNonNullElse(unfit.getCause(), unfit).toString());
       return Optional.empty();
+    }
+  }
+
+  /** The room goes on with what the new build reads from its own snapshot, as a replay will. */
+  private static BuildSwitch readBack(Match migrated, Kind kind, Opening opening)
+      throws Divergence {
+    try {
+      Snapshot snapshot = migrated.snapshot();
+      return new BuildSwitch(Replayer.readBack(migrated, snapshot, kind, opening), snapshot);
+    } finally {
+      migrated.dispose();
     }
   }
 

@@ -113,6 +113,10 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
       return;
     }
     room.stepper.recordTime();
+    // The target of a move has replayed the match already, and a snapshot would only undo that.
+    if (!next.isLeaving) {
+      room.stepper.writeLastSnapshot();
+    }
     phase = next;
     room.stepper.inbox.shut(next.isLeaving ? Failures.moving() : Failures.stopping());
     requireNonNull(room.stepper.recorder).flush(cell::exit);

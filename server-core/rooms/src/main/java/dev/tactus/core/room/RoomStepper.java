@@ -271,6 +271,16 @@ final class RoomStepper {
         : Optional.of(new LiveRoom.ClockReading(acceptedTick, scheduler.matchTime()));
   }
 
+  /** A snapshot needs current views, so a room that is between two syncs ticks on to the next. */
+  void writeLastSnapshot() {
+    if (recorder != null && match.snapshotInterval().isPresent()) {
+      while (match.isBetweenSyncs() && !match.isClosed()) {
+        record(RoomInbox.Batch.EMPTY, match.step(0, List.of()));
+      }
+      recorder.writeLastSnapshot();
+    }
+  }
+
   /** Fails the inputs of the steps that the journal has yet to accept. */
   void refuseWaiting(TactusException why) {
     waiting.forEach(senders -> senders.forEach(sender -> sender.answer(null, why)));

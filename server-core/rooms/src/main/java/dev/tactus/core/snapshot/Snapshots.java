@@ -56,12 +56,11 @@ public final class Snapshots {
       Object root = walker.walk(state, owner.game());
       if (!constants.index(classesOf(walker.nodes)) && unsaveable.size() == leftOut) {
         ByteString bytes = codec.write(root, walker.nodes);
-        // A room that gives bytes, as a scripted one does, keeps its state where no walk sees it.
         return new Saved(
             bytes,
-            state instanceof byte[]
-                ? Map.of()
-                : UnsavedState.of(walker, owner.game(), owner.callbacks()));
+            UnsavedState.canBeSeen(state, owner.game())
+                ? UnsavedState.of(walker, owner.game(), owner.callbacks())
+                : Map.of());
       }
     }
   }

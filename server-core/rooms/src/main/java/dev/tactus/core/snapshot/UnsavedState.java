@@ -1,5 +1,6 @@
 package dev.tactus.core.snapshot;
 
+import dev.tactus.core.mend.MendingLoader;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,14 @@ final class UnsavedState {
   private static final int MOST_OBJECTS = 50_000;
 
   private UnsavedState() {}
+
+  /**
+   * A room that gives bytes, as a scripted one does, keeps its state where no walk sees it. One
+   * that isn't mended shares objects with a test, which no restore could give back.
+   */
+  static boolean canBeSeen(@Nullable Object state, Object game) {
+    return !(state instanceof byte[]) && game.getClass().getClassLoader() instanceof MendingLoader;
+  }
 
   /** Goes on with the walk of the saved value. Empty if the room holds too much else. */
   static Map<String, Integer> of(GraphWalker walker, Object game, List<Object> callbacks) {
