@@ -127,6 +127,18 @@ public final class Lobbies implements PluginListener {
                 lobby -> lobby.cell.own(() -> byKind.remove(old))));
   }
 
+  /**
+   * The lobby that lists a recovered match. One of an older format runs on classes of its own, but
+   * its players should find it as long as its build is the current one.
+   */
+  public Lobby listing(Kind kind) {
+    return find(kind.name())
+        .filter(
+            current ->
+                current.kind().build().equals(kind.build()) && !kind.rules().followsReloads())
+        .orElseGet(() -> of(kind));
+  }
+
   Optional<Lobby> existing(Kind kind) {
     return Optional.ofNullable(byKind.get(kind));
   }

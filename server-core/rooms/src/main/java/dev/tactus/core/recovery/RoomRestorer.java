@@ -332,7 +332,7 @@ public final class RoomRestorer {
           current != null && !builds.isUpgrade(restored.kind(), current.kind()) ? current : null;
       Runnable launched = isMove ? () -> {} : resumes.begin();
       resumed.incrementAndGet();
-      Lobby lobby = lobbies.of(restored.kind());
+      Lobby lobby = lobbies.listing(restored.kind());
       return Stages.all(
               List.of(
                   replay.findPlayers(restored.match()),

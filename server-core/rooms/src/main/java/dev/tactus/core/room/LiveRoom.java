@@ -33,6 +33,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   /** {@code recorded} is the size of the match's record so far. */
   record Origin(
       RoomListing lobby,
+      Kind kind,
       Opening opening,
       Match match,
       long recorded,
@@ -65,8 +66,9 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   private final RoomInbox inbox;
   private final RoomMembers members;
 
-  // These two change if the match goes on in another build.
+  // These three change if the match goes on in another build.
   private volatile RoomListing lobby;
+  private volatile Kind kind;
   private volatile Route<RawData> route;
 
   LiveRoom(Origin origin, ServiceCell cell, RoomLauncher node) {
@@ -74,6 +76,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     this.id = Long.toUnsignedString(opening.getGameId());
     this.epoch = origin.epoch();
     this.lobby = origin.lobby();
+    this.kind = origin.kind();
     this.cell = cell;
     this.routes = node.routes();
     this.pause =
@@ -105,7 +108,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   }
 
   public Kind kind() {
-    return lobby.kind();
+    return kind;
   }
 
   public RoomListing lobby() {
@@ -225,6 +228,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
     next.onAdopted(this);
     next.onOccupancy(this, occupancy);
     lobby = next;
+    kind = next.kind();
     old.onGone(this);
     cell.passTo(kind().plugin());
     route = routes.intoRoom(opening.getKind(), cell, this::offer, this::onMessage);

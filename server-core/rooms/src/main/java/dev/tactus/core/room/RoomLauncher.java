@@ -24,7 +24,14 @@ public record RoomLauncher(
   public LiveRoom open(RoomListing lobby, Opening opening) {
     return launch(
         new LiveRoom.Origin(
-            lobby, opening, new Match(lobby.kind(), opening), 0, 0, 1, StepWatcher.NONE),
+            lobby,
+            lobby.kind(),
+            opening,
+            new Match(lobby.kind(), opening),
+            0,
+            0,
+            1,
+            StepWatcher.NONE),
         room -> room.stepper.start());
   }
 
@@ -32,6 +39,7 @@ public record RoomLauncher(
     return launch(
         new LiveRoom.Origin(
             lobby,
+            restored.kind(),
             restored.opening(),
             restored.match(),
             restored.position(),
@@ -42,7 +50,7 @@ public record RoomLauncher(
   }
 
   private LiveRoom launch(LiveRoom.Origin origin, Consumer<LiveRoom> firstTurn) {
-    Kind kind = origin.lobby().kind();
+    Kind kind = origin.kind();
     return services.launch(
         kind.plugin(),
         kind.name() + "#" + origin.opening().getGameId(),
