@@ -146,8 +146,9 @@ public interface RoomContext {
   long schedule(Duration delay, String handler, @Nullable Object data);
 
   /**
-   * Offers the room's state as plain data, so that a recovery needn't replay the match from its
-   * start. To go on from a snapshot, Tactus runs the constructor, and then {@code restore}.
+   * Offers the room's state, so that a recovery needn't replay the match from its start. A snapshot
+   * holds every object that the value of {@code save} refers to, with its class and order. To go on
+   * from one, Tactus runs the constructor, and then {@code restore}.
    *
    * <p>Call it in the constructor, and register all handlers and views there. Timers that were set
    * there are saved, as are those of {@link #schedule} and the calls of {@link #callThen}. A
