@@ -45,7 +45,8 @@ final class KeyedRun extends IdempotencyScope {
   private final RequestSlot slot;
   private final Consumer<Optional<Answer>> onEnd;
   private final List<Callee> calls = new ArrayList<>(0);
-  private final Set<CompletableFuture<?>> openWrites = new HashSet<>(2);
+  private int openWrites;
+  private CompletableFuture<Void> writesOver = completedFuture(null);
   private CompletableFuture<Void> lastSave = completedFuture(null);
   private @Nullable Stored<RequestRecord> saved;
 
@@ -154,7 +155,8 @@ final class KeyedRun extends IdempotencyScope {
       Function<CompletionStage<Void>, CompletionStage<R>> write, Predicate<R> changed) {
     CompletableFuture<Void> over = new CompletableFuture<>();
     synchronized (this) {
-      openWrites.add(over);
+      openWrites++;
+      writesOver = CompletableFuture.allOf(writesOver, over);
     }
     return write
         .apply(save())
@@ -165,7 +167,7 @@ final class KeyedRun extends IdempotencyScope {
                     failure == null
                         ? changed.test(result)
                         : Failures.explainQuietly(failure).code() >= 500;
-                openWrites.remove(over);
+                openWrites--;
               }
               over.complete(null);
             });
@@ -173,21 +175,21 @@ final class KeyedRun extends IdempotencyScope {
 
   @Override
   protected void onAnswer(RequestMessage same, Answer given) {
-    List<CompletableFuture<?>> writes;
+    CompletableFuture<Void> writes;
     synchronized (this) {
       if (hasAnswered) {
         return;
       }
       hasAnswered = true;
       hasChanged |= message.changesSeat() && given.failure() == null;
-      writes = List.copyOf(openWrites);
+      writes = writesOver;
     }
     patience.cancel();
     if (message.changesSeat()) {
       message.send(given);
     }
     boolean isFinal = isFinal(given);
-    Stages.all(writes)
+    writes
         .thenCompose(done -> haveCallsChanged())
         .thenCompose(
             changed -> {
@@ -284,7 +286,7 @@ final class KeyedRun extends IdempotencyScope {
 
   /** Null if the run has changed nothing, which leaves its key unused. */
   private synchronized @Nullable RequestRecord wanted() {
-    if (!hasChanged && openWrites.isEmpty()) {
+    if (!hasChanged && openWrites == 0) {
       return null;
     }
     if (answer != null && kept == null) {
