@@ -21,6 +21,7 @@ public final class Bench {
           new Moves(),
           new RemoteCalls(),
           new LongChaos(),
+          new Kills(),
           new Failovers(),
           new Latency(),
           new Floods(),
