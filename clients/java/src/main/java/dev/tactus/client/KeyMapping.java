@@ -34,7 +34,7 @@ final class KeyMapping extends SimpleModule {
     Class<?> raw = type.getRawClass();
     return type.isContainerType()
         ? raw != byte[].class
-        : !type.isEnumType() && !raw.getModule().isNamed();
+        : !(type.isEnumType() || raw.getModule().isNamed());
   }
 
   private static final class Writers extends BeanSerializerModifier {

@@ -34,13 +34,13 @@ final class UnknownFields {
   /** The old value as the update's type sees it. */
   private final JsonNode known;
 
-  private final Map<JsonNode, JsonNode> storedOf = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, JsonNode> storedOf = new IdentityHashMap<>();
 
   /** The node in {@link #known} of each Java object that the update was given. */
-  private final Map<Object, JsonNode> knownOf = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, JsonNode> knownOf = new IdentityHashMap<>();
 
   /** The Java object behind each node of the new value. */
-  private final Map<JsonNode, Object> sourceOf = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonNode, Object> sourceOf = new IdentityHashMap<>();
 
   /** The nodes in {@link #known} whose objects are still in the new value. */
   private final Set<JsonNode> kept = Collections.newSetFromMap(new IdentityHashMap<>());

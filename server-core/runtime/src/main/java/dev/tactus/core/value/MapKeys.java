@@ -93,9 +93,10 @@ final class MapKeys {
   }
 
   private static boolean isObject(JavaType type) {
-    return type.isContainerType() || type.isTypeOrSubTypeOf(Map.Entry.class)
-        ? !type.hasRawClass(byte[].class)
-        : !type.isEnumType() && !Mappers.isOfJdk(type.getRawClass());
+    if (type.isContainerType() || type.isTypeOrSubTypeOf(Map.Entry.class)) {
+      return !type.hasRawClass(byte[].class);
+    }
+    return !type.isEnumType() && !Mappers.isOfJdk(type.getRawClass());
   }
 
   /** Whether the class's author wrote its {@code toString}. A record's implicit one is final. */

@@ -206,7 +206,7 @@ public final class SealedTypes {
         try {
           return read(value, readerOf(one, context), context);
         } catch (MismatchedInputException another) {
-          continue;
+          // The value may still be of one of the other classes.
         }
       }
       return misfit(context);
