@@ -44,6 +44,6 @@ class DataTest {
   void aVeryLongKeyIsRead() {
     Map<String, Integer> scores = Map.of("n".repeat(100_000), 1);
 
-    assertThat(Data.of(scores).as(Map.class)).isEqualTo(scores);
+    assertThat(Data.of(scores).as(Object.class)).isEqualTo(scores);
   }
 }

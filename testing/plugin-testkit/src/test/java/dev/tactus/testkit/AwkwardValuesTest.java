@@ -1,6 +1,5 @@
 package dev.tactus.testkit;
 
-import static dev.tactus.api.room.RoomType.of;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import dev.tactus.api.Player;
 import dev.tactus.api.room.Room;
 import dev.tactus.api.room.RoomContext;
 import dev.tactus.api.room.RoomRef;
+import dev.tactus.api.room.RoomType;
 import dev.tactus.api.store.Group;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -101,7 +101,7 @@ class AwkwardValuesTest extends RoomFixture {
   private void startTicking(Consumer<RoomContext> setUp, Consumer<RoomContext> tick) {
     builder.verifyMatches();
     start(
-        of(
+        RoomType.of(
                 "game",
                 room -> {
                   setUp.accept(room);
@@ -169,7 +169,8 @@ class AwkwardValuesTest extends RoomFixture {
             asService(main -> CompletableFuture.completedStage(awkward.value())))) {
       switch (awkward) {
         case CYCLE, TOO_DEEP, NULL_KEY, EQUAL_KEYS -> assertThat(reply.code()).isEqualTo(500);
-        case HALF_AN_EMOJI_AS_KEYS -> assertThat(reply.data(Map.class)).hasToString("{\uFFFD=2}");
+        case HALF_AN_EMOJI_AS_KEYS ->
+            assertThat(reply.data(Object.class)).hasToString("{\uFFFD=2}");
         default -> awkward.assertShownAs(reply.data(JsonNode.class));
       }
     }
@@ -203,7 +204,7 @@ class AwkwardValuesTest extends RoomFixture {
     Exact exact = new Exact("Ann \ud83d", Double.NaN, Long.MAX_VALUE, Map.of(new Cell(1, 2), "x"));
     serviceSetUp = main -> main.on("echo", Exact.class, call -> call.reply(call.data()));
     start(
-        of(
+        RoomType.of(
                 "game",
                 String.class,
                 (room, options) -> {
