@@ -38,6 +38,7 @@ class KillTest {
   private void build(int step) throws IOException {
     try (InputStream java = KillTest.class.getResourceAsStream("/plugins/Fuse.java")) {
       PluginJars.plugin("fuse")
+          .unmended()
           .source(new String(java.readAllBytes(), UTF_8).replace("STEP = 1", "STEP = " + step))
           .writeTo(server.dropIn());
     }

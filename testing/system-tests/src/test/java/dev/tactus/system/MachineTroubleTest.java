@@ -76,7 +76,7 @@ class MachineTroubleTest {
 
   @BeforeAll
   static void build() throws IOException {
-    jar = PluginJars.plugin("mishaps").resource("Mishaps.java").writeTo(built);
+    jar = PluginJars.plugin("mishaps").unmended().resource("Mishaps.java").writeTo(built);
   }
 
   @BeforeEach

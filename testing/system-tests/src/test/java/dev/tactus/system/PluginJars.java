@@ -57,6 +57,11 @@ final class PluginJars {
     return this;
   }
 
+  /** For a room that reads files, to learn from the test when it should misbehave. */
+  PluginJars unmended() {
+    return manifest("Plugin-Mend", "false");
+  }
+
   /** Adds the text of one Java file. */
   PluginJars source(String java) {
     sources.add(java);

@@ -71,10 +71,7 @@ final class RefusedCalls {
               : ifOneOf(name, MACHINE, "getenv", "getProperty", "getProperties");
       case "java/lang/Boolean", "java/lang/Integer", "java/lang/Long" ->
           ifOneOf(name, MACHINE, "getBoolean", "getInteger", "getLong");
-      case "java/lang/ProcessHandle",
-          "java/lang/management/ManagementFactory",
-          "java/net/InetAddress" ->
-          MACHINE;
+      case "java/lang/management/ManagementFactory", "java/net/InetAddress" -> MACHINE;
       case "dev/tactus/api/PluginContext" ->
           ifOneOf(
               name,
