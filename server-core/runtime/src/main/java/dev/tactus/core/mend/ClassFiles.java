@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads class files, and keeps their jars open until it is closed. Safe on any thread. */
 final class ClassFiles implements Closeable {
   /** A class's bytes, the jar or folder that it came from, and that jar's manifest. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record ClassFile(byte[] bytes, URL root, @Nullable Manifest manifest) {}
 
   private static final String SUFFIX = ".class";

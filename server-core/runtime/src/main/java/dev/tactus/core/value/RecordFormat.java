@@ -6,10 +6,16 @@ package dev.tactus.core.value;
  */
 public enum RecordFormat {
   /** That of 0.1.0, whose games run on their classes as they were compiled. */
-  V1,
-  V2;
+  V1(1),
+  V2(2);
 
   public static final RecordFormat CURRENT = V2;
+
+  private final int version;
+
+  RecordFormat(int version) {
+    this.version = version;
+  }
 
   /** The format with this {@link #version}, which must be one that this Tactus reads. */
   public static RecordFormat of(int version) {
@@ -18,6 +24,6 @@ public enum RecordFormat {
 
   /** The number in a record's opening. */
   public int version() {
-    return ordinal() + 1;
+    return version;
   }
 }

@@ -46,7 +46,7 @@ final class InsertionOrder<K, V> extends AbstractMap<K, V> implements Serializab
 
   /** Notes that {@code key} may have been added or removed, and returns {@code result}. */
   @SuppressWarnings("unchecked") // The map holds it, so it is a K.
-  synchronized <R extends @Nullable Object> R changed(Object key, R result) {
+  synchronized @Nullable V changed(Object key, @Nullable V result) {
     Object slot = map instanceof IdentityHashMap ? new Identity(key) : key;
     if (map.containsKey(key)) {
       keys.putIfAbsent(slot, (K) key);
@@ -54,6 +54,12 @@ final class InsertionOrder<K, V> extends AbstractMap<K, V> implements Serializab
       keys.remove(slot);
     }
     return result;
+  }
+
+  /** As {@link #changed}, for a removal that may not have happened. */
+  boolean removed(Object key, boolean wasRemoved) {
+    changed(key, null);
+    return wasRemoved;
   }
 
   synchronized void cleared() {

@@ -40,7 +40,7 @@ public class LinkedConcurrentMap<K, V> extends ConcurrentHashMap<K, V> {
     putAll(map);
   }
 
-  private <R extends @Nullable Object> R changed(Object key, R result) {
+  private @Nullable V changed(Object key, @Nullable V result) {
     return order == null ? result : order.changed(key, result);
   }
 
@@ -61,7 +61,8 @@ public class LinkedConcurrentMap<K, V> extends ConcurrentHashMap<K, V> {
 
   @Override
   public boolean remove(Object key, Object value) {
-    return changed(key, super.remove(key, value));
+    boolean wasRemoved = super.remove(key, value);
+    return order == null ? wasRemoved : order.removed(key, wasRemoved);
   }
 
   @Override

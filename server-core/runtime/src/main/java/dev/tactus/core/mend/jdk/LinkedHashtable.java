@@ -49,7 +49,7 @@ public class LinkedHashtable<K, V> extends Hashtable<K, V> {
 
   @Override
   public synchronized boolean remove(Object key, Object value) {
-    return order.changed(key, super.remove(key, value));
+    return order.removed(key, super.remove(key, value));
   }
 
   @Override

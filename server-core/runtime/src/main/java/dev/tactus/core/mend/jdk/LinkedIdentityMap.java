@@ -20,6 +20,7 @@ public class LinkedIdentityMap<K, V> extends IdentityHashMap<K, V> {
     super(capacity);
   }
 
+  @SuppressWarnings("IdentityHashMapUsage") // The superclass has this constructor.
   public LinkedIdentityMap(Map<? extends K, ? extends V> map) {
     putAll(map);
   }
@@ -36,7 +37,7 @@ public class LinkedIdentityMap<K, V> extends IdentityHashMap<K, V> {
 
   @Override
   public boolean remove(Object key, Object value) {
-    return order.changed(key, super.remove(key, value));
+    return order.removed(key, super.remove(key, value));
   }
 
   @Override
