@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.saving.Forgetting;
 import dev.tactus.api.room.RoomProvider;
 import dev.tactus.api.room.RoomType;
+import dev.tactus.core.journal.Opening;
 import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -164,6 +165,28 @@ class SnapshotFallbackTest extends RecordFixture {
     room.request(COUNT, null);
     node.restart();
     assertThat(countAfterRecovery(room, COUNT)).isEqualTo(3);
+  }
+
+  @Test
+  void aMatchOfFormat1MovesOntoTodaysBuild() throws IOException {
+    start(counter(RoomType.FOREVER).followsReloads());
+    TestRoom room = login("ann").joinOrCreate("game");
+    room.request(ADD, 5);
+    Path file = node.records().get(0);
+    node.crash(
+        () ->
+            edit(
+                file,
+                bytes -> {
+                  bytes[Frame.HEAD_BYTES + 1] = 1; // The version is the opening's first field.
+                  return bytes;
+                }));
+    assertThat(login("ann").room(room.id()).request(ADD, 1, Total.class).sum()).isEqualTo(6);
+    List<Integer> versions = new ArrayList<>();
+    for (Path part : node.records()) {
+      versions.add(Opening.parseFrom(framesOf(part).get(0).data()).getVersion());
+    }
+    assertThat(versions).containsExactlyInAnyOrder(1, 2);
   }
 
   record Gold(int gold) {}

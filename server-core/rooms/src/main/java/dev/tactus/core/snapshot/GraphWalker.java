@@ -36,13 +36,13 @@ final class GraphWalker {
   }
 
   /** Adds all that a saved value refers to, and returns it as a part. */
-  @Nullable Object walk(@Nullable Object state, Object game) {
-    limit = Snapshots.MAX_OBJECTS;
+  @Nullable Object walk(@Nullable Object state, Object game, int most) {
+    limit = most;
     // A game may give itself as its state. Its restore function then needs a copy to read from.
     @SuppressWarnings("ReferenceEquality")
     Object root = state == game ? add(game, null, 0) : partFor(state, null, 0);
     if (!finish()) {
-      throw new SnapshotException("a snapshot has at most " + Snapshots.MAX_OBJECTS + " objects");
+      throw new SnapshotException("a snapshot has at most " + most + " objects");
     }
     return root;
   }

@@ -40,6 +40,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +50,11 @@ import org.slf4j.LoggerFactory;
 final class LibraryShapes {
   static final Shape LIST =
       immutable("list", List.class, List::toArray, parts -> Arrays.stream(parts).toList());
+
+  // The JDK's own Set.of and Map.of. Mended code has them only with one element or none.
+  static final Shape SET = immutable("set", Set.class, Set::toArray, Set::of);
+  static final Shape MAP =
+      immutable("map", Map.class, LibraryShapes::partsOfMap, LibraryShapes::mapOf);
 
   static final Shape OPTIONAL =
       immutable(
@@ -210,6 +216,20 @@ final class LibraryShapes {
         type,
         view -> Node.NO_PARTS,
         parts -> ofMap.apply((Map<?, ?>) requireNonNull(parts[0])));
+  }
+
+  private static Object[] partsOfMap(Map<?, ?> map) {
+    return map.entrySet().stream()
+        .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+        .toArray();
+  }
+
+  private static Object mapOf(@Nullable Object[] parts) {
+    return Map.ofEntries(
+        IntStream.range(0, parts.length / 2)
+            .mapToObj(
+                i -> Map.entry(requireNonNull(parts[2 * i]), requireNonNull(parts[2 * i + 1])))
+            .toArray(Map.Entry<?, ?>[]::new));
   }
 
   private static <E extends Enum<E>> Object[] partsOfEnumSet(EnumSet<E> set) {

@@ -148,9 +148,15 @@ final class Migration {
 
   private static boolean isSequence(@Nullable Shape shape) {
     return shape == LibraryShapes.LIST
+        || isSalted(shape)
         || shape == LibraryShapes.ENUM_SET
         || (shape instanceof SerialShape serial && serial.isWrapper)
         || (shape instanceof CollectionShape && shape.label.depth() == 0);
+  }
+
+  /** Each JVM chooses the order of these anew, so they become linked ones. */
+  private static boolean isSalted(@Nullable Shape shape) {
+    return shape == LibraryShapes.SET || shape == LibraryShapes.MAP;
   }
 
   /** If the old class is gone, an enum is known by what was saved of it. */
@@ -183,7 +189,8 @@ final class Migration {
   }
 
   private Shape fitCollection(Node node, @Nullable Shape saved, Class<?> wanted) {
-    if (saved != null && fits(saved, wanted)) {
+    boolean fits = saved != null && fits(saved, wanted);
+    if (saved != null && fits && !isSalted(saved)) {
       Class<?> ordered = ORDERED.get(saved.type);
       if (ordered == null) {
         return saved;
@@ -197,7 +204,9 @@ final class Migration {
       node.parts = elements.toArray();
       return shapeOf(wanted);
     }
-    Shape shape = collectionFor(wanted, isMap).orElseThrow(() -> misfit(node, wanted));
+    Shape shape =
+        collectionFor(saved != null && fits ? saved.type : wanted, isMap)
+            .orElseThrow(() -> misfit(node, wanted));
     elements.add(0, settingOf(shape));
     node.parts = elements.toArray();
     return shape;

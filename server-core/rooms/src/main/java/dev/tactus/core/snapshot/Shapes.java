@@ -3,6 +3,8 @@ package dev.tactus.core.snapshot;
 import static dev.tactus.core.snapshot.LibraryShapes.ENTRIES;
 import static dev.tactus.core.snapshot.LibraryShapes.KEYS;
 import static dev.tactus.core.snapshot.LibraryShapes.LIST;
+import static dev.tactus.core.snapshot.LibraryShapes.MAP;
+import static dev.tactus.core.snapshot.LibraryShapes.SET;
 import static dev.tactus.core.snapshot.LibraryShapes.UNSEEDED;
 import static dev.tactus.core.snapshot.LibraryShapes.VALUES;
 import static java.util.Objects.requireNonNull;
@@ -20,7 +22,6 @@ import java.util.AbstractSequentialList;
 import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -80,7 +81,7 @@ final class Shapes {
       Stream.of(
               LibraryShapes.BY_TYPE,
               LibraryShapes.BY_CLASS,
-              List.of(LIST, UNSEEDED, KEYS, VALUES, ENTRIES, lambda, jdkLambda, ofClass))
+              List.of(LIST, SET, MAP, UNSEEDED, KEYS, VALUES, ENTRIES, lambda, jdkLambda, ofClass))
           .flatMap(List::stream)
           .collect(Collectors.toMap(shape -> shape.label.name(), shape -> shape));
 
@@ -181,8 +182,11 @@ final class Shapes {
       return type.isEnum() ? LibraryShapes.ofEnum(type) : of(type.getSuperclass());
     } else if (MessageLiteOrBuilder.class.isAssignableFrom(type)) {
       return LibraryShapes.ofProtobuf(type);
-    } else if (isImmutableCollection(type)) {
-      return List.class.isAssignableFrom(type) ? LIST : null;
+    } else if (type.getName()
+        .matches("java\\.util\\.ImmutableCollections\\$(List|SubList|Set|Map)[\\dN]*")) {
+      return List.class.isAssignableFrom(type)
+          ? LIST
+          : Set.class.isAssignableFrom(type) ? SET : MAP;
     }
     return type.isInterface() ? null : byBase(type);
   }
@@ -204,30 +208,22 @@ final class Shapes {
         : null;
   }
 
-  private static boolean isImmutableCollection(Class<?> type) {
-    return type.getName().startsWith("java.util.ImmutableCollections$");
-  }
-
   private static boolean isMendersView(Class<?> type) {
     return type.getPackage() == RoomRandom.class.getPackage() && type.getEnclosingClass() != null;
   }
 
   /**
-   * What is saved in place of a collection of the JDK's that has no shape, such as a sublist, or
-   * {@code Set.of}, whose order each JVM chooses anew. Null for any other object.
+   * What is saved in place of a view of the JDK's, such as a sublist. Null for any other object.
    */
   static @Nullable Object copyOf(Object object) {
-    boolean isImmutable = isImmutableCollection(object.getClass());
     if (!isJdks(object.getClass()) && !isMendersView(object.getClass())) {
       return null;
     } else if (object instanceof Map<?, ?> map) {
-      Map<?, ?> copy = new LinkedHashMap<>(map);
-      return isImmutable ? Collections.unmodifiableMap(copy) : copy;
+      return new LinkedHashMap<>(map);
     } else if (object instanceof SortedSet<?> set) {
       return new TreeSet<>(set);
     } else if (object instanceof Set<?> set) {
-      Set<?> copy = new LinkedHashSet<>(set);
-      return isImmutable ? Collections.unmodifiableSet(copy) : copy;
+      return new LinkedHashSet<>(set);
     } else if (object instanceof Map.Entry<?, ?> entry) {
       return new AbstractMap.SimpleImmutableEntry<>(entry);
     }

@@ -31,11 +31,17 @@ public final class Snapshots {
   /** A state, and checksums by field of what else its room holds. */
   public record Saved(ByteString bytes, Map<String, Integer> unsaved) {}
 
+  private final int mostObjects;
   private final Shapes shapes;
   private final Constants constants;
   private final GraphCodec codec = new GraphCodec();
 
   public Snapshots(ClassLoader plugin) {
+    this(plugin, MAX_OBJECTS);
+  }
+
+  Snapshots(ClassLoader plugin, int mostObjects) {
+    this.mostObjects = mostObjects;
     this.shapes = new Shapes(plugin);
     this.constants = new Constants(shapes, plugin);
   }
@@ -53,7 +59,7 @@ public final class Snapshots {
     while (true) {
       int leftOut = unsaveable.size();
       GraphWalker walker = new GraphWalker(shapes, origins, unsaveable);
-      Object root = walker.walk(state, owner.game());
+      Object root = walker.walk(state, owner.game(), mostObjects);
       if (!constants.index(classesOf(walker.nodes)) && unsaveable.size() == leftOut) {
         ByteString bytes = codec.write(root, walker.nodes);
         return new Saved(

@@ -171,12 +171,12 @@ class EncodingTest extends SnapshotFixture {
   }
 
   @Test
-  void immutableCollectionsKeepTheirOrderAndStayImmutable() {
+  void immutableCollectionsStayImmutable() {
     Stream.of(List.of(1, 2), Stream.of(1, null).toList(), Set.of("a", "b", "c", "d"))
         .forEach(
             original -> {
               Collection<?> back = copy(original);
-              assertThat(back.toArray()).isEqualTo(original.toArray());
+              assertThat(back).isEqualTo(original);
               assertThatThrownBy(back::clear).isInstanceOf(UnsupportedOperationException.class);
             });
     List<Object> others =
@@ -234,9 +234,10 @@ class EncodingTest extends SnapshotFixture {
 
   @Test
   void tooManyObjectsAreRefused() {
-    ByteString claim =
-        ByteString.copyFrom(new byte[] {-1, -1, -1, 1})
-            .concat(ByteString.copyFrom(new byte[5 << 20]));
-    assertThatThrownBy(() -> snapshots().restore(claim, OWNER)).hasMessageContaining("damaged");
+    Snapshots small = new Snapshots(getClass().getClassLoader(), 100);
+    List<Card> cards = new ArrayList<>(Stream.generate(() -> new Card(null, 1)).limit(99).toList());
+    assertThat(small.restore(small.save(cards, OWNER).bytes(), OWNER)).isEqualTo(cards);
+    cards.add(new Card(null, 1));
+    assertThatThrownBy(() -> small.save(cards, OWNER)).hasMessageContaining("at most 100 objects");
   }
 }

@@ -40,6 +40,7 @@ class MigrationTest extends SnapshotFixture {
       EnumMap<Mood, Optional<King>> kings =
           new EnumMap<>(Map.of(Mood.CALM, Optional.of(new King(3))));
       Set<Mood> moods = EnumSet.of(Mood.WILD);
+      Object salted = Set.of(1, 2, 3);
       King[] spare = {new King(4)};
       Player owner = new Player("ann");
       List<String> unused = new ArrayList<>();
@@ -75,6 +76,7 @@ class MigrationTest extends SnapshotFixture {
       Unit leader;
       EnumMap<Mood, Optional<King>> kings;
       Set<Mood> moods;
+      Object salted;
       King[] spare;
       Player owner;
       List<String> news = new ArrayList<>(List.of("hello"));
@@ -116,6 +118,7 @@ class MigrationTest extends SnapshotFixture {
     assertThat(List.of(realm.leader.hp, realm.leader.level)).isEqualTo(List.of(3.0, 1));
     assertThat(realm.kings).isEqualTo(Map.of(New.Mood.CALM, Optional.of(king(3))));
     assertThat(realm.moods).containsExactly(New.Mood.WILD);
+    assertThat(realm.salted).isInstanceOf(LinkedHashSet.class).isEqualTo(Set.of(1, 2, 3));
     assertThat(realm.spare).containsExactly(king(4));
     assertThat(realm.owner).isEqualTo(new Player("ann"));
     assertThat(realm.news).containsExactly("hello");
