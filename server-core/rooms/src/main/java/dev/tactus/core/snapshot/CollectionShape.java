@@ -171,7 +171,7 @@ final class CollectionShape extends ObjectShape {
   }
 
   /** No method tells this, so it is tried on a copy. */
-  @SuppressWarnings("unchecked") // The copy is emptied.
+  @SuppressWarnings({"unchecked", "NonApiType"}) // The copy is emptied, and Map has no clone.
   private static boolean reordersOnAccess(LinkedHashMap<?, ?> map) {
     Map<Integer, Integer> copy = (Map<Integer, Integer>) map.clone();
     copy.clear();
@@ -222,7 +222,9 @@ final class CollectionShape extends ObjectShape {
   @SuppressWarnings("unchecked") // What it held goes back in.
   void sortAgain(Object object, int parts) throws Throwable {
     if (object instanceof SortedMap<?, ?> map) {
-      Map<?, ?> entries = new IdentityHashMap<>(map);
+      // A copy that isn't sorted makes the map compare its keys again.
+      IdentityHashMap<Object, Object> entries = new IdentityHashMap<>();
+      map.forEach(entries::put);
       clear.invoke(map);
       insert.invoke(map, entries);
     } else if (object instanceof SortedSet || object instanceof PriorityQueue) {

@@ -33,7 +33,7 @@ final class Constants {
   private final Map<MendingLoader, Integer> loaders = new ConcurrentHashMap<>();
 
   // Each is replaced whole, so that the snapshots of many rooms read them without a lock.
-  private volatile Map<Object, String> names = Map.of();
+  private volatile IdentityHashMap<Object, String> names = new IdentityHashMap<>();
   private volatile Map<String, Object> objects = Map.of();
 
   Constants(Shapes shapes, ClassLoader loader) {
@@ -92,7 +92,7 @@ final class Constants {
     Map<String, Object> found = new LinkedHashMap<>();
     owners.forEach(owner -> constantsOf(owner, found));
     if (!found.isEmpty()) {
-      Map<Object, String> allNames = new IdentityHashMap<>(names);
+      IdentityHashMap<Object, String> allNames = new IdentityHashMap<>(names);
       found.forEach((name, object) -> allNames.merge(object, name, Constants::better));
       found.putAll(objects);
       objects = found;

@@ -70,7 +70,7 @@ final class GraphCodec {
   private static final class Writer {
     private final Kryo kryo;
     private final Output out = new Output(1024, Snapshots.MAX_BYTES);
-    private final Map<Label, Integer> labels = new IdentityHashMap<>();
+    private final IdentityHashMap<Label, Integer> labels = new IdentityHashMap<>();
     private final Map<String, Integer> strings = new HashMap<>();
 
     Writer(Kryo kryo) {

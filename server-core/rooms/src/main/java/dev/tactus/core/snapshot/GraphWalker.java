@@ -17,7 +17,7 @@ final class GraphWalker {
 
   private final Shapes shapes;
   private final Origins origins;
-  private final Map<Object, Node> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Node> known = new IdentityHashMap<>();
 
   /** The collections with no shape. Some are views of a map that may be found later. */
   private final List<Node> views = new ArrayList<>();

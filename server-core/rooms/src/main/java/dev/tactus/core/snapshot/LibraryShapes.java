@@ -49,10 +49,10 @@ import org.slf4j.LoggerFactory;
 /** The shapes of arrays and enums, and of the JDK's, Jackson's and protobuf's own classes. */
 final class LibraryShapes {
   static final Shape LIST =
-      immutable("list", List.class, List::toArray, parts -> Arrays.stream(parts).toList());
+      immutable("list", List.class, list -> list.toArray(), parts -> Arrays.stream(parts).toList());
 
   // The JDK's own Set.of and Map.of. Mended code has them only with one element or none.
-  static final Shape SET = immutable("set", Set.class, Set::toArray, Set::of);
+  static final Shape SET = immutable("set", Set.class, set -> set.toArray(), Set::of);
   static final Shape MAP =
       immutable("map", Map.class, LibraryShapes::partsOfMap, LibraryShapes::mapOf);
 
@@ -232,8 +232,8 @@ final class LibraryShapes {
             .toArray(Map.Entry<?, ?>[]::new));
   }
 
-  private static <E extends Enum<E>> Object[] partsOfEnumSet(EnumSet<E> set) {
-    E any = (set.isEmpty() ? EnumSet.complementOf(set) : set).iterator().next();
+  private static Object[] partsOfEnumSet(EnumSet<?> set) {
+    Enum<?> any = (set.isEmpty() ? EnumSet.complementOf(set) : set).iterator().next();
     List<Object> parts = new ArrayList<>(set);
     parts.add(0, any.getDeclaringClass());
     return parts.toArray();

@@ -13,7 +13,7 @@ final class Origins {
   static final Origins NONE = new Origins(Map.of(), null);
 
   private final Map<String, Object> byName;
-  private final Map<Object, String> names = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
   private final @Nullable Constants constants;
 
   Origins(Map<String, Object> ofRoom, @Nullable Constants constants) {

@@ -28,9 +28,4 @@ public final class SnapshotException extends RuntimeException {
   static SnapshotException damaged() {
     return new SnapshotException("the snapshot is damaged");
   }
-
-  @Override
-  public String toString() {
-    return String.valueOf(getMessage());
-  }
 }

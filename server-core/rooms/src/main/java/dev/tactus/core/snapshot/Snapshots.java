@@ -85,7 +85,7 @@ public final class Snapshots {
   public @Nullable Object restore(ByteString bytes, Owner owner) {
     List<Node> nodes = new ArrayList<>();
     Object root = read(bytes, owner, nodes);
-    Map<Label, Shape> linked = new IdentityHashMap<>();
+    IdentityHashMap<Label, Shape> linked = new IdentityHashMap<>();
     for (Node node : nodes) {
       if (node.label != null) {
         node.shape = linked.computeIfAbsent(node.label, label -> shapeOf(node));

@@ -10,6 +10,7 @@ import java.util.*;
 import org.junit.jupiter.api.Test;
 
 /** Reading another build's state by field name. */
+@SuppressWarnings("SameNameButDifferent") // Old and New stand for two builds of one game.
 class MigrationTest extends SnapshotFixture {
   static final class Old {
     enum Mood {
