@@ -11,12 +11,17 @@ import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
 import java.beans.Introspector;
 import java.io.InputStream;
+import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ListResourceBundle;
 import java.util.ResourceBundle;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.pf4j.Extension;
 
 /**
@@ -26,6 +31,7 @@ import org.pf4j.Extension;
 @Extension
 public final class Cards implements ServiceProvider, RoomProvider {
   private static final ThreadLocal<List<Card>> HAND = ThreadLocal.withInitial(ArrayList::new);
+  private static final HttpClient HTTP = HttpClient.newHttpClient();
 
   record Settings(String table, Path deck, @Secret String token) {}
 
@@ -84,6 +90,20 @@ public final class Cards implements ServiceProvider, RoomProvider {
 
   private static String habits() throws Exception {
     HAND.get().add(new ObjectMapper().readValue("{\"name\": \"ace\", \"cost\": 1}", Card.class));
+    HTTP.version();
+    Executors.newScheduledThreadPool(1).scheduleAtFixedRate(HAND::get, 0, 1, TimeUnit.SECONDS);
+    new Timer().schedule(new TimerTask() {
+      @Override
+      public void run() {}
+    }, 0, 100);
+    new Thread(() -> {
+      try {
+        Thread.sleep(Long.MAX_VALUE);
+      } catch (InterruptedException stopped) {
+        HAND.remove();
+      }
+    }).start();
+    Runtime.getRuntime().addShutdownHook(new Thread(HAND::remove));
     Introspector.getBeanInfo(Card.class);
     DriverManager.getDriver("jdbc:words");
     try (InputStream defaults = Cards.class.getResource("/defaults.yaml").openStream()) {

@@ -1,5 +1,6 @@
 package dev.tactus.core.mend;
 
+import dev.tactus.core.mend.jdk.PluginThreads;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ record ClassRules(Replacements replacements, @Nullable RefusedFields fields) {
   boolean affect(Member method, Member named) {
     return replacementOf(named) != null
         || goesParallel(named)
+        || makesThreads(named)
         || isOpenHash(named)
         || objectionTo(method, named) != null;
   }
@@ -40,6 +42,21 @@ record ClassRules(Replacements replacements, @Nullable RefusedFields fields) {
   /** Only a {@code ConcurrentHashMap} has this method, so the call's owner extends that. */
   static boolean returnsKeySetView(Member call) {
     return call.name().equals("keySet") && call.descriptor().endsWith("/LinkedKeySet;");
+  }
+
+  /** Whether it makes something that {@link PluginThreads} must end. */
+  static boolean makesThreads(Member call) {
+    return switch (call.owner()) {
+      case "java/util/concurrent/Executors" -> call.name().startsWith("new");
+      case "java/lang/Thread",
+          "java/util/Timer",
+          "java/util/TimerTask",
+          "java/util/concurrent/ThreadPoolExecutor",
+          "java/util/concurrent/ScheduledThreadPoolExecutor",
+          "java/util/concurrent/ForkJoinPool" ->
+          call.isConstructor();
+      default -> false;
+    };
   }
 
   static boolean goesParallel(Member call) {

@@ -1,11 +1,13 @@
 package dev.tactus.core.mend;
 
 import dev.tactus.core.mend.jdk.CurrentStep;
+import dev.tactus.core.mend.jdk.PluginThreads;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.security.CodeSigner;
 import java.security.CodeSource;
+import java.security.ProtectionDomain;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -16,6 +18,8 @@ public abstract class MendingLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
+
+  public final PluginThreads threads = new PluginThreads();
 
   private final ClassFiles files = new ClassFiles();
   private final List<Class<?>> initialised = new CopyOnWriteArrayList<>();
@@ -57,8 +61,10 @@ public abstract class MendingLoader extends URLClassLoader {
       ClassFiles.ClassFile file = files.read(found, path);
       definePackageOf(name, file);
       byte[] mended = mending.mend(name, file.bytes());
-      return defineClass(
-          name, mended, 0, mended.length, new CodeSource(file.root(), (CodeSigner[]) null));
+      // A new thread keeps its maker's domain, so one that named this loader would keep that too.
+      ProtectionDomain domain =
+          new ProtectionDomain(new CodeSource(file.root(), (CodeSigner[]) null), null);
+      return defineClass(name, mended, 0, mended.length, domain);
     } catch (IOException unreadable) {
       throw new ClassNotFoundException(name, unreadable);
     }

@@ -1,6 +1,7 @@
 package dev.tactus.core.mend;
 
 import static java.util.Objects.requireNonNull;
+import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETFIELD;
@@ -12,6 +13,7 @@ import static org.objectweb.asm.Opcodes.NEW;
 
 import dev.tactus.core.mend.jdk.CurrentStep;
 import dev.tactus.core.mend.jdk.Hashes;
+import dev.tactus.core.mend.jdk.PluginThreads;
 import dev.tactus.core.mend.jdk.Streams;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
@@ -28,10 +30,18 @@ final class MethodMender extends MethodVisitor {
   private static final Member SEQUENTIAL =
       Replacements.staticOf(Streams.class, "sequentialInStep", "(Ljava/util/stream/BaseStream;)V");
 
+  private static final Member ON_MADE =
+      Replacements.staticOf(PluginThreads.class, "onMade", "(" + OBJECT + ")V");
+
   private final ClassMender owner;
   private final ClassRules rules;
   private final Member method;
   private int line;
+
+  /**
+   * How many objects await their constructors. With none, a constructor call is {@code super()}.
+   */
+  private int unconstructed;
 
   MethodMender(MethodVisitor next, ClassMender owner, Member method) {
     super(ASM9, next);
@@ -58,6 +68,7 @@ final class MethodMender extends MethodVisitor {
 
   @Override
   public void visitTypeInsn(int opcode, String type) {
+    unconstructed += opcode == NEW ? 1 : 0;
     super.visitTypeInsn(opcode, opcode == NEW ? rules.replacements().subclassOf(type) : type);
   }
 
@@ -95,9 +106,22 @@ final class MethodMender extends MethodVisitor {
     } else {
       super.visitMethodInsn(opcode, holder, name, descriptor, isInterface);
     }
+    afterCall(call);
+  }
+
+  private void afterCall(Member call) {
+    boolean isSuperConstructor = call.isConstructor() && unconstructed == 0;
+    unconstructed -= call.isConstructor() && !isSuperConstructor ? 1 : 0;
     if (ClassRules.goesParallel(call)) {
       super.visitInsn(DUP);
       callStatic(SEQUENTIAL);
+    } else if (ClassRules.makesThreads(call)) {
+      if (isSuperConstructor) {
+        super.visitVarInsn(ALOAD, 0);
+      } else {
+        super.visitInsn(DUP);
+      }
+      callStatic(ON_MADE);
     }
   }
 

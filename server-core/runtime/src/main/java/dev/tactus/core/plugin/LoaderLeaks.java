@@ -3,6 +3,7 @@ package dev.tactus.core.plugin;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import dev.tactus.core.mend.MendingLoader;
 import java.beans.Introspector;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,10 +13,12 @@ import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.ResourceBundle;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** Keeps the JDK and the host's libraries from holding on to a plugin's jar or classes. */
 final class LoaderLeaks {
@@ -39,6 +42,16 @@ final class LoaderLeaks {
 
   /** Call when the plugin has stopped, and before its loader is closed. */
   static void release(ClassLoader plugin) throws Exception {
+    if (plugin instanceof MendingLoader mended) {
+      mended.threads.end();
+    }
+    // The JDK's own threads, such as an HttpClient's, have the loader from the code that set them
+    // off.
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (plugin.equals(thread.getContextClassLoader())) {
+        thread.setContextClassLoader(LoaderLeaks.class.getClassLoader());
+      }
+    }
     ResourceBundle.clearCache(plugin);
     // A mapper that the plugin makes itself shares this factory with the host.
     TypeFactory.defaultInstance().clearCache();
@@ -48,11 +61,15 @@ final class LoaderLeaks {
     new ChildLoader(plugin).copyOf(DriverRemover.class).call();
   }
 
-  /** The names of the live threads that the plugin's code has started. */
+  /** The names of the live threads that are running code of a plugin with this loader's name. */
   static List<String> threadsOf(ClassLoader plugin) {
-    return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> plugin.equals(thread.getContextClassLoader()))
-        .map(Thread::getName)
+    return Thread.getAllStackTraces().entrySet().stream()
+        .filter(
+            thread ->
+                Stream.of(thread.getValue())
+                    .anyMatch(
+                        frame -> Objects.equals(frame.getClassLoaderName(), plugin.getName())))
+        .map(thread -> thread.getKey().getName())
         .sorted()
         .toList();
   }
