@@ -48,7 +48,9 @@ local function once(write)
     if earlier then return cmsgpack.unpack(earlier) end
     local result = key ~= "" and receipt(group, key)
     if not result then
-      if key ~= "" or operation == "submit" or group:find("^tactus%%3Arequests:") then use_memory_reserve(base, false) end
+      if key ~= "" or operation == "submit" or group:find("^tactus%%3Arequests:") then
+        use_memory_reserve(base, false)
+      end
       result = write(group)
       if result[1] == "ok" then count_write() end
       if key ~= "" and result[1] == "ok" then

@@ -17,7 +17,8 @@ import org.library.Toolbox;
   "ImmutableEnumChecker",
   "NonFinalStaticField",
   "StaticAssignmentInConstructor",
-  "UnusedVariable"
+  "UnusedVariable",
+  "UnnecessaryLambda"
 })
 public final class Sharing implements RoomProvider, ServiceProvider {
   enum Weapon {

@@ -9,9 +9,7 @@ import java.util.StringJoiner;
  * seed.
  */
 final class RandomRooms {
-  /**
-   * A field's type and first value, the statement that adds {@code item}, and its items in order.
-   */
+  /** A field's type and first value, the statement that adds an item, and its items in order. */
   private record Shape(String type, String initial, String add, String items) {
     static Shape collection(String initial) {
       return new Shape("Collection<ITEM>", initial, "FIELD.add(item)", "FIELD");
@@ -164,7 +162,7 @@ final class RandomRooms {
     this.random = new Random(seed);
   }
 
-  /** Its kinds are {@code kind0} and so on. Action 1 makes a move, and answers with a checksum. */
+  /** Its kinds are "kind0" and so on. Action 1 makes a move, and answers with a checksum. */
   String plugin(int kinds) {
     StringJoiner types = new StringJoiner(", ");
     StringBuilder rooms = new StringBuilder();
