@@ -26,7 +26,6 @@ final class Kills implements Benchmark {
         count("entry fees, each charged once", outcome.fees()),
         count("gifts, each given once", outcome.gifts()),
         count("purchases, each made once", outcome.purchases()),
-        count("of those, answered with another item's name, at least", outcome.misnamed()),
         count("repeats that got their first answer", outcome.repeats()));
   }
 

@@ -15,25 +15,17 @@ import java.util.Map;
 final class EconomyAudit {
   private static final String TROPHIES = "trophies";
 
-  private static final String ITEMS = "items";
-
-  /**
-   * @param losses a sentence for each
-   * @param misnamed the least number of purchases whose answer named another item than they gave
-   */
-  record Verdict(List<String> losses, long misnamed) {}
-
   private final Caller store;
   private final List<String> losses = new ArrayList<>();
   private final Map<Wallets.Place, Long> expected = new HashMap<>();
-  private long misnamed;
 
   private EconomyAudit(Caller store) {
     this.store = store;
   }
 
-  /** The bots must have ended. */
-  static Verdict of(List<PayingBot> bots, Caller store) throws IOException, InterruptedException {
+  /** A sentence for each loss. The bots must have ended. */
+  static List<String> lossesOf(List<PayingBot> bots, Caller store)
+      throws IOException, InterruptedException {
     EconomyAudit audit = new EconomyAudit(store);
     Map<String, List<JsonNode>> seen = new LinkedHashMap<>();
     for (PayingBot bot : bots) {
@@ -48,7 +40,7 @@ final class EconomyAudit {
       audit.checkWallet(bot.player());
       audit.checkItems(bot);
     }
-    return new Verdict(audit.losses, audit.misnamed);
+    return audit.losses;
   }
 
   private void enterBooksOf(PayingBot bot) {
@@ -57,7 +49,7 @@ final class EconomyAudit {
       expect(bot.player(), Wallets.COINS, -gift.coins());
       expect(gift.to(), Wallets.COINS, gift.coins());
     }
-    expect(bot.player(), ITEMS, bot.purchases.size());
+    bot.purchases.forEach(item -> expect(bot.player(), item, 1));
   }
 
   private void expect(String player, String key, long more) {
@@ -95,20 +87,11 @@ final class EconomyAudit {
     compare(player, TROPHIES, trophies);
   }
 
-  /** A handler that a kill has cut off draws again, so only its answer may name the wrong item. */
+  /** A player has exactly the items that the answers have named. */
   private void checkItems(PayingBot bot) throws IOException {
-    long items = 0;
     for (String item : Wallets.ITEMS) {
-      long stored = read(bot.player(), item).asLong();
-      List<PayingBot.Purchase> named =
-          bot.purchases.stream().filter(purchase -> purchase.item().equals(item)).toList();
-      if (stored < named.stream().filter(purchase -> !purchase.wasResent()).count()) {
-        losses.add(bot.player() + " lacks a " + item + " that was bought with no repeat");
-      }
-      misnamed += Math.max(0, named.size() - stored);
-      items += stored;
+      compare(bot.player(), item, read(bot.player(), item).asLong());
     }
-    compare(bot.player(), ITEMS, items);
   }
 
   private void compare(String player, String key, long stored) {

@@ -25,13 +25,7 @@ public final class KillRun {
 
   /** {@code repeats} are of gifts and purchases that had been answered. */
   public record Outcome(
-      long matches,
-      long moves,
-      long fees,
-      long gifts,
-      long purchases,
-      long repeats,
-      long misnamed) {}
+      long matches, long moves, long fees, long gifts, long purchases, long repeats) {}
 
   private final SingleNode node;
   private final SplittableRandom random;
@@ -104,11 +98,11 @@ public final class KillRun {
   }
 
   private Outcome audit() throws IOException, InterruptedException {
-    EconomyAudit.Verdict verdict;
+    List<String> losses;
     try (Caller store = new Caller(node.gate().port())) {
-      verdict = EconomyAudit.of(bots, store);
+      losses = new ArrayList<>(EconomyAudit.lossesOf(bots, store));
     }
-    List<String> losses = new ArrayList<>(verdict.losses());
+
     losses.addAll(complaints());
     Audit.require(
         losses.isEmpty(), "the audit found " + losses.size() + " losses:" + listOf(losses));
@@ -122,8 +116,7 @@ public final class KillRun {
         total(bot -> bot.movesByRoom.size()),
         total(bot -> bot.gifts.size()),
         total(bot -> bot.purchases.size()),
-        total(bot -> bot.repeats),
-        verdict.misnamed());
+        total(bot -> bot.repeats));
   }
 
   private List<String> complaints() {

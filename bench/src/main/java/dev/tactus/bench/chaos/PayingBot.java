@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class PayingBot implements Runnable {
   private static final int MOST_THOUGHT_MILLIS = 40;
 
-  record Purchase(String item, boolean wasResent) {}
-
   private record Answered(Map<String, Object> request, JsonNode data) {}
 
   final Queue<String> complaints = new ConcurrentLinkedQueue<>();
@@ -37,7 +35,7 @@ final class PayingBot implements Runnable {
   // These books may be read once the bot's thread has ended.
   final Map<String, List<JsonNode>> movesByRoom = new LinkedHashMap<>();
   final List<Wallets.Gift> gifts = new ArrayList<>();
-  final List<Purchase> purchases = new ArrayList<>();
+  final List<String> purchases = new ArrayList<>();
   int repeats;
 
   private final String device;
@@ -118,10 +116,9 @@ final class PayingBot implements Runnable {
   /** It has just the one token, so a purchase that ran again would be refused. */
   private void buy() throws InterruptedException {
     boolean hasToken = pay(Wallets.EARN, Map.of()) != null;
-    long before = sent;
     JsonNode item = hasToken ? pay(Wallets.BUY, Map.of()) : null;
     if (item != null) {
-      purchases.add(new Purchase(item.asText(), sent > before + 1));
+      purchases.add(item.asText());
     }
   }
 

@@ -13,6 +13,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import dev.tactus.api.PluginContext;
 import dev.tactus.api.room.*;
 import dev.tactus.api.service.*;
+import dev.tactus.api.store.Group;
 import java.security.SecureRandom;
 import java.text.*;
 import java.time.*;
@@ -255,6 +256,25 @@ public final class Habits implements RoomProvider, ServiceProvider {
         ServiceType.atBoot(
             "habits",
             context -> {
+              context.route(
+                  7,
+                  2,
+                  String.class,
+                  request -> {
+                    Group bag = context.store().ofPlayer(request.player());
+                    String prize = run(request.data());
+                    request.replyWith(
+                        bag.put("prize", prize)
+                            .thenCompose(done -> bag.put("bonus", run(request.data())))
+                            .thenApply(done -> prize));
+                  });
+              context.route(
+                  7,
+                  3,
+                  Void.class,
+                  request ->
+                      request.replyWith(
+                          context.store().ofPlayer(request.player()).get("prize", String.class)));
               context.publicRoute(
                   7, 1, String.class, request -> request.reply(run(request.data())));
               return new Service() {};

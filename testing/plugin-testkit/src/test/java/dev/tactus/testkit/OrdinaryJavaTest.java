@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.habits.Habits;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.TimeZone;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +70,29 @@ class OrdinaryJavaTest {
     String before = room.request(2, null, String.class);
     node.crash();
     assertThat(node.login("ann").room(room.id()).request(2, null, String.class)).isEqualTo(before);
+  }
+
+  @Test
+  void aKeyedHandlerThatRunsAgainNamesThePrizeThatItPaid() {
+    Set<String> prizes = new HashSet<>();
+    boolean wasAnswered = false;
+    for (int steps = 0; !wasAnswered; steps++) {
+      String habit =
+          List.of("Math.random", "new Random", "ThreadLocalRandom", "shuffle").get(steps % 4);
+      TestClient buyer = node.login("buyer " + steps);
+      node.settle();
+      int first = buyer.send(7, 2, null, "k", habit);
+      IntStream.range(0, steps).forEach(step -> node.step());
+      node.crash();
+      wasAnswered = buyer.isAnswered(first);
+
+      buyer = node.login("buyer " + steps);
+      String named = buyer.await(buyer.send(7, 2, null, "k", habit)).data(String.class);
+      assertThat(buyer.request(7, 3, null, String.class))
+          .as("after %d steps", steps)
+          .isEqualTo(named);
+      assertThat(prizes.add(named)).isTrue();
+    }
   }
 
   @Test

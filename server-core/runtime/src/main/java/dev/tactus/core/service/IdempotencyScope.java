@@ -7,8 +7,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a keyed message's handler. If the message runs again, its writes and calls derive the
@@ -49,6 +51,11 @@ public class IdempotencyScope {
   /** The key of a message that the handler sends. */
   public MessageKey deriveFor(String method) {
     return new MessageKey(derive(method), key.digest(), key.player());
+  }
+
+  /** What the handler draws from, on its service's turn. Null leaves it the JDK's own chance. */
+  protected @Nullable Random chance() {
+    return null;
   }
 
   /** The handler is about to run. */

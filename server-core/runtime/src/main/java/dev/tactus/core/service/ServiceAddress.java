@@ -69,7 +69,7 @@ public abstract sealed class ServiceAddress implements ServiceRef
   @Override
   public final boolean send(String method, @Nullable Object data) {
     Payload payload = from.plugin().values().pack(data);
-    IdempotencyScope cause = from.isOwnTurn() ? from.cause : null;
+    IdempotencyScope cause = from.isOwnTurn() ? from.cause() : null;
     String key = null;
     if (cause != null) {
       key = cause.deriveFor(method).encode();

@@ -9,6 +9,7 @@ import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.StopReason;
+import dev.tactus.core.mend.jdk.CurrentRequest;
 import dev.tactus.core.value.DataType;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -56,7 +57,7 @@ public final class ServiceCell extends Mailbox {
   /** How many of its calls and other stages have yet to complete. */
   private int awaited;
 
-  @Nullable IdempotencyScope cause;
+  private @Nullable IdempotencyScope cause;
   private volatile @Nullable TactusException whyGone;
   private volatile int heldCount;
   private volatile int warnedLength;
@@ -347,7 +348,7 @@ public final class ServiceCell extends Mailbox {
         (value, failure) ->
             post(
                 () -> {
-                  cause = origin;
+                  actFor(origin);
                   endWait(origin);
                   if (failure == null) {
                     here.complete(value);
@@ -377,14 +378,22 @@ public final class ServiceCell extends Mailbox {
     return cause;
   }
 
+  /** A keyed message's handler has its own chance, so that it draws the same if it runs again. */
+  void actFor(@Nullable IdempotencyScope scope) {
+    if (cause != scope) {
+      cause = scope;
+      CurrentRequest.set(scope == null ? null : scope::chance);
+    }
+  }
+
   /** Does work on behalf of that message, or of none. */
   public <T> T within(@Nullable IdempotencyScope scope, Supplier<T> work) {
     IdempotencyScope outer = cause;
-    cause = scope;
+    actFor(scope);
     try {
       return work.get();
     } finally {
-      cause = outer;
+      actFor(outer);
     }
   }
 
@@ -400,11 +409,11 @@ public final class ServiceCell extends Mailbox {
     origin.waits.incrementAndGet();
     return () -> {
       origin.waits.decrementAndGet();
-      cause = origin.isAwaited() ? origin : null;
+      actFor(origin.isAwaited() ? origin : null);
       try {
         callback.run();
       } finally {
-        cause = null;
+        actFor(null);
       }
     };
   }
@@ -508,7 +517,7 @@ public final class ServiceCell extends Mailbox {
     } else {
       Worker.useClassLoader(plugin.classLoader());
       guard(message);
-      cause = null;
+      actFor(null);
       if (exitAsked && service != null) {
         finish(Failures.gone());
       }

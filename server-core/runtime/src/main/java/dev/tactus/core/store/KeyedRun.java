@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -55,6 +56,8 @@ final class KeyedRun extends IdempotencyScope {
 
   private volatile Scheduler.Alarm patience = Scheduler.Alarm.NONE;
   private long runsUntil;
+  private long seed;
+  private @Nullable Random chance;
   private boolean hasChanged;
   private boolean hasAnswered;
 
@@ -81,12 +84,23 @@ final class KeyedRun extends IdempotencyScope {
     this.slot = slot;
     this.saved = earlier;
     this.hasChanged = earlier != null;
+    this.seed = earlier == null ? 0 : earlier.value().seed();
     this.history = history;
     this.onEnd = onEnd;
   }
 
   static TactusException superseded() {
     return new TactusException(503, "contended", "Another run of this request has taken over.");
+  }
+
+  /** The seed is saved with the record, and so before any write that depends on a draw. */
+  @Override
+  protected synchronized Random chance() {
+    if (chance == null) {
+      seed = seed == 0 ? log.seeds.nextLong() : seed;
+      chance = new Random(seed);
+    }
+    return chance;
   }
 
   @Override
@@ -297,6 +311,7 @@ final class KeyedRun extends IdempotencyScope {
         key.digest(),
         node,
         isOver ? 0 : runsUntil,
+        kept == null ? seed : 0,
         kept == null ? history.steps() : List.of(),
         kept);
   }

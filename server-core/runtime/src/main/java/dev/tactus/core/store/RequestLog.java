@@ -11,10 +11,12 @@ import dev.tactus.core.service.MessageKey;
 import dev.tactus.core.service.RepeatCheck;
 import dev.tactus.core.service.RequestMessage;
 import dev.tactus.core.timer.Scheduler;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,6 +36,7 @@ public final class RequestLog implements RepeatCheck {
 
   final Stores stores;
   final Scheduler clock;
+  final Random seeds = new SecureRandom();
   private final Map<RequestSlot, Running> running = new ConcurrentHashMap<>();
 
   RequestLog(Stores stores, Scheduler clock) {

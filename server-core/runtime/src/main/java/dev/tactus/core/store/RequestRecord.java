@@ -18,10 +18,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node the id of the node that is running it
  * @param runsUntil until when other nodes wait for that run, in milliseconds since 1970
+ * @param seed of the handler's chance, until it has an answer; 0 if it has drawn nothing
  * @param steps the writes that its runs have begun, until it has an answer
  */
 record RequestRecord(
-    String digest, int node, long runsUntil, List<Step> steps, @Nullable KeptAnswer answer) {
+    String digest,
+    int node,
+    long runsUntil,
+    long seed,
+    List<Step> steps,
+    @Nullable KeptAnswer answer) {
 
   /**
    * One write.

@@ -13,8 +13,12 @@ public class RoomRandom extends Random {
   /** It has no initialiser, because the superclass's constructor sets it through setSeed. */
   private boolean isSeededInStep;
 
+  /** Outside a step, only a generator with no seed draws from a keyed request. */
+  private transient boolean hasSeed;
+
   public RoomRandom() {
     isSeededInStep = false;
+    hasSeed = false;
   }
 
   public RoomRandom(long seed) {
@@ -32,22 +36,29 @@ public class RoomRandom extends Random {
     return match == null ? null : match.random();
   }
 
+  /** Null if it draws from its own state. */
+  private @Nullable Random source() {
+    Random stream = isSeededInStep ? null : stream();
+    return stream != null || hasSeed ? stream : CurrentRequest.chance();
+  }
+
   @Override
   public synchronized void setSeed(long seed) {
     super.setSeed(seed);
+    hasSeed = true;
     isSeededInStep = stream() != null;
   }
 
   @Override
   protected int next(int bits) {
-    Random stream = isSeededInStep ? null : stream();
+    Random stream = source();
     return stream == null ? super.next(bits) : stream.nextInt() >>> (Integer.SIZE - bits);
   }
 
   /** The inherited method keeps a value for its next call, which may be another room's. */
   @Override
   public synchronized double nextGaussian() {
-    Random stream = isSeededInStep ? null : stream();
+    Random stream = source();
     return stream == null ? super.nextGaussian() : stream.nextGaussian();
   }
 }

@@ -17,7 +17,10 @@ public final class RoomThreadRandom extends Random {
   }
 
   private static Random source() {
-    return requireNonNullElseGet(RoomRandom.stream(), ThreadLocalRandom::current);
+    Random stream = RoomRandom.stream();
+    return stream != null
+        ? stream
+        : requireNonNullElseGet(CurrentRequest.chance(), ThreadLocalRandom::current);
   }
 
   @Override
