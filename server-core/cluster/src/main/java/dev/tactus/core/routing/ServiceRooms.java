@@ -40,8 +40,8 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
   /** A message that is handled again finds the room that it made. */
   private String derivedKey(String kind) {
     cell.requireOwnTurn();
-    cell.noteChange();
-    return RoomRequests.roomKeyOf(Optional.ofNullable(cell.deriveKey("room " + kind)));
+    cell.key.noteChange();
+    return RoomRequests.roomKeyOf(Optional.ofNullable(cell.key.derive("room " + kind)));
   }
 
   @Override
@@ -70,7 +70,8 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
     cell.requireOwnTurn();
     String wanted = json(options);
     String brought = json(join);
-    return cell.callUnderKey(
+    return cell.key
+        .call(
             "admit " + kind,
             key ->
                 ask(
@@ -151,7 +152,7 @@ record ServiceRooms(RoomClient client, ServiceCell cell) implements Rooms {
 
     private CompletionStage<Void> submit(Input input) {
       rooms.cell.requireOwnTurn();
-      rooms.cell.noteChange();
+      rooms.cell.key.noteChange();
       return rooms.ask(() -> rooms.client.submit(id(), input).thenRun(() -> {}));
     }
   }

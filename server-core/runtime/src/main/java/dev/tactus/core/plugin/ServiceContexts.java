@@ -212,7 +212,7 @@ public record ServiceContexts(
 
     @Override
     public boolean post(Runnable task) {
-      return cell.offer((cell.isOwnTurn() ? cell.carryKeyInto(task) : task)::run);
+      return cell.offer((cell.isOwnTurn() ? cell.key.carryInto(task) : task)::run);
     }
 
     @Override

@@ -18,7 +18,7 @@ final class OpenCall<R> implements Replies {
 
   OpenCall(ServiceCell caller, DataType<R> replyType, long deadline) {
     this.caller = caller;
-    this.cause = caller.cause();
+    this.cause = caller.key.scope();
     this.replyType = replyType;
     this.timer = caller.timers().add(deadline, () -> fail(Failures.timeout()));
     caller.beginWait();
@@ -52,6 +52,6 @@ final class OpenCall<R> implements Replies {
       caller.endWait(cause);
       caller.timers().cancel(timer);
     }
-    caller.actFor(cause);
+    caller.key.actFor(cause);
   }
 }

@@ -131,7 +131,7 @@ public abstract class RequestMessage implements Message {
   }
 
   private void run(@Nullable IdempotencyScope keyed) {
-    callee.actFor(keyed);
+    callee.key.actFor(keyed);
     if (keyed != null) {
       scope = keyed;
       keyed.onStart();

@@ -69,7 +69,7 @@ public abstract sealed class ServiceAddress implements ServiceRef
   @Override
   public final boolean send(String method, @Nullable Object data) {
     Payload payload = from.plugin().values().pack(data);
-    IdempotencyScope cause = from.isOwnTurn() ? from.cause() : null;
+    IdempotencyScope cause = from.isOwnTurn() ? from.key.scope() : null;
     String key = null;
     if (cause != null) {
       key = cause.deriveFor(method).encode();
@@ -89,7 +89,7 @@ public abstract sealed class ServiceAddress implements ServiceRef
       String method, @Nullable Object data, Class<R> replyType, Duration deadline) {
     from.requireOwnTurn();
     Payload payload = from.plugin().values().pack(data);
-    return from.callUnderKey(method, key -> call(method, payload, key, replyType, deadline));
+    return from.key.call(method, key -> call(method, payload, key, replyType, deadline));
   }
 
   /** Calls with an idempotency key that the caller supplies. */

@@ -9,7 +9,6 @@ import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
 import dev.tactus.api.service.Service;
 import dev.tactus.api.service.StopReason;
-import dev.tactus.core.mend.jdk.CurrentRequest;
 import dev.tactus.core.value.DataType;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,7 +22,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,7 +55,7 @@ public final class ServiceCell extends Mailbox {
   /** How many of its calls and other stages have yet to complete. */
   private int awaited;
 
-  private @Nullable IdempotencyScope cause;
+  public final CurrentKey key = new CurrentKey();
   private volatile @Nullable TactusException whyGone;
   private volatile int heldCount;
   private volatile int warnedLength;
@@ -342,13 +340,13 @@ public final class ServiceCell extends Mailbox {
       services.awaitAtStop(this, elsewhere);
     }
     CompletableFuture<T> here = new CompletableFuture<>();
-    IdempotencyScope origin = cause;
+    IdempotencyScope origin = key.scope();
     beginWait();
     elsewhere.whenComplete(
         (value, failure) ->
             post(
                 () -> {
-                  actFor(origin);
+                  key.actFor(origin);
                   endWait(origin);
                   if (failure == null) {
                     here.complete(value);
@@ -361,8 +359,9 @@ public final class ServiceCell extends Mailbox {
 
   void beginWait() {
     awaited++;
-    if (cause != null) {
-      cause.waits.incrementAndGet();
+    IdempotencyScope scope = key.scope();
+    if (scope != null) {
+      scope.waits.incrementAndGet();
     }
   }
 
@@ -370,83 +369,6 @@ public final class ServiceCell extends Mailbox {
     awaited--;
     if (origin != null) {
       origin.waits.decrementAndGet();
-    }
-  }
-
-  /** The keyed message whose work the current callback does, if any. */
-  public @Nullable IdempotencyScope cause() {
-    return cause;
-  }
-
-  /** A keyed message's handler has its own chance, so that it draws the same if it runs again. */
-  void actFor(@Nullable IdempotencyScope scope) {
-    if (cause != scope) {
-      cause = scope;
-      CurrentRequest.set(scope == null ? null : scope::chance);
-    }
-  }
-
-  /** Does work on behalf of that message, or of none. */
-  public <T> T within(@Nullable IdempotencyScope scope, Supplier<T> work) {
-    IdempotencyScope outer = cause;
-    actFor(scope);
-    try {
-      return work.get();
-    } finally {
-      actFor(outer);
-    }
-  }
-
-  /**
-   * Has a later callback go on with the current keyed message, if that is still unanswered then. A
-   * loop that outlives the message is no part of it.
-   */
-  public Runnable carryKeyInto(Runnable callback) {
-    IdempotencyScope origin = cause;
-    if (origin == null || !origin.isAwaited()) {
-      return callback;
-    }
-    origin.waits.incrementAndGet();
-    return () -> {
-      origin.waits.decrementAndGet();
-      actFor(origin.isAwaited() ? origin : null);
-      try {
-        callback.run();
-      } finally {
-        actFor(null);
-      }
-    };
-  }
-
-  /** Makes a call under a key derived from the current message's, or under none if it has none. */
-  public <R> CompletionStage<R> callUnderKey(
-      String what, Function<@Nullable String, CompletionStage<R>> call) {
-    IdempotencyScope origin = cause;
-    if (origin == null) {
-      return call.apply(null);
-    }
-    MessageKey key = origin.deriveFor(what);
-    CompletionStage<R> reply = call.apply(key.encode());
-    origin.onCall(key, reply.toCompletableFuture());
-    return reply;
-  }
-
-  /** Notes that the current message changes something outside the store. */
-  public void noteChange() {
-    if (cause != null) {
-      cause.onChange();
-    }
-  }
-
-  /** Derives an idempotency key for a write or call. Null if the current message has no key. */
-  public @Nullable String deriveKey(String what) {
-    return cause == null ? null : cause.derive(what);
-  }
-
-  /** Makes the next {@link #deriveKey} for the same target return this key again. */
-  public void giveBackKey(String what, String key) {
-    if (cause != null) {
-      cause.giveBack(what, key);
     }
   }
 
@@ -517,7 +439,7 @@ public final class ServiceCell extends Mailbox {
     } else {
       Worker.useClassLoader(plugin.classLoader());
       guard(message);
-      actFor(null);
+      key.actFor(null);
       if (exitAsked && service != null) {
         finish(Failures.gone());
       }

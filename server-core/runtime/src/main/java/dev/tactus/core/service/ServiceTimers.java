@@ -27,7 +27,7 @@ public final class ServiceTimers implements Timers {
   /** As {@link #after}, at a time of the node's clock. */
   public long at(long deadline, Runnable callback) {
     cell.requireOwnTurn();
-    return add(deadline, cell.carryKeyInto(callback));
+    return add(deadline, cell.key.carryInto(callback));
   }
 
   @Override

@@ -33,7 +33,7 @@ final class ServiceChannel implements StoreChannel {
 
   private @Nullable KeyedRun keyedRun() {
     cell.requireOwnTurn();
-    return cell.cause() instanceof KeyedRun run ? run : null;
+    return cell.key.scope() instanceof KeyedRun run ? run : null;
   }
 
   @Override
@@ -85,7 +85,7 @@ final class ServiceChannel implements StoreChannel {
 
   /** Starts an operation once {@code after} has completed, and in the order of the calls. */
   private <R> CompletionStage<R> start(CompletionStage<Void> after, Operation<R> operation) {
-    boolean isKeyed = cell.cause() != null;
+    boolean isKeyed = cell.key.scope() != null;
     if (after.equals(NOW) && lastStart.isDone()) {
       return sender.send(operation, isKeyed);
     }
@@ -104,18 +104,18 @@ final class ServiceChannel implements StoreChannel {
   @Override
   public @Nullable String keyFor(String what) {
     cell.requireOwnTurn();
-    return cell.deriveKey(what);
+    return cell.key.derive(what);
   }
 
   @Override
   public void giveBack(String what, String key) {
-    cell.giveBackKey(what, key);
+    cell.key.giveBack(what, key);
   }
 
   @Override
   public <T> Supplier<T> bind(Supplier<T> work) {
-    IdempotencyScope origin = cell.cause();
-    return () -> cell.within(origin, work);
+    IdempotencyScope origin = cell.key.scope();
+    return () -> cell.key.within(origin, work);
   }
 
   @Override
