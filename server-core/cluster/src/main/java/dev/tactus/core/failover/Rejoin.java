@@ -44,7 +44,7 @@ public record Rejoin(
             (restarted, failure) -> {
               if (failure == null) {
                 bootServices.check();
-              } else {
+              } else if (!ownership.lease.isRetired()) {
                 LOG.error(
                     "This node can't join afresh, so it stops: {}",
                     Failures.unwrap(failure).getMessage());

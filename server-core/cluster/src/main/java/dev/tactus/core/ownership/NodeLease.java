@@ -163,6 +163,11 @@ public final class NodeLease implements Lease, Mesh.Watcher {
             failure -> !isRetired && !(Failures.unwrap(failure) instanceof RivalException));
   }
 
+  /** Whether this node is stopping, and so no longer tries to get a lease. */
+  public boolean isRetired() {
+    return isRetired;
+  }
+
   /** As {@link #acquire}, under a new name. Nothing may still write under the old one. */
   public CompletableFuture<?> acquireAfresh() {
     status.reincarnate();
