@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { serverAndBrowser } from "./support/browser.js";
 import { connect, guest, heard } from "./support/clients.js";
-import { COUNT } from "./support/probe.js";
+import { COUNT, HOARD, PROBE } from "./support/probe.js";
 import { Server } from "./support/server.js";
 import { until } from "./support/until.js";
 
@@ -17,6 +17,7 @@ test("an operator signs in, ends a match, checks its record and bans a player", 
   const identity = { method: "password", username: name, password: "a long password" };
   const eve = connect(t, server);
   await eve.login({ ...identity, create: true });
+  await eve.request(PROBE, HOARD);
   const match = await eve.joinOrCreate("arena");
   const closings = heard((listener) => match.onClosed(listener));
   const kicks = heard((listener) => eve.onKicked(listener));
@@ -71,6 +72,11 @@ test("an operator signs in, ends a match, checks its record and bans a player", 
 
   await visit("Players");
   await page.getByLabel("Find").fill(name);
+  await press(name, "Data");
+  await page.locator("dialog").getByText("9223372036854775807").waitFor();
+  const [data] = await Promise.all([page.waitForEvent("download"), answer("Export")]);
+  assert.match(readFileSync(await data.path(), "utf8"), /9223372036854775807/);
+  await answer("Done");
   await press(name, "Ban");
   await page.getByLabel("Reason").fill("<b>spam</b>");
   await answer("Ban");

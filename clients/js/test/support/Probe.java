@@ -38,6 +38,13 @@ public final class Probe implements RoomProvider, ServiceProvider {
         earn -> earn.replyWith(context.store().ofPlayer(earn.player().id()).increment("coins", 1)));
     context.route(
         7,
+        7,
+        Void.class,
+        hoard ->
+            hoard.replyWith(
+                context.store().ofPlayer(hoard.player().id()).put("hoard", Long.MAX_VALUE)));
+    context.route(
+        7,
         4,
         Pushes.class,
         pushes -> {

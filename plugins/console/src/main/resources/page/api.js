@@ -35,9 +35,11 @@ const query = (name, given) =>
 /** @type {(name: string, given?: Arguments) => Promise<any>} */
 export const read = async (name, given = {}) => (await request(query(name, given))).json();
 
+/** @type {(name: string, given: Arguments) => Promise<Response>} */
+export const post = (name, given) => request(name, { method: "POST", body: JSON.stringify(given) });
+
 /** @type {(name: string, given?: Arguments) => Promise<any>} */
-export const change = async (name, given = {}) =>
-  (await request(name, { method: "POST", body: JSON.stringify(given) })).json();
+export const change = async (name, given = {}) => (await post(name, given)).json();
 
 /** @type {(name: string, given: Arguments) => Promise<Blob>} */
 export const readFile = async (name, given) => (await request(query(name, given))).blob();

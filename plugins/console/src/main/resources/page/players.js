@@ -1,5 +1,5 @@
 import { confirmed, fill } from "./actions.js";
-import { change, offer } from "./api.js";
+import { offer, post } from "./api.js";
 import { badge, button, buttons, code, h, header, show, stack } from "./dom.js";
 import { date } from "./format.js";
 import { Table } from "./table.js";
@@ -8,12 +8,12 @@ import { Table } from "./table.js";
 
 /** @param {string} player */
 async function showData(player) {
-  const data = await change("export", { player });
-  const file = new Blob([JSON.stringify(data, null, 2)]);
+  // It stays text, since JavaScript rounds whole numbers above 2^53.
+  const text = await (await post("export", { player })).text();
   show(
     `Data of ${player}`,
-    data.data,
-    button("Export", () => offer(file, `${player}.json`)),
+    text,
+    button("Export", () => offer(new Blob([text]), `${player}.json`)),
   );
 }
 

@@ -45,6 +45,10 @@ final class Api {
       switch (operation) {
         case BACKUP -> backUp(arguments, reply);
         case DOWNLOAD -> download(arguments, reply.file("application/octet-stream"));
+        // The page shows this as it is, since parsing it there would round large numbers.
+        case EXPORT ->
+            reply.text(
+                200, "application/json", router.ask(operation, arguments).toPrettyString() + "\n");
         default -> reply.json(200, router.ask(operation, arguments));
       }
     } catch (TactusException | IOException failure) {
