@@ -119,6 +119,38 @@ class SuspensionTest extends RecordFixture {
     assertThat(refusal(admin(rooms -> rooms.retry(room.id())))).isEqualTo("404 no_room");
   }
 
+  private String tryJoinOrCreate(Map<String, String> options) {
+    return refusal(ann.request(ROOMS, JOIN_OR_CREATE, Map.of("kind", "game", "options", options)));
+  }
+
+  @Test
+  void joinOrCreateIsRefusedWhileTheMatchIsSuspendedAndThenLeadsBackToIt() throws IOException {
+    playUntilTheDiskFails();
+    assertThat(tryJoinOrCreate(Map.of())).isEqualTo("503 paused");
+    admin(rooms -> rooms.retry(room.id()));
+    assertThat(tryJoinOrCreate(Map.of())).isEqualTo("503 paused");
+
+    setDiskFailing(false);
+    assertThat(tryJoinOrCreate(Map.of())).isEqualTo("503 paused");
+    assertThat(ann.joinOrCreate("game", Map.of("mode", "team"), null).id()).isNotEqualTo(room.id());
+    admin(rooms -> rooms.retry(room.id()));
+    assertThat(ann.joinOrCreate("game").id()).isEqualTo(room.id());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void joinOrCreatePassesOverAMatchThatIsSuspendedForFiveMinutes(boolean isUnloaded)
+      throws IOException {
+    playUntilTheDiskFails();
+    if (isUnloaded) {
+      admin(rooms -> rooms.retry(room.id()));
+    }
+    node.advance(seconds(280));
+    assertThat(tryJoinOrCreate(Map.of())).isEqualTo("503 paused");
+    node.advance(seconds(30));
+    assertThat(ann.joinOrCreate("game").id()).isNotEqualTo(room.id());
+  }
+
   @Test
   void aMatchWhoseRecordWasDeletedCanBeClosed() throws IOException {
     playUntilTheDiskFails();

@@ -150,6 +150,14 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   }
 
   @Override
+  public List<String> seatsOf(Player player) {
+    return placesOf(player).stream()
+        .filter(place -> place.isSeat && place.isListed)
+        .map(place -> place.room)
+        .toList();
+  }
+
+  @Override
   public CompletionStage<Set<Integer>> nodesOf(Player player) {
     List<GateMember> seats = placesOf(player).stream().filter(place -> place.isSeat).toList();
     return awaitBriefly(

@@ -48,10 +48,18 @@ public final class RoomClient {
   static final RpcMethod<Submission, Boolean> SUBMIT = RpcMethod.of("submit", Submission.class);
   static final RpcMethod<PlaybackOffer, String> PLAYBACK =
       RpcMethod.of("offer playback", PlaybackOffer.class, String.class);
-  static final RpcMethod<JoinBalancer.Wish, Boolean> HOLDS =
-      RpcMethod.of("holds seat", JoinBalancer.Wish.class);
+  static final RpcMethod<JoinBalancer.Wish, Holding> HOLDS =
+      RpcMethod.of("holds seat", JoinBalancer.Wish.class, Holding.class);
+  static final RpcMethod<String, Boolean> IS_OVERDUE = RpcMethod.of("is overdue", String.class);
+  static final RpcMethod<MissingRoom, Boolean> MAY_MATCH =
+      RpcMethod.of("may match", MissingRoom.class);
 
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(20), Duration.ofMillis(500));
+
+  /** {@code rooms} are all that a node runs with the player in them, whatever their terms. */
+  record Holding(boolean matches, List<String> rooms) {}
+
+  record MissingRoom(String room, JoinBalancer.Wish wish) {}
 
   /** No room is found by an empty key. */
   record Order(String kind, String key, String options, boolean isPrivate) {}

@@ -18,8 +18,10 @@ import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.MessageKey;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.value.RawData;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 
@@ -69,10 +71,20 @@ public final class RoomEndpoint {
         RoomClient.HOLDS,
         wish -> {
           RawData options = RawData.ofJson(wish.options());
-          return lobbies
-              .forJoiner(wish.kind(), wish.player(), options)
-              .thenCompose(lobby -> lobby.holds(wish.player(), options));
+          List<String> rooms = registry.roomsOf(wish.player());
+          return Stages.attempt(() -> lobbies.forJoiner(wish.kind(), wish.player(), options))
+              .thenCompose(lobby -> lobby.holds(wish.player(), options))
+              .exceptionally(Lobby::noIfRefused)
+              .thenApply(matches -> new RoomClient.Holding(matches, rooms));
         });
+    mesh.answer(RoomClient.IS_OVERDUE, room -> completedFuture(lobbies.isOverdue(room)));
+    mesh.answer(
+        RoomClient.MAY_MATCH,
+        asked ->
+            lobbies.mayMatch(
+                asked.room(),
+                lobbies.require(asked.wish().kind()),
+                RawData.ofJson(asked.wish().options())));
     mesh.answer(
         RoomClient.KIND,
         kind -> {

@@ -5,12 +5,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tactus.api.Player;
+import dev.tactus.core.config.Conf;
 import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.Nodes;
 import dev.tactus.core.lobby.Lobbies;
 import dev.tactus.core.lobby.RoomRequests;
 import dev.tactus.core.playback.Playback;
 import dev.tactus.core.service.Failures;
+import dev.tactus.core.service.Stages;
 import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.Route;
@@ -45,6 +47,8 @@ public final class RoomRequestRouter {
   public interface Seating {
     /** The id of the player's only room. Throws if they have no seat, or several. */
     String onlySeatOf(Player player);
+
+    List<String> seatsOf(Player player);
 
     /** The nodes that have the player's rooms. It waits a little for a room that is moving. */
     CompletionStage<Set<Integer>> nodesOf(Player player);
@@ -95,9 +99,38 @@ public final class RoomRequestRouter {
   }
 
   private CompletionStage<Integer> holderOrBalanced(
-      Map<Integer, Boolean> holds, JoinBalancer.Wish wish) {
-    Optional<Integer> holder = holds.keySet().stream().filter(holds::get).findFirst();
-    return holder.isPresent() ? completedFuture(holder.get()) : balance(wish);
+      Map<Integer, RoomClient.Holding> holds, JoinBalancer.Wish wish) {
+    Optional<Integer> holder =
+        holds.keySet().stream().filter(node -> holds.get(node).matches()).findFirst();
+    if (holder.isPresent()) {
+      return completedFuture(holder.get());
+    }
+    List<CompletionStage<Boolean>> checks =
+        seating.seatsOf(wish.player()).stream()
+            .filter(room -> holds.values().stream().noneMatch(node -> node.rooms().contains(room)))
+            .map(room -> mustWaitFor(room, wish))
+            .toList();
+    return Stages.gather(checks)
+        .thenCompose(
+            waits -> waits.contains(true) ? failedFuture(Failures.paused()) : balance(wish));
+  }
+
+  /**
+   * No node runs this room now. Any can read its terms, but only its owner knows since when it
+   * waits.
+   */
+  private CompletionStage<Boolean> mustWaitFor(String room, JoinBalancer.Wish wish) {
+    int reader =
+        Nodes.pick(mesh.nodes.preferQuick(placement.nodesWith(wish.kind())), room.hashCode());
+    return mesh.askQuickly(
+            reader, RoomClient.MAY_MATCH, new RoomClient.MissingRoom(room, wish), BALANCER_WAIT)
+        .exceptionally(unknown -> true)
+        .thenCompose(
+            mayMatch ->
+                mayMatch
+                    ? mesh.survey(mesh.nodes.withRole(Conf.Role.GAME), RoomClient.IS_OVERDUE, room)
+                        .thenApply(overdue -> !overdue.containsValue(true))
+                    : completedFuture(false));
   }
 
   private CompletionStage<Integer> balance(JoinBalancer.Wish wish) {

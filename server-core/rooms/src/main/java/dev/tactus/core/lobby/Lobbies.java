@@ -6,19 +6,25 @@ import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.build.DeclaredKinds;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.io.BlockingPool;
+import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Kind;
 import dev.tactus.core.plugin.Generation;
 import dev.tactus.core.plugin.PluginListener;
 import dev.tactus.core.plugin.ServiceContexts;
 import dev.tactus.core.plugin.ServiceLauncher;
+import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.room.LiveRoom;
 import dev.tactus.core.service.Capability;
+import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Registrations;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Services;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.value.RawData;
+import dev.tactus.spi.record.Journal;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -154,7 +160,8 @@ public final class Lobbies implements PluginListener {
 
   /**
    * The lobby for a player's "join or create": that of a seat which they have on these terms, even
-   * in an older build, or else the current one.
+   * in an older build, or else the current one. It fails with a 503 while such a seat's match isn't
+   * running.
    */
   public CompletionStage<Lobby> forJoiner(@Nullable String kind, Player player, RawData options) {
     CompletionStage<Optional<Lobby>> found = completedFuture(Optional.empty());
@@ -169,7 +176,53 @@ public final class Lobbies implements PluginListener {
                           .exceptionally(misfit -> false)
                           .thenApply(holds -> Optional.of(old).filter(same -> holds)));
     }
-    return found.thenApply(holder -> holder.orElseGet(() -> require(kind)));
+    return found.thenCompose(
+        holder ->
+            holder.isPresent()
+                ? completedFuture(holder.get())
+                : unlessWaiting(require(kind), player, options));
+  }
+
+  private CompletionStage<Lobby> unlessWaiting(Lobby lobby, Player player, RawData options) {
+    List<CompletionStage<Boolean>> checks =
+        opener.registry().placesOf(player).stream()
+            .filter(place -> place.isSeat() && !(place.room() instanceof LiveRoom))
+            .map(place -> place.room().id())
+            .filter(room -> !isOverdue(room))
+            .map(room -> mayMatch(room, lobby, options))
+            .toList();
+    return Stages.gather(checks)
+        .thenApply(
+            matches -> {
+              if (matches.contains(true)) {
+                throw Failures.paused();
+              }
+              return lobby;
+            });
+  }
+
+  public boolean isOverdue(String room) {
+    return opener.launcher().suspensions().isOverdue(room);
+  }
+
+  /**
+   * Whether a match that isn't running is a public one on these terms. It may be, if its record
+   * can't be read.
+   */
+  public CompletionStage<Boolean> mayMatch(String room, Lobby lobby, RawData options) {
+    return BlockingPool.submit(
+            opener.launcher().finalizer().blocking(),
+            Lobbies.class.getClassLoader(),
+            () -> openingOf(room))
+        .thenCompose(opening -> lobby.matches(opening, options))
+        .exceptionally(unknown -> true);
+  }
+
+  private Opening openingOf(String room) throws IOException {
+    Journal journal = opener.launcher().recorders().journal().orElseThrow();
+    try (MatchRecord record = new MatchRecord(journal.read(Long.parseUnsignedLong(room)))) {
+      return record.opening();
+    }
   }
 
   private List<Lobby> olderLobbiesOf(Player player, String kind) {

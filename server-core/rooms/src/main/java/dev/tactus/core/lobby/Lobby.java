@@ -127,6 +127,28 @@ public final class Lobby implements Service, RoomListing {
     return ask(() -> completedFuture(holding(player, termsOf(options)).isPresent()));
   }
 
+  /** Whether "join or create" would find a room that was opened so. Safe on any thread. */
+  CompletionStage<Boolean> matches(Opening opening, RawData options) {
+    if (!opening.getKind().equals(kind.name()) || !opening.getCode().isEmpty()) {
+      return completedFuture(false);
+    }
+    RawData own = RawData.ofJson(opening.getOptions());
+    return ask(() -> completedFuture(termsOf(own).equals(termsOf(options))))
+        .exceptionally(Lobby::noIfRefused);
+  }
+
+  /**
+   * Options that a kind can't read match none of its rooms. Any other failure leaves the question
+   * open.
+   */
+  public static boolean noIfRefused(Throwable failure) {
+    TactusException why = Failures.explainQuietly(failure);
+    if (why.code() > 500) {
+      throw why;
+    }
+    return false;
+  }
+
   /** Runs the kind's admission alone, and gives the seat's data. */
   public CompletionStage<ByteString> admit(
       @Nullable MessageKey key, RawData options, Player player, RawData join, boolean isSpectator) {
@@ -231,12 +253,18 @@ public final class Lobby implements Service, RoomListing {
   /** The seat or the room may be gone by the step that takes this join. */
   private CompletionStage<Void> reenter(
       RoomIndex.Entry entry, Joiner joiner, Supplier<CompletionStage<Void>> asNewcomer) {
+    if (entry.room.isPaused()) {
+      throw Failures.paused();
+    }
     return enter(entry, joiner, Input.Join.Pass.EXPECTED, Pass.NONE)
         .exceptionallyCompose(Stages.onRefusal(asNewcomer, "reservation_over", "no_room"));
   }
 
   private Optional<RoomIndex.Entry> holding(Player player, ByteString terms) {
-    return index.holding(player, registry.roomsOf(player), terms);
+    return index.holding(
+        player,
+        registry.roomsOf(player).stream().filter(room -> !lobbies.isOverdue(room)).toList(),
+        terms);
   }
 
   /** The index lags the rooms by up to a step, so a room may turn out full, locked or closed. */

@@ -31,6 +31,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Suspensions {
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
   /**
    * What to do at the next attempt.
@@ -213,6 +214,11 @@ public final class Suspensions {
   /** Whether it has lasted so long that messages should be refused rather than held. */
   public boolean isLasting(String room) {
     return timeOf(room).compareTo(conf.hold()) >= 0;
+  }
+
+  /** Whether it has lasted so long that "join or create" should give its players another room. */
+  public boolean isOverdue(String room) {
+    return timeOf(room).compareTo(LONGEST_WAIT) >= 0;
   }
 
   /** The oldest matches first. */
