@@ -21,6 +21,8 @@ import { pageUrl, settingsOf } from "./settings.js";
  * @property {any} [labels]
  */
 
+const REMEMBERED_ENDS = 256;
+
 /**
  * A connection to a Tactus server that mends itself. Each `on…` method returns a function that
  * unsubscribes.
@@ -32,6 +34,8 @@ export class Client {
   #session;
   /** @type {Credentials | undefined} */
   #guest;
+  /** @type {string[]} The last ends that were told, since the server may repeat one. */
+  #ends = [];
 
   /**
    * Starts to connect. Requests can be made at once.
@@ -259,10 +263,21 @@ export class Client {
     );
   }
 
+  /** Returns whether it is news. @param {string} end */
+  #noteEnd(end) {
+    if (this.#ends.includes(end)) {
+      return false;
+    }
+    this.#ends = [end, ...this.#ends.slice(0, REMEMBERED_ENDS - 1)];
+    return true;
+  }
+
   /** @param {import("./protocol.js").Envelope} push */
   #receive(push) {
     const { type, action, room = "", data } = push;
-    if (type === ROOMS.type && action === ROOMS.closed && !this.rooms.has(room) && !data.kicked) {
+    const isEnd = type === ROOMS.type && action === ROOMS.closed && !data.kicked;
+    const isNews = isEnd && this.#noteEnd(`${this.player} ${room} ${data.reason}`);
+    if (isNews && !this.rooms.has(room)) {
       this.#listeners.tell("missed result", { room, ...data });
     } else if (type === ROOMS.type || type === IN_ROOM) {
       this.#seats.receive(push);

@@ -150,6 +150,32 @@ test("a match that ends while its player is away tells its result at the next lo
   assert.deepEqual(results, [{ room: bobs.id, reason: "finished", outcome: { count: 1 } }]);
 });
 
+test("a result that the server repeats is told once", async (t) => {
+  let closes = 0;
+  class Unacknowledging extends WebSocket {
+    /** @param {string} url */
+    constructor(url) {
+      super(url);
+      this.on("message", (frame) => (closes += Number(`${frame}`.includes('"finished"'))));
+    }
+
+    /** @override @param {any} frame */
+    send(frame) {
+      super.send(frame.replace(/"seq":\d+/, '"seq":0'));
+    }
+  }
+  const device = { method: "guest", device: "the device of one who hears twice" };
+  const ann = connect(t, server, { WebSocket: Unacknowledging });
+  const results = heard((listener) => ann.onMissedResult(listener));
+  await ann.login(device);
+  await (await ann.create("board")).request(FINISH);
+  await until(() => closes === 1);
+  await ann.login(device);
+  await until(() => closes === 2);
+  await ann.request(PROBE, ECHO, {});
+  assert.deepEqual(results, []);
+});
+
 test("a client that can't get back gives up", async (t) => {
   const { ann, anns, statuses, cut } = await scene(t, { giveUpAfter: 2000 });
   await cut();

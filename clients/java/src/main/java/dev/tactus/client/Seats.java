@@ -1,6 +1,8 @@
 package dev.tactus.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -9,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rooms that the player is in. */
 final class Seats {
+  private static final int REMEMBERED_ENDS = 256;
+
   private record Seat(String room, @Nullable String code) {}
 
   final Listeners<Room.Result> resultListeners = new Listeners<>();
@@ -16,6 +20,9 @@ final class Seats {
   private final Loop loop;
   private final Connection connection;
   private final Map<String, Room> rooms = new ConcurrentHashMap<>();
+
+  /** The last ends that the player has been told of, since the server may repeat one. */
+  private final Deque<String> ends = new ArrayDeque<>();
 
   Seats(Loop loop, Connection connection) {
     this.loop = loop;
@@ -67,13 +74,17 @@ final class Seats {
   /** A push may still arrive for a room that has just been left. */
   void onPush(Incoming push) {
     Room room = rooms.get(push.room());
-    if (room == null) {
-      if (push.type() == Protocol.ROOMS && push.action() == Protocol.CLOSED) {
-        Room.Closed how = closedOf(push.data().asTree());
-        if (!how.kicked()) {
-          resultListeners.tell(new Room.Result(push.room(), how.reason(), how.outcome()));
-        }
+    if (push.type() == Protocol.ROOMS && push.action() == Protocol.CLOSED) {
+      Room.Closed how = closedOf(push.data().asTree());
+      boolean isNews = !how.kicked() && noteEnd(push.room() + " " + how.reason());
+      if (room != null) {
+        close(room, how);
+      } else if (isNews) {
+        resultListeners.tell(new Room.Result(push.room(), how.reason(), how.outcome()));
       }
+      return;
+    }
+    if (room == null) {
       return;
     }
     if (push.type() != Protocol.ROOMS) {
@@ -86,11 +97,26 @@ final class Seats {
       case Protocol.STATE -> room.show(data.path("state"), tick);
       case Protocol.PATCH ->
           room.show(JsonPatch.apply(room.state().asTree(), data.path("patch")), tick);
-      case Protocol.CLOSED -> close(room, closedOf(data));
+
       case Protocol.POSITION -> room.moveTo(Room.Position.of(push.data()));
       case Protocol.PAUSED -> room.setPaused(data.path("paused").asBoolean());
       default -> {}
     }
+  }
+
+  private boolean noteEnd(String end) {
+    if (ends.contains(end)) {
+      return false;
+    }
+    if (ends.size() == REMEMBERED_ENDS) {
+      ends.removeFirst();
+    }
+    return ends.add(end);
+  }
+
+  /** Another player may be owed the end of the same match. */
+  void forgetEnds() {
+    ends.clear();
   }
 
   private static Room.Closed closedOf(JsonNode data) {

@@ -77,6 +77,7 @@ final class Session implements Connection.Owner {
   private String begin(Welcome welcome, Data credentials, boolean isAfresh) {
     if (!welcome.player().equals(player())) {
       seats.closeAll("logged_out");
+      seats.forgetEnds();
     }
     login = new Login(welcome.player(), welcome.resume(), credentials);
     List<Room> lost = seats.adopt(welcome.rooms(), requireNonNullElse(welcome.ended(), List.of()));

@@ -115,7 +115,11 @@ class ResumeTest extends ClientFixture {
         "{'type':1002,'action':102,'room':'r0','seq':1,'data':{'reason':'finished','outcome':3}}");
     server.say(
         "{'type':1002,'action':102,'room':'r1','seq':2,'data':{'reason':'finished','outcome':4}}");
-    assertThat(heard).containsExactly("missed r0 3", "r1 finished 4");
+    server.say(
+        "{'type':1002,'action':102,'room':'r0','seq':3,'data':{'reason':'finished','outcome':3}}");
+    server.say(
+        "{'type':1002,'action':102,'room':'r1','seq':4,'data':{'reason':'finished','outcome':4}}");
+    assertThat(heard).as("repeats are dropped").containsExactly("missed r0 3", "r1 finished 4");
   }
 
   @Test

@@ -24,9 +24,19 @@ class ResultsTest extends LuaFixture {
       }
       """;
 
+  private static final String DUEL =
+      """
+      return {
+        on_create = function(room)
+          room:after(60, function() room:close "too_slow" end)
+        end,
+      }
+      """;
+
   @BeforeEach
   void openTheInn() {
     script("rooms/inn.lua", INN);
+    script("rooms/duel.lua", DUEL);
     script(
         "service/clerk.lua",
         """
@@ -65,5 +75,29 @@ class ResultsTest extends LuaFixture {
     assertThat(eval("return tactus.store:group('books'):get 'winner'")).isEqualTo("ann");
     assertThat(node.login("bob").room(room.id()).outcome(JsonNode.class))
         .hasToString("{\"winner\":\"ann\"}");
+  }
+
+  @Test
+  void aCrashHoldsATurnsClockUntilThePlayerIsBackAndGivesBackASecondAtMost() {
+    TestClient ann = node.login("ann");
+    TestRoom room = ann.joinOrCreate("duel");
+    node.advance(Duration.ofMillis(45_300));
+    node.crash();
+    node.advance(Duration.ofSeconds(8));
+    ann.resume();
+
+    node.advance(Duration.ofMillis(14_600));
+    assertThat(room.closedReason()).isEmpty();
+    node.advance(Duration.ofMillis(1100));
+    assertThat(room.closedReason()).contains("too_slow");
+  }
+
+  @Test
+  void joinOrCreateFindsASeatAfterAReload() {
+    String room = node.login("ann").joinOrCreate("duel").id();
+    script("rooms/duel.lua", DUEL.replace("60", "30"));
+    node.reload("lua", LuaPlugin.class);
+    assertThat(node.login("bob").joinOrCreate("duel").id()).isNotEqualTo(room);
+    assertThat(node.login("ann").joinOrCreate("duel").id()).isEqualTo(room);
   }
 }

@@ -186,6 +186,11 @@ public final class TestClient implements AutoCloseable {
     node.settle();
   }
 
+  /** The connection dies, and the server doesn't notice. */
+  void sever() {
+    link.sever();
+  }
+
   private void receive(byte[] frame) {
     JsonNode envelope = node.values.tree(frame);
     int type = envelope.path("type").asInt();
@@ -203,6 +208,12 @@ public final class TestClient implements AutoCloseable {
     pushes.add(envelope);
     if (type == Protocol.ROOMS) {
       room(envelope.path("room").asText()).receive(action, envelope.path("data").deepCopy());
+    }
+    if (type == Protocol.ROOMS && action == Protocol.CLOSED) {
+      // A real client's next heartbeat does this, so that the result isn't sent again.
+      Map<String, Object> ping =
+          Map.of("type", Protocol.SESSION, "action", Protocol.PING, "data", Map.of("seq", lastSeq));
+      link.fromClient(node.values.encode(ping).json());
     }
   }
 }

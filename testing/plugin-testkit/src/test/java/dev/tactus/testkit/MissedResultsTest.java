@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A player who is away when their match ends gets its result later, once. */
+/** A player who is away when their match ends gets its result later. */
 class MissedResultsTest extends AdminFixture {
   private TestClient ann;
   private TestClient bob;
@@ -118,11 +122,72 @@ class MissedResultsTest extends AdminFixture {
   void aResultThatWentIntoADeadConnectionIsKept() {
     builder.set("limits.idle_timeout", "20s");
     play(null);
+    bob.sever();
     anns.request(FINISH, null);
     ann.close();
     node.advance(seconds(21));
     assertBobGetsItOnce();
     assertThat(resultsOf(login("ann"))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFreshLoginGetsWhatWentIntoAConnectionThatStillSeemsAlive(boolean crashes) {
+    play(null);
+    bob.sever();
+    anns.request(FINISH, null);
+    node.settle();
+    if (crashes) {
+      node.crash();
+    }
+    assertBobGetsItOnce();
+    assertThat(resultsOf(login("ann"))).isEmpty();
+  }
+
+  private RawClient loginRaw() {
+    RawClient client = new RawClient(node, "127.0.0.1");
+    client.ask(RawClient.LOGIN, Map.of("method", "guest", "device", "a phone in a tunnel"));
+    return client;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nothing, 1",
+    "ack, 0",
+    "old ack, 1",
+    "one ping, 1",
+    "two pings, 0",
+    "close, 0",
+    "late close, 1",
+    "reset, 1",
+    "logout, 0"
+  })
+  void itIsSentUntilTheClientShowsThatItHasCome(String sign, int repeats) {
+    builder.set("limits.idle_timeout", "60s");
+    play(null);
+    RawClient cat = loginRaw();
+    cat.request(ROOMS, JOIN, Map.of("room", anns.id()));
+    anns.request(FINISH, null);
+    assertThat(loginRaw().pushes()).as("the first repeat").hasSize(1);
+
+    RawClient back = loginRaw();
+    assertThat(back.pushes()).as("the second repeat").hasSize(1);
+    switch (sign) {
+      case "ack" -> back.ask(RawClient.PING, Map.of("seq", 1));
+      case "old ack" -> List.of(0, 0).forEach(seq -> back.ask(RawClient.PING, Map.of("seq", seq)));
+      case "one ping" -> back.ask(RawClient.PING, Map.of());
+      case "two pings" -> List.of(1, 2).forEach(each -> back.ask(RawClient.PING, Map.of()));
+      case "close" -> back.closeCleanly();
+      case "late close" -> {
+        node.advance(seconds(16));
+        back.closeCleanly();
+      }
+      case "reset" -> back.hangUp();
+      case "logout" -> back.ask(RawClient.LOGOUT, Map.of());
+      default -> {}
+    }
+    node.crash();
+    assertThat(loginRaw().pushes()).hasSize(repeats);
   }
 
   @Test
@@ -161,11 +226,14 @@ class MissedResultsTest extends AdminFixture {
     play(null);
     List<TestRoom> rooms =
         Stream.generate(() -> ann.create("game", null, null)).limit(101).toList();
-    rooms.forEach(room -> bob.join(room.id()));
-    bob.close();
+    RawClient cat = loginRaw();
+    rooms.forEach(room -> cat.request(ROOMS, JOIN, Map.of("room", room.id())));
+    cat.hangUp();
     rooms.forEach(room -> room.request(FINISH, null));
     node.settle();
-    assertThat(resultsOf(login("bob"))).hasSize(100);
-    assertThat(resultsOf(login("bob"))).hasSize(1);
+    RawClient back = loginRaw();
+    assertThat(back.pushes()).hasSize(100);
+    back.closeCleanly();
+    assertThat(loginRaw().pushes()).hasSize(1);
   }
 }

@@ -94,6 +94,12 @@ final class RawClient implements Link {
     node.settle();
   }
 
+  /** The client ends its side of the connection in order. */
+  void closeCleanly() {
+    execute(server::onEndOfInput);
+    node.settle();
+  }
+
   boolean isOpen() {
     node.settle();
     return open;

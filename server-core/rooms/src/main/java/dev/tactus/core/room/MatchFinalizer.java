@@ -55,10 +55,10 @@ public record MatchFinalizer(
       Kind kind,
       ServiceCell cell,
       Closing closing,
-      List<Player> away,
+      List<Player> owed,
       CompletionStage<Boolean> hasRecord) {
     CompletionStage<?> released = discard(cell, closing.getOpening());
-    CompletionStage<?> kept = keepResult(cell, closing, away);
+    CompletionStage<?> kept = keepResult(cell, closing, owed);
     return report(kind, cell, closing)
         .thenCompose(heard -> kept)
         .thenCompose(stored -> released)
@@ -75,14 +75,14 @@ public record MatchFinalizer(
     return opening.getKey().isEmpty() ? completedFuture(null) : cell.adopt(keys.release(opening));
   }
 
-  /** Keeps the match's end for the players who are away. */
-  public CompletionStage<?> keepResult(ServiceCell cell, Closing closing, List<Player> away) {
-    if (away.isEmpty()) {
+  /** Keeps the match's end for these players, until each is known to have it. */
+  public CompletionStage<?> keepResult(ServiceCell cell, Closing closing, List<Player> owed) {
+    if (owed.isEmpty()) {
       return completedFuture(null);
     }
     PushMessage closed =
         Viewers.closedPush(roomOf(closing), closing.getReason(), closing.getOutcomeBytes(), false);
-    return store(cell, roomOf(closing), "keeping of the result", () -> results.keep(away, closed))
+    return store(cell, roomOf(closing), "keeping of the result", () -> results.keep(owed, closed))
         .exceptionally(logged -> null);
   }
 

@@ -77,8 +77,9 @@ final class OutputDispatcher {
       pending.releaseLanded(room.stepper.match());
     } else {
       // A room that has only run empty has no result for those who have lost their seats.
-      List<Player> away =
-          members.unreachable(
+      List<Player> owed =
+          members.owedResult(
+              closed.reason(),
               closed.reason().equals("empty") ? List.of() : room.stepper.match().absent());
       members.close(
           closed.reason(),
@@ -87,7 +88,7 @@ final class OutputDispatcher {
             pending.releaseAll();
             answerTheRest.run();
           });
-      room.lifecycle.onClosed(closed, away);
+      room.lifecycle.onClosed(closed, owed);
     }
   }
 

@@ -123,7 +123,7 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
   }
 
   /** The room's last output has left. */
-  void onClosed(Output.Closed closed, List<Player> away) {
+  void onClosed(Output.Closed closed, List<Player> owed) {
     if (closed.reason().equals("tick_failed")) {
       LOG.error(
           "Room {} of {} is closed, since its tick keeps throwing",
@@ -134,7 +134,7 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
     halt(RoomPhase.HALTED, Match.noRoom());
     finish(
         room.stepper.closing(closed.reason()).setOutcomeBytes(closed.outcome()).setIsOwnEnd(true),
-        away,
+        owed,
         completedFuture(room.isRecorded()));
   }
 
@@ -207,7 +207,7 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
   private void closeAs(String reason, TactusException why) {
     room.pause.end(true);
     room.stepper.departures.releaseAll();
-    List<Player> away = room.stepper.members.unreachable(room.stepper.match().absent());
+    List<Player> owed = room.stepper.members.owedResult(reason, room.stepper.match().absent());
     room.stepper.members.close(
         reason,
         ByteString.EMPTY,
@@ -218,13 +218,13 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
     StepRecorder recorder = room.stepper.recorder;
     finish(
         room.stepper.closing(reason),
-        away,
+        owed,
         recorder == null ? completedFuture(false) : cell.adopt(recorder.queue.shut()));
   }
 
   private void finish(
-      Closing.Builder closing, List<Player> away, CompletionStage<Boolean> hasRecord) {
-    exitAfter(finalizer.finish(room.kind(), cell, closing.build(), away, hasRecord));
+      Closing.Builder closing, List<Player> owed, CompletionStage<Boolean> hasRecord) {
+    exitAfter(finalizer.finish(room.kind(), cell, closing.build(), owed, hasRecord));
   }
 
   private void exitAfter(CompletionStage<?> lastWork) {

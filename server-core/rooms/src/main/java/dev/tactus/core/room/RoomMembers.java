@@ -163,13 +163,17 @@ final class RoomMembers {
   }
 
   /**
-   * Those who would not hear of a close now: the seated who are away, and those in {@code absent}.
+   * Those for whom a close is kept: the seated, since any connection may be dead, and those in
+   * {@code absent}. A node that stops would hear no acknowledgement, so it keeps none for the
+   * connected.
    */
-  List<Player> unreachable(List<Player> absent) {
-    Stream<Player> away =
+  List<Player> owedResult(String reason, List<Player> absent) {
+    boolean isStopping = reason.equals("stopping");
+    Stream<Player> owed =
         viewers.everyone().stream()
-            .filter(player -> viewers.has(player, true) && !registry.presence.isConnected(player));
-    return Stream.concat(away, absent.stream()).distinct().toList();
+            .filter(player -> viewers.has(player, true))
+            .filter(player -> !isStopping || !registry.presence.isConnected(player));
+    return Stream.concat(owed, absent.stream()).distinct().toList();
   }
 
   /**

@@ -198,10 +198,14 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
     // TLS can signal the end of input without closing the TCP connection.
     if (event instanceof ChannelInputShutdownEvent
         || (event instanceof SslCloseCompletionEvent notified && notified.isSuccess())) {
-      requireNonNull(handler).onEndOfInput();
+      reportEndOfInput();
     } else if (event instanceof ConnectionGuard.CutOff cause) {
       onCutOff(cause);
     }
+  }
+
+  protected final void reportEndOfInput() {
+    requireNonNull(handler).onEndOfInput();
   }
 
   private void onCutOff(ConnectionGuard.CutOff cause) {

@@ -44,6 +44,7 @@ final class WebSocketLink extends ChannelLink {
     WebSocketFrame frame = (WebSocketFrame) message;
     try {
       if (frame instanceof CloseWebSocketFrame close) {
+        reportEndOfInput();
         closeWith(
             close.statusCode() <= HIGHEST_STATUS
                 ? close.retain()

@@ -41,9 +41,6 @@ final class ClientConnection implements Link.Handler, RequestSource {
   /** Set on the turn of the login service. */
   volatile @Nullable Session session;
 
-  /** Whether it is closed because the client has been silent for too long. */
-  volatile boolean hasTimedOut;
-
   private final Gateway gateway;
   private final PingHandler heartbeat = new PingHandler();
   private final Limits limits;
@@ -105,6 +102,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   private void process(byte[] frame) {
     lastHeard = gateway.clock.nanos();
+    heartbeat.onFrame(this, gateway);
     boolean withinRate = rate.tryTake(lastHeard);
     InboundReader reader = new InboundReader(gateway, frame);
     Inbound envelope;
@@ -190,7 +188,10 @@ final class ClientConnection implements Link.Handler, RequestSource {
     }
     PingHandler.Pong pong =
         heartbeat.answer(
-            reader.data(gateway.values.dataType(PingHandler.Ping.class)), this, gateway);
+            reader.data(gateway.values.dataType(PingHandler.Ping.class)),
+            envelope.index() != 0,
+            this,
+            gateway);
     if (envelope.index() != 0) {
       sendReply(envelope, gateway.values.encode(pong));
     }
@@ -379,7 +380,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
     if (now < idleAt) {
       setAlarmBy(Math.min(idleAt, nextTimeout));
     } else {
-      hasTimedOut = true;
+
       finish();
       setAlarmBy(nextTimeout);
     }
@@ -387,6 +388,10 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   @Override
   public void onEndOfInput() {
+    // After a long silence, it may be a proxy that closes for a client which is long gone.
+    if (gateway.clock.nanos() - lastHeard <= 2 * gateway.conf.sessions().heartbeat().toNanos()) {
+      gateway.lifecycle.results.onReceived(this, Long.MAX_VALUE);
+    }
     finish();
   }
 

@@ -223,6 +223,7 @@ public final class LoginService implements Service {
   }
 
   private void logout(ClientRequest<Void> request) {
+    lifecycle.results.onReceived(request.client(), Long.MAX_VALUE);
     Session session = request.client().session;
     CompletionStage<?> ended = session == null ? completedStage(null) : lifecycle.end(session);
     request.failWith(ended.thenRun(request::reply));

@@ -17,14 +17,15 @@ import dev.tactus.core.timer.Backoff;
 import dev.tactus.core.value.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the end of a match for a player who was away, until their next login or resume. It is among
- * the player's keys in the store, so any gate finds it, and it is erased with them. Runs on the
- * login service's turn.
+ * Keeps the end of a match for each of its players, until their client is known to have it. It is
+ * among the player's keys in the store, so any gate finds it, and it is erased with them. Runs on
+ * the login service's turn.
  */
 public final class MissedResults {
   private static final Logger LOG = LoggerFactory.getLogger("sessions");
@@ -75,18 +76,17 @@ public final class MissedResults {
                     : store.ofPlayer(player).once(room).write(write))
         .thenRun(
             () -> {
-              // They may be back already, or have been online since they lost their seat.
+              // They may have had it already, or have come back in the meantime.
               deliver(player);
               directory.deliverResultsElsewhere(player);
             });
   }
 
-  /** A connection that has timed out may have been dead when these pushes were written to it. */
-  void keepUnacknowledged(Session session) {
-    for (PushMessage closed : session.unacknowledgedCloses()) {
-      if (cell.plugin().values().tree(requireNonNull(closed.data()).json()).has("outcome")) {
-        keep(session.player, closed);
-      }
+  /** The client has the pushes up to {@code seen}, so their results can go. Safe on any thread. */
+  void onReceived(ClientConnection client, long seen) {
+    Session session = client.session;
+    if (session != null && session.confirm(client, seen)) {
+      deliver(session);
     }
   }
 
@@ -95,40 +95,44 @@ public final class MissedResults {
     return store.ofPlayer(player).keys("", MOST_AT_ONCE).exceptionally(unavailable -> List.of());
   }
 
-  /** Pushes what waits for the player, if they are connected here. Safe on any thread. */
+  /** Pushes what waits for a player who is here, and deletes what they have. Safe on any thread. */
   public void deliver(Player player) {
-    if (sessions.isConnected(player)) {
-      cell.post(
-          () ->
-              BACKOFF.retry(
-                  cell.timers()::after,
-                  () ->
-                      store
-                          .ofPlayer(player)
-                          .keys("", MOST_AT_ONCE)
-                          .thenCompose(
-                              rooms -> Stages.inTurn(rooms, room -> deliver(player, room))),
-                  failure -> {
-                    LOG.debug("The results of player {} can't be delivered yet", player, failure);
-                    return sessions.isConnected(player);
-                  }));
-    }
+    Optional.ofNullable(sessions.find(player)).ifPresent(this::deliver);
   }
 
-  private CompletionStage<?> deliver(Player player, String room) {
-    Group results = store.ofPlayer(player);
+  private void deliver(Session session) {
+    Player player = session.player;
+    cell.post(
+        () ->
+            BACKOFF.retry(
+                cell.timers()::after,
+                () ->
+                    store
+                        .ofPlayer(player)
+                        .keys("", MOST_AT_ONCE)
+                        .thenCompose(rooms -> Stages.inTurn(rooms, room -> deliver(session, room))),
+                failure -> {
+                  LOG.debug("The results of player {} can't be delivered yet", player, failure);
+                  return session.client() != null;
+                }));
+  }
+
+  private CompletionStage<?> deliver(Session session, String room) {
+    Group results = store.ofPlayer(session.player);
     return results
         .get(room, String.class)
         .thenCompose(
             data -> {
-              Session session = sessions.find(player);
-              if (session == null
-                  || data.isEmpty()
-                  || !session.pushClosed(pushOf(room, data.get()))) {
-                return completedStage(null);
+              if (data.isPresent()) {
+                PushMessage closed = pushOf(room, data.get());
+                if (session.hasReceived(closed)) {
+                  return results.delete(room);
+                }
+                if (session.pushClosed(closed)) {
+                  router.onResultSent(session.player, room);
+                }
               }
-              router.onResultSent(player, room);
-              return results.delete(room);
+              return completedStage(null);
             });
   }
 

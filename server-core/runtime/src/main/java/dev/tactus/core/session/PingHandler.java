@@ -17,11 +17,25 @@ final class PingHandler {
   private long pongTime = -1;
   private long pongNanos;
 
-  Pong answer(Ping ping, ClientConnection client, Gateway gateway) {
+  /** The last push before a pong, for a client that doesn't say what it has seen. Else 0. */
+  private long seqAtPong;
+
+  /** A client that goes on after a pong is taken to have the pushes before it. */
+  void onFrame(ClientConnection client, Gateway gateway) {
+    if (seqAtPong != 0) {
+      gateway.lifecycle.results.onReceived(client, seqAtPong);
+      seqAtPong = 0;
+    }
+  }
+
+  Pong answer(Ping ping, boolean wantsPong, ClientConnection client, Gateway gateway) {
     long now = gateway.clock.nanos();
     Session session = client.session;
     if (session != null && ping.seq() != null) {
       session.acknowledge(client, ping.seq());
+      gateway.lifecycle.results.onReceived(client, ping.seq());
+    } else if (session != null && wantsPong) {
+      seqAtPong = session.lastSeq();
     }
     if (session != null && ping.echo() != null && ping.echo() == pongTime) {
       int millis = (int) Math.min(Integer.MAX_VALUE, Math.max(1, (now - pongNanos) / 1_000_000));

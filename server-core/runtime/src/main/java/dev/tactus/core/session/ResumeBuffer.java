@@ -26,6 +26,10 @@ final class ResumeBuffer {
     return ++last;
   }
 
+  long last() {
+    return last;
+  }
+
   /** Whether the buffer still has every push after {@code seen}. */
   boolean reaches(long seen) {
     return seen <= last && seen >= last - kept.size();

@@ -1,14 +1,8 @@
 package dev.tactus.core.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tactus.api.Connection;
 import dev.tactus.api.Player;
 import dev.tactus.core.config.Conf;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * detaching happen on the turn of the login service.
  */
 public final class Session implements PushTarget {
-
-  private static final int REMEMBERED_CLOSES = 16;
 
   final Player player;
 
@@ -28,9 +20,7 @@ public final class Session implements PushTarget {
 
   private final Conf.Sessions limits;
 
-  /** Fingerprints of this series' last closing pushes, which a missed result must not repeat. */
-  private final List<Integer> closes = new ArrayList<>(0);
-
+  private final SentCloses closes = new SentCloses();
   private ResumeBuffer backlog;
   private volatile @Nullable ClientConnection client;
   private volatile long attachment = AWAY;
@@ -50,13 +40,10 @@ public final class Session implements PushTarget {
 
   /** Sends a push once and in order, now or at the resume. */
   public synchronized void push(PushMessage push) {
-    if (push.isClosed()) {
-      if (closes.size() == REMEMBERED_CLOSES) {
-        closes.remove(0);
-      }
-      closes.add(fingerprintOf(push));
-    }
     long seq = backlog.add(push);
+    if (push.isClosed()) {
+      closes.add(push, seq);
+    }
     if (client != null) {
       client.push(push, seq);
     }
@@ -64,25 +51,26 @@ public final class Session implements PushTarget {
 
   /** Sends a room's end unless the client has had it. Returns false if no client is attached. */
   synchronized boolean pushClosed(PushMessage push) {
-    if (client != null && !closes.contains(fingerprintOf(push))) {
+    if (client != null && !closes.wasSent(push)) {
       push(push);
     }
     return client != null;
   }
 
-  private static int fingerprintOf(PushMessage push) {
-    return Objects.hash(push.room(), Arrays.hashCode(requireNonNull(push.data()).json()));
+  synchronized boolean hasReceived(PushMessage close) {
+    return closes.wasReceived(close);
   }
 
-  synchronized List<PushMessage> unacknowledgedCloses() {
-    List<PushMessage> found = new ArrayList<>(0);
-    backlog.replay(
-        (push, seq) -> {
-          if (push.isClosed()) {
-            found.add(push);
-          }
-        });
-    return found;
+  synchronized long lastSeq() {
+    return backlog.last();
+  }
+
+  /**
+   * Takes a sign that the pushes up to {@code seen} have come. Returns whether a close is among the
+   * new ones.
+   */
+  synchronized boolean confirm(ClientConnection from, long seen) {
+    return from.equals(client) && closes.confirm(seen);
   }
 
   /** Sends a push if {@code only} is the current attachment and the client is keeping up. */
@@ -131,7 +119,7 @@ public final class Session implements PushTarget {
    */
   synchronized void attachAfresh(ClientConnection next, long number, Runnable sendReply) {
     backlog = new ResumeBuffer(limits);
-    closes.clear();
+    closes.forgetUnconfirmed();
     attach(next, number, 0, sendReply);
   }
 
@@ -147,6 +135,7 @@ public final class Session implements PushTarget {
     client = next;
     attachment = number;
     next.session = this;
+    closes.confirm(seen);
     sendReply.run();
     backlog.acknowledge(seen);
     backlog.replay(next::push);

@@ -204,9 +204,6 @@ public final class SessionLifecycle {
     if (session != null) {
       session.detach();
       awaitResume(session);
-      if (client.hasTimedOut) {
-        results.keepUnacknowledged(session);
-      }
     }
   }
 

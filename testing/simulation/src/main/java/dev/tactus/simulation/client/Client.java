@@ -3,6 +3,7 @@ package dev.tactus.simulation.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tactus.core.config.Conf;
@@ -33,7 +34,12 @@ public final class Client {
   private static final Duration RETRY = Duration.ofMillis(250);
 
   private record Envelope(
-      int type, int action, int index, @Nullable String room, @Nullable String key, Object data) {}
+      int type,
+      int action,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) int index,
+      @Nullable String room,
+      @Nullable String key,
+      Object data) {}
 
   private record Pending(Envelope envelope, long since, CompletableFuture<Reply> answer) {}
 
@@ -103,6 +109,11 @@ public final class Client {
     byIndex.clear();
   }
 
+  /** Hears no more from the gate, which takes the connection to be alive. */
+  public void goDeaf() {
+    requireNonNull(link).goDeaf();
+  }
+
   private void reconnectSoon() {
     disconnect();
     events.after(
@@ -127,9 +138,14 @@ public final class Client {
 
   public CompletableFuture<Reply> request(
       int type, int action, @Nullable String room, Object data) {
+    return request(type, action, room, "key " + ++lastKey, data);
+  }
+
+  public CompletableFuture<Reply> request(
+      int type, int action, @Nullable String room, @Nullable String key, Object data) {
     Pending request =
         new Pending(
-            new Envelope(type, action, 0, room, "key " + ++lastKey, data),
+            new Envelope(type, action, 0, room, key, data),
             events.nanos(),
             new CompletableFuture<>());
     unanswered.add(request);
@@ -220,6 +236,11 @@ public final class Client {
           envelope.path("type").asInt(),
           envelope.path("action").asInt(),
           envelope.path("data"));
+    }
+    if (envelope.path("type").asInt() == Protocol.ROOMS
+        && envelope.path("action").asInt() == Protocol.CLOSED
+        && link != null) {
+      write(new Envelope(Protocol.SESSION, Protocol.PING, 0, null, null, Map.of("seq", lastSeq)));
     }
   }
 

@@ -86,6 +86,10 @@ final class ClientLink implements Link {
     up.add(delay(), this::close);
   }
 
+  void goDeaf() {
+    isOpenAtClient = false;
+  }
+
   private void closeAtGate() {
     isOpenAtGate = false;
     toClient(onClosed);

@@ -1,5 +1,6 @@
 package dev.tactus.simulation.game;
 
+import dev.tactus.api.TactusException;
 import dev.tactus.api.room.RoomClosed;
 import dev.tactus.api.service.Event;
 import dev.tactus.api.service.Service;
@@ -30,6 +31,9 @@ final class Bank implements Service {
         RoomClosed.class,
         call -> {
           self.checkAlone();
+          if (checks.failingReports.holds()) {
+            throw TactusException.refused("shut", "The bank is shut.");
+          }
           checks.matches.onReported(call.data());
           call.replyWith(
               context

@@ -2,6 +2,7 @@ package dev.tactus.simulation.game;
 
 import dev.tactus.api.PluginContext;
 import dev.tactus.simulation.backend.MemoryBackend;
+import dev.tactus.simulation.world.Condition;
 import dev.tactus.simulation.world.EventQueue;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,9 @@ public final class Checks {
   public final PaymentChecks payments;
   public final MatchChecks matches;
 
+  /** The bank refuses every close report. */
+  public final Condition failingReports;
+
   /**
    * A node sets timers until an unloaded build is collected, which no seed decides. So none ever
    * is.
@@ -19,6 +23,7 @@ public final class Checks {
   final List<PluginContext> generations = new ArrayList<>();
 
   public Checks(EventQueue events, MemoryBackend backend) {
+    failingReports = new Condition(events);
     owners = new OwnerChecks(events);
     payments = new PaymentChecks(events);
     matches = new MatchChecks(events, backend, payments);

@@ -31,6 +31,7 @@ public final class MatchChecks {
     final NavigableMap<Integer, String> seen = new TreeMap<>();
     final Map<Board.Entry, Author> authors = new HashMap<>();
     boolean isClosing;
+    boolean mayBeLeft;
     @Nullable List<String> outcome;
   }
 
@@ -87,7 +88,7 @@ public final class MatchChecks {
       events.fail(
           "room %s has undone entry %d: '%s' is now '%s'"
               .formatted(room, entry.index(), before, entry.text()));
-    } else if (entry.text().startsWith(TestRoom.LEFT)) {
+    } else if (entry.text().startsWith(TestRoom.LEFT) && !of(room).mayBeLeft) {
       events.fail(
           "room "
               + room
@@ -118,6 +119,15 @@ public final class MatchChecks {
     for (int index = 0; index < entries.size(); index++) {
       onSeen(room, new Board.Entry(index, entries.get(index)));
     }
+  }
+
+  public boolean isReported(String room) {
+    return of(room).outcome != null;
+  }
+
+  /** A player of this room is about to leave by choice. */
+  public void expectLeave(String room) {
+    of(room).mayBeLeft = true;
   }
 
   void onReported(RoomClosed report) {

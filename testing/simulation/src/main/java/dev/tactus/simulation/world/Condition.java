@@ -5,7 +5,7 @@ public final class Condition {
   private final EventQueue events;
   private int causes;
 
-  Condition(EventQueue events) {
+  public Condition(EventQueue events) {
     this.events = events;
   }
 
