@@ -21,6 +21,8 @@ local catalog = {
   variables = variables,
   -- The tables that `on_create` has made or changed, as keys. They are state, and the others definitions.
   created = {},
+  -- The tables and functions that only the fields of `room` lead to, as keys.
+  of_room = {},
   -- The modules that were loaded after the kind's script, in order.
   late_modules = {},
   -- The last serial that `on_create` has given out.
@@ -107,7 +109,7 @@ local function walk_table(t, visit)
       visit(type(key) == "string" and name .. "." .. key or name .. "[" .. tostring(key) .. "]", value)
     end
   end
-  if getmetatable(t) then
+  if getmetatable(t) and not rawequal(t, objects.room) then
     visit("getmetatable(" .. name .. ")", getmetatable(t))
   end
 end
@@ -133,9 +135,9 @@ end
 
 -- Names all that is new among `roots`, which has objects by their names, and in the tables of `queue`. It goes breadth
 -- first and in the order of keys, so that every VM gives the same names, and they are short. Returns all it has walked.
-local function walk(roots, queue)
+local function walk(roots, queue, left_out)
   local function visit(name, value)
-    if can_name(value) then
+    if can_name(value) and not (left_out and left_out[value]) then
       queue[#queue + 1] = not names[value] and value or nil
       add_name(name, value)
     end
@@ -147,6 +149,33 @@ local function walk(roots, queue)
     (type(object) == "table" and walk_table or walk_function)(object, visit)
   end
   return queue
+end
+
+-- The objects that the values of `roots` lead to, as keys, but for those in `ends` and behind them.
+function catalog.reachable(roots, ends)
+  local found, queue = {}, {}
+  local function visit(value)
+    if IS_OBJECT[type(value)] and not (found[value] or ends[value]) then
+      found[value], queue[#queue + 1] = true, value
+    end
+  end
+  for _, root in next, roots do
+    visit(root)
+  end
+  for _, object in ipairs(queue) do
+    if type(object) == "table" then
+      visit(getmetatable(object))
+      for key, value in next, object do
+        visit(key)
+        visit(value)
+      end
+    elseif type(object) == "function" and is_scripted(object) then
+      for index = 1, getinfo(object, "u").nups do
+        visit((select(2, getupvalue(object, index))))
+      end
+    end
+  end
+  return found
 end
 
 local function watch_require()
@@ -169,8 +198,9 @@ function catalog.add_definitions(kind)
   walk({ kind = kind, _G = globals, ["package.loaded"] = loaded }, {})
 end
 
--- Call it when `on_create` has run, with the functions of the timers that it has set.
-function catalog.add_created(timers)
+-- Call it when `on_create` has run, with the functions of the timers that it has set, and what `save` returns. That
+-- is copied whole at each snapshot, so it needs no names.
+function catalog.add_created(timers, saved)
   local roots, changed = { timers = timers }, {}
   for name, variable in next, variables do
     if name == variable.name then
@@ -186,6 +216,9 @@ function catalog.add_created(timers)
   end)
   for _, object in ipairs(walk(roots, changed)) do
     catalog.created[object] = true
+  end
+  for _, object in ipairs(walk({}, { objects.room }, catalog.reachable(saved, names))) do
+    catalog.created[object], catalog.of_room[object] = true, true
   end
   catalog.late_modules, catalog.last_serial = {}, mending.last_serial
 end

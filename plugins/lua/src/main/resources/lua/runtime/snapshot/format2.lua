@@ -1,5 +1,6 @@
 -- The snapshots of record format 2: a graph of what `save` returns, and of what has changed in the scripts' own
--- variables. `writer` states the encoding. It and `reader` take no memory between their uses.
+-- variables and in the fields of `room`. `writer` states the encoding. It and `reader` take no memory between their
+-- uses.
 local use = ...
 local catalog, mending, packing, std = use "snapshot/catalog", use "mending", use "pack", use "std"
 local timers, store = use "timers", use "store"
@@ -48,9 +49,9 @@ return function(kind, room)
   add_runtime(room)
   catalog.add_definitions(kind)
 
-  -- `on_create` has returned, or has begun to wait.
+  -- `on_create` has returned, or has begun to wait. In that case `save` may fail.
   function snapshots.on_created()
-    catalog.add_created(end_watch())
+    catalog.add_created(end_watch(), pack(mending.aside(pcall, kind.save, room)))
   end
 
   function snapshots.save()

@@ -21,19 +21,34 @@ local function value_of(variable)
   return select(2, debug.getupvalue(variable.owner, variable.index))
 end
 
+local function fail(nodes, id, why)
+  error("can't restore " .. std.borrow "snapshot/path"(nodes, id) .. ": " .. why, 0)
+end
+
 -- Returns a function that turns a value of a node into the real one, and one that gives all of those their contents.
-local function decoder(nodes)
+-- An object that can't be made and isn't required gets a stand-in, which is added to `missing`.
+local function decoder(nodes, required, missing)
   local made, queue = {}, {}
   local find_code = std.borrow "snapshot/prototypes"()
   local decode
 
+  local function stand_in(id, why)
+    if id <= required then
+      fail(nodes, id, why)
+    end
+    missing[#missing + 1] = { id = id, why = why }
+    return missing[#missing]
+  end
+
   local function lacks(id, what)
-    error("can't restore " .. std.borrow "snapshot/path"(nodes, id) .. ": these scripts have no " .. what, 0)
+    return stand_in(id, "these scripts have no " .. what)
   end
 
   local function make(id, node, is_variable)
     if is_variable then
-      return node[1] and new_variable() or variables[node.variable] or lacks(id, node.variable)
+      return node[1] and new_variable() or variables[node.variable] or new_variable(lacks(id, node.variable))
+    elseif node.lost then
+      return stand_in(id, "it is " .. node.lost .. ", and `restore` has not made it anew")
     elseif node.code then
       local code = nodes[node.code[1]]
       local dump, line = find_code(code.script, code.dump)
@@ -60,7 +75,7 @@ local function decoder(nodes)
     if is_variable then
       debug.setupvalue(object.owner, object.index, decode(node[1].value))
     elseif node.code then
-      for index = 1, debug.getinfo(object, "u").nups do
+      for index = 1, type(object) == "function" and debug.getinfo(object, "u").nups or 0 do
         local variable = decode(node[1][debug.getupvalue(object, index)], true)
         debug.upvaluejoin(object, index, variable.owner, variable.index)
       end
@@ -139,9 +154,23 @@ local function add_table_changes(changes, t, node, nodes, decode)
   end
 end
 
+-- A stand-in does no harm if `restore` has replaced the field that held it.
+local function require_unused(missing, nodes)
+  local roots = { objects.room, objects.kind, _G }
+  for _, variable in next, variables do
+    roots[#roots + 1] = not catalog.of_room[variable.owner] and value_of(variable) or nil
+  end
+  local in_use = catalog.reachable(roots, {})
+  for _, stand_in in ipairs(missing) do
+    if in_use[stand_in] then
+      fail(nodes, stand_in.id, stand_in.why)
+    end
+  end
+end
+
 return function(bytes, restore)
   local snapshot = use("pack").unpack(bytes)
-  local nodes, changes = snapshot.nodes, {}
+  local nodes, changes, missing = snapshot.nodes, {}, {}
   for _, name in ipairs(snapshot.modules) do
     if package.searchpath(name, package.path) or name == "tactus" then
       catalog.require(name)
@@ -149,7 +178,7 @@ return function(bytes, restore)
   end
 
   -- The changes to a variable that newer scripts no longer have are dropped.
-  local decode, fill_all = decoder(nodes)
+  local decode, fill_all = decoder(nodes, snapshot.required, missing)
   local values = decode { 1 }
   for _, node in ipairs(nodes) do
     if variables[node.of_variable] then
@@ -169,5 +198,8 @@ return function(bytes, restore)
     if changes[i] then
       changes[i]()
     end
+  end
+  if #missing > 0 then
+    require_unused(missing, nodes)
   end
 end

@@ -1,11 +1,12 @@
--- Writes a snapshot: the packed table { nodes, modules, last_serial }. In a node, { n } stands for the node n. The
--- first node has what `save` returned.
+-- Writes a snapshot: the packed table { nodes, required, modules, last_serial }. In a node, { n } stands for the node
+-- n. The first node has what `save` returned. Those after the first `required` are for the fields of `room`.
 --
 --   a table               { fields, meta }; with `name` if it takes the place of one of the catalog's
 --   one of the catalog's  { name }
 --   a closure             { its variables by their names, code }, where the node of its code is { script, dump }
 --   a variable            { { value = value } }, or { variable } with its name in the catalog
 --   a change              { fields, removed, of } for a table of the catalog, or { { value = value }, of_variable }
+--   what can't be saved   { lost }, which says what it is. It is never a required node.
 --
 -- Any object's node may have its `serial`.
 local use = ...
@@ -19,7 +20,8 @@ local getupvalue, upvalueid = std.debug.getupvalue, std.debug.upvalueid
 
 -- A class is code, so its objects get the methods of the scripts that restore them.
 local function is_code(object)
-  return not originals[object] or rawequal(object, globals) or rawget(object, "__index") ~= nil
+  local is_root = rawequal(object, globals) or rawequal(object, catalog.objects.room)
+  return not originals[object] or is_root or rawget(object, "__index") ~= nil
 end
 
 -- Whether a table of the catalog, and all that it holds, is as its script has defined it. `known` has those found so.
@@ -49,7 +51,7 @@ return function(room, values)
   local nodes, references, constants, copied = {}, {}, {}, {}
   -- By node: the function that fills it in, and its argument.
   local fillers, sources, filled = {}, {}, 0
-  local is_in_changes = false
+  local is_in_changes, required = false, nil
   local fill_table, fill_closure
 
   local function add(node, fill, source)
@@ -88,7 +90,12 @@ return function(room, values)
     node[1], node.meta = fields, encode(getmetatable(t), true)
   end
 
-  local function refuse(what)
+  -- `restore` may make a field of `room` anew, so only the reader can tell whether one is missed.
+  local function refuse(node, what)
+    node.lost = what
+    if required then
+      return
+    end
     error("can't save " .. std.borrow "snapshot/path"(nodes, filled) .. ": it is " .. what, 0)
   end
 
@@ -105,11 +112,15 @@ return function(room, values)
 
   local codes = {}
   function fill_closure(node, f)
-    local info = type(f) == "function" and getinfo(f, "Su") or refuse "a coroutine"
+    if type(f) ~= "function" then
+      return refuse(node, "a coroutine")
+    end
+    local info = getinfo(f, "Su")
     local script = sub(info.source, 2)
     local dump = sub(info.source, 1, 1) == "@" and std.dump(f)
     if not (codes[dump] or dump and system.has_script(script)) then
-      refuse(info.what == "C" and "a wrapped coroutine or an iterator" or "a function that no script's file has")
+      local is_native = info.what == "C"
+      return refuse(node, is_native and "a wrapped coroutine or an iterator" or "a function that no script's file has")
     end
     codes[dump] = codes[dump] or add { script = script, dump = dump }
     node[1], node.code = {}, codes[dump]
@@ -149,6 +160,23 @@ return function(room, values)
     end
   end
 
+  local function add_changes(of_room)
+    for t, original in next, originals do
+      if not copied[t] and catalog.of_room[t] == of_room then
+        add_changes_of(t, original)
+      end
+    end
+    for name, variable in next, catalog.variables do
+      if name == variable.name and catalog.of_room[variable.owner] == of_room then
+        local _, value = getupvalue(variable.owner, variable.index)
+        if has_changed(value, variable.original) then
+          add({ of_variable = name }, fill_variable, { value })
+        end
+      end
+    end
+    fill_all()
+  end
+
   -- What `save` returns is always a copy, since `restore` may empty the table that it came from.
   local saved = { n = values.n }
   add { saved }
@@ -159,23 +187,19 @@ return function(room, values)
   fill_all()
 
   is_in_changes = true
-  for t, original in next, originals do
-    if not copied[t] then
-      add_changes_of(t, original)
-    end
-  end
-  for name, variable in next, catalog.variables do
-    local _, value = getupvalue(variable.owner, variable.index)
-    if name == variable.name and has_changed(value, variable.original) then
-      add({ of_variable = name }, fill_variable, { value })
-    end
-  end
+  add_changes(nil)
+  required = #nodes
+  add_changes(true)
   for object, serial in next, serials do
     if serial > catalog.last_serial and names[object] then
       encode(object)
     end
   end
-  fill_all()
 
-  return use("pack").pack { nodes = nodes, modules = catalog.late_modules, last_serial = mending.last_serial }
+  return use("pack").pack {
+    nodes = nodes,
+    required = required,
+    modules = catalog.late_modules,
+    last_serial = mending.last_serial,
+  }
 end

@@ -176,6 +176,70 @@ class SnapshotsTest extends LuaFixture {
   }
 
   @Test
+  void theFieldsOfTheRoomComeBackToo() {
+    String game =
+        """
+        function kind.on_create(room)
+          local id = 0
+          room.world, room.pot, room.phase, room.deck = { hero = { hp = 9 } }, 0, "lobby", { "a", "b", "c", "d", "e" }
+          room.hero, room.next_id = room.world.hero, function() id = id + 1 return id end
+        end
+        function step(world, room)
+          room.pot, room.late, room.hero.hp = room.pot + 10, room.late or {}, room.hero.hp - 1
+          table.insert(room.late, table.remove(room.deck))
+          world.was, room.phase = room.phase, nil
+          return room.pot, table.concat(room.late), #room.deck, world.hero.hp, room.next_id(), world.was or false
+        end
+        """;
+    assertThat(lastAnswerWithAndWithoutCrashes(game)).isEqualTo("[50,\"edcba\",0,4,5,false]");
+  }
+
+  private static final String BRAIN =
+      """
+      local function new_brains(room)
+        room.brains = { coroutine.wrap(function() while true do room.world.n = room.world.n + 1 coroutine.yield() end end) }
+      end
+      function kind.on_create(room) room.world = { n = 0 } new_brains(room) end
+      function step(world, room) room.brains[1]() return world.n end
+      """;
+
+  @Test
+  void aFieldOfTheRoomMayHoldACoroutineThatRestoreMakesAnew() {
+    String restore = "function kind.restore(room, world) room.world = world new_brains(room) end";
+    assertThat(lastAnswerWithAndWithoutCrashes(BRAIN + restore)).isEqualTo("[5]");
+  }
+
+  @Test
+  void aSnapshotIsRefusedIfRestoreDoesNotMakeTheCoroutine() {
+    kind(BRAIN);
+    start();
+    TestRoom room = node.login("ann").create("game", null, null);
+    step(room);
+    node.crash();
+    assertThat(step(node.login("ann").room(room.id()))).isEqualTo("[2]");
+    assertThat(logged("can't restore room.brains[1]: it is a wrapped coroutine")).isNotEmpty();
+  }
+
+  @Test
+  void aMoveKeepsTheFieldsOfTheRoomThatHaveChangedAndRenewsTheOthers() {
+    String game =
+        """
+        function kind.on_create(room)
+          room.world, room.pot, room.rules = {}, 0, { stake = %d }
+          room.bonus = function() return %<d end
+        end
+        function step(_, room) room.pot = room.pot + room.rules.stake return room.pot, room.bonus() end
+        """;
+    kind(game.formatted(10));
+    TestRoom room = create();
+    step(room);
+    kind(game.formatted(1));
+    node.reload("lua", LuaPlugin.class);
+    node.advance(Duration.ofSeconds(1));
+    assertThat(step(room)).isEqualTo("[11,1]");
+  }
+
+  @Test
   void saveAndRestoreMayUseChanceWithoutMovingTheStream() {
     String game =
         """
