@@ -17,7 +17,8 @@ public final class Forgetting implements RoomProvider {
   @Override
   public List<RoomType> rooms(PluginContext plugin) {
     return List.of(
-        RoomType.of("field", Forgetful::new), RoomType.of("variable", Forgetting::capturing));
+        RoomType.of("field", Forgetful::new).followsReloads(),
+        RoomType.of("variable", Forgetting::capturing).followsReloads());
   }
 
   private static Room capturing(RoomContext room) {

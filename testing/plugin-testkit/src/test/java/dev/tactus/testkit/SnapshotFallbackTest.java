@@ -56,6 +56,25 @@ class SnapshotFallbackTest extends RecordFixture {
     assertThat(logged(name)).isNotEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"field, Forgetful.forgotten has not", "variable, a variable that a handler has"})
+  void whatIsLeftOutKeepsTheRoomOnItsBuildAndIsNamed(String kind, String name) {
+    TestRoom room = open(kind);
+    room.request(Forgetting.FORGOTTEN, null);
+    node.reload("game", Forgetting.class);
+    assertThat(room.request(Forgetting.FORGOTTEN, null, Integer.class)).isEqualTo(2);
+    assertThat(logged("stays on its old build")).singleElement().asString().contains(name);
+  }
+
+  @Test
+  void aRoomThatHasLeftOutOnlyTransientFieldsMoves() {
+    TestRoom room = open("field");
+    room.request(Forgetting.SAVED, null);
+    node.reload("game", Forgetting.class);
+    assertThat(room.request(Forgetting.SAVED, null, Integer.class)).isEqualTo(2);
+    assertThat(recordNames()).hasSize(2);
+  }
+
   @Test
   void aRoomThatHasLeftOutOnlyTransientFieldsGoesOnFromItsSnapshot() {
     TestRoom room = open("field");

@@ -353,7 +353,7 @@ public final class Match {
   /** A snapshot for another build. {@code next} is a newly opened match of that build. */
   public Snapshot snapshotFor(Match next) {
     Snapshot.Builder snapshot = snapshotWithoutGame();
-    betweenSteps(() -> snapshot.setGame(requireNonNull(saved).graph().bytes()));
+    betweenSteps(() -> requireNonNull(saved).saveFor(next.kind, snapshot));
     return snapshot.clearTimers().addAllTimers(timers.savedFor(next.timers)).build();
   }
 

@@ -5,19 +5,17 @@ import dev.tactus.api.room.RoomProvider;
 import dev.tactus.core.journal.Snapshot;
 import dev.tactus.core.plugin.Generation;
 import dev.tactus.core.snapshot.Snapshots;
+import dev.tactus.core.snapshot.UnsavedState;
 import dev.tactus.core.value.RecordFormat;
 import java.lang.invoke.MethodType;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A game's offer to save and restore its state. Call its methods as a step, with no outputs. */
@@ -44,18 +42,23 @@ record SavedState<S>(
     snapshot.setGame(ByteString.copyFrom(json));
   }
 
-  /** The state as format 2 saves it, which is also how any match gives it to another build. */
-  Snapshots.Saved graph() {
-    return snapshots().save(saver.get(), owner());
+  /** A match of any format gives its state to another build as format 2 saves it. */
+  void saveFor(Kind next, Snapshot.Builder snapshot) {
+    Snapshots.Saved saved = snapshotsOf(kind).saveFor(snapshotsOf(next), saver.get(), owner());
+    snapshot.setGame(saved.bytes()).putAllUnsaved(saved.unsaved());
+  }
+
+  private Snapshots.Saved graph() {
+    return snapshotsOf(kind).save(saver.get(), owner());
   }
 
   void restore(ByteString state, boolean isOfOtherBuild) {
     if (kind.format() == RecordFormat.V1) {
       restorer.accept(kind.read(state, type));
     } else if (isOfOtherBuild) {
-      restorer.accept(cast(snapshots().migrate(state, type, owner())));
+      restorer.accept(cast(snapshotsOf(kind).migrate(state, type, owner())));
     } else {
-      restorer.accept(cast(snapshots().restore(state, owner())));
+      restorer.accept(cast(snapshotsOf(kind).restore(state, owner())));
     }
   }
 
@@ -67,14 +70,10 @@ record SavedState<S>(
   /** A field that holds something else now than when the snapshot was taken. */
   Optional<String> lostField(Snapshot snapshot) {
     Map<String, Integer> before = snapshot.getUnsavedMap();
-    Map<String, Integer> after = before.isEmpty() ? before : graph().unsaved();
-    return Stream.concat(before.keySet().stream(), after.keySet().stream())
-        .filter(field -> !Objects.equals(before.get(field), after.get(field)))
-        // A field that only one of them has is inside another, which is the better one to name.
-        .min(Comparator.comparing(field -> before.containsKey(field) != after.containsKey(field)));
+    return before.isEmpty() ? Optional.empty() : UnsavedState.lostField(before, graph().unsaved());
   }
 
-  private Snapshots snapshots() {
+  private static Snapshots snapshotsOf(Kind kind) {
     return kind.plugin()
         .values()
         .cached(Snapshots.class, () -> new Snapshots(kind.plugin().classLoader()));

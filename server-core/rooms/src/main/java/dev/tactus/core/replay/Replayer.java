@@ -9,6 +9,7 @@ import dev.tactus.core.match.Kind;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.OutOfMemory;
+import dev.tactus.core.snapshot.UnsavedState;
 import dev.tactus.core.value.RecordFormat;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,15 @@ public final class Replayer {
 
   private static Replayer from(
       Snapshot snapshot, Kind kind, Opening opening, boolean isOfOtherBuild) throws Divergence {
+    Replayer replayer = restored(snapshot, kind, opening, isOfOtherBuild);
+    if (!isOfOtherBuild && kind.format() != RecordFormat.V1) {
+      replayer.requireViews(snapshot.getViews());
+    }
+    return replayer;
+  }
+
+  private static Replayer restored(
+      Snapshot snapshot, Kind kind, Opening opening, boolean isOfOtherBuild) throws Divergence {
     Replayer replayer = new Replayer(kind, opening);
     replayer.begun = true;
     replayer.enter(
@@ -56,10 +66,27 @@ public final class Replayer {
           replayer.match.restore(snapshot, isOfOtherBuild);
           return List.of();
         });
-    if (!isOfOtherBuild && kind.format() != RecordFormat.V1) {
-      replayer.requireViews(snapshot.getViews());
-    }
     return replayer;
+  }
+
+  /**
+   * The snapshot that {@code old} gives to the build of {@code next}. Throws if the room holds
+   * state outside it. Only the old build can tell, since the new one may give any field another
+   * first value. Format 1 is taken on trust, since its own snapshots aren't exact.
+   */
+  public static Snapshot wholeSnapshotFor(Match next, Match old, Opening opening)
+      throws Divergence {
+    Snapshot given = old.snapshotFor(next);
+    if (old.kind().format() != RecordFormat.V1) {
+      Replayer copy = restored(old.snapshot(), old.kind(), opening, false);
+      copy.requireFields(
+          () ->
+              UnsavedState.lostField(
+                  given.getUnsavedMap(), copy.match.snapshotFor(next).getUnsavedMap()));
+      copy.requireViews(old.viewsDigest());
+      copy.match.dispose();
+    }
+    return given;
   }
 
   /** A second match, restored from a snapshot that {@code original} has just given. */
@@ -78,11 +105,15 @@ public final class Replayer {
 
   /** Throws if the room held something outside its snapshot that the restore has not given back. */
   Replayer requireWhole(Snapshot snapshot) throws Divergence {
-    Optional<String> lost = enter(match.tick(), "saving it again", () -> match.lostField(snapshot));
+    requireFields(() -> match.lostField(snapshot));
+    return this;
+  }
+
+  private void requireFields(Supplier<Optional<String>> lostField) throws Divergence {
+    Optional<String> lost = enter(match.tick(), "saving it again", lostField);
     if (lost.isPresent()) {
       throw lacking(lost.get() + " has not come back. Save it, or mark it transient");
     }
-    return this;
   }
 
   private Divergence lacking(String sign) {

@@ -26,7 +26,9 @@ record BuildSwitch(Match match, Snapshot snapshot) {
       }
       Match migrated =
           Replayer.fromOtherBuild(
-                  snapshotFor(Replayer.constructed(kind, room.opening), old), kind, room.opening)
+                  snapshotFor(Replayer.constructed(kind, room.opening), old, room.opening),
+                  kind,
+                  room.opening)
               .match();
       return Optional.of(readBack(migrated, kind, room.opening));
     } catch (Divergence | RuntimeException | LinkageError unfit) {
@@ -50,9 +52,9 @@ record BuildSwitch(Match match, Snapshot snapshot) {
     }
   }
 
-  private static Snapshot snapshotFor(Match sample, Match old) {
+  private static Snapshot snapshotFor(Match sample, Match old, Opening opening) throws Divergence {
     try {
-      return old.snapshotFor(sample);
+      return Replayer.wholeSnapshotFor(sample, old, opening);
     } finally {
       sample.dispose();
     }

@@ -139,7 +139,7 @@ final class Constants {
       }
     }
     GraphWalker walker = new GraphWalker(shapes, Origins.NONE, Set.of());
-    walker.survey(value, ofEnum, MOST_INSIDE_ONE);
+    walker.survey(value, ofEnum, MOST_INSIDE_ONE, field -> false);
     for (Node node : walker.nodes) {
       Object object = requireNonNull(node.object);
       if (!(object instanceof Enum || object instanceof Class || isSharedByJdk(node))) {

@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes objects apart into nodes, breadth first. */
@@ -28,6 +29,7 @@ final class GraphWalker {
   private int walked;
   private int limit;
   private boolean isLenient;
+  private Predicate<Field> isIgnored = field -> false;
 
   GraphWalker(Shapes shapes, Origins origins, Set<Field> unsaveable) {
     this.unsaveable = unsaveable;
@@ -48,10 +50,12 @@ final class GraphWalker {
   }
 
   /**
-   * Adds the first object itself, and what all of them refer to, but passes over transient fields
-   * and whatever can't be saved. Returns false if it stopped, after about {@code most} objects.
+   * Adds the first object itself, and what all of them refer to, but passes over transient and
+   * ignored fields and whatever can't be saved. Returns false if it stopped, after about {@code
+   * most} objects.
    */
-  boolean survey(Object first, List<?> others, int most) {
+  boolean survey(Object first, List<?> others, int most, Predicate<Field> isIgnored) {
+    this.isIgnored = isIgnored;
     isLenient = true;
     limit = nodes.size() + most;
     add(first, null, 0);
@@ -90,7 +94,9 @@ final class GraphWalker {
   }
 
   private boolean isLeftOut(Shape shape, int slot) {
-    return shape.isTransient(slot) && (isLenient || unsaveable.contains(shape.fields.get(slot)));
+    return shape.isTransient(slot)
+        ? isLenient || unsaveable.contains(shape.fields.get(slot))
+        : isLenient && slot < shape.fields.size() && isIgnored.test(shape.fields.get(slot));
   }
 
   /** A transient field is saved if it can be. It may also hold a meter or a connection. */

@@ -5,7 +5,8 @@ import java.util.List;
 /**
  * What a snapshot says of a shape, which is enough for another build to read it by field name.
  *
- * @param name that of the class, or of a shape that stands for several of the JDK's classes
+ * @param name the {@link StableNames stable name} of the class, or that of a shape that stands for
+ *     several of the JDK's classes
  * @param depth how many of the game's classes it consists of: itself and its superclasses
  * @param fields the names of the first parts
  */
@@ -14,7 +15,12 @@ record Label(String name, int depth, List<String> fields) {
     this(name, 0, List.of());
   }
 
+  String className() {
+    return StableNames.compilersName(name);
+  }
+
   String simpleName() {
-    return name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
+    String full = className();
+    return full.substring(Math.max(full.lastIndexOf('.'), full.lastIndexOf('$')) + 1);
   }
 }

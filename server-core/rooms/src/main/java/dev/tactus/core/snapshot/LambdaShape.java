@@ -12,11 +12,9 @@ import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
@@ -31,7 +29,8 @@ final class LambdaShape extends Shape {
   private static final String LOOKUP_CLASS = "Tactus$Lookup";
 
   private final Shapes shapes;
-  private final Map<List<String>, String> bodyNames = new ConcurrentHashMap<>();
+  private final Map<List<String>, String> names = new ConcurrentHashMap<>();
+  private final Map<Class<?>, List<StableNames.Code>> bodies = new ConcurrentHashMap<>();
   private final Map<String, MethodHandle> factories = new ConcurrentHashMap<>();
 
   LambdaShape(Shapes shapes) {
@@ -46,19 +45,14 @@ final class LambdaShape extends Shape {
     parts[0] =
         String.join(
             " ",
-            lambda.getCapturingClass(),
+            stableName(lambda.getCapturingClass()),
             lambda.getFunctionalInterfaceClass(),
             lambda.getFunctionalInterfaceMethodName(),
             lambda.getFunctionalInterfaceMethodSignature(),
             lambda.getInstantiatedMethodType(),
             Integer.toString(lambda.getImplMethodKind()),
-            lambda.getImplClass(),
-            bodyNames.computeIfAbsent(
-                List.of(
-                    lambda.getImplClass(),
-                    lambda.getImplMethodName(),
-                    lambda.getImplMethodSignature()),
-                body -> stableName(ownerOf(body.get(0)), body.get(1), body.get(2))),
+            stableName(lambda.getImplClass()),
+            stableName(lambda.getImplClass(), lambda.getImplMethodName()),
             lambda.getImplMethodSignature());
     for (int i = 1; i < parts.length; i++) {
       parts[i] = lambda.getCapturedArg(i - 1);
@@ -75,39 +69,26 @@ final class LambdaShape extends Shape {
     return (SerializedLambda) writeReplace.invoke(lambda);
   }
 
-  /**
-   * The compiler numbers all the lambdas of a class, so any new one would rename the others. This
-   * counts only those of one signature in one method: {@code lambda$new$/1/2} is the second of two.
-   */
-  private static String stableName(Class<?> owner, String name, String signature) {
-    String family = familyOf(name);
-    List<String> names = family.equals(name) ? List.of() : namesIn(owner, family, signature);
-    return names.contains(name) ? family + "/" + names.indexOf(name) + "/" + names.size() : name;
+  private String stableName(String type) {
+    return names.computeIfAbsent(
+        List.of(type), key -> StableNames.ofClass(ownerOf(type)).replace('.', '/'));
   }
 
-  private static String actualName(Class<?> owner, String stableName, String signature) {
-    String[] words = stableName.split("/", -1);
-    if (words.length == 1) {
-      return stableName;
-    }
-    List<String> names = namesIn(owner, words[0], signature);
-    if (names.size() != Integer.parseInt(words[2])) {
-      throw new SnapshotException("its lambda can't be found among those of " + owner.getName());
-    }
-    return names.get(Integer.parseInt(words[1]));
+  private String stableName(String type, String method) {
+    return names.computeIfAbsent(
+        List.of(type, method), key -> StableNames.of(method, bodiesOf(ownerOf(type))));
   }
 
-  private static String familyOf(String method) {
-    return method.replaceFirst("\\d+$", "");
+  private String actualName(Class<?> owner, String stableName) {
+    return StableNames.find(stableName, bodiesOf(owner))
+        .orElseThrow(
+            () ->
+                new SnapshotException(
+                    "it isn't certain which lambda of " + owner.getName() + " it holds"));
   }
 
-  private static List<String> namesIn(Class<?> owner, String family, String signature) {
-    return Stream.of(owner.getDeclaredMethods())
-        .filter(method -> method.isSynthetic() && familyOf(method.getName()).equals(family))
-        .filter(method -> Type.getMethodDescriptor(method).equals(signature))
-        .map(Method::getName)
-        .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-        .toList();
+  private List<StableNames.Code> bodiesOf(Class<?> owner) {
+    return bodies.computeIfAbsent(owner, StableNames::lambdasOf);
   }
 
   private Class<?> ownerOf(String internalName) {
@@ -131,7 +112,7 @@ final class LambdaShape extends Shape {
     ClassLoader loader = maker.getClassLoader();
     Lookup lookup = fullLookupIn(maker);
     Class<?> owner = ownerOf(code[6]);
-    String name = actualName(owner, code[7], code[8]);
+    String name = actualName(owner, code[7]);
     MethodType signature = MethodType.fromMethodDescriptorString(code[8], loader);
     MethodHandle body =
         switch (Integer.parseInt(code[5])) {

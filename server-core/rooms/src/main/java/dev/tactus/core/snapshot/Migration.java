@@ -333,6 +333,6 @@ final class Migration {
 
   private static SnapshotException misfit(Node node, Class<?> wanted) {
     return Conversions.misfit(
-        node.label != null ? "a " + node.label.name() : requireNonNull(node.origin), wanted);
+        node.label != null ? "a " + node.label.className() : requireNonNull(node.origin), wanted);
   }
 }

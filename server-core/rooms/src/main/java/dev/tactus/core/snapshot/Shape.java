@@ -39,7 +39,8 @@ abstract class Shape {
     }
     this.type = type;
     this.fields = fieldsOf(type, base);
-    this.label = new Label(type.getName(), depth, fields.stream().map(Field::getName).toList());
+    this.label =
+        new Label(StableNames.ofClass(type), depth, fields.stream().map(Field::getName).toList());
     for (int i = 0; i < fields.size(); i++) {
       Field field = fields.get(i);
       transients.set(

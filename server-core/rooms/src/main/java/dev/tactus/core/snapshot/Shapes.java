@@ -95,14 +95,19 @@ final class Shapes {
   /** Loads a class that a snapshot names, without initialising it. */
   Class<?> load(String name) {
     return find(name)
-        .orElseThrow(() -> new SnapshotException("a snapshot can't use the class " + name));
+        .orElseThrow(
+            () ->
+                new SnapshotException(
+                    "a snapshot can't use the class " + StableNames.compilersName(name)));
   }
 
   Optional<Class<?>> find(String name) {
     try {
       Class<?> type = loaded.get(name);
       if (type == null) {
-        type = Class.forName(name, false, loader);
+        String actual =
+            StableNames.findClass(loader, name).orElseThrow(ClassNotFoundException::new);
+        type = Class.forName(actual, false, loader);
         Class<?> element = type;
         while (element.isArray()) {
           element = element.getComponentType();

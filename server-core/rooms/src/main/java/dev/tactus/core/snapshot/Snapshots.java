@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Saves and restores the states of one plugin generation's rooms, and is unloaded with it. */
@@ -52,6 +54,22 @@ public final class Snapshots {
 
   /** Throws a {@link SnapshotException} that names the field, if one can't be saved. */
   public Saved save(@Nullable Object state, Owner owner) {
+    return save(state, owner, field -> false);
+  }
+
+  /** Has no checksums of the fields that the next build has made transient, to let them go. */
+  public Saved saveFor(Snapshots next, @Nullable Object state, Owner owner) {
+    Map<Field, Boolean> transients = new HashMap<>();
+    return save(state, owner, field -> transients.computeIfAbsent(field, next::hasTransient));
+  }
+
+  private boolean hasTransient(Field ofOtherBuild) {
+    Shape shape = shapes.named(StableNames.ofClass(ofOtherBuild.getDeclaringClass()));
+    int slot = shape == null ? -1 : shape.label.fields().lastIndexOf(ofOtherBuild.getName());
+    return shape != null && slot >= 0 && shape.isTransient(slot);
+  }
+
+  private Saved save(@Nullable Object state, Owner owner, Predicate<Field> isIgnored) {
     constants.index(List.of(owner.game().getClass()));
     Origins origins = new Origins(owner.objects(), constants);
     Set<Field> unsaveable = new HashSet<>();
@@ -65,7 +83,7 @@ public final class Snapshots {
         return new Saved(
             bytes,
             UnsavedState.canBeSeen(state, owner.game())
-                ? UnsavedState.of(walker, owner.game(), owner.callbacks())
+                ? UnsavedState.of(walker, owner, isIgnored)
                 : Map.of());
       }
     }
@@ -128,7 +146,10 @@ public final class Snapshots {
     Shape shape = shapes.named(node.label().name());
     if (shape == null || !shape.label.equals(node.label)) {
       throw new SnapshotException(
-          node.path() + ": this build can't make a " + node.label().name() + " as it was saved");
+          node.path()
+              + ": this build can't make a "
+              + node.label().className()
+              + " as it was saved");
     }
     return shape;
   }

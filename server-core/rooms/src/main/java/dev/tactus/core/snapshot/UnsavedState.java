@@ -1,18 +1,24 @@
 package dev.tactus.core.snapshot;
 
 import dev.tactus.core.mend.MendingLoader;
+import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Checksums of what a room holds outside its saved value, by field. A restored room has other ones
  * if the game has left a field that changes out of its snapshot.
  */
-final class UnsavedState {
+public final class UnsavedState {
   private static final int MOST_OBJECTS = 50_000;
 
   private UnsavedState() {}
@@ -26,10 +32,11 @@ final class UnsavedState {
   }
 
   /** Goes on with the walk of the saved value. Empty if the room holds too much else. */
-  static Map<String, Integer> of(GraphWalker walker, Object game, List<Object> callbacks) {
+  static Map<String, Integer> of(
+      GraphWalker walker, Snapshots.Owner owner, Predicate<Field> isIgnored) {
     int saved = walker.nodes.size();
     Map<String, Integer> sums = new TreeMap<>();
-    if (!walker.survey(game, callbacks, MOST_OBJECTS)) {
+    if (!walker.survey(owner.game(), owner.callbacks(), MOST_OBJECTS, isIgnored)) {
       return sums;
     }
     Map<Node, String> holders = new HashMap<>();
@@ -51,10 +58,23 @@ final class UnsavedState {
     return sums;
   }
 
+  /** A field that holds something else in a restored room than in the one that was saved. */
+  public static Optional<String> lostField(
+      Map<String, Integer> saved, Map<String, Integer> restored) {
+    return saved.isEmpty()
+        ? Optional.empty()
+        : Stream.concat(saved.keySet().stream(), restored.keySet().stream())
+            .filter(field -> !Objects.equals(saved.get(field), restored.get(field)))
+            // A field that only one of them has is inside another, which is the better one to name.
+            .min(
+                Comparator.comparing(
+                    field -> saved.containsKey(field) != restored.containsKey(field)));
+  }
+
   private static String fieldOf(Node node, int part, Map<Node, String> holders) {
     List<String> fields = node.label().fields();
     return part < fields.size()
-        ? node.label().name() + "." + fields.get(part)
+        ? node.label().className() + "." + fields.get(part)
         : holders.getOrDefault(node, "a variable that a handler has captured");
   }
 
