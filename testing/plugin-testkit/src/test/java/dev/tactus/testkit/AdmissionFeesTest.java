@@ -89,6 +89,38 @@ class AdmissionFeesTest extends RoomFixture {
   }
 
   @Test
+  void aFullRoomRefusesBeforeItCharges() {
+    TestRoom room = login("bob").joinOrCreate("game");
+    login("cy").join(room.id());
+    TestClient ann = login("ann");
+
+    assertThat(refusal(tryJoin(ann, room.id()))).isEqualTo("409 room_full");
+
+    assertThat(fees(ann)).isZero();
+  }
+
+  @ParameterizedTest
+  @NullSource
+  @ValueSource(strings = "k")
+  void aFeeThatLostTheLastSeatPaysForOneOther(String key) {
+    Map<String, String> room = Map.of("room", login("bob").joinOrCreate("game").id());
+    List<TestClient> rivals = List.of(login("ann"), login("cy"));
+    List<Integer> sent =
+        rivals.stream().map(one -> one.send(ROOMS, JOIN, null, key, room)).toList();
+    TestClient loser = rivals.get(rivals.get(0).await(sent.get(0)).code() == 200 ? 1 : 0);
+    assertThat(refusal(loser.await(sent.get(rivals.indexOf(loser))))).isEqualTo("409 room_full");
+    assertThat(fees(loser)).isOne();
+
+    Reply other = loser.request(ROOMS, JOIN_OR_CREATE, GAME, key);
+    assertThat(fees(loser)).isOne();
+
+    assertThat(loser.request(ROOMS, LEAVE, other.data(JsonNode.class)).code()).isEqualTo(200);
+    rivals.get(1 - rivals.indexOf(loser)).request(ROOMS, LEAVE, room);
+    assertThat(loser.request(ROOMS, JOIN, room, key).code()).isEqualTo(200);
+    assertThat(fees(loser)).isEqualTo(2);
+  }
+
+  @Test
   void aRefusalDoesNotStandForLaterTries() {
     TestClient ann = login("ann");
     isBanned = true;
@@ -157,7 +189,7 @@ class AdmissionFeesTest extends RoomFixture {
   }
 
   private long fees(TestClient player) {
-    return asService(main -> main.store().ofPlayer(player.player()).get("fees", Long.class))
+    return asService(main -> main.store().ofPlayer(player.player()).increment("fees", 0))
         .data(Long.class);
   }
 }

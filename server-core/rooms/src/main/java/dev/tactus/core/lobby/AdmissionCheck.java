@@ -17,6 +17,7 @@ import dev.tactus.core.service.MessageKey;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.ServiceTask;
 import dev.tactus.core.session.DataDigest;
+import dev.tactus.core.store.AdmissionTickets;
 import dev.tactus.core.store.AdmissionTickets.Ticket;
 import dev.tactus.core.store.Stores;
 import dev.tactus.core.value.Json;
@@ -31,7 +32,8 @@ record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context, Store
   /**
    * A player who has been admitted.
    *
-   * @param ticket null unless the admission had no key and has changed something, such as a wallet
+   * @param ticket null unless the admission has changed something, such as a wallet, and is a
+   *     join's or had no key
    */
   record Pass(ByteString seat, @Nullable Ticket ticket) {
     static final Pass NONE = new Pass(ByteString.EMPTY, null);
@@ -89,31 +91,94 @@ record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context, Store
       boolean isSpectator) {
     Supplier<CompletionStage<ByteString>> check =
         () -> admit(kind.rules().entrance(), options, player, join, isSpectator);
-    CompletionStage<Pass> pass;
     if (!mayCharge()) {
-      pass = check.get().thenApply(seat -> new Pass(seat, null));
-    } else if (key != null) {
-      pass = cell.adopt(once(key, check).thenApply(seat -> new Pass(seat, null)));
-    } else {
-      String application =
-          String.join(
-              "\n",
-              kind.name(),
-              target,
-              options.toStringUtf8(),
-              DataDigest.of(join),
-              String.valueOf(isSpectator));
-      pass =
-          cell.adopt(
-              stores
-                  .tickets()
-                  .of(player, Sha256.hex(application.getBytes(UTF_8)))
-                  .thenCompose(ticket -> onTicket(ticket, target, check)));
+      return orForbidden(check.get().thenApply(seat -> new Pass(seat, null)));
     }
+    CompletionStage<Pass> pass =
+        key != null
+            ? once(key, check).thenApply(seat -> new Pass(seat, null))
+            : stores
+                .tickets()
+                .of(player, digest(target, options, join, isSpectator))
+                .thenCompose(ticket -> onTicket(ticket, target, check));
+    return orForbidden(cell.adopt(pass));
+  }
+
+  /**
+   * As {@link #admit}, but a fee that an earlier join on these terms paid in vain counts instead.
+   */
+  CompletionStage<Pass> admitToJoin(
+      @Nullable MessageKey key,
+      String target,
+      ByteString options,
+      Player player,
+      RawData join,
+      boolean isSpectator) {
+    if (!mayCharge()) {
+      return admit(key, target, options, player, join, isSpectator);
+    }
+    Supplier<CompletionStage<ByteString>> check =
+        () -> admit(kind.rules().entrance(), options, player, join, isSpectator);
+    String terms = digest("", options, join, isSpectator);
+    AdmissionTickets tickets = stores.tickets();
+    return orForbidden(
+        cell.adopt(
+            tickets
+                .of(player, digest(key == null ? target : key.encode(), options, join, isSpectator))
+                .thenCompose(ticket -> tickets.redeem(ticket, keyOf(ticket, key), terms))
+                .thenCompose(
+                    ticket -> {
+                      if (ticket.paidSeat() != null) {
+                        return completedFuture(new Pass(ticket.paidSeat(), ticket));
+                      }
+                      MessageKey own = keyOf(ticket, key);
+                      return key == null
+                          ? onTicket(ticket, target, check)
+                          : once(own, check).thenCompose(seat -> passOf(seat, ticket, own));
+                    })));
+  }
+
+  /** A request's key pays for one seat or credit. After that, a repeat pays under its ticket. */
+  private static MessageKey keyOf(Ticket ticket, @Nullable MessageKey request) {
+    return request != null && ticket.revision() == 0 ? request : ticket.key();
+  }
+
+  /** Lets a pass that {@code room} had no seat for serve the player's next join on these terms. */
+  CompletionStage<?> credit(
+      Pass pass, String room, ByteString options, RawData join, boolean isSpectator) {
+    return pass.ticket() == null
+        ? completedFuture(null)
+        : cell.adopt(
+            stores
+                .tickets()
+                .credit(pass.ticket(), room, digest("", options, join, isSpectator), pass.seat()));
+  }
+
+  /** With no target, it covers just what the admission sees. */
+  private String digest(String target, ByteString options, RawData join, boolean isSpectator) {
+    String application =
+        String.join(
+            "\n",
+            kind.name(),
+            target,
+            options.toStringUtf8(),
+            DataDigest.of(join),
+            String.valueOf(isSpectator));
+    return Sha256.hex(application.getBytes(UTF_8));
+  }
+
+  private CompletionStage<Pass> orForbidden(CompletionStage<Pass> pass) {
     return pass.exceptionally(
         failure -> {
           throw Failures.asForbidden(cell.explain(failure));
         });
+  }
+
+  private CompletionStage<Pass> passOf(ByteString seat, Ticket ticket, MessageKey admission) {
+    return stores
+        .requests()
+        .hasChanged(admission)
+        .thenApply(changed -> new Pass(seat, changed ? ticket : null));
   }
 
   private CompletionStage<ByteString> once(
@@ -143,8 +208,7 @@ record AdmissionCheck(Kind kind, ServiceCell cell, ServiceContext context, Store
                                     ? stores.tickets().spend(ticket, target).thenRun(() -> {})
                                     : completedFuture(null))
                         .thenCompose(spent -> failedFuture(failure)))
-        .thenCompose(
-            seat -> hasChanged.get().thenApply(changed -> new Pass(seat, changed ? ticket : null)));
+        .thenCompose(seat -> passOf(seat, ticket, ticket.key()));
   }
 
   /**

@@ -64,6 +64,11 @@ public final class Lobby implements Service, RoomListing {
   /** A player's creations run in turn, or two that are alike would share one ticket. */
   private final KeyedQueue<Player> creations = new KeyedQueue<>();
 
+  /**
+   * So do their joins of one room, or one could get the seat and the other a credit for its fee.
+   */
+  private final KeyedQueue<String> joins = new KeyedQueue<>();
+
   /** While a player is placed, a report without their arrival would have them counted twice. */
   private boolean isPlacing;
 
@@ -237,7 +242,7 @@ public final class Lobby implements Service, RoomListing {
     ByteString terms = admission.terms(options);
     Supplier<CompletionStage<Void>> asNewcomer =
         () ->
-            admit(joiner, "any", options, false)
+            admitToJoin(joiner, "any", options, false)
                 .whenComplete(
                     (seat, refusal) -> {
                       if (refusal != null) {
@@ -293,7 +298,11 @@ public final class Lobby implements Service, RoomListing {
     ByteString options = admission.options(given);
     Supplier<CompletionStage<Void>> creation =
         () ->
-            admit(joiner, "new", options, false)
+            underRoomLimit(
+                    joiner.player(),
+                    () ->
+                        admission.admit(
+                            joiner.key(), "new", options, joiner.player(), joiner.join(), false))
                 .thenCompose(
                     seat ->
                         findOrOpen(roomKeyOf(seat, key), () -> options, isPrivate)
@@ -309,6 +318,14 @@ public final class Lobby implements Service, RoomListing {
   }
 
   CompletionStage<Void> join(Joiner joiner, LiveRoom room, boolean hasCode, boolean spectate) {
+    return admission.mayCharge()
+        ? joins.add(
+            joiner.player() + "/" + room.id(), () -> joinNow(joiner, room, hasCode, spectate))
+        : joinNow(joiner, room, hasCode, spectate);
+  }
+
+  private CompletionStage<Void> joinNow(
+      Joiner joiner, LiveRoom room, boolean hasCode, boolean spectate) {
     RoomIndex.Entry entry =
         index.withId(room.id()).orElseThrow(room.isLeaving() ? Failures::moving : Match::noRoom);
     return entry.expects(joiner.player()) && !spectate
@@ -326,12 +343,28 @@ public final class Lobby implements Service, RoomListing {
     if (spectate && kind.rules().maxSpectators() == 0) {
       throw new TactusException(403, "no_spectators", "Nobody may watch this kind of room.");
     }
-    return admit(joiner, room.id(), room.opening.getOptionsBytes(), spectate)
-        .thenCompose(
-            seat ->
-                spectate
-                    ? admission.use(seat, room.id(), () -> spectate(room, joiner))
-                    : enter(entry, joiner, Input.Join.Pass.ADMITTED, seat));
+    if (!spectate && admission.mayCharge()) {
+      entry.requireSeatFor(joiner.player());
+    }
+    return admitToJoin(joiner, room.id(), room.opening.getOptionsBytes(), spectate)
+        .thenCompose(seat -> enterOrCredit(entry, joiner, seat, spectate));
+  }
+
+  /** The room may have filled, locked or closed while the admission ran. */
+  private CompletionStage<Void> enterOrCredit(
+      RoomIndex.Entry entry, Joiner joiner, Pass seat, boolean spectate) {
+    LiveRoom room = entry.room;
+    CompletionStage<Void> entered =
+        spectate
+            ? cell.adopt(admission.use(seat, room.id(), () -> spectate(room, joiner)))
+            : enter(entry, joiner, Input.Join.Pass.ADMITTED, seat);
+    Supplier<CompletionStage<Void>> creditThenRefuse =
+        () ->
+            admission
+                .credit(seat, room.id(), room.opening.getOptionsBytes(), joiner.join(), spectate)
+                .thenCompose(credited -> entered);
+    return entered.exceptionallyCompose(
+        Stages.onRefusal(creditThenRefuse, "room_full", "room_locked", "no_room"));
   }
 
   private CompletionStage<Void> spectate(LiveRoom room, Joiner joiner) {
@@ -350,15 +383,24 @@ public final class Lobby implements Service, RoomListing {
     }
   }
 
-  private CompletionStage<Pass> admit(
+  private CompletionStage<Pass> admitToJoin(
       Joiner joiner, String target, ByteString options, boolean isSpectator) {
-    requireUnderRoomLimit(joiner.player());
-    return admission
-        .admit(joiner.key(), target, options, joiner.player(), joiner.join(), isSpectator)
+    return underRoomLimit(
+        joiner.player(),
+        () ->
+            admission.admitToJoin(
+                joiner.key(), target, options, joiner.player(), joiner.join(), isSpectator));
+  }
+
+  private CompletionStage<Pass> underRoomLimit(
+      Player player, Supplier<CompletionStage<Pass>> admit) {
+    requireUnderRoomLimit(player);
+    return admit
+        .get()
         .thenApply(
             seat -> {
               // Several of the player's joins may have been admitted at once.
-              requireUnderRoomLimit(joiner.player());
+              requireUnderRoomLimit(player);
               return seat;
             });
   }

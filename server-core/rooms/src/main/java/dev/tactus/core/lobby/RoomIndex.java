@@ -2,8 +2,10 @@ package dev.tactus.core.lobby;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.core.match.Kind;
+import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.room.LiveRoom;
 import java.util.ArrayList;
@@ -34,6 +36,22 @@ final class RoomIndex {
 
     boolean expects(Player player) {
       return !occupancy.closing() && occupancy.expected().contains(player);
+    }
+
+    /** Throws what the room would answer a newcomer, as far as its last step shows. */
+    void requireSeatFor(Player player) {
+      if (occupancy.closing()) {
+        throw Match.noRoom();
+      }
+      if (expects(player) || arriving.contains(player)) {
+        return;
+      }
+      if (occupancy.locked()) {
+        throw new TactusException(409, "room_locked", "The room is locked.");
+      }
+      if (freeSeats() <= 0) {
+        throw new TactusException(409, "room_full", "The room is full.");
+      }
     }
 
     private boolean isPublic() {

@@ -2,6 +2,7 @@ package dev.tactus.core.store;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.core.service.MessageKey;
 import dev.tactus.core.timer.Backoff;
@@ -12,10 +13,12 @@ import dev.tactus.spi.store.Entry;
 import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.StoreBackend;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives an idempotency key to an admission that has none. The same application gets the same key
@@ -26,8 +29,16 @@ import java.util.function.Supplier;
 public final class AdmissionTickets {
   private static final Backoff BACKOFF = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
-  /** {@code application} is a digest of all that the player has asked for. */
-  public record Ticket(Player player, String application, long revision) {
+  private static final String UNPAID = "true";
+
+  /**
+   * One player's right to have an admission run once.
+   *
+   * @param application a digest of all that the player has asked for
+   * @param paidSeat the seat's data, if the ticket has taken over another ticket's admission
+   */
+  public record Ticket(
+      Player player, String application, long revision, @Nullable ByteString paidSeat) {
     public MessageKey key() {
       return new MessageKey(player + "/" + application + "/" + revision, "", player.id());
     }
@@ -44,7 +55,66 @@ public final class AdmissionTickets {
   /** The unspent ticket for this application. It costs no write. */
   public CompletionStage<Ticket> of(Player player, String application) {
     return read(player, application)
-        .thenApply(found -> new Ticket(player, application, found.map(Entry::revision).orElse(0L)));
+        .thenApply(
+            found ->
+                new Ticket(
+                    player,
+                    application,
+                    found.map(Entry::revision).orElse(0L),
+                    found
+                        .map(Entry::json)
+                        .filter(json -> !json.equals(UNPAID))
+                        .map(AdmissionTickets::seatOf)
+                        .orElse(null)));
+  }
+
+  /**
+   * Spends a ticket that has found no seat at {@code place}, and keeps its admission as a credit
+   * for the next ticket on these terms. If there is such a credit already, the ticket stays
+   * unspent.
+   */
+  public CompletionStage<?> credit(Ticket ticket, String place, String terms, ByteString seat) {
+    String json = "\"" + Base64.getEncoder().encodeToString(seat.toByteArray()) + "\"";
+    return write(
+        ticket.player(),
+        put(ticket.application(), UNPAID, ticket.revision()),
+        delete(noteOf(place), Change.ANY_REVISION),
+        put(creditOf(terms), json, 0));
+  }
+
+  /**
+   * Moves the player's credit on these terms to the ticket, unless that is paid for already. The
+   * move is one write, so a credit serves one ticket on whichever nodes it is wanted.
+   *
+   * @param admission the key under which the ticket's own admission runs
+   */
+  public CompletionStage<Ticket> redeem(Ticket ticket, MessageKey admission, String terms) {
+    if (ticket.paidSeat() != null) {
+      return completedFuture(ticket);
+    }
+    return read(ticket.player(), creditOf(terms))
+        .thenCompose(
+            credit ->
+                credit.isEmpty()
+                    ? completedFuture(ticket)
+                    : stores
+                        .requests()
+                        .hasChanged(admission)
+                        .thenCompose(
+                            isPaid ->
+                                isPaid ? completedFuture(ticket) : move(credit.get(), ticket)));
+  }
+
+  private CompletionStage<Ticket> move(Entry credit, Ticket ticket) {
+    return write(
+            ticket.player(),
+            delete(credit.key(), credit.revision()),
+            put(ticket.application(), credit.json(), ticket.revision()))
+        .thenCompose(commit -> of(ticket.player(), ticket.application()));
+  }
+
+  private static ByteString seatOf(String json) {
+    return ByteString.copyFrom(Base64.getDecoder().decode(json.replace("\"", "")));
   }
 
   /** Notes where the ticket will be used, for whoever has to spend it without having it. */
@@ -62,7 +132,7 @@ public final class AdmissionTickets {
                 return completedFuture(null);
               }
               String[] parts = found.get().json().replace("\"", "").split("/", 2);
-              return spend(new Ticket(player, parts[0], Long.parseLong(parts[1])), place)
+              return spend(new Ticket(player, parts[0], Long.parseLong(parts[1]), null), place)
                   .thenRun(() -> {});
             });
   }
@@ -73,8 +143,8 @@ public final class AdmissionTickets {
         () ->
             write(
                 ticket.player(),
-                put(ticket.application(), "true", ticket.revision()),
-                new Change(Change.Kind.DELETE, noteOf(place), "", Change.ANY_REVISION, 0)));
+                put(ticket.application(), UNPAID, ticket.revision()),
+                delete(noteOf(place), Change.ANY_REVISION)));
   }
 
   /** A ticket that stayed unspent would give a free seat, so this outlasts a short outage. */
@@ -85,6 +155,14 @@ public final class AdmissionTickets {
 
   private static String noteOf(String place) {
     return "for " + place;
+  }
+
+  private static String creditOf(String terms) {
+    return "credit " + terms;
+  }
+
+  private static Change delete(String key, long ifRevision) {
+    return new Change(Change.Kind.DELETE, key, "", ifRevision, 0);
   }
 
   private static Change put(String key, String json, long ifRevision) {
