@@ -107,10 +107,56 @@ class StoreUpdateTest extends StoreFixture {
     assertThat(itemsAfter("[{'name':'axe','rune':1}]", old -> List.of(new Item("bow", 1))))
         .isEqualTo("[{'name':'bow','uses':1}]");
     assertThat(itemsAfter(twins, old -> old.subList(1, 2))).isEqualTo("[{'name':'axe','rune':2}]");
-    assertThat(itemsAfter(twins, old -> List.of(old.get(1), new Item("axe", 0))))
-        .isEqualTo("[{'name':'axe','rune':2},{'name':'axe','uses':0}]");
-    assertThat(itemsAfter(twins, old -> List.of(new Item("axe", 1))))
-        .isEqualTo("[{'name':'axe','uses':1}]");
+  }
+
+  @Test
+  void elementsThatAreAlikeAreMatchedByTheirOrder() throws IOException {
+    String twins = "[{'name':'axe','uses':1,'rune':1}, {'name':'axe','uses':2,'rune':2}]";
+
+    assertThat(itemsAfter(twins, old -> List.of(new Item("axe", 2), new Item("axe", 3))))
+        .isEqualTo("[{'name':'axe','uses':2,'rune':1},{'name':'axe','uses':3,'rune':2}]");
+    assertThat(
+            itemsAfter(twins, old -> List.of(new Item("bow", 1), new Item("axe", 9), old.get(1))))
+        .endsWith("1},{'name':'axe','uses':9,'rune':1},{'name':'axe','uses':2,'rune':2}]");
+    assertThat(
+            itemsAfter(twins.replace("'rune':2", "'rune':1"), old -> List.of(new Item("axe", 5))))
+        .isEqualTo("[{'name':'axe','uses':5,'rune':1}]");
+  }
+
+  @Test
+  void anUpdateThatWouldLoseOrMisplaceUnknownFieldsIsRefused() throws IOException {
+    given("{'items':[{'name':'axe','uses':1,'rune':1}, {'name':'axe','uses':2,'rune':2}]}");
+    List<UnaryOperator<List<Item>>> changes =
+        List.of(
+            old -> List.of(new Item("axe", 2)),
+            old -> List.of(old.get(1), new Item("axe", 1)),
+            old -> List.of(new Item("axe", 2), new Item("axe", 1)),
+            old -> List.of(new Item("axe", 3), new Item("axe", 2)));
+
+    for (UnaryOperator<List<Item>> change : changes) {
+      assertRefused(Hero.class, old -> new Hero(null, change.apply(old.items()), Map.of()));
+    }
+  }
+
+  record Quest(String title, String state) {}
+
+  record Diary(List<Quest> items) {}
+
+  @Test
+  void aChangeToSomeOfTheTextThatIdentifiesAnElementIsRefused() throws IOException {
+    given("{'items':[{'title':'rats','state':'open','rune':1}]}");
+
+    assertRefused(Diary.class, old -> new Diary(List.of(new Quest("rats", "done"))));
+  }
+
+  private <T> void assertRefused(Class<T> type, UnaryOperator<T> change) {
+    String before = stored("key");
+    String why =
+        inGuild(
+            guild -> guild.update("key", type, change).handle((value, failure) -> "" + failure));
+
+    assertThat(why).contains("the elements of items", "[rune]");
+    assertThat(stored("key")).isEqualTo(before);
   }
 
   @Test

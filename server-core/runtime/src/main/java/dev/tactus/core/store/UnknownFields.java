@@ -2,14 +2,11 @@ package dev.tactus.core.store;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.core.value.SealedTypes;
 import dev.tactus.core.value.Values;
 import dev.tactus.spi.lua.LuaValue;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -17,20 +14,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Preserves stored fields that an update's type lacks, which another build may have written. Each
- * object of the new value gets those of the old object that it came from, and none if that can't be
- * told.
+ * object of the new value gets those of the old object that it came from, and the update is refused
+ * if that can't be told.
  */
 final class UnknownFields {
-  /** The fields that identify a list's element. The first that it has is used. */
-  private static final List<String> IDS = List.of("id", "uuid", "key", "name");
-
   /** The old value as the update's type sees it. */
   private final JsonNode known;
 
@@ -77,22 +70,22 @@ final class UnknownFields {
   JsonNode addTo(Object changed) {
     JsonNode wanted = trace(changed, sourceOf::put);
     sourceOf.values().stream().map(knownOf::get).filter(Objects::nonNull).forEach(kept::add);
-    fill(wanted, known);
+    fill(wanted, known, "");
     return wanted;
   }
 
   /** {@code before} is what the old value had in the node's place. */
-  private void fill(JsonNode wanted, JsonNode before) {
+  private void fill(JsonNode wanted, JsonNode before, String path) {
     if (wanted.isArray()) {
-      List<JsonNode> origins = originsOf(wanted, before);
+      List<JsonNode> origins = new ListMatch(this, wanted, before, path).origins();
       for (int i = 0; i < wanted.size(); i++) {
-        fill(wanted.get(i), origins.get(i));
+        fill(wanted.get(i), origins.get(i), path + "/" + i);
       }
     } else if (wanted instanceof ObjectNode object) {
       JsonNode origin =
           knownOf.getOrDefault(
               sourceOf.get(object), isCopyOf(before, object) ? before : MissingNode.getInstance());
-      object.forEachEntry((name, field) -> fill(field, origin.path(name)));
+      object.forEachEntry((name, field) -> fill(field, origin.path(name), path + "/" + name));
       boolean isMap = sourceOf.get(object) instanceof Map; // Its keys are data, and not fields.
       for (Map.Entry<String, JsonNode> field :
           storedOf.getOrDefault(origin, MissingNode.getInstance()).properties()) {
@@ -111,67 +104,39 @@ final class UnknownFields {
         && (!stored.hasNonNull("id") || before.path("id").equals(wanted.path("id")));
   }
 
-  /** The old element that each new one is a copy of, perhaps with changes. */
-  private static List<JsonNode> originsOf(JsonNode wanted, JsonNode before) {
-    boolean isGrid =
-        wanted.size() == before.size() && wanted.valueStream().allMatch(JsonNode::isArray);
-    if (before.isArray() && (isGrid || wanted.equals(before))) {
-      return before.valueStream().toList();
-    }
-    JsonNode[] origins = new JsonNode[wanted.size()];
-    Arrays.fill(origins, MissingNode.getInstance());
-    if (before.isArray()) {
-      matchBy(UnknownFields::idOf, wanted, before, origins);
-      matchBy(Optional::of, wanted, before, origins);
-    }
-    return List.of(origins);
+  /** The old node of a Java object that the update has kept, or null for any other. */
+  @Nullable JsonNode sameObjectAs(JsonNode wanted) {
+    return knownOf.get(sourceOf.get(wanted));
   }
 
-  /** Matches the elements whose key occurs just once in each list. */
-  private static void matchBy(
-      Function<JsonNode, Optional<JsonNode>> keyOf,
-      JsonNode wanted,
-      JsonNode before,
-      JsonNode[] origins) {
-    Map<JsonNode, List<Integer>> old = placesBy(keyOf, before);
-    placesBy(keyOf, wanted)
-        .forEach(
-            (key, places) -> {
-              List<Integer> from = old.getOrDefault(key, List.of());
-              if (places.size() == 1 && from.size() == 1) {
-                origins[places.get(0)] = before.get(from.get(0));
-              }
-            });
+  boolean isKept(JsonNode old) {
+    return kept.contains(old);
   }
 
-  private static Map<JsonNode, List<Integer>> placesBy(
-      Function<JsonNode, Optional<JsonNode>> keyOf, JsonNode list) {
-    Map<JsonNode, List<Integer>> places = new HashMap<>();
-    for (int i = 0; i < list.size(); i++) {
-      int place = i;
-      keyOf
-          .apply(list.get(i))
-          .ifPresent(key -> places.computeIfAbsent(key, first -> new ArrayList<>(1)).add(place));
-    }
-    return places;
+  /**
+   * The unknown fields in an old node, by path. Those of kept objects in it are safe, so left out.
+   */
+  Map<String, JsonNode> within(JsonNode old) {
+    Map<String, JsonNode> found = new HashMap<>();
+    collect(old, "", found);
+    return found;
   }
 
-  /** An element's id, or else its text and its references to other things, if it has any. */
-  private static Optional<JsonNode> idOf(JsonNode element) {
-    Optional<JsonNode> id = IDS.stream().filter(element::hasNonNull).findFirst().map(element::get);
-    if (id.isPresent()) {
-      return id;
+  private void collect(JsonNode old, String path, Map<String, JsonNode> found) {
+    if (!path.isEmpty() && isKept(old)) {
+      return;
     }
-    ObjectNode names = JsonNodeFactory.instance.objectNode();
-    element
-        .propertyStream()
-        .filter(field -> !field.getKey().equals(SealedTypes.TAG))
-        .filter(
-            field ->
-                field.getValue().isTextual()
-                    || field.getKey().endsWith("Id")
-                    || field.getKey().endsWith("_id"))
-        .forEach(field -> names.set(field.getKey(), field.getValue()));
-    return names.isEmpty() ? Optional.empty() : Optional.of(names);
+    for (int i = 0; old.isArray() && i < old.size(); i++) {
+      collect(old.get(i), path + "/" + i, found);
+    }
+    for (Map.Entry<String, JsonNode> field :
+        storedOf.getOrDefault(old, MissingNode.getInstance()).properties()) {
+      String place = path + "/" + field.getKey();
+      if (old.has(field.getKey())) {
+        collect(old.get(field.getKey()), place, found);
+      } else if (!field.getValue().isNull()) {
+        found.put(place, field.getValue());
+      }
+    }
   }
 }
