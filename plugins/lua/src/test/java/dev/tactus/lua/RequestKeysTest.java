@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tactus.testkit.Reply;
 import dev.tactus.testkit.TestClient;
 import dev.tactus.testkit.TestRoom;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -63,6 +64,25 @@ class RequestKeysTest extends LuaFixture {
 
     assertThat(Stream.of(1, 2).map(data -> ann.request(7, 2, data, "k").data(Integer.class)))
         .containsExactly(1, 2);
+  }
+
+  @Test
+  void aTimerThatPaysAfterTheAnswerIsSetOnce() {
+    String shop =
+        """
+        tactus.route(7, 2, function(request)
+          tactus.after(0.02, function() tactus.store:of_player(request.player):increment "coins" end)
+          return "soon"
+        end)
+        """;
+    for (int run = 0; run < 2; run++) {
+      eval(shop);
+      node.login("ann").request(7, 2, 1, "k");
+      node.advance(Duration.ofSeconds(1));
+      node.crash();
+    }
+
+    assertThat(eval("return " + groupOf(node.login("ann")) + ":get 'coins'")).isEqualTo("1");
   }
 
   @Test

@@ -11,13 +11,10 @@ import dev.tactus.matchmaker.Messages.Application;
 import dev.tactus.matchmaker.Messages.Indexed;
 import dev.tactus.matchmaker.Protocol.Cancelled;
 import dev.tactus.matchmaker.Protocol.Queued;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +60,7 @@ final class KindQueue implements Service {
     // The ticket exists while it is checked, so that a cancel or a drop in that time is not missed.
     Entry entry = entries.open(application, call.data().index());
     watchIndex(entry.index);
-    outsideOf(application.key())
+    completedStage(null)
         .thenCompose(ready -> check.check(entry.player, application.request()))
         .whenComplete(
             (accepted, failure) -> {
@@ -80,19 +77,6 @@ final class KindQueue implements Service {
                         409, "withdrawn", "The ticket ended while it was checked."));
               }
             });
-  }
-
-  /**
-   * If admission charged a fee under the request's key, a repeat would get the first answer, and so
-   * a ticket that may have ended. A repeating timer's callback is no part of any request.
-   */
-  private CompletionStage<?> outsideOf(@Nullable String key) {
-    if (key == null) {
-      return completedStage(null);
-    }
-    CompletableFuture<Void> outside = new CompletableFuture<>();
-    long timer = context.timers().every(Duration.ofMillis(1), () -> outside.complete(null));
-    return outside.thenRun(() -> context.timers().cancel(timer));
   }
 
   /** A ticket that no index knows of couldn't be cancelled, and its player could get a second. */

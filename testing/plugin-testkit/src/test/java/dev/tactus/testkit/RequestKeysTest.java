@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Call;
+import dev.tactus.api.service.HttpRequest;
+import dev.tactus.api.service.HttpResponse;
 import dev.tactus.api.service.Request;
+import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
+import dev.tactus.api.service.ServiceType;
 import dev.tactus.api.store.Group;
 import dev.tactus.api.store.Store;
 import dev.tactus.api.store.Write;
@@ -25,6 +29,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A key names one request to a service, and each repeat gets the first answer. */
 class RequestKeysTest extends NodeFixture {
@@ -46,6 +52,7 @@ class RequestKeysTest extends NodeFixture {
 
   @BeforeEach
   void startAShopAndABank() {
+    builder.onFetch(request -> completedStage(HttpResponse.of(200, "")));
     start(
         context -> {
           shop = context;
@@ -60,6 +67,7 @@ class RequestKeysTest extends NodeFixture {
           context.publicRoute(
               SHOP, INSPECT, Void.class, asked -> asked.replyWith(inspection.apply(shop.store())));
         },
+        ServiceType.onDemand("worker", context -> new Service() {}),
         atBoot(
             "bank",
             context -> {
@@ -349,6 +357,62 @@ class RequestKeysTest extends NodeFixture {
     assertThat(Stream.generate(() -> ask("k", 1).code()).limit(2)).containsExactly(503, 200);
 
     assertThat(total(ann)).isEqualTo(150);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"publish", "after", "every", "post", "launch", "fetch", "late timer"})
+  void workThatIsHandedOnIsAChangeAlsoAfterARestart(String how) {
+    handler =
+        request -> {
+          Duration soon = Duration.ofMillis(50);
+          switch (how) {
+            case "publish" -> shop.publish("earn", 1);
+            case "after" -> shop.timers().after(soon, () -> {});
+            case "every" -> shop.timers().every(soon, () -> {});
+            case "post" -> shop.post(() -> {});
+            case "launch" -> shop.launch("worker");
+            case "fetch" -> shop.fetch(HttpRequest.of("POST", "http://127.0.0.1/receipts"));
+            default -> {
+              request.reply(runs);
+              shop.timers().after(soon, () -> {});
+            }
+          }
+          return completedStage(runs);
+        };
+    ask("k", 1);
+    node.settle();
+
+    restart();
+
+    assertThat(outcome(ask("k", 1))).isEqualTo("1");
+  }
+
+  @Test
+  void aTimerThatOnlyDelaysAReadOrIsCancelledCostsNoWrite() {
+    handler =
+        request -> {
+          long limit = shop.timers().after(Duration.ofSeconds(5), () -> {});
+          return after(1).thenApply(later -> shop.timers().cancel(limit));
+        };
+    long before = nextRevision();
+
+    assertThat(outcome(ask("k", 1))).isEqualTo("true");
+
+    assertThat(nextRevision()).isEqualTo(before + 1);
+  }
+
+  @Test
+  void aChangeToAServicesFieldsIsRememberedForTenMinutesWithNoWrite() {
+    handler = request -> completedStage(runs);
+    long before = nextRevision();
+
+    assertThat(Stream.of(1, 2, 1).map(data -> outcome(ask("k", data))))
+        .containsExactly("1", "2", "1");
+    assertThat(nextRevision()).isEqualTo(before + 1);
+    node.advance(Duration.ofMinutes(9));
+    assertThat(outcome(ask("k", 1))).isEqualTo("1");
+    node.advance(Duration.ofMinutes(1));
+    assertThat(outcome(ask("k", 1))).isEqualTo("3");
   }
 
   /** Each round has a player of its own, whose request under the key {@code k} is cut short. */

@@ -149,6 +149,13 @@ public record ServiceContexts(
       return cell;
     }
 
+    /** Work that is handed on has no key, so a repeat of the current request must not run. */
+    private void noteChange() {
+      if (cell.isOwnTurn()) {
+        cell.key.noteChange();
+      }
+    }
+
     void abort(String cause) {
       onFailing(self(), cause);
       Optional.ofNullable(plugin.writes).ifPresent(staged -> staged.discard(cell));
@@ -232,12 +239,14 @@ public record ServiceContexts(
 
     @Override
     public ServiceRef launch(String type) {
+      noteChange();
       return ServiceAddress.of(
           self(), ServiceContexts.this.launch(plugin, cell.group(), type, null));
     }
 
     @Override
     public ServiceRef launch(String type, Object argument) {
+      noteChange();
       return ServiceAddress.of(
           self(), ServiceContexts.this.launch(plugin, cell.group(), type, argument));
     }
@@ -308,7 +317,9 @@ public record ServiceContexts(
 
     @Override
     public void publish(String topic, @Nullable Object data) {
-      services.topics().publish(topic, plugin.values().pack(data));
+      Payload payload = plugin.values().pack(data);
+      noteChange();
+      services.topics().publish(topic, payload);
     }
 
     @Override
@@ -351,16 +362,19 @@ public record ServiceContexts(
 
     @Override
     public void onTick(LongConsumer hook) {
+      noteChange();
       ticks.onTick(self(), hook);
     }
 
     @Override
     public void onTickEvery(Duration period, LongConsumer hook) {
+      noteChange();
       ticks.onTickEvery(self(), period, hook);
     }
 
     @Override
     public void beforeSleep(Consumer<Duration> hook) {
+      noteChange();
       ticks.beforeSleep(self(), hook);
     }
 
@@ -371,6 +385,9 @@ public record ServiceContexts(
 
     @Override
     public CompletionStage<HttpResponse> fetch(HttpRequest request) {
+      if (!request.method().equals("GET")) {
+        noteChange();
+      }
       return self().adopt(fetcher.fetch(request));
     }
   }

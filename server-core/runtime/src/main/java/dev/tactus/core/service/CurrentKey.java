@@ -38,23 +38,42 @@ public final class CurrentKey {
 
   /**
    * Has a later callback go on with the current keyed message, if that is still unanswered then. A
-   * loop that outlives the message is no part of it.
+   * callback that outlives the answer runs without the key, so it counts as a change.
    */
   public Runnable carryInto(Runnable callback) {
     IdempotencyScope origin = scope;
     if (origin == null || !origin.isAwaited()) {
+      noteChange();
       return callback;
     }
-    origin.waits.incrementAndGet();
-    return () -> {
-      origin.waits.decrementAndGet();
+    return new Carried(origin, callback);
+  }
+
+  /** A timer's or posted task's callback, which a keyed message is waiting for. */
+  final class Carried implements Runnable {
+    private final IdempotencyScope origin;
+    private final Runnable callback;
+
+    private Carried(IdempotencyScope origin, Runnable callback) {
+      this.origin = origin;
+      this.callback = callback;
+      origin.callbacks.incrementAndGet();
+    }
+
+    void cancel() {
+      origin.callbacks.decrementAndGet();
+    }
+
+    @Override
+    public void run() {
+      origin.callbacks.decrementAndGet();
       actFor(origin.isAwaited() ? origin : null);
       try {
         callback.run();
       } finally {
         actFor(null);
       }
-    };
+    }
   }
 
   /** Makes a call under a key derived from the current message's, or under none if it has none. */

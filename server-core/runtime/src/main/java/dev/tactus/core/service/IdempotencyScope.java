@@ -24,15 +24,22 @@ public class IdempotencyScope {
   private final Map<String, Integer> derived = new HashMap<>(4);
   private final Map<String, Deque<String>> unused = new HashMap<>(2);
 
-  /** How many stages, calls and timers the handler is waiting for. */
+  /** How many stages and calls the handler is waiting for. */
   final AtomicInteger waits = new AtomicInteger();
+
+  /** How many of the handler's timers and posted tasks have yet to run. */
+  final AtomicInteger callbacks = new AtomicInteger();
 
   public IdempotencyScope(MessageKey key) {
     this.key = key;
   }
 
   protected final boolean isWaiting() {
-    return waits.get() > 0;
+    return waits.get() > 0 || hasPendingCallbacks();
+  }
+
+  protected final boolean hasPendingCallbacks() {
+    return callbacks.get() > 0;
   }
 
   void giveBack(String what, String derivedKey) {

@@ -33,6 +33,7 @@ public final class ServiceTimers implements Timers {
   @Override
   public long every(Duration period, Runnable callback) {
     cell.requireOwnTurn();
+    cell.key.noteChange();
     long id = queue.repeating(clock.nanos(), Durations.nanos(period), callback);
     setAlarmBy(queue.nextDeadline());
     return id;
@@ -41,6 +42,9 @@ public final class ServiceTimers implements Timers {
   @Override
   public boolean cancel(long id) {
     cell.requireOwnTurn();
+    if (queue.callbackOf(id) instanceof CurrentKey.Carried carried) {
+      carried.cancel();
+    }
     return queue.cancel(id);
   }
 

@@ -60,8 +60,12 @@ public final class ClientRequest<T> extends RequestMessage implements Request<T>
   /** {@code raw} gives the data as it was sent. It is used only if the request has a key. */
   void setData(T data, Supplier<RawData> raw) {
     this.data = data;
-    // A room remembers the keys of its own messages, and a relay leaves the key to the next node.
-    boolean isChecked = type() == Protocol.ROOMS ? changesSeat() : type() != Protocol.IN_ROOM;
+    // A relay leaves the key to the next node. A room remembers its own keys, and so does the
+    // matchmaker, whose first answer may name a ticket that has ended.
+    boolean isChecked =
+        type() == Protocol.ROOMS
+            ? changesSeat()
+            : type() != Protocol.IN_ROOM && type() != Protocol.MATCHMAKER;
     if (envelope.key() != null && isChecked && !route.isRelay()) {
       messageKey =
           key()

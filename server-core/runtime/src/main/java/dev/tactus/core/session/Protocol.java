@@ -28,6 +28,8 @@ public final class Protocol {
 
   public static final int IN_ROOM = 1003;
 
+  static final int MATCHMAKER = 1004;
+
   private Protocol() {}
 
   /** Throws for a type that the core serves. From 1004 on, plugins serve Tactus's own types. */

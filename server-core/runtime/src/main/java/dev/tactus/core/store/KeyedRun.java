@@ -195,7 +195,7 @@ final class KeyedRun extends IdempotencyScope {
         return;
       }
       hasAnswered = true;
-      hasChanged |= message.changesSeat() && given.failure() == null;
+      hasChanged |= hasPendingCallbacks() || (message.changesSeat() && given.failure() == null);
       writes = writesOver;
     }
     patience.cancel();
@@ -214,8 +214,22 @@ final class KeyedRun extends IdempotencyScope {
               }
               return save();
             })
+        .whenComplete((done, failure) -> rememberIfUnsaved(given))
         // An answer that can't be saved is still true, and the steps make another run safe.
         .whenComplete((done, failure) -> deliver(given, isFinal));
+  }
+
+  /** The handler may have changed what Tactus can't see, such as its service's fields. */
+  private void rememberIfUnsaved(Answer given) {
+    Stored<RequestRecord> last = saved;
+    boolean isSaved = last != null && last.value().answer() != null;
+    if (message.isFromClient()
+        && given.failure() == null
+        && !isSaved
+        && !isErased
+        && !isSuperseded) {
+      log.recent.add(slot, key.digest(), KeptAnswer.of(given));
+    }
   }
 
   /** A bug's 500 is final only for a client, so that a fixed build can take a call again. */

@@ -37,11 +37,13 @@ public final class RequestLog implements RepeatCheck {
   final Stores stores;
   final Scheduler clock;
   final Random seeds = new SecureRandom();
+  final RecentAnswers recent;
   private final Map<RequestSlot, Running> running = new ConcurrentHashMap<>();
 
   RequestLog(Stores stores, Scheduler clock) {
     this.stores = stores;
     this.clock = clock;
+    this.recent = new RecentAnswers(clock);
   }
 
   public static TactusException keyReused() {
@@ -112,6 +114,11 @@ public final class RequestLog implements RepeatCheck {
       Consumer<Optional<Answer>> onEnd) {
     RequestRecord record = found.map(Stored::value).orElse(null);
     if (record != null && answerFrom(record, message, key)) {
+      return NO_RUN;
+    }
+    Optional<Answer> remembered = recent.find(slot, key.digest());
+    if (remembered.isPresent()) {
+      message.send(remembered.get());
       return NO_RUN;
     }
     // If this node's own run were still going on, it would be among those that are running.

@@ -83,6 +83,10 @@ record RequestRecord(
       return new KeptAnswer(failure.code(), failure.reason(), message, null, null, null);
     }
 
+    int size() {
+      return (json == null ? 0 : json.length) + (protobuf == null ? 0 : protobuf.length);
+    }
+
     Answer toAnswer() {
       if (json == null) {
         return new Answer(null, code == 200 ? null : new TactusException(code, reason, message));

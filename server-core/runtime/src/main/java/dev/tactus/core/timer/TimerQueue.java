@@ -53,6 +53,11 @@ public final class TimerQueue {
     return nanos;
   }
 
+  /** Null if the timer has fired or was cancelled. */
+  public @Nullable Runnable callbackOf(long id) {
+    return slots.has(id) ? slots.get(id) : null;
+  }
+
   public boolean cancel(long id) {
     if (!slots.has(id)) {
       return false;
