@@ -189,7 +189,8 @@ public final class Habits implements RoomProvider, ServiceProvider {
             List.of(
                 Loot.AMMO.hashCode(),
                 Objects.hash(Loot.AMMO, 1),
-                new Drop(Loot.AMMO, 0).hashCode()));
+                new Drop(Loot.AMMO, 0).hashCode(),
+                List.of(Set.of(Loot.AMMO)).hashCode()));
     all.put(
         "formats",
         () ->

@@ -119,6 +119,63 @@ public final class Sharing implements RoomProvider, ServiceProvider {
   }
 
   private static final List<Integer> STOCK = new ArrayList<>(List.of(1, 2, 3));
+
+  /** Each of these keeps a shared object in a field of its own, and changes it through that. */
+  static final class Pile {
+    final List<Integer> cards = PILE;
+
+    int draw() {
+      return cards.remove(0);
+    }
+  }
+
+  static final class Squad {
+    final List<Point> units = new ArrayList<>(UNITS);
+
+    int move() {
+      return ++units.get(0).x;
+    }
+  }
+
+  static final class Board {
+    final int[][] cells = GRID.clone();
+
+    int mark() {
+      return ++cells[0][0];
+    }
+  }
+
+  static final class Spawner {
+    final Ids ids = FIELD_IDS;
+
+    int spawn() {
+      return ids.next();
+    }
+  }
+
+  static final class Meter {
+    final AtomicLong moves = MOVES;
+
+    void count() {
+      moves.incrementAndGet();
+    }
+  }
+
+  private static final List<Integer> PILE = new ArrayList<>(List.of(1, 2));
+  private static final List<Point> UNITS = List.of(new Point());
+  private static final List<Point> ARMY = List.of(new Point());
+  private static final List<Point> LAYOUT = List.of(new Point());
+  private static final int[][] GRID = {{0}};
+  private static final int[][] START = {{0}};
+  private static final Ids FIELD_IDS = new Ids();
+  private static final Integer[] CARDS = {1, 2};
+  private static final Map<Integer, Double> PRICE = new HashMap<>();
+  private static final Map<Integer, String> OWNER = new HashMap<>();
+  private static final Map<Integer, Integer> RECENT = new HashMap<>();
+  private static final List<Integer> EVENS = new ArrayList<>();
+  private static final List<Integer> ODDS = new ArrayList<>();
+  private static List<Integer> order;
+  private static List<Integer> squares;
   private static final long STARTED = System.currentTimeMillis();
   private static final List<Integer> SHUFFLED = new ArrayList<>(List.of(1, 2, 3));
   private static final AtomicInteger IDS = new AtomicInteger();
@@ -238,6 +295,29 @@ public final class Sharing implements RoomProvider, ServiceProvider {
         TEAMS.computeIfAbsent("red", team -> new ArrayList<>()).add(what);
         yield TEAMS.size();
       }
+      case "PILE" -> new Pile().draw();
+      case "UNITS" -> new Squad().move();
+      case "GRID" -> new Board().mark();
+      case "FIELD_IDS" -> new Spawner().spawn();
+      case "PRICE" -> PRICE.computeIfAbsent(1, item -> Math.random());
+      case "OWNER" -> OWNER.putIfAbsent(1, what) == null;
+      case "order" -> {
+        if (order == null) {
+          List<Integer> shuffled = new ArrayList<>(List.of(1, 2));
+          Collections.shuffle(shuffled);
+          order = shuffled;
+        }
+        yield order.get(0);
+      }
+      case "CARDS" -> {
+        Collections.shuffle(Arrays.asList(CARDS));
+        yield CARDS[0];
+      }
+      case "ARMY" -> {
+        ARMY.stream().forEach(unit -> unit.x -= 1);
+        yield ARMY.get(0).x;
+      }
+      case "last" -> util.Serials.next();
       case "STARTED" -> System.currentTimeMillis() - STARTED;
       case "SHUFFLED" -> SHUFFLED.get(0);
 
@@ -285,6 +365,35 @@ public final class Sharing implements RoomProvider, ServiceProvider {
         }
         yield best.x;
       }
+      case "a lazy list" -> {
+        if (squares == null) {
+          squares = new ArrayList<>();
+          for (int i = 0; i < 9; i++) {
+            squares.add(i * i);
+          }
+        }
+        yield squares.get(3) - 1;
+      }
+      case "a list filled once" -> {
+        if (EVENS.isEmpty()) {
+          EVENS.addAll(List.of(8, 10));
+        }
+        if (ODDS.isEmpty()) {
+          loadOdds();
+        }
+        yield EVENS.get(0) * ODDS.get(0);
+      }
+      case "a bounded cache" -> recent(4);
+      case "a deep copy" -> {
+        int[][] board = START.clone();
+        board[0] = board[0].clone();
+        yield board[0][0] += 8;
+      }
+      case "a copy that is sorted" -> {
+        List<Point> layout = new ArrayList<>(LAYOUT);
+        Collections.shuffle(layout);
+        yield layout.get(0).x + 8;
+      }
       case "a lazy table" -> primes().get(3) + 1;
       case "computeIfAbsent" -> CUBES.computeIfAbsent(2, n -> n * n * n);
       case "a cache" -> square(2) * 2;
@@ -297,6 +406,17 @@ public final class Sharing implements RoomProvider, ServiceProvider {
       case "meters" -> count(what);
       default -> throw new IllegalArgumentException(what);
     };
+  }
+
+  private static void loadOdds() {
+    ODDS.add(1);
+  }
+
+  private static int recent(int number) {
+    if (RECENT.size() > 100) {
+      RECENT.clear();
+    }
+    return RECENT.computeIfAbsent(number, n -> 2 * n);
   }
 
   private static boolean toggle() {
@@ -356,7 +476,7 @@ public final class Sharing implements RoomProvider, ServiceProvider {
   }
 
   private static int count(String what) {
-    MOVES.incrementAndGet();
+    new Meter().count();
     bytes += what.length();
     STATS.hit();
     USES.merge(what, 1, Integer::sum);

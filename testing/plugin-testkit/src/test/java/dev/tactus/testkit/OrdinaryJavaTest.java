@@ -104,7 +104,7 @@ class OrdinaryJavaTest {
   void anEnumHashesAsItsName() {
     int name = "AMMO".hashCode();
     assertThat(play("hashes"))
-        .isEqualTo(List.of(name, Objects.hash("AMMO", 1), 31 * name).toString());
+        .isEqualTo(List.of(name, Objects.hash("AMMO", 1), 31 * name, 31 + name).toString());
   }
 
   @Test

@@ -29,7 +29,16 @@ class SharedStateTest {
           "DECK",
           "HAND",
           "WINS",
-          "TEAMS");
+          "TEAMS",
+          "PILE",
+          "UNITS",
+          "GRID",
+          "FIELD_IDS",
+          "PRICE",
+          "OWNER",
+          "order",
+          "CARDS",
+          "ARMY");
   private static final List<String> CALLS =
       List.of(
           "Thread.start",
@@ -45,6 +54,11 @@ class SharedStateTest {
           "a setting",
           "a constant object",
           "a copy",
+          "a lazy list",
+          "a list filled once",
+          "a bounded cache",
+          "a deep copy",
+          "a copy that is sorted",
           "an index from a table",
           "a placeholder",
           "a lazy table",
@@ -74,6 +88,11 @@ class SharedStateTest {
                   + field
                   + " in a room.* Sharing.java:\\d+ changes it");
     }
+  }
+
+  @Test
+  void soIsOneInAnotherPackageOfTheGames() {
+    assertThat(refusalOf("last")).contains("Serials.java:", "util.Serials.last");
   }
 
   @Test

@@ -1,9 +1,9 @@
 package dev.tactus.core.mend;
 
+import static dev.tactus.core.mend.Flow.PLAIN;
 import static java.util.Objects.requireNonNull;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.GETFIELD;
-import static org.objectweb.asm.Opcodes.NEW;
 
 import dev.tactus.core.mend.ClassOutline.Method;
 import java.util.HashSet;
@@ -27,45 +27,15 @@ import org.objectweb.asm.tree.analysis.BasicInterpreter;
 import org.objectweb.asm.tree.analysis.BasicValue;
 import org.objectweb.asm.tree.analysis.Frame;
 import org.objectweb.asm.tree.analysis.Interpreter;
-import org.objectweb.asm.tree.analysis.Value;
 
 /**
  * Follows the values in one method, to learn what it does with shared fields and with its own
  * parameters. Each of those is a root, and an element or a field of a root's value has that root
  * too.
  */
-final class Effects extends Interpreter<Effects.Flow> {
-  /**
-   * A value in the method.
-   *
-   * @param root a shared field's {@link Member}, a parameter's position, or the name of a field of
-   *     {@code this}
-   * @param field the name of the last field through which it was read
-   * @param isUnrepeatable whether it comes from a clock or from chance
-   */
-  record Flow(int getSize, @Nullable Object root, String field, boolean isUnrepeatable)
-      implements Value {
-    Flow sized(int size) {
-      return size == getSize ? this : new Flow(size, root, field, isUnrepeatable);
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Flow flow
-          && getSize == flow.getSize
-          && Objects.equals(root, flow.root)
-          && isUnrepeatable == flow.isUnrepeatable;
-    }
-
-    @Override
-    public int hashCode() {
-      return Objects.hashCode(root);
-    }
-  }
+final class Effects extends Interpreter<Flow> {
 
   private static final Integer THIS = 0;
-  private static final Flow PLAIN = new Flow(1, null, "", false);
-  private static final Flow UNREPEATABLE = new Flow(1, null, "", true);
 
   /** Where each root is changed. */
   final Map<Object, AbstractInsnNode> changed = new LinkedHashMap<>();
@@ -76,27 +46,42 @@ final class Effects extends Interpreter<Effects.Flow> {
   /** The roots whose values affect more than themselves. A meter's doesn't. */
   final Set<Object> used = new HashSet<>();
 
+  /** What the method puts in the fields of objects that aren't shared. */
+  final Map<Member, Flow> kept = new LinkedHashMap<>();
+
+  /** The roots of the copies whose elements it replaces, as a deep copy does. */
+  private final Set<Object> recopied = new HashSet<>();
+
+  private final Set<Object> filled = new HashSet<>();
+  private final Map<Member, Flow> held;
+  private Flow constructed = PLAIN;
   private final BasicInterpreter types = new BasicInterpreter();
   private final Program program;
   private final Method method;
   private final Function<Method, Effects> ofOther;
   private int parameters;
 
-  /** {@code ofOther} gives the effects of another of the game's methods. */
-  Effects(Program program, Method method, Function<Method, Effects> ofOther) {
+  /**
+   * @param ofOther gives the effects of another of the game's methods
+   * @param held the fields that always hold a shared value, though they aren't shared themselves
+   */
+  Effects(
+      Program program, Method method, Function<Method, Effects> ofOther, Map<Member, Flow> held) {
     super(ASM9);
     this.program = program;
     this.method = method;
     this.ofOther = ofOther;
+    this.held = held;
   }
 
   /** Changes count only in the last pass, when the values of all paths have been merged. */
   void find() {
     MethodNode code = method.code();
     try {
-      Frame<Flow>[] frames = new Analyzer<>(this).analyze(method.id.owner(), code);
+      Frame<Flow>[] frames = new Analysis().analyze(method.id.owner(), code);
       changed.clear();
       madeUnrepeatable.clear();
+      kept.clear();
       for (int i = 0; i < frames.length; i++) {
         if (frames[i] != null && code.instructions.get(i).getOpcode() >= 0) {
           frames[i].execute(code.instructions.get(i), this);
@@ -114,20 +99,13 @@ final class Effects extends Interpreter<Effects.Flow> {
 
   @Override
   public Flow newParameterValue(boolean isInstanceMethod, int local, Type type) {
-    return new Flow(type.getSize(), parameters++, "", false);
+    return Flow.of(parameters++).sized(type.getSize());
   }
 
   @Override
   public @Nullable Flow newOperation(AbstractInsnNode at) throws AnalyzerException {
-    Flow made = PLAIN;
-    if (at instanceof FieldInsnNode read) {
-      made = read(read, PLAIN);
-    } else if (at.getOpcode() == NEW
-        && at.getNext().getNext() instanceof MethodInsnNode constructor
-        && JdkCalls.isUnrepeatable(Member.of(constructor))) {
-      made = UNREPEATABLE;
-    }
-    return typed(made, types.newOperation(at));
+    return typed(
+        at instanceof FieldInsnNode access ? read(access, PLAIN) : PLAIN, types.newOperation(at));
   }
 
   @Override
@@ -161,55 +139,84 @@ final class Effects extends Interpreter<Effects.Flow> {
     }
     // The result has one root, so the other counts as used.
     boolean keepsLeft = left.root() != null || at.getOpcode() == Opcodes.AALOAD;
-    Flow kept = keepsLeft ? left : right;
+    Flow result = keepsLeft ? left.element() : right;
     if (keepsLeft) {
       use(right);
     }
     if (type == null) {
-      use(kept);
+      use(result);
     }
-    return typed(
-        new Flow(1, kept.root(), kept.field(), left.isUnrepeatable() || right.isUnrepeatable()),
-        type);
+    return typed(result.unrepeatableIf(left.isUnrepeatable() || right.isUnrepeatable()), type);
   }
 
   @Override
   public @Nullable Flow ternaryOperation(AbstractInsnNode at, Flow array, Flow index, Flow value) {
     use(index);
-    store(at, array.root(), value);
+    store(at, array, value);
     return null;
   }
 
   @Override
   public @Nullable Flow naryOperation(AbstractInsnNode at, List<? extends Flow> values)
       throws AnalyzerException {
-    BasicValue type = types.naryOperation(at, List.of());
-    boolean isUnrepeatable =
-        at instanceof MethodInsnNode call && JdkCalls.isUnrepeatable(Member.of(call));
+    Flow result = PLAIN;
+    boolean isUnrepeatable = false;
+    if (at instanceof MethodInsnNode call) {
+      result = Flow.of(program.fieldReturnedBy(Member.of(call)));
+      isUnrepeatable = JdkCalls.isUnrepeatable(Member.of(call));
+    }
     for (Flow value : values) {
       isUnrepeatable |= value.isUnrepeatable();
     }
-    Flow given = isUnrepeatable ? UNREPEATABLE : PLAIN;
-    Object root =
-        at instanceof MethodInsnNode call ? program.fieldReturnedBy(Member.of(call)) : null;
     for (int position = 0; position < values.size(); position++) {
       Flow value = values.get(position);
-      if (value.root() != null) {
-        List<Method> targets = program.targetsOf(at);
-        boolean changes = changes(at, targets, position);
-        if (changes) {
-          store(at, value.root(), given);
-        }
-        boolean givesPart =
-            position == 0 && at instanceof MethodInsnNode call && JdkCalls.givesPart(call);
-        if (root == null && (changes || givesPart) && !isUsedLater(at, targets, position)) {
-          root = at instanceof MethodInsnNode ? value.root() : null;
-          continue;
-        }
+      Flow passedOn = value.root() == null ? PLAIN : pass(at, value, position, isUnrepeatable);
+      if (result.root() == null) {
+        result = passedOn;
+      } else {
+        use(passedOn);
       }
-      use(value);
     }
-    return typed(new Flow(1, root, "", isUnrepeatable), type);
+    constructed = result.readFrom("").unrepeatableIf(isUnrepeatable);
+    return typed(constructed, types.naryOperation(at, List.of()));
+  }
+
+  /** Notes what a call does with one argument, and returns what of it is in the call's result. */
+  private Flow pass(AbstractInsnNode at, Flow value, int position, boolean isUnrepeatable) {
+    List<Method> targets = program.targetsOf(at);
+    boolean changes = changes(at, targets, position);
+    if (changes) {
+      store(at, value, PLAIN.unrepeatableIf(isUnrepeatable));
+    }
+    if (at instanceof MethodInsnNode call && targets.isEmpty()) {
+      if (position == 0 && changesElements(call)) {
+        store(at, value.element(), PLAIN);
+      }
+      if (JdkCalls.copies(call, position)) {
+        return value.as(Flow.Part.SHALLOW_COPY);
+      } else if (position == 0 && JdkCalls.givesView(call)) {
+        return value;
+      } else if (position == 0 && JdkCalls.givesElement(call)) {
+        return value.element();
+      }
+    }
+    if (!changes || isUsedLater(at, targets, position)) {
+      use(value);
+      return PLAIN;
+    }
+    return at instanceof MethodInsnNode call && !call.name.equals("<init>")
+        ? value.element()
+        : PLAIN;
+  }
+
+  /** Whether it hands each element to a lambda that changes it, as {@code forEach} may. */
+  private boolean changesElements(MethodInsnNode call) {
+    if (JdkCalls.visitsElements(call)
+        && Fills.before(call) instanceof InvokeDynamicInsnNode lambda) {
+      int element = Type.getArgumentCount(lambda.desc) + (call.desc.contains("BiConsumer") ? 1 : 0);
+      return changes(lambda, program.targetsOf(lambda), element);
+    }
+    return false;
   }
 
   /** One override of many is no proof, since the shared object may be of another class. */
@@ -237,34 +244,45 @@ final class Effects extends Interpreter<Effects.Flow> {
   /** A value has a root only if it has that on every path, so that a placeholder isn't blamed. */
   @Override
   public Flow merge(Flow known, Flow other) {
-    boolean isSame = Objects.equals(known.root(), other.root());
+    boolean isSame = known.hasOriginOf(other);
     if (!isSame) {
       use(known);
       use(other);
     }
-    return new Flow(
-        Math.min(known.getSize(), other.getSize()),
-        isSame ? known.root() : null,
-        known.field(),
-        known.isUnrepeatable() || other.isUnrepeatable());
+    return (isSame ? known : PLAIN)
+        .sized(Math.min(known.getSize(), other.getSize()))
+        .unrepeatableIf(known.isUnrepeatable() || other.isUnrepeatable());
   }
 
   private Flow read(FieldInsnNode access, Flow holder) {
-    Object root = program.sharedField(Member.of(access));
-    if (root == null) {
-      root = isThis(holder) ? access.name : holder.root();
-    }
-    return new Flow(1, root, access.name, holder.isUnrepeatable());
+    Member shared = program.sharedField(Member.of(access));
+    Flow value =
+        shared != null
+            ? Flow.of(shared)
+            : held.getOrDefault(Member.of(access), isThis(holder) ? Flow.of(access.name) : holder);
+    return value.readFrom(access.name);
   }
 
   private Flow write(FieldInsnNode access, Flow holder, Flow value) {
     Member shared = program.sharedField(Member.of(access));
     if (shared != null) {
-      store(access, shared, value);
-    } else if (isThis(holder) && value.root() != null && method.id.isConstructor()) {
-      keep(access, value);
+      store(access, Flow.of(shared), value);
+      return PLAIN;
+    }
+    boolean isOfShared =
+        value.root() instanceof Member
+            && access.desc.length() > 1
+            && !recopied.contains(value.root());
+    kept.merge(
+        Member.of(access),
+        isOfShared ? value : PLAIN,
+        (one, other) -> one.hasOriginOf(other) ? one : PLAIN);
+    if (isThis(holder) && value.root() != null && method.id.isConstructor()) {
+      if (!isOfShared) {
+        keep(access, value);
+      }
     } else if (holder.root() instanceof Member || !isCaching(access, holder, value)) {
-      store(access, holder.root(), value);
+      store(access, holder, value);
     }
     return PLAIN;
   }
@@ -290,7 +308,7 @@ final class Effects extends Interpreter<Effects.Flow> {
                             opcode == Opcodes.PUTFIELD && named.name().equals(field.name)))
         && others.stream()
             .anyMatch(other -> ofOther.apply(other).changed.containsKey(field.name))) {
-      store(field, value.root(), PLAIN);
+      store(field, value, PLAIN);
       if (others.stream().noneMatch(other -> ofOther.apply(other).used.contains(field.name))) {
         return;
       }
@@ -306,15 +324,27 @@ final class Effects extends Interpreter<Effects.Flow> {
     return root instanceof String ? THIS : root;
   }
 
-  private void store(AbstractInsnNode at, @Nullable Object root, Flow value) {
+  private void store(AbstractInsnNode at, Flow target, Flow value) {
+    Object root = target.root();
     if (root == null || !root.equals(value.root())) {
       use(value);
     }
-    if (root != null && !Fills.isFill(method, at)) {
+    if (root == null || (target.part() == Flow.Part.ELEMENT_OF_COPY && recopied.contains(root))) {
+      return;
+    } else if (target.part() == Flow.Part.SHALLOW_COPY) {
+      use(target);
+      if (JdkCalls.replacesElements(at)) {
+        recopied.add(root);
+      }
+      return;
+    }
+    if (new Fills(program, method).isFill(at, root)) {
+      filled.add(root);
+    } else if (!(filled.contains(root) && JdkCalls.evicts(at))) {
       changed.putIfAbsent(root, at);
       changed.putIfAbsent(requireNonNull(objectOf(root)), at);
     }
-    if (root != null && value.isUnrepeatable()) {
+    if (value.isUnrepeatable()) {
       madeUnrepeatable.putIfAbsent(root, at);
     }
   }
@@ -328,5 +358,33 @@ final class Effects extends Interpreter<Effects.Flow> {
 
   private static @Nullable Flow typed(Flow value, @Nullable BasicValue type) {
     return type == null ? null : value.sized(type.getSize());
+  }
+
+  /** A constructor returns nothing, so this gives its result to the new object on the stack. */
+  private final class Analysis extends Analyzer<Flow> {
+    Analysis() {
+      super(Effects.this);
+    }
+
+    @Override
+    protected Frame<Flow> newFrame(int locals, int stack) {
+      return new Frame<>(locals, stack) {
+        @Override
+        public void execute(AbstractInsnNode at, Interpreter<Flow> interpreter)
+            throws AnalyzerException {
+          super.execute(at, interpreter);
+          if (at instanceof MethodInsnNode call
+              && call.name.equals("<init>")
+              && getStackSize() > 0) {
+            setStack(getStackSize() - 1, constructed.sized(getStack(getStackSize() - 1).getSize()));
+          }
+        }
+      };
+    }
+
+    @Override
+    protected Frame<Flow> newFrame(Frame<? extends Flow> other) {
+      return newFrame(other.getLocals(), other.getMaxStackSize()).init(other);
+    }
   }
 }

@@ -42,7 +42,7 @@ final class Setup {
     while (!pending.isEmpty()) {
       Method next = pending.remove();
       // A lazy initialiser runs once, whoever calls it.
-      if (seen.add(next) && !beginsSetup(next) && !Fills.isLazyInitialiser(next)) {
+      if (seen.add(next) && !beginsSetup(next) && !new Fills(program, next).isLazyInitialiser()) {
         Callers found = callers.computeIfAbsent(next, this::findCallers);
         if (found.isKept()
             || (program.mayBeCalledFromOutside(next)
@@ -73,9 +73,11 @@ final class Setup {
       for (Method caller : type.methods) {
         if (caller.mayHave((opcode, named) -> opcode == INVOKEDYNAMIC || names.contains(named))) {
           for (AbstractInsnNode at : caller.code().instructions) {
-            if (names.contains(Program.calledBy(at))) {
+            boolean isKeptHere = at instanceof InvokeDynamicInsnNode && !runsAtOnce(at);
+            if (names.contains(Program.calledBy(at))
+                && (isKeptHere || !new Fills(program, caller).isLazyCall(at))) {
               direct.add(caller);
-              isKept |= at instanceof InvokeDynamicInsnNode && !runsAtOnce(at);
+              isKept |= isKeptHere;
             }
           }
         }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -43,6 +44,7 @@ final class SharedState {
   private final Map<Method, Effects> effects = new HashMap<>();
   private final Map<Member, String> objections = new HashMap<>();
   private final Map<Member, String> lambdas = new HashMap<>();
+  private final Map<Member, Flow> held = new HashMap<>();
 
   /** Reads that only add to a field, as a meter's do. */
   private final Set<Access> blind = new HashSet<>();
@@ -61,6 +63,7 @@ final class SharedState {
       if (method.mayHave(search::mayChangeShared)) {
         if (!method.id.name().equals("<clinit>")) {
           search.findChanges(method);
+          search.findHeld(method);
         }
         if (method.mayHave((opcode, named) -> JdkCalls.isUnrepeatable(named))) {
           search.findUnrepeatableValues(method);
@@ -99,6 +102,40 @@ final class SharedState {
             }
           }
         });
+  }
+
+  /** What is done through a field that always holds a shared value is done to that value. */
+  private void findHeld(Method method) {
+    effectsOf(method)
+        .kept
+        .forEach(
+            (field, value) -> {
+              if (value.root() instanceof Member root
+                  && isMutable(Type.getType(field.descriptor()))
+                  && !held.containsKey(field)
+                  && methodsWith(PUTFIELD, field)
+                      .allMatch(
+                          writer ->
+                              value.hasOriginOf(
+                                  effectsOf(writer).kept.getOrDefault(field, Flow.PLAIN)))) {
+                held.put(field, value);
+                List<Method> readers = methodsWith(GETFIELD, field).toList();
+                readers.forEach(effects::remove);
+                readers.forEach(this::findChanges);
+                if (Stream.concat(Stream.of(method), readers.stream())
+                    .noneMatch(one -> effectsOf(one).used.contains(root))) {
+                  blind.add(new Access(method.id, root));
+                }
+              }
+            });
+  }
+
+  private Stream<Method> methodsWith(int instruction, Member field) {
+    return program.classesNaming(field).stream()
+        .flatMap(type -> type.methods.stream())
+        .filter(
+            method ->
+                method.mayHave((opcode, named) -> opcode == instruction && named.equals(field)));
   }
 
   /** A local of {@code rooms} that a room's factory captures is shared as a static is. */
@@ -153,7 +190,7 @@ final class SharedState {
   private Effects effectsOf(Method method) {
     Effects known = effects.get(method);
     if (known == null) {
-      known = new Effects(program, method, this::effectsOf);
+      known = new Effects(program, method, this::effectsOf, held);
       // It is stored first, since a method may call itself.
       effects.put(method, known);
       known.find();

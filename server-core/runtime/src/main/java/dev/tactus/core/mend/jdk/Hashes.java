@@ -1,6 +1,10 @@
 package dev.tactus.core.mend.jdk;
 
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Hash codes that are the same in every JVM. An enum's is that of its name. */
@@ -19,8 +23,24 @@ public final class Hashes {
 
   private Hashes() {}
 
+  /**
+   * The JDK's collections are hashed by their contracts' formulas, from these hashes of their
+   * parts.
+   */
   public static int hashCode(@Nullable Object value) {
-    return Objects.hashCode(value instanceof Enum<?> constant ? constant.name() : value);
+    if (value instanceof Enum<?> constant) {
+      return constant.name().hashCode();
+    } else if (!(value instanceof Collection<?> || value instanceof Map<?, ?>)
+        || value.getClass().getClassLoader() != null) {
+      return Objects.hashCode(value);
+    } else if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .mapToInt(entry -> hashCode(entry.getKey()) ^ hashCode(entry.getValue()))
+          .sum();
+    } else if (value instanceof Set<?> set) {
+      return set.stream().mapToInt(Hashes::hashCode).sum();
+    }
+    return value instanceof List<?> list ? hash(list.toArray()) : value.hashCode();
   }
 
   public static int hash(@Nullable Object... values) {
