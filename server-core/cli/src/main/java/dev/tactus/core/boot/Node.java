@@ -231,7 +231,12 @@ public final class Node implements AutoCloseable {
     taken.push(ready);
     wired.becomeReady();
     ready.unloadOldBuilds(
-        new OldBuilds(catalog, wired.rooms.lobbies, wired.rooms.registry, ready.reloader));
+        new OldBuilds(
+            catalog,
+            wired.rooms.lobbies,
+            wired.rooms.registry,
+            wired.rooms.suspensions,
+            ready.reloader));
     wired
         .recorders
         .files()

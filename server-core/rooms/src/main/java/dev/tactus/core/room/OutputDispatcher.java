@@ -76,20 +76,25 @@ final class OutputDispatcher {
       }
       pending.releaseLanded(room.stepper.match());
     } else {
-      // A room that has only run empty has no result for those who have lost their seats.
-      List<Player> owed =
-          members.owedResult(
-              closed.reason(),
-              closed.reason().equals("empty") ? List.of() : room.stepper.match().absent());
-      members.close(
-          closed.reason(),
-          closed.outcome(),
-          () -> {
-            pending.releaseAll();
-            answerTheRest.run();
-          });
-      room.lifecycle.onClosed(closed, owed);
+      Output.Closed last = closed;
+      room.lifecycle.afterFreeingKey(() -> close(last, answerTheRest));
     }
+  }
+
+  private void close(Output.Closed closed, Runnable answerTheRest) {
+    // A room that has only run empty has no result for those who have lost their seats.
+    List<Player> owed =
+        members.owedResult(
+            closed.reason(),
+            closed.reason().equals("empty") ? List.of() : room.stepper.match().absent());
+    members.close(
+        closed.reason(),
+        closed.outcome(),
+        () -> {
+          pending.releaseAll();
+          answerTheRest.run();
+        });
+    room.lifecycle.onClosed(closed, owed);
   }
 
   /**

@@ -122,6 +122,15 @@ final class RoomLifecycle implements JournalWriteQueue.Listener {
     requireNonNull(room.stepper.recorder).flush(cell::exit);
   }
 
+  /** Whoever hears of a close may ask another node for the key's room, and must get a new one. */
+  void afterFreeingKey(Runnable close) {
+    if (room.opening.getKey().isEmpty()) {
+      close.run();
+    } else {
+      finalizer.discard(cell, room.opening).whenComplete((freed, failure) -> close.run());
+    }
+  }
+
   /** The room's last output has left. */
   void onClosed(Output.Closed closed, List<Player> owed) {
     if (closed.reason().equals("tick_failed")) {
