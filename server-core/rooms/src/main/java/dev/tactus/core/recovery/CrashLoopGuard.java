@@ -7,6 +7,7 @@ import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.timer.Scheduler;
+import dev.tactus.core.timer.TimerQueue;
 import dev.tactus.spi.cluster.ClusterDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -86,6 +87,10 @@ public final class CrashLoopGuard {
     private volatile CrashMark mark;
     private volatile boolean isIsolated;
     private volatile @Nullable CompletionStage<?> closed;
+
+    /** Never, until its replay and the wait for its players are over. */
+    private volatile long startedAt = TimerQueue.NEVER;
+
     private boolean hasLastMark;
 
     private Watch(long gameId, CrashMark mark) {
@@ -171,19 +176,31 @@ public final class CrashLoopGuard {
 
     @Override
     public void start(ServiceCell cell, Duration lostTime) {
+      startedAt = clock.nanos();
       if (isIsolated) {
-        cell.timers()
-            .after(
-                mark.deaths() > 1 ? LONG_ISOLATION.plus(lostTime) : BRIEF_ISOLATION,
-                () -> {
-                  isIsolated = false;
-                  writer.execute(this::rest);
-                });
+        isolateFor(mark.deaths() > 1 ? LONG_ISOLATION.plus(lostTime) : BRIEF_ISOLATION, cell);
       }
       cell.timers()
           .after(
               (marks.isLocal() ? LOCAL_WATCH : LONG_ISOLATION).plus(lostTime),
               () -> close(Outcome.SURVIVED));
+    }
+
+    /** It stays isolated until each other suspect has had its own chance to end the process. */
+    private void isolateFor(Duration time, ServiceCell cell) {
+      cell.timers()
+          .after(
+              time,
+              () -> {
+                long lately = clock.nanos() - BRIEF_ISOLATION.toNanos();
+                if (List.copyOf(watches).stream()
+                    .anyMatch(other -> other.isIsolated && other.startedAt > lately)) {
+                  isolateFor(BRIEF_ISOLATION, cell);
+                } else {
+                  isIsolated = false;
+                  writer.execute(this::rest);
+                }
+              });
     }
 
     @Override
