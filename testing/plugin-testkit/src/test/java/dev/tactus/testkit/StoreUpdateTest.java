@@ -138,6 +138,16 @@ class StoreUpdateTest extends StoreFixture {
     }
   }
 
+  @Test
+  void theOrderOfAnUnorderedSetMatchesNothing() throws IOException {
+    given("{'items':[{'name':'axe','uses':5,'rune':2}, {'name':'axe','uses':1,'rune':1}]}");
+
+    update(Bag.class, old -> new Bag(Set.copyOf(old.items()), 9));
+
+    assertThat(stored("key")).contains("'uses':1,'rune':1", "'uses':5,'rune':2");
+    assertRefused(Bag.class, old -> new Bag(Set.of(new Item("axe", 7), new Item("axe", 5)), 9));
+  }
+
   record Quest(String title, String state) {}
 
   record Diary(List<Quest> items) {}

@@ -88,12 +88,21 @@ final class ListMatch {
 
   /** Matches the elements of one identity by their order. */
   private void match(List<JsonNode> olds, List<JsonNode> news) {
-    List<JsonNode> originals = olds.stream().filter(old -> !unknown.isKept(old)).toList();
-    List<JsonNode> copies = news.stream().filter(this::isNewObject).toList();
+    List<JsonNode> originals =
+        new ArrayList<>(olds.stream().filter(old -> !unknown.isKept(old)).toList());
+    List<JsonNode> copies = new ArrayList<>(news.stream().filter(this::isNewObject).toList());
     if (copies.isEmpty() || originals.stream().noneMatch(this::isAtRisk)) {
       return;
     }
-    boolean isInOrder = keepsPlaces(olds, news) && !seemsReordered(originals, copies);
+    boolean isInOrder;
+    if (unknown.isSorted(wanted) && olds.size() > 1) {
+      // Both are put in one order, which pairs the members of a set that hasn't changed.
+      originals.sort(Comparator.comparing(JsonNode::toString));
+      copies.sort(Comparator.comparing(JsonNode::toString));
+      isInOrder = originals.equals(copies);
+    } else {
+      isInOrder = keepsPlaces(olds, news) && !seemsReordered(originals, copies);
+    }
     boolean isAnyMatchRight =
         copies.size() <= originals.size()
             && olds.stream().map(unknown::within).distinct().count() == 1;

@@ -38,6 +38,11 @@ final class UnknownFields {
   /** The nodes in {@link #known} whose objects are still in the new value. */
   private final Set<JsonNode> kept = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  /**
+   * The sets whose order comes from their members' values, and so says nothing of their origins.
+   */
+  private final Set<JsonNode> sorted = Collections.newSetFromMap(new IdentityHashMap<>());
+
   private final Values values;
 
   /** Call before the update, which may change {@code old} in place. */
@@ -50,7 +55,14 @@ final class UnknownFields {
   private JsonNode trace(Object value, BiConsumer<JsonNode, Object> onObject) {
     Map<JsonPointer, Object> sources = new LinkedHashMap<>();
     JsonNode tree = StoredJson.tree(values.trace(value, sources::put).toString());
-    sources.forEach((place, source) -> onObject.accept(tree.at(place), source));
+    sources.forEach(
+        (place, source) -> {
+          if (source instanceof Set) {
+            sorted.add(tree.at(place));
+          } else {
+            onObject.accept(tree.at(place), source);
+          }
+        });
     return tree;
   }
 
@@ -107,6 +119,10 @@ final class UnknownFields {
   /** The old node of a Java object that the update has kept, or null for any other. */
   @Nullable JsonNode sameObjectAs(JsonNode wanted) {
     return knownOf.get(sourceOf.get(wanted));
+  }
+
+  boolean isSorted(JsonNode list) {
+    return sorted.contains(list);
   }
 
   boolean isKept(JsonNode old) {

@@ -123,6 +123,9 @@ final class Ordering extends BeanSerializerModifier {
       throws IOException {
     if (((Set<?>) set).size() < 2 || !mustSort(set, json.encoding())) {
       rest.write(set);
+      if (set instanceof SortedSet) {
+        json.trace(set);
+      }
       return;
     }
     List<String> members = new ArrayList<>();
@@ -131,6 +134,7 @@ final class Ordering extends BeanSerializerModifier {
     }
     Collections.sort(members);
     json.writeRawValue("[" + String.join(",", members) + "]");
+    json.trace(set);
   }
 
   /** The map in the order to write it in, with no two keys that have the same name in JSON. */

@@ -114,6 +114,11 @@ final class ValueGenerator extends UTF8JsonGenerator {
   @Override
   public void writeStartObject(@Nullable Object source) throws IOException {
     super.writeStartObject(source);
+    trace(source);
+  }
+
+  /** Tells whoever traces the value which object is at the current place. */
+  void trace(@Nullable Object source) {
     if (encoding.onObject != null && source != null && equals(encoding.root)) {
       encoding.onObject.accept(getOutputContext().pathAsPointer(), source);
     }

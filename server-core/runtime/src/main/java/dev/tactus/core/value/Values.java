@@ -95,7 +95,10 @@ public final class Values {
         : write(format1Sorter, value);
   }
 
-  /** The JSON of {@link #encodeExactly}, unchecked, and where each object of the value is in it. */
+  /**
+   * The JSON of {@link #encodeExactly}, unchecked, and where each object and each set that is
+   * written sorted is in it.
+   */
   public Json trace(Object value, @Nullable BiConsumer<JsonPointer, Object> onObject) {
     return writer.writeExactly(value, onObject);
   }
