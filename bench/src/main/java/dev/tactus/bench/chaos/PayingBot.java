@@ -48,7 +48,6 @@ final class PayingBot implements Runnable {
   private volatile boolean isDismissed;
   private @Nullable Caller connection;
   private int keys;
-  private long sent;
 
   PayingBot(
       int number, String kind, Deployment site, List<PayingBot> friends, SplittableRandom random) {
@@ -153,7 +152,6 @@ final class PayingBot implements Runnable {
     JsonNode reply;
     do {
       think();
-      sent++;
       reply = caller.ask(request);
     } while (Set.of(503, 504).contains(reply.path("code").asInt()));
     return reply;

@@ -101,7 +101,10 @@ public final class RoomRequestRouter {
   private CompletionStage<Integer> holderOrBalanced(
       Map<Integer, RoomClient.Holding> holds, JoinBalancer.Wish wish) {
     Optional<Integer> holder =
-        holds.keySet().stream().filter(node -> holds.get(node).matches()).findFirst();
+        holds.entrySet().stream()
+            .filter(node -> node.getValue().matches())
+            .map(Map.Entry::getKey)
+            .findFirst();
     if (holder.isPresent()) {
       return completedFuture(holder.get());
     }

@@ -34,7 +34,8 @@ class WireValueFuzz {
     for (JsonNode tree : trees.stream().filter(WireValueFuzz::isData).toList()) {
       Value sent = Value.parseFrom(WireValues.of(VALUES.copy(tree)).toByteString());
       JsonNode arrived = VALUES.dataType(JsonNode.class).read(WireValues.payloadOf(sent));
-      assertThat(Packed.of(arrived)).as("%s", tree).isEqualTo(Packed.of(tree));
+      // A copy forgets which keys were numbers, which only the store is promised to keep.
+      assertThat(Packed.of(arrived)).as("%s", tree).isEqualTo(Packed.of(tree.<JsonNode>deepCopy()));
     }
   }
 
