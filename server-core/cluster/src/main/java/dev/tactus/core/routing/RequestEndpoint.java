@@ -87,7 +87,8 @@ public final class RequestEndpoint {
   private void dispatch(int gate, Relayed relayed, @Nullable CompletableFuture<Value> answer) {
     Player player = relayed.getPlayer().isEmpty() ? null : new Player(relayed.getPlayer());
     Source source =
-        new Source(mesh, gate, WireValues.connectionOf(relayed.getClient()), player, answer);
+        new Source(
+            mesh, hasRoom, gate, WireValues.connectionOf(relayed.getClient()), player, answer);
     String room = relayed.getRoom().isEmpty() ? null : relayed.getRoom();
     Inbound envelope =
         new Inbound(
@@ -120,6 +121,7 @@ public final class RequestEndpoint {
   /** One request's way back. */
   private record Source(
       Mesh mesh,
+      Predicate<String> hasRoom,
       int gate,
       Connection connection,
       @Nullable Player player,
@@ -133,7 +135,13 @@ public final class RequestEndpoint {
     @Override
     public void sendFailure(Inbound to, TactusException failure) {
       if (answer != null) {
-        answer.completeExceptionally(failure);
+        // The room may have left while the request waited for the lookup of its key.
+        boolean hasLeft =
+            to.type() == Protocol.ROOMS
+                && to.room() != null
+                && Failures.isOneOf(failure, "no_room")
+                && !hasRoom.test(to.room());
+        answer.completeExceptionally(hasLeft ? Failures.moving() : failure);
       } else {
         mesh.tell(
             gate,
