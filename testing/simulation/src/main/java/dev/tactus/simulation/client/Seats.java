@@ -53,6 +53,7 @@ public final class Seats {
   private final Set<Missed> missed = new LinkedHashSet<>();
 
   private final List<String> results = new ArrayList<>();
+  private final Set<String> ended = new TreeSet<>();
   private int pushes;
 
   Seats(String player, EventQueue events, MatchChecks checks) {
@@ -84,8 +85,11 @@ public final class Seats {
     return List.copyOf(results);
   }
 
+  /** A repeat gets its first answer, whose match may have ended since. */
   public void onJoined(String room) {
-    seatIn(room).isConfirmed = true;
+    if (!ended.contains(room)) {
+      seatIn(room).isConfirmed = true;
+    }
   }
 
   private Seat seatIn(String room) {
@@ -136,6 +140,9 @@ public final class Seats {
     } else if (action == Protocol.CLOSED) {
       if (data.has("outcome")) {
         results.add(room);
+      }
+      if (!data.path("kicked").asBoolean()) {
+        ended.add(room);
       }
       onGone(room, data);
     }
