@@ -32,7 +32,7 @@ record Allocation(int rooms, Rounds rounds, Duration trial) implements Benchmark
       Samples tick = rounds.repeat(() -> play.watch(trial).bytesForATick());
       return List.of(
           new Figure("Allocated for a request", request, "%,.0f B"),
-          new Figure("Allocated for a tick of an arena room of 10", tick, "%,.0f B"));
+          new Figure("Allocated for a tick of an arena room of 10", tick, "%,.0f B").under(8000));
     }
   }
 

@@ -26,7 +26,7 @@ final class Requests implements Benchmark {
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
     Rounds.Trial tactus = against(lab.node().port());
     Competitor netty = Competitor.start("Netty", loops -> lab.peer(NettyEcho.class, loops));
-    return netty.race("16 in flight", ROUNDS, tactus, Requests::against, 0.8);
+    return netty.race("16 in flight", ROUNDS, tactus, Requests::against, 0.9);
   }
 
   static Rounds.Trial against(int port) {

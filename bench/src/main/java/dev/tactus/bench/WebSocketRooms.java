@@ -16,18 +16,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** 100 recorded rooms of 10 over WebSocket, beside Colyseus, which records nothing. */
 final class WebSocketRooms implements Benchmark {
   private static final int ROOMS = 100;
-  private static final int PLAYERS = ROOMS * Relay.PLAYERS;
+  static final int PLAYERS = ROOMS * Relay.PLAYERS;
   private static final Duration SETTLE = Duration.ofMillis(500);
   private static final Duration WINDOW = Duration.ofSeconds(2);
   private static final Rounds ROUNDS = new Rounds(10, 5);
-  private static final Pattern WEB_ADDRESS = Pattern.compile("ws://127\\.0\\.0\\.1:(\\d+)");
 
   @Override
   public String name() {
@@ -41,7 +38,7 @@ final class WebSocketRooms implements Benchmark {
     Server colyseus = lab.colyseus();
     // Colyseus fills first, since the node would drop players who sat idle meanwhile.
     try (Side theirs = new Side(colyseus, RelayProtocol.COLYSEUS, colyseus.port());
-        Side ours = new Side(node, RelayProtocol.TACTUS, webPort(node))) {
+        Side ours = new Side(node, RelayProtocol.TACTUS, node.webPort())) {
       Map<String, Samples> cpu = ROUNDS.alternate(Map.of("ours", ours, "theirs", theirs));
       checkRecorded(data);
       Samples ourCpu = requireNonNull(cpu.get("ours"));
@@ -55,14 +52,6 @@ final class WebSocketRooms implements Benchmark {
           new Figure("Jitter, Tactus over Colyseus", ours.jitter().over(theirs.jitter()), "%.2fx")
               .under(1));
     }
-  }
-
-  private static int webPort(Server node) throws IOException {
-    Matcher address = WEB_ADDRESS.matcher(node.log());
-    if (!address.find()) {
-      throw new IOException("the node named no WebSocket listener");
-    }
-    return Integer.parseInt(address.group(1));
   }
 
   private static void checkRecorded(Path data) throws IOException {

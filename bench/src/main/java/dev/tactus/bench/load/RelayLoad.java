@@ -25,6 +25,7 @@ public final class RelayLoad implements AutoCloseable {
   private static final class Member {
     final WebSocketLine line;
     final RelayView view;
+    long loggedInAt = Long.MAX_VALUE;
     long heardAt;
 
     Member(WebSocketLine line, RelayView view) {
@@ -37,6 +38,7 @@ public final class RelayLoad implements AutoCloseable {
   private final List<Member> members = new ArrayList<>();
   private final RelayProtocol protocol;
   private int nextToMove;
+  private long broadcasts;
 
   public RelayLoad(RelayProtocol protocol, int port, int players) throws IOException {
     this.protocol = protocol;
@@ -87,6 +89,16 @@ public final class RelayLoad implements AutoCloseable {
         sorted.length == 0 ? Double.NaN : (double) sorted[sorted.length * 99 / 100] / 1e6);
   }
 
+  /**
+   * The broadcasts so far, over one for each tick that has been due since the reply to a player's
+   * login, which is when their join begins. Only Tactus sends such a reply.
+   */
+  public double shareDelivered() {
+    long now = System.nanoTime();
+    double due = members.stream().mapToDouble(member -> now - member.loggedInAt).sum() / TICK_NANOS;
+    return (double) broadcasts / due;
+  }
+
   /** Throws if some player's moves have not shown for two seconds of play. */
   public void checkMovesShow() throws IOException {
     for (Member member : members) {
@@ -104,11 +116,13 @@ public final class RelayLoad implements AutoCloseable {
       long now = System.nanoTime();
       for (String message = member.line.poll(); message != null; message = member.line.poll()) {
         if (!member.view.isSeated() && RelayProtocol.isSuccess(message)) {
+          member.loggedInAt = Math.min(member.loggedInAt, now);
           continue;
         }
         member.view.check(protocol.digitsOf(message));
         jitters.add(Math.abs(now - member.heardAt - TICK_NANOS));
         member.heardAt = now;
+        broadcasts++;
       }
     }
     selector.selectedKeys().clear();

@@ -10,6 +10,11 @@ public record Samples(List<Double> values) {
     values = List.copyOf(values);
   }
 
+  /** A figure that was measured once. */
+  public static Samples of(double value) {
+    return new Samples(List.of(value));
+  }
+
   public boolean isSkipped() {
     return values.isEmpty();
   }
