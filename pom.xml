@@ -22,6 +22,7 @@
     <module>server-core/cluster</module>
     <module>server-core/cli</module>
     <module>testing/plugin-testkit</module>
+    <module>testing/ports</module>
     <module>testing/store-contract</module>
     <module>plugins</module>
     <module>examples/arena</module>

@@ -16,6 +16,11 @@
       <artifactId>server-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>test-ports</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor_2.13</artifactId>
       <version>1.7.0</version>

@@ -2,9 +2,8 @@ package dev.tactus.bench.rig;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.ports.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,8 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class LocalCluster implements AutoCloseable {
   private final Lab lab;
   private final Path folder;
-  private final int redisPort = freePort();
-  private final int mgrPort = freePort();
+  private final int redisPort = Ports.reserve();
+  private final int mgrPort = Ports.reserve();
   private final List<String> redisCommand = new ArrayList<>();
   private final Map<Integer, List<String>> settings = new HashMap<>();
   private final Map<Integer, Server> nodes = new ConcurrentHashMap<>();
@@ -33,12 +32,6 @@ public final class LocalCluster implements AutoCloseable {
     redisCommand.addAll(List.of("--dir", folder.toString(), "--save", "", "--appendonly", "yes"));
     redisCommand.addAll(List.of(redisOptions));
     this.redis = launchRedis(lab, redisCommand);
-  }
-
-  static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 
   private static Server launchRedis(Lab lab, List<String> command) throws IOException {

@@ -3,6 +3,7 @@ package dev.tactus.bench.rig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.tactus.ports.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ public final class ReplicatedRedis implements AutoCloseable {
       if (mode == Mode.CLUSTER) {
         options.addAll(
             List.of("--cluster-enabled", "yes", "--cluster-node-timeout", "" + DOWN_AFTER_MILLIS));
-        options.addAll(List.of("--cluster-port", "" + LocalCluster.freePort()));
+        options.addAll(List.of("--cluster-port", "" + Ports.reserve()));
       }
       members.add(lab.cluster(options.toArray(String[]::new)));
     }
@@ -55,7 +56,7 @@ public final class ReplicatedRedis implements AutoCloseable {
   }
 
   private void startSentinel(Lab lab) throws IOException {
-    int port = LocalCluster.freePort();
+    int port = Ports.reserve();
     Path conf =
         Files.writeString(
             lab.newFolder().resolve("sentinel.conf"),

@@ -5,10 +5,9 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tactus.ports.Ports;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +19,8 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
+import org.awaitility.core.TerminalFailureException;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisException;
@@ -48,13 +49,17 @@ final class RedisServer implements AutoCloseable {
   }
 
   /** Skips the test if there is no redis-server, except in CI. */
-  static RedisServer start(Settings.Mode mode, Path folder, String... options) throws IOException {
+  static void assumeInstalled() {
     boolean installed =
         Stream.of(System.getenv("PATH").split(File.pathSeparator))
             .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server")));
     String missing = "These tests need redis-server on the PATH (apt install redis-server).";
     assertTrue(installed || System.getenv("CI") == null, missing);
     assumeTrue(installed, missing);
+  }
+
+  static RedisServer start(Settings.Mode mode, Path folder, String... options) throws IOException {
+    assumeInstalled();
     RedisServer server = new RedisServer(mode, folder);
     try {
       for (int i = 0; i < (mode == Settings.Mode.CLUSTER ? 3 : 1); i++) {
@@ -75,14 +80,8 @@ final class RedisServer implements AutoCloseable {
     }
   }
 
-  static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
-  }
-
   private void addNode(Path folder, String... options) throws IOException {
-    int port = freePort();
+    int port = Ports.reserve();
     ports.add(port);
     List<String> command =
         new ArrayList<>(
@@ -101,7 +100,7 @@ final class RedisServer implements AutoCloseable {
                 "--repl-diskless-sync-delay",
                 "0"));
     if (mode == Settings.Mode.CLUSTER) {
-      int bus = freePort();
+      int bus = Ports.reserve();
       busPorts.add(bus);
       command.addAll(List.of("--cluster-enabled", "yes", "--cluster-port", "" + bus));
     }
@@ -121,7 +120,7 @@ final class RedisServer implements AutoCloseable {
   }
 
   private void startSentinel() throws IOException {
-    sentinelPort = freePort();
+    sentinelPort = Ports.reserve();
     Path conf = Files.createTempFile(folder, "sentinel", ".conf");
     Files.writeString(
         conf,
@@ -129,9 +128,14 @@ final class RedisServer implements AutoCloseable {
             .formatted(sentinelPort, port(0)));
     sentinel =
         new ProcessBuilder("redis-server", conf.toString(), "--sentinel")
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectErrorStream(true)
+            .redirectOutput(sentinelLog().toFile())
             .start();
     awaitOn(sentinelPort, node -> node.ping().equals("PONG"));
+  }
+
+  private Path sentinelLog() {
+    return folder.resolve("sentinel-" + sentinelPort + ".log");
   }
 
   /** Starts a replica of a Redis that is no cluster, and gives its index once it is in step. */
@@ -142,6 +146,7 @@ final class RedisServer implements AutoCloseable {
         "127.0.0.1",
         "" + port(primary));
     processes.add(commands.get(commands.size() - 1).start());
+    awaitOn(ports.get(ports.size() - 1), node -> node.ping().equals("PONG"));
     awaitOn(port(primary), node -> node.publish("any", "") == 0 && node.waitReplicas(1, 100) == 1);
     return processes.size() - 1;
   }
@@ -187,26 +192,39 @@ final class RedisServer implements AutoCloseable {
     }
   }
 
-  private void awaitReady() {
+  private void awaitReady() throws IOException {
     awaitEach(
         node -> mode != Settings.Mode.CLUSTER || node.clusterInfo().contains("cluster_state:ok"));
   }
 
-  private void awaitEach(Predicate<Jedis> condition) {
-    ports.forEach(port -> awaitOn(port, condition));
+  private void awaitEach(Predicate<Jedis> condition) throws IOException {
+    for (int port : ports) {
+      awaitOn(port, condition);
+    }
   }
 
-  private static void awaitOn(int port, Predicate<Jedis> condition) {
-    await()
-        .atMost(Duration.ofSeconds(30))
-        .pollInterval(Duration.ofMillis(20))
-        .ignoreExceptionsInstanceOf(JedisException.class)
-        .until(
-            () -> {
-              try (Jedis node = new Jedis("127.0.0.1", port)) {
-                return condition.test(node);
-              }
-            });
+  private void awaitOn(int port, Predicate<Jedis> condition) throws IOException {
+    int index = ports.indexOf(port);
+    Process process = port == sentinelPort ? sentinel : processes.get(index);
+    try {
+      await()
+          .failFast("it has ended", () -> !process.isAlive())
+          .atMost(Duration.ofSeconds(30))
+          .pollInterval(Duration.ofMillis(20))
+          .ignoreExceptionsInstanceOf(JedisException.class)
+          .until(
+              () -> {
+                try (Jedis node = new Jedis("127.0.0.1", port)) {
+                  return condition.test(node);
+                }
+              });
+    } catch (ConditionTimeoutException | TerminalFailureException failure) {
+      Path log =
+          port == sentinelPort
+              ? sentinelLog()
+              : commands.get(index).redirectOutput().file().toPath();
+      throw new IOException("Redis isn't ready. Its log:\n" + Files.readString(log), failure);
+    }
   }
 
   int port(int index) {

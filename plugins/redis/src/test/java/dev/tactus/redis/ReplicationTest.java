@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static redis.clients.jedis.params.ClientKillParams.clientKillParams;
 
+import dev.tactus.ports.Ports;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -117,7 +118,7 @@ class ReplicationTest extends NodeFixture {
   @Test
   void aDeadSentinelIsPassedOverAndAWrongNameIsNamed() throws IOException {
     start(Settings.Mode.SENTINEL);
-    String dead = "127.0.0.1:" + RedisServer.freePort();
+    String dead = "127.0.0.1:" + Ports.reserve();
     settings = server.settings(List.of(dead, server.addresses().get(0)), settings.timeout());
     assertThat(boot("ann").count(GUILD)).isEqualTo("1");
 

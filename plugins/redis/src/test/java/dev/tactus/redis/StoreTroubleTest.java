@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.tactus.api.TactusException;
+import dev.tactus.ports.Ports;
 import dev.tactus.spi.store.GroupId;
 import dev.tactus.spi.store.StoreBackend;
 import java.io.IOException;
@@ -301,7 +302,7 @@ class StoreTroubleTest {
         "-out",
         "client.p12");
     Path certificate = folder.resolve("cert.pem");
-    int port = RedisServer.freePort();
+    int port = Ports.reserve();
     RedisServer server =
         start(
             Settings.Mode.STANDALONE,

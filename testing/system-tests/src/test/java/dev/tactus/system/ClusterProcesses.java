@@ -1,5 +1,6 @@
 package dev.tactus.system;
 
+import dev.tactus.ports.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ final class ClusterProcesses implements AutoCloseable {
 
   final RedisProcess redis;
   private final Path folder;
-  private final List<Integer> mgrPorts = List.of(RedisProcess.freePort(), RedisProcess.freePort());
+  private final List<Integer> mgrPorts = List.of(Ports.reserve(), Ports.reserve());
   private final List<ServerProcess> nodes = new ArrayList<>();
 
   ClusterProcesses(Path folder, RedisProcess.Mode mode, String... redisOptions) throws IOException {

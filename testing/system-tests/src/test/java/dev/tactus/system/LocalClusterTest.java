@@ -3,6 +3,7 @@ package dev.tactus.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tactus.ports.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -26,9 +27,7 @@ class LocalClusterTest {
     ServerProcess server = new ServerProcess(Files.createDirectory(folder.resolve("Ann's game")));
     TactusCommand cluster =
         server.launch(
-            "cluster",
-            "--redis-port=" + RedisProcess.freePort(),
-            "--mgr-port=" + RedisProcess.freePort());
+            "cluster", "--redis-port=" + Ports.reserve(), "--mgr-port=" + Ports.reserve());
     List<ProcessHandle> processes = new ArrayList<>();
     try {
       awaitLine(cluster, "Cluster ready");

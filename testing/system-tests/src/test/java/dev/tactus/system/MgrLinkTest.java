@@ -1,7 +1,6 @@
 package dev.tactus.system;
 
 import static dev.tactus.system.RaceFixture.eventually;
-import static dev.tactus.system.RedisProcess.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +13,7 @@ import dev.tactus.api.NodeInfo;
 import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.packet.Greeting;
 import dev.tactus.core.packet.Packet;
+import dev.tactus.ports.Ports;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
@@ -72,8 +72,8 @@ class MgrLinkTest {
   void listen() throws IOException {
     appender.start();
     logger.addAppender(appender);
-    firstPort = freePort();
-    secondPort = freePort();
+    firstPort = Ports.reserve();
+    secondPort = Ports.reserve();
   }
 
   @AfterEach
@@ -147,7 +147,7 @@ class MgrLinkTest {
 
   @Test
   void aNodeWaitsForTheLinkOfItsLastRunToEnd() throws IOException {
-    int bound = freePort();
+    int bound = Ports.reserve();
     LinkedNode mgr = mgr(9, firstPort);
     try (Relay wire = new Relay(bound)) {
       LinkedNode last =
@@ -239,7 +239,7 @@ class MgrLinkTest {
   @Test
   void nothingCrossesInPlainText() throws IOException {
     LinkedNode mgr = mgr(1, firstPort);
-    int port = freePort();
+    int port = Ports.reserve();
     try (Relay tap = new Relay(port)) {
       LinkedNode login =
           node(
@@ -290,7 +290,7 @@ class MgrLinkTest {
 
   @Test
   void othersDialTheAdvertisedAddress() throws IOException {
-    int bound = freePort();
+    int bound = Ports.reserve();
     try (Relay door = new Relay(bound)) {
       String address = "127.0.0.1:" + door.port();
       LinkedNode mgr = mgr(1, firstPort);
@@ -313,7 +313,7 @@ class MgrLinkTest {
 
   @Test
   void aWrongAddressIsNamedInBothLogs() throws IOException {
-    String wrong = "127.0.0.1:" + freePort();
+    String wrong = "127.0.0.1:" + Ports.reserve();
     mgr(9, firstPort);
     LinkedNode lost = node(3, "game", "cluster.address=" + wrong);
     awaitLog("Node 3 gives its address as " + wrong + ", but nothing listens there");

@@ -6,11 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tactus.ports.Ports;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,8 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
+import org.awaitility.core.TerminalFailureException;
 
 /**
  * A real Redis on loopback, with an append-only file: one process, a primary with a replica and a
@@ -33,6 +35,7 @@ final class RedisProcess implements AutoCloseable {
   }
 
   private static final int SLOTS = 16_384;
+  private static final String SENTINEL_LOG = "sentinel.log";
 
   private final Mode mode;
   private final Path folder;
@@ -76,12 +79,6 @@ final class RedisProcess implements AutoCloseable {
         "This test needs redis-server on the PATH (apt install redis-server).");
   }
 
-  static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
-  }
-
   /** Has a node keep its store, directory and journal here. */
   ServerProcess serve(ServerProcess node) {
     if (mode == Mode.SENTINEL) {
@@ -113,9 +110,7 @@ final class RedisProcess implements AutoCloseable {
     processes.add(commands.get(last).start());
     awaitAnswer(port, "PONG", "PING");
     if (mode == Mode.CLUSTER) {
-      for (int other = 0; other < last; other++) {
-        meet(port, other);
-      }
+      introduceAll();
       String primary = cli(ports.get(0), "CLUSTER", "MYID").strip();
       awaitAnswer(port, "OK", "CLUSTER", "REPLICATE", primary);
       awaitEach("slave " + primary, "CLUSTER", "NODES");
@@ -186,7 +181,7 @@ final class RedisProcess implements AutoCloseable {
   }
 
   private void startSentinel() throws IOException {
-    sentinelPort = freePort();
+    sentinelPort = Ports.reserve();
     Path conf =
         Files.writeString(
             Files.createTempFile(folder, "sentinel", ".conf"),
@@ -201,20 +196,21 @@ final class RedisProcess implements AutoCloseable {
                 .formatted(sentinelPort, ports.get(0)));
     sentinel =
         new ProcessBuilder("redis-server", conf.toString(), "--sentinel")
-            .redirectOutput(folder.resolve("sentinel.log").toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve(SENTINEL_LOG).toFile())
             .start();
     awaitAnswer(
         sentinelPort, "master-link-status\nok", "-a", "watchword", "SENTINEL", "REPLICAS", "game");
   }
 
   private void add(Path folder, String... options) throws IOException {
-    int port = freePort();
+    int port = Ports.reserve();
     ports.add(port);
     List<String> command = new ArrayList<>(List.of("redis-server", "--save", ""));
     command.addAll(List.of("--bind", "127.0.0.1", "--port", "" + port, "--appendonly", "yes"));
     command.addAll(List.of("--repl-diskless-sync-delay", "0"));
     if (mode == Mode.CLUSTER) {
-      int bus = freePort();
+      int bus = Ports.reserve();
       busPorts.add(bus);
       command.addAll(List.of("--cluster-enabled", "yes", "--cluster-port", "" + bus));
     }
@@ -233,16 +229,29 @@ final class RedisProcess implements AutoCloseable {
       int last = (i + 1) * SLOTS / count - 1;
       configure(port, "CLUSTER", "ADDSLOTSRANGE", "" + i * SLOTS / count, "" + last);
       configure(port, "CLUSTER", "SET-CONFIG-EPOCH", "" + (i + 1));
-      for (int other = 0; other < i; other++) {
-        meet(port, other);
-      }
     }
+    introduceAll();
     awaitEach("cluster_state:ok", "CLUSTER", "INFO");
   }
 
-  private void meet(int port, int other) throws IOException {
-    configure(
-        port, "CLUSTER", "MEET", "127.0.0.1", "" + ports.get(other), "" + busPorts.get(other));
+  private void introduceAll() throws IOException {
+    List<String> ids = cli("CLUSTER", "MYID").lines().toList();
+    for (int port : ports) {
+      awaitOn(port, "know the other nodes", () -> meetUnknown(port, ids) == 0);
+    }
+  }
+
+  /** Redis drops a handshake that outlasts its node timeout, so one MEET may not be enough. */
+  private int meetUnknown(int port, List<String> ids) throws IOException {
+    String known = cli(port, "CLUSTER", "NODES");
+    int unknown = 0;
+    for (int i = 0; i < ids.size(); i++) {
+      if (!known.contains(ids.get(i))) {
+        configure(port, "CLUSTER", "MEET", "127.0.0.1", "" + ports.get(i), "" + busPorts.get(i));
+        unknown++;
+      }
+    }
+    return unknown;
   }
 
   private void signal(String name) throws IOException {
@@ -251,15 +260,30 @@ final class RedisProcess implements AutoCloseable {
     }
   }
 
-  private void awaitEach(String answer, String... command) {
-    ports.forEach(port -> awaitAnswer(port, answer, command));
+  private void awaitEach(String answer, String... command) throws IOException {
+    for (int port : ports) {
+      awaitAnswer(port, answer, command);
+    }
   }
 
-  private static void awaitAnswer(int port, String answer, String... command) {
-    await()
-        .atMost(TactusCommand.PATIENCE)
-        .pollInterval(Duration.ofMillis(50))
-        .until(() -> cli(port, command).contains(answer));
+  private void awaitAnswer(int port, String answer, String... command) throws IOException {
+    awaitOn(port, "answer " + answer, () -> cli(port, command).contains(answer));
+  }
+
+  private void awaitOn(int port, String goal, Callable<Boolean> condition) throws IOException {
+    Process process = port == sentinelPort ? sentinel : processes.get(ports.indexOf(port));
+    try {
+      await()
+          .failFast("it has ended", () -> !process.isAlive())
+          .atMost(TactusCommand.PATIENCE)
+          .pollInterval(Duration.ofMillis(50))
+          .until(condition);
+    } catch (ConditionTimeoutException | TerminalFailureException failure) {
+      Path log =
+          port == sentinelPort ? folder.resolve(SENTINEL_LOG) : folders().get(port).resolve("log");
+      throw new IOException(
+          "Redis didn't " + goal + ". Its log:\n" + Files.readString(log), failure);
+    }
   }
 
   private static void configure(int port, String... command) throws IOException {
