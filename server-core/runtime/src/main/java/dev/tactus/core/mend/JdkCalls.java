@@ -7,11 +7,12 @@ import java.util.regex.Pattern;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** What the JDK's methods do to the objects that they are given. */
+/** What the methods of the JDK, and of the API's grid, do to the objects that they are given. */
 final class JdkCalls {
   private static final Pattern HOLDER =
       Pattern.compile(
-          "java/lang/(StringBu.*|ThreadLocal)|java/util/(concurrent/(atomic/)?)?(?!Optional|Objects|Random|ThreadLocalRandom|Completa|Completi|.*Updater)[^/]+");
+          "java/lang/(StringBu.*|ThreadLocal)|java/util/(concurrent/(atomic/)?)?(?!Optional|Objects|Random|ThreadLocalRandom|Completa|Completi|.*Updater)[^/]+"
+              + "|dev/tactus/api/SpatialGrid");
   private static final Pattern CHANGING =
       Pattern.compile(
           "(add|put|remove|retain|clear|set|offer|poll|push|pop|merge|compute|replace|sort|increment|decrement|getAnd|updateAnd|accumulate|compareAnd|lazySet|reset|flip|append|insert|delete|next[A-Z]).*");
