@@ -45,6 +45,7 @@ local loaded = {
     io = io,
     load = load,
     next = next,
+    sort = table.sort,
   },
 }
 local use

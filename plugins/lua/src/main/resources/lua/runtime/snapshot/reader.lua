@@ -133,9 +133,7 @@ end
 
 local function add_table_changes(changes, t, node, nodes, decode)
   local is_all_untouched, was_untouched = watch(t), nil
-  local function add(encoded_key, value)
-    local key = decode(encoded_key)
-    local replaced = type(encoded_key) == "table" and objects[nodes[encoded_key[1]].name]
+  local function add(key, value, replaced)
     local is_untouched = watch(rawget(t, key))
     changes[#changes + 1] = function()
       was_untouched = was_untouched or was_untouched == nil and is_all_untouched(t)
@@ -146,11 +144,20 @@ local function add_table_changes(changes, t, node, nodes, decode)
       end
     end
   end
+  local function add_encoded(key, value)
+    add(decode(key), value, type(key) == "table" and objects[nodes[key[1]].name])
+  end
+  -- A key with no name is part of what `on_create` made for `save`, which the snapshot replaces.
+  for key in next, t do
+    if mending.IS_OBJECT[type(key)] and not catalog.names[key] then
+      add(key, nil)
+    end
+  end
   for key, value in next, node[1] do
-    add(key, decode(value))
+    add_encoded(key, decode(value))
   end
   for _, key in ipairs(node.removed) do
-    add(key, nil)
+    add_encoded(key, nil)
   end
 end
 
@@ -172,7 +179,7 @@ return function(bytes, restore)
   local snapshot = use("pack").unpack(bytes)
   local nodes, changes, missing = snapshot.nodes, {}, {}
   for _, name in ipairs(snapshot.modules) do
-    if package.searchpath(name, package.path) or name == "tactus" then
+    if package.searchpath(name, package.path) or name == "tactus" or name == "tactus.grid" then
       catalog.require(name)
     end
   end

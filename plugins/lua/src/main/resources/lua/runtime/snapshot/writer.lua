@@ -146,7 +146,7 @@ return function(room, values)
   local function add_changes_of(t, original)
     local fields, removed = {}, {}
     for key, value in next, t do
-      if has_changed(value, original[key]) or copied[key] then
+      if has_changed(value, original[key]) or has_changed(key, key) then
         fields[key] = value
       end
     end
