@@ -83,10 +83,18 @@ public final class WireValues {
   }
 
   public static Push.Builder of(PushMessage push) {
-    return Push.newBuilder().setType(push.type()).setAction(push.action()).setData(of(push.data()));
+    Push.Builder packet = Push.newBuilder().setType(push.type()).setAction(push.action());
+    byte[] state = push.stateFrame();
+    return state == null
+        ? packet.setData(of(push.data()))
+        : packet.setStateFrame(UnsafeByteOperations.unsafeWrap(state));
   }
 
   public static PushMessage messageOf(Push push) {
+    if (!push.getStateFrame().isEmpty()) {
+      return PushMessage.ofState(
+          push.getAction(), push.getRoom(), push.getStateFrame().toByteArray());
+    }
     return new PushMessage(
         push.getType(),
         push.getAction(),

@@ -58,10 +58,11 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
       long rank,
       long attachment,
       int roundTripMillis,
+      boolean takesDeltas,
       @Nullable Connection connection)
       implements PushTarget {
     RemoteSession away() {
-      return new RemoteSession(player, gate, rank, AWAY, roundTripMillis, null);
+      return new RemoteSession(player, gate, rank, AWAY, roundTripMillis, false, null);
     }
   }
 
@@ -206,7 +207,13 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
               && !mesh.nodes.isBarred(owner.node());
       RemoteSession listed =
           new RemoteSession(
-              player, gate, owner.epoch(), isConnected ? UNDESCRIBED : PushTarget.AWAY, 0, null);
+              player,
+              gate,
+              owner.epoch(),
+              isConnected ? UNDESCRIBED : PushTarget.AWAY,
+              0,
+              false,
+              null);
       entry.session = listed;
       ownership.checkUpOn(owner);
       entry.rank = owner.epoch();
@@ -237,6 +244,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
               status.getRank(),
               status.getAttachment(),
               status.getRoundTripMillis(),
+              status.getTakesDeltas(),
               status.hasClient() ? WireValues.connectionOf(status.getClient()) : null);
       // The table may know of a claim before the gate that has made it does.
       change(

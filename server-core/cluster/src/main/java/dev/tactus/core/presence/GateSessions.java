@@ -111,7 +111,10 @@ public final class GateSessions implements Presence.Listener {
               .setRank(entry.owner.epoch())
               .setHasEnded(hasEnded);
       if (session != null) {
-        status.setAttachment(session.attachment()).setRoundTripMillis(session.roundTripMillis());
+        status
+            .setAttachment(session.attachment())
+            .setRoundTripMillis(session.roundTripMillis())
+            .setTakesDeltas(session.takesDeltas());
         Optional.ofNullable(session.connection()).map(WireValues::of).ifPresent(status::setClient);
       }
       if (session != null || hasEnded) {

@@ -3,6 +3,7 @@ package dev.tactus.core.match;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
+import dev.tactus.core.capture.Capture;
 import dev.tactus.core.store.Operation;
 import dev.tactus.core.value.Encoded;
 import dev.tactus.core.value.Json;
@@ -58,11 +59,20 @@ public sealed interface Output {
     }
   }
 
-  /** A changed view: that of the player {@code of}, or the shared view if that is null. */
-  record State(@Nullable Player of, Json json) implements Output {
+  /**
+   * A changed view: that of the player {@code of}, or the shared view if that is null.
+   *
+   * @param printed the JSON that format 1 digests; null in later formats
+   */
+  record State(@Nullable Player of, Capture view, @Nullable Json printed) implements Output {
     @Override
     public void describe(Digest digest) {
-      digest.add('V').add(of == null ? "" : of.id()).add(json);
+      digest.add('V').add(of == null ? "" : of.id());
+      if (printed == null) {
+        digest.add(view.hash());
+      } else {
+        digest.add(printed);
+      }
     }
   }
 

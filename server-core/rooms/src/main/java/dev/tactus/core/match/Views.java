@@ -1,11 +1,13 @@
 package dev.tactus.core.match;
 
 import dev.tactus.api.Player;
+import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.Capturer;
 import dev.tactus.core.service.OutOfMemory;
+import dev.tactus.core.value.BadValueException;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.RecordFormat;
 import dev.tactus.core.value.Values;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,8 +24,11 @@ final class Views {
   private final Values values;
   private final Outbox outbox;
 
+  /** Made at the first capture, since many rooms have no views. */
+  private @Nullable Capturer capturer;
+
   /** Each view as it was last captured, by its player. The shared view's key is null. */
-  private final Map<@Nullable Player, Json> last = new HashMap<>();
+  private final Map<@Nullable Player, Output.State> last = new HashMap<>();
 
   /** The views whose last capture failed, under the same keys. */
   private final Set<@Nullable Player> failing = new HashSet<>(0);
@@ -41,6 +46,9 @@ final class Views {
    * the first failure is thrown.
    */
   void capture(List<Player> players, Consumer<Throwable> report) {
+    if (capturer != null) {
+      capturer.onStepBegins();
+    }
     if (shared != null) {
       capture(null, shared, report);
     }
@@ -53,9 +61,9 @@ final class Views {
   }
 
   private void capture(@Nullable Player of, Supplier<?> view, Consumer<Throwable> report) {
-    Json json;
+    Output.State state;
     try {
-      json = values.show(view.get());
+      state = stateOf(of, view.get());
     } catch (Throwable failure) {
       if (values.format() == RecordFormat.V1) {
         throw failure;
@@ -68,11 +76,39 @@ final class Views {
       return;
     }
     failing.remove(of);
-    Json before = last.get(of);
-    if (before == null || !Arrays.equals(json.json(), before.json())) {
-      last.put(of, json);
-      outbox.add(new Output.State(of, json));
+    Output.State before = last.get(of);
+    if (before == null || !isSame(before, state)) {
+      last.put(of, state);
+      outbox.add(state);
     }
+  }
+
+  private Output.State stateOf(@Nullable Player of, @Nullable Object view) {
+    if (values.format() == RecordFormat.V1) {
+      Json json = values.show(view);
+      return new Output.State(of, parseOrNull(json), json);
+    }
+    if (capturer == null) {
+      capturer = new Capturer(values);
+    }
+    return new Output.State(of, capturer.capture(view), null);
+  }
+
+  /** A step of format 1 must succeed whenever its view can be printed, even as broken JSON. */
+  private static Capture parseOrNull(Json json) {
+    try {
+      return Capture.parse(json);
+    } catch (BadValueException unreadable) {
+      return new Capture(Capture.Null.NULL);
+    }
+  }
+
+  private static boolean isSame(Output.State before, Output.State after) {
+    Json old = before.printed();
+    Json now = after.printed();
+    return old != null && now != null
+        ? Arrays.equals(old.json(), now.json())
+        : before.view().equals(after.view());
   }
 
   boolean isAnyFailing() {
@@ -81,9 +117,7 @@ final class Views {
 
   /** Each view as it was last captured. */
   List<Output> current() {
-    List<Output> views = new ArrayList<>();
-    last.forEach((player, json) -> views.add(new Output.State(player, json)));
-    return views;
+    return List.copyOf(last.values());
   }
 
   void forget(Player player) {

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.service.Service;
+import dev.tactus.core.capture.Capture;
 import dev.tactus.core.match.Match;
-import dev.tactus.core.match.Output;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.PlaybackCursor;
 import dev.tactus.core.replay.PlaybackSource;
@@ -22,7 +22,6 @@ import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.state.Viewers;
-import dev.tactus.core.value.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -234,9 +233,9 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Liste
   public void show(List<VisibleStep> steps) {
     for (VisibleStep visible : steps) {
       visible.pushes().forEach(viewers::push);
-      Json state = visible.state();
+      Capture state = visible.state();
       if (state != null) {
-        viewers.show(visible.tick(), new Output.State(null, state));
+        viewers.show(visible.tick(), null, state);
       }
     }
     viewers.sync();

@@ -2,9 +2,9 @@ package dev.tactus.core.replay;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
+import dev.tactus.core.capture.Capture;
 import dev.tactus.core.match.Match;
 import dev.tactus.core.match.Output;
-import dev.tactus.core.value.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,8 +19,8 @@ final class ViewFilter {
   private final @Nullable Player player;
   private boolean isPresent;
   private boolean needsOwnView;
-  private @Nullable Json shared;
-  private @Nullable Json own;
+  private @Nullable Capture shared;
+  private @Nullable Capture own;
   private ByteString outcome = ByteString.EMPTY;
   private String closedFor = "";
 
@@ -31,7 +31,7 @@ final class ViewFilter {
 
   /** Takes each step's outputs, in order. */
   VisibleStep see(Match match, List<Output> outputs) {
-    Json before = state();
+    Capture before = state();
     needsOwnView = player != null && match.hasOwnViews();
     List<Output.Push> pushes = new ArrayList<>(0);
     for (Output output : outputs) {
@@ -39,9 +39,9 @@ final class ViewFilter {
         pushes.add(
             new Output.Push(null, List.of(), push.action(), push.data(), push.isTransient()));
       } else if (output instanceof Output.State view && view.of() == null) {
-        shared = view.json();
+        shared = view.view();
       } else if (output instanceof Output.State view && Objects.equals(view.of(), player)) {
-        own = view.json();
+        own = view.view();
       } else if (output instanceof Output.Seated seated && seated.player().equals(player)) {
         isPresent = true;
       } else if (output instanceof Output.Unseated gone && gone.player().equals(player)) {
@@ -52,7 +52,7 @@ final class ViewFilter {
         outcome = isPresent ? closed.outcome() : ByteString.EMPTY;
       }
     }
-    Json after = state();
+    Capture after = state();
     return new VisibleStep(
         match.tick(), match.nanos(), pushes, Objects.equals(before, after) ? null : after);
   }
@@ -65,7 +65,7 @@ final class ViewFilter {
         && (push.to() == null ? !push.except().contains(player) : player.equals(push.to()));
   }
 
-  @Nullable Json state() {
+  @Nullable Capture state() {
     if (!isPresent) {
       return null;
     }

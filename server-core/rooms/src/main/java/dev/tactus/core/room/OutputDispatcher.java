@@ -47,7 +47,7 @@ final class OutputDispatcher {
       if (output instanceof Output.Push push) {
         viewers.push(push);
       } else if (output instanceof Output.State state) {
-        viewers.show(tick, state);
+        viewers.show(tick, state.of(), state.view());
       } else if (output instanceof Output.Answer answer) {
         viewers.sync();
         senders.set(answer.input(), InputSender.NOBODY).answer(answer.data(), answer.failure());

@@ -1,117 +1,99 @@
 package dev.tactus.core.state;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tactus.core.capture.Alignment;
+import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.CaptureJson;
+import dev.tactus.core.capture.Composite;
+import dev.tactus.core.capture.Keys;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** The RFC 6902 patch between two JSON texts, in time proportional to their size and depth. */
+/** Writes the RFC 6902 patch between two captures. */
 final class JsonPatch {
-  private static final JsonFactory PARSERS = new JsonFactory();
+  private final JsonGenerator json;
 
-  private final StringBuilder operations = new StringBuilder(256).append('[');
-
-  /** The current JSON pointer, escaped for use in a JSON string. */
+  /** The JSON pointer to the values that are being compared. */
   private final StringBuilder path = new StringBuilder();
 
-  private JsonPatch() {}
-
-  static String between(String before, String after) {
-    JsonPatch patch = new JsonPatch();
-    patch.compare(JsonSpan.of(before), JsonSpan.of(after));
-    return patch.operations.append(']').toString();
+  private JsonPatch(JsonGenerator json) {
+    this.json = json;
   }
 
-  private void compare(@Nullable JsonSpan before, @Nullable JsonSpan after) {
-    if (after == null) {
-      add("remove", null);
-    } else if (before == null) {
-      add("add", after);
-    } else if (before.isObject() && after.isObject()) {
-      compareObjects(before.parts(), after.parts());
-    } else if (before.isArray() && after.isArray()) {
-      compareArrays(before.parts(), after.parts());
-    } else if (!before.isSameAs(after)) {
-      add("replace", after);
+  static void write(Capture before, Capture after, JsonGenerator json) throws IOException {
+    json.writeStartArray();
+    if (!before.equals(after)) {
+      new JsonPatch(json).compare(before.root(), after.root());
     }
+    json.writeEndArray();
   }
 
-  /** The names usually match in order, so a map is built only from the first difference on. */
-  private void compareObjects(List<JsonSpan> before, List<JsonSpan> after) {
-    int at = 0;
-    for (;
-        at < Math.min(before.size(), after.size()) && before.get(at).isSameAs(after.get(at));
-        at += 2) {
-      if (!before.get(at + 1).isSameAs(after.get(at + 1))) {
-        compareAt(nameOf(before.get(at)), before.get(at + 1), after.get(at + 1));
+  /** The two values differ, and null stands for one that is absent. */
+  private void compare(@Nullable Object before, @Nullable Object after) throws IOException {
+    if (before instanceof Composite old && after instanceof Composite now) {
+      Keys oldKeys = old.keys();
+      Keys newKeys = now.keys();
+      if (oldKeys != null && newKeys != null) {
+        compareObjects(old, oldKeys, now, newKeys);
+        return;
+      } else if (oldKeys == null && newKeys == null) {
+        compareLists(old, now);
+        return;
       }
     }
-    if (at < Math.max(before.size(), after.size())) {
-      Map<String, JsonSpan> rest = fieldsOf(after, at);
-      fieldsOf(before, at).forEach((name, old) -> compareAt(name, old, rest.remove(name)));
-      rest.forEach((name, added) -> compareAt(name, null, added));
+    json.writeStartObject();
+    json.writeStringField("op", after == null ? "remove" : before == null ? "add" : "replace");
+    json.writeStringField("path", path.toString());
+    if (after != null) {
+      json.writeFieldName("value");
+      CaptureJson.write(after, json);
+    }
+    json.writeEndObject();
+  }
+
+  private void compareObjects(Composite before, Keys oldKeys, Composite after, Keys newKeys)
+      throws IOException {
+    int[] sources = oldKeys.equals(newKeys) ? null : Alignment.of(before, after);
+    BitSet kept = new BitSet(before.size());
+    for (int i = 0; i < after.size(); i++) {
+      int source = sources == null ? i : sources[i];
+      Object old = source < 0 ? null : before.member(source);
+      if (source >= 0) {
+        kept.set(source);
+      }
+      if (!after.member(i).equals(old)) {
+        compareAt(newKeys.name(i), old, after.member(i));
+      }
+    }
+    for (int i = kept.nextClearBit(0); i < before.size(); i = kept.nextClearBit(i + 1)) {
+      compareAt(oldKeys.name(i), before.member(i), null);
     }
   }
 
-  private static Map<String, JsonSpan> fieldsOf(List<JsonSpan> parts, int from) {
-    Map<String, JsonSpan> fields = new LinkedHashMap<>();
-    for (int at = from; at < parts.size(); at += 2) {
-      fields.put(nameOf(parts.get(at)), parts.get(at + 1));
+  /** Clients know no {@code move}, so an element that has moved back is removed and added. */
+  private void compareLists(Composite before, Composite after) throws IOException {
+    int[] sources = Alignment.of(before, after);
+    int next = 0;
+    for (int i = 0; i < after.size(); i++) {
+      for (; next < sources[i]; next++) {
+        compareAt(Integer.toString(i), before.member(next), null);
+      }
+      Object old = sources[i] == next ? before.member(next++) : null;
+      if (!after.member(i).equals(old)) {
+        compareAt(Integer.toString(i), old, after.member(i));
+      }
     }
-    return fields;
-  }
-
-  private static String nameOf(JsonSpan quoted) {
-    String name = quoted.json().substring(quoted.from() + 1, quoted.to() - 1);
-    if (name.indexOf('\\') < 0) {
-      return name;
-    }
-    try (JsonParser escaped = PARSERS.createParser(quoted.text())) {
-      return escaped.nextTextValue();
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
+    for (int last = before.size() - 1; last >= next; last--) {
+      compareAt(Integer.toString(after.size() + last - next), before.member(last), null);
     }
   }
 
-  /** Ignores the common suffix, so that inserting or removing one element is one operation. */
-  private void compareArrays(List<JsonSpan> before, List<JsonSpan> after) {
-    int oldEnd = before.size();
-    int newEnd = after.size();
-    while (oldEnd != newEnd
-        && Math.min(oldEnd, newEnd) > 0
-        && before.get(oldEnd - 1).isSameAs(after.get(newEnd - 1))) {
-      oldEnd--;
-      newEnd--;
-    }
-    for (int i = 0; i < newEnd; i++) {
-      compareAt(Integer.toString(i), i < oldEnd ? before.get(i) : null, after.get(i));
-    }
-    for (int i = oldEnd - 1; i >= newEnd; i--) {
-      compareAt(Integer.toString(i), before.get(i), null);
-    }
-  }
-
-  private void compareAt(String step, @Nullable JsonSpan before, @Nullable JsonSpan after) {
-    if (before == null || after == null || !before.isSameAs(after)) {
-      int parent = path.length();
-      JsonStringEncoder.getInstance()
-          .quoteAsString(step.replace("~", "~0").replace("/", "~1"), path.append('/'));
-      compare(before, after);
-      path.setLength(parent);
-    }
-  }
-
-  private void add(String operation, @Nullable JsonSpan value) {
-    operations.append(operations.length() == 1 ? "" : ",").append("{\"op\":\"").append(operation);
-    operations.append("\",\"path\":\"").append(path).append('"');
-    if (value != null) {
-      operations.append(",\"value\":").append(value.json(), value.from(), value.to());
-    }
-    operations.append('}');
+  private void compareAt(String step, @Nullable Object before, @Nullable Object after)
+      throws IOException {
+    int parent = path.length();
+    path.append('/').append(step.replace("~", "~0").replace("/", "~1"));
+    compare(before, after);
+    path.setLength(parent);
   }
 }

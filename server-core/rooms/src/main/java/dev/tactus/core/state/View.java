@@ -1,8 +1,8 @@
 package dev.tactus.core.state;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.CaptureJson;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.value.Json;
@@ -11,68 +11,106 @@ import org.jspecify.annotations.Nullable;
 
 /** One view of a room's state. Its pushes are made when first needed, once for all who see it. */
 public final class View {
-  /** The state at one tick. Versions are compared by identity. */
-  static final class Version {
-    final long number;
-    private final long tick;
-    private final String json;
-
-    private Version(long number, long tick, Json json) {
-      this.number = number;
-      this.tick = tick;
-      this.json = json.toString();
-    }
-  }
-
   private final String room;
+  private final NameTables tables = new NameTables();
   private Version current;
-  private @Nullable Version previous;
-  private @Nullable PushMessage whole;
-  private @Nullable PushMessage patch;
 
-  View(String room, long number, long tick, Json json) {
+  /** The last version before the current one that anyone was sent. */
+  private @Nullable Version baseline;
+
+  /** A client that got the baseline whole has other tables than the rest, so all begin anew. */
+  private boolean wasBaselineWhole;
+
+  private @Nullable PushMessage jsonState;
+  private @Nullable PushMessage jsonPatch;
+  private @Nullable PushMessage binaryState;
+  private @Nullable PushMessage binaryDelta;
+
+  View(String room, long number, long tick, Capture state) {
     this.room = room;
-    this.current = new Version(number, tick, json);
+    this.current = new Version(number, 0, tick, state);
   }
 
-  View update(long number, long tick, Json json) {
-    previous = current;
-    current = new Version(number, tick, json);
-    whole = null;
-    patch = null;
+  View update(long number, long tick, Capture state) {
+    boolean wasSent =
+        binaryDelta != null || binaryState != null || jsonPatch != null || jsonState != null;
+    if (wasSent) {
+      baseline = current;
+      wasBaselineWhole = binaryState != null;
+      jsonState = jsonPatch = binaryState = binaryDelta = null;
+    }
+    current = new Version(number, current.serial() + (wasSent ? 1 : 0), tick, state);
     return this;
   }
 
-  Version current() {
-    return current;
+  /** The number of the current version. */
+  long version() {
+    return current.number();
   }
 
   /** The current state, as a tree of the caller's own. */
   public JsonNode tree(Values values) {
-    return values.tree(current.json.getBytes(UTF_8));
+    return values.tree(current.state().toJson().json());
   }
 
-  /** Whether a patch can bring a client from {@code seen} to the current version. */
-  boolean follows(@Nullable Version seen) {
-    return seen != null && seen.equals(previous);
+  /** Whether changes can bring a client from the version {@code seen} to the current one. */
+  boolean follows(long seen) {
+    return baseline != null && baseline.number() == seen;
   }
 
-  /** The patch or whole state that brings a client from {@code seen} to the current version. */
-  PushMessage since(@Nullable Version seen) {
-    if (seen != null && follows(seen)) {
-      if (patch == null) {
-        patch = notice(Protocol.PATCH, "patch", JsonPatch.between(seen.json, current.json));
-      }
-      return patch;
+  /**
+   * The changes or the whole state that bring a client from {@code seen} to the current version.
+   */
+  PushMessage since(long seen, boolean isBinary) {
+    Version old = follows(seen) ? baseline : null;
+    if (isBinary) {
+      return old == null ? binaryState() : binaryDelta(old);
     }
-    if (whole == null) {
-      whole = notice(Protocol.STATE, "state", current.json);
-    }
-    return whole;
+    return old == null ? jsonState() : jsonPatch(old);
   }
 
-  private PushMessage notice(int action, String field, String json) {
-    String data = "{\"tick\":" + current.tick + ",\"" + field + "\":" + json + "}";
-    return new PushMessage(Protocol.ROOMS, action, room, new Json(data.getBytes(UTF_8)));
+  private PushMessage binaryState() {
+    if (binaryState == null) {
+      binaryState = PushMessage.ofState(Protocol.STATE, room, FrameEncoder.whole(room, current));
+    }
+    return binaryState;
+  }
+
+  private PushMessage binaryDelta(Version old) {
+    if (binaryDelta == null) {
+      byte[] frame = FrameEncoder.delta(old, current, tables, wasBaselineWhole || tables.isFull());
+      binaryDelta = PushMessage.ofState(Protocol.PATCH, room, frame);
+    }
+    return binaryDelta;
+  }
+
+  private PushMessage jsonState() {
+    if (jsonState == null) {
+      jsonState =
+          notice(Protocol.STATE, "state", json -> CaptureJson.write(current.state().root(), json));
+    }
+    return jsonState;
+  }
+
+  private PushMessage jsonPatch(Version old) {
+    if (jsonPatch == null) {
+      jsonPatch =
+          notice(
+              Protocol.PATCH, "patch", json -> JsonPatch.write(old.state(), current.state(), json));
+    }
+    return jsonPatch;
+  }
+
+  private PushMessage notice(int action, String field, CaptureJson.Body value) {
+    Json data =
+        CaptureJson.write(
+            json -> {
+              json.writeStartObject();
+              json.writeNumberField("tick", current.tick());
+              json.writeFieldName(field);
+              value.writeTo(json);
+              json.writeEndObject();
+            });
+    return new PushMessage(Protocol.ROOMS, action, room, data);
   }
 }

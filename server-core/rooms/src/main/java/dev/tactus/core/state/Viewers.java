@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
+import dev.tactus.core.capture.Capture;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.Presence;
@@ -31,13 +32,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Viewers {
   private static final Duration RETRY = Duration.ofMillis(100);
+  private static final long NOTHING = 0;
 
   private static final class Viewer {
     final Player player;
     final boolean hasSeat;
     @Nullable View own;
-    View.@Nullable Version seen;
+
+    // The version that the client has, and the connection and the form that it got it in.
+    long seen = NOTHING;
     long seenOn = PushTarget.AWAY;
+    boolean seenAsBinary;
 
     Viewer(Player player, boolean hasSeat) {
       this.player = player;
@@ -82,7 +87,7 @@ public final class Viewers {
       spectators += hasSeat ? 0 : 1;
       seated = viewers.size() - spectators;
     } else {
-      known.seen = null;
+      known.seen = NOTHING;
     }
     behind = true;
   }
@@ -146,20 +151,21 @@ public final class Viewers {
     }
   }
 
-  public void show(long tick, Output.State state) {
-    if (state.of() == null) {
-      shared = updated(shared, tick, state.json());
+  /** {@code of} is the player whose own view it is, or null for the shared one. */
+  public void show(long tick, @Nullable Player of, Capture state) {
+    if (of == null) {
+      shared = updated(shared, tick, state);
     } else {
-      Viewer viewer = requireNonNull(viewers.get(state.of()));
-      viewer.own = updated(viewer.own, tick, state.json());
+      Viewer viewer = requireNonNull(viewers.get(of));
+      viewer.own = updated(viewer.own, tick, state);
     }
     behind = true;
   }
 
-  private View updated(@Nullable View view, long tick, Json json) {
+  private View updated(@Nullable View view, long tick, Capture state) {
     return view == null
-        ? new View(room, ++lastVersion, tick, json)
-        : view.update(++lastVersion, tick, json);
+        ? new View(room, ++lastVersion, tick, state)
+        : view.update(++lastVersion, tick, state);
   }
 
   /** Sends each client the changes to its view. */
@@ -173,7 +179,7 @@ public final class Viewers {
 
   /** Sends a viewer the whole state again. */
   public void resend(Player player) {
-    Optional.ofNullable(viewers.get(player)).ifPresent(viewer -> viewer.seen = null);
+    Optional.ofNullable(viewers.get(player)).ifPresent(viewer -> viewer.seen = NOTHING);
     sync(player);
   }
 
@@ -193,16 +199,20 @@ public final class Viewers {
     if (view == null || session == null || attachment == PushTarget.AWAY) {
       return;
     }
-    View.Version seen = viewer.seenOn == attachment ? viewer.seen : null;
-    if (view.current().equals(seen)) {
+    boolean isBinary = session.takesDeltas();
+    long seen =
+        viewer.seenOn == attachment && viewer.seenAsBinary == isBinary ? viewer.seen : NOTHING;
+    if (view.version() == seen) {
       return;
     }
-    long baseline = seen != null && view.follows(seen) ? seen.number : 0;
-    if (sender.pushState(session, attachment, view.since(seen), baseline, view.current().number)) {
-      viewer.seen = view.current();
+    long baseline = view.follows(seen) ? seen : NOTHING;
+    if (sender.pushState(
+        session, attachment, view.since(seen, isBinary), baseline, view.version())) {
+      viewer.seen = view.version();
       viewer.seenOn = attachment;
+      viewer.seenAsBinary = isBinary;
     } else {
-      viewer.seen = null;
+      viewer.seen = NOTHING;
       retrySoon();
     }
   }

@@ -8,6 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.CaptureJson;
+import dev.tactus.core.value.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -29,7 +32,7 @@ class JsonPatchTest {
     JsonNode state = value(4);
     for (int step = 0; step < 20_000; step++) {
       JsonNode next = step % 20 == 0 ? value(4) : mutate(state.deepCopy());
-      JsonNode patch = JSON.readTree(JsonPatch.between(write(state, step), write(next, step)));
+      JsonNode patch = JSON.readTree(between(write(state, step), write(next, step)));
 
       assertThat(io.fabric8.zjsonpatch.JsonPatch.apply(patch, state))
           .as("%s on %s", patch, state)
@@ -42,7 +45,7 @@ class JsonPatchTest {
   @Test
   void oneElementTakenOutOfAListIsOneOperation() {
     ArrayNode before = NODES.arrayNode().add(1).add(2).add(3).add(4);
-    assertThat(JsonPatch.between(before.toString(), "[1,3,4]"))
+    assertThat(between(before.toString(), "[1,3,4]"))
         .hasToString("[{\"op\":\"remove\",\"path\":\"/1\"}]");
   }
 
@@ -51,8 +54,7 @@ class JsonPatchTest {
    */
   @Test
   void aNameThatLooksEscapedIsEscapedToo() {
-    assertThat(JsonPatch.between("{\"~1\":0}", "{}"))
-        .hasToString("[{\"op\":\"remove\",\"path\":\"/~01\"}]");
+    assertThat(between("{\"~1\":0}", "{}")).hasToString("[{\"op\":\"remove\",\"path\":\"/~01\"}]");
   }
 
   /** A game's raw JSON may have spaces, and escapes that Jackson wouldn't write. */
@@ -101,5 +103,13 @@ class JsonPatchTest {
 
   private String name() {
     return NAMES.get(random.nextInt(NAMES.size()));
+  }
+
+  private static String between(String before, String after) {
+    return CaptureJson.write(json -> JsonPatch.write(parse(before), parse(after), json)).toString();
+  }
+
+  private static Capture parse(String json) {
+    return Capture.parse(new Json(json.getBytes(UTF_8)));
   }
 }

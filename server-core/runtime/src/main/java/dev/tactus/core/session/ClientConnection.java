@@ -1,6 +1,7 @@
 package dev.tactus.core.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.Connection;
 import dev.tactus.api.Player;
@@ -41,6 +42,9 @@ final class ClientConnection implements Link.Handler, RequestSource {
   /** Set on the turn of the login service. */
   volatile @Nullable Session session;
 
+  /** Whether its last login or resume asked for binary state. Set on that turn too. */
+  volatile boolean takesDeltas;
+
   private final Gateway gateway;
   private final PingHandler heartbeat = new PingHandler();
   private final Limits limits;
@@ -51,6 +55,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private final PendingRequests unanswered = new PendingRequests();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final HeldFrames frames = new HeldFrames();
+  private final StateChannels channels = new StateChannels();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private Scheduler.Alarm alarm = Scheduler.Alarm.NONE;
   private long alarmAt = TimerQueue.NEVER;
@@ -299,11 +304,14 @@ final class ClientConnection implements Link.Handler, RequestSource {
     }
   }
 
-  /** Returns false for a push that this listener can't carry. Safe on any thread. */
+  /** Returns false for a push that this connection can't carry. Call under its session's lock. */
   boolean push(PushMessage push, long seq) {
     try {
-      send(push.frame(codec, seq), push.type(), push.action(), "Push");
-      return true;
+      byte[] frame = frameOf(push, seq);
+      if (frame != null) {
+        send(frame, push.type(), push.action(), "Push");
+      }
+      return frame != null;
     } catch (RuntimeException unsendable) {
       if (gateway.pushWarnings.tryPass()) {
         LOG.error(
@@ -311,6 +319,13 @@ final class ClientConnection implements Link.Handler, RequestSource {
       }
       return false;
     }
+  }
+
+  private byte @Nullable [] frameOf(PushMessage push, long seq) {
+    byte[] state = push.stateFrame();
+    return state == null
+        ? push.frame(codec, seq)
+        : channels.address(state, requireNonNull(push.room()), push.action() == Protocol.STATE);
   }
 
   /** Safe on any thread, as are the two below. */
@@ -347,7 +362,11 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   /** Bodies are logged only at trace level, and never for session requests, which hold secrets. */
   private void trace(String way, int type, int action, String kind, byte[] frame) {
-    boolean showBody = TRAFFIC.isTraceEnabled() && codec.isText() && type != Protocol.SESSION;
+    boolean showBody =
+        TRAFFIC.isTraceEnabled()
+            && codec.isText()
+            && type != Protocol.SESSION
+            && !Link.isState(frame);
     String body = showBody ? new String(frame, 0, Math.min(frame.length, 1024), UTF_8) : "";
     TRAFFIC.debug(
         "#{} {} {}/{} {}, {} bytes {}",

@@ -29,9 +29,9 @@ public final class LoginService implements Service {
   private static final int CLIENT_LENGTH = 256;
 
   private record LoginRequest(
-      @Nullable String method, @Nullable Integer protocol, @Nullable String client) {}
+      @Nullable String method, @Nullable Integer protocol, @Nullable String client, int deltas) {}
 
-  private record Resume(@Nullable String resume, long seq) {}
+  private record Resume(@Nullable String resume, long seq, int deltas) {}
 
   private record Linked(Player player) {}
 
@@ -93,6 +93,7 @@ public final class LoginService implements Service {
   private void login(ClientRequest<JsonNode> request) {
     LoginRequest loginRequest = parseLogin(request);
     String client = requireNonNullElse(loginRequest.client(), "");
+    request.client().takesDeltas = loginRequest.deltas() >= Protocol.DELTAS;
     request.failWith(
         authenticate(request, loginRequest)
             .thenCompose(
@@ -179,6 +180,7 @@ public final class LoginService implements Service {
 
   private void resume(ClientRequest<Resume> request) {
     Tokens.Token token = Tokens.Token.parse(request.data().resume());
+    request.client().takesDeltas = request.data().deltas() >= Protocol.DELTAS;
     if (resumeIfOnline(request, token)) {
       return;
     }

@@ -13,6 +13,7 @@ public final class PushMessage {
   private final int action;
   private final @Nullable String room;
   private final @Nullable Encoded data;
+  private final byte @Nullable [] stateFrame;
 
   /** A transient push's frame is cached, since all clients with one codec get the same bytes. */
   private @Nullable Framed framed;
@@ -28,6 +29,15 @@ public final class PushMessage {
   }
 
   public PushMessage(int type, int action, @Nullable String room, @Nullable Encoded data) {
+    this(type, action, room, data, null);
+  }
+
+  private PushMessage(
+      int type,
+      int action,
+      @Nullable String room,
+      @Nullable Encoded data,
+      byte @Nullable [] stateFrame) {
     if (type < 0 || action < 0) {
       throw new IllegalArgumentException("a push's type and action can't be negative");
     }
@@ -35,6 +45,17 @@ public final class PushMessage {
     this.action = action;
     this.room = room;
     this.data = data;
+    this.stateFrame = stateFrame;
+  }
+
+  /** A frame of binary state, in place of the transient push with this action. */
+  public static PushMessage ofState(int action, String room, byte[] frame) {
+    return new PushMessage(Protocol.ROOMS, action, room, null, frame);
+  }
+
+  /** The bytes of binary state, on channel 0; null for any other push. Don't change them. */
+  public byte @Nullable [] stateFrame() {
+    return stateFrame;
   }
 
   public int type() {

@@ -19,6 +19,9 @@ public interface PushTarget {
 
   int roundTripMillis();
 
+  /** Whether the current connection has asked for binary state. */
+  boolean takesDeltas();
+
   /** Null while the player is away. */
   @Nullable Connection connection();
 }

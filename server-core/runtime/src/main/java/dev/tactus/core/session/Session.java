@@ -89,6 +89,12 @@ public final class Session implements PushTarget {
   }
 
   @Override
+  public boolean takesDeltas() {
+    ClientConnection now = client;
+    return now != null && now.takesDeltas;
+  }
+
+  @Override
   public Player player() {
     return player;
   }

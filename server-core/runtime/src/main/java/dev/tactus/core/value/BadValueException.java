@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class BadValueException extends IllegalArgumentException {
   private static final long serialVersionUID = 1;
 
-  BadValueException(String message, @Nullable Throwable cause) {
+  public BadValueException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 }

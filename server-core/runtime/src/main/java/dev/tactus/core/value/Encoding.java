@@ -38,6 +38,9 @@ final class Encoding {
   /** Hears of each object that is written, and where. */
   @Nullable BiConsumer<JsonPointer, Object> onObject;
 
+  /** That of the field which is being written. */
+  Rounding rounding = Rounding.NONE;
+
   /** Whether a repair may have given two keys of a map the same name. */
   boolean mayRepeatNames;
 

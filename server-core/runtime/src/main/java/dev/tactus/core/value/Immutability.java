@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /** Decides, once per class, whether its instances can be shared between services. */
-final class Immutability {
+public final class Immutability {
   private static final Set<Class<?>> KNOWN =
       Set.of(
           String.class,
@@ -42,7 +42,7 @@ final class Immutability {
 
   private Immutability() {}
 
-  static boolean isDeep(Class<?> type) {
+  public static boolean isDeep(Class<?> type) {
     return DECIDED.get(type);
   }
 

@@ -46,7 +46,11 @@ final class Mappers {
         common(JsonFactory.builder().streamReadConstraints(limits).build())
             .addModules(outermost)
             .addModules(
-                Ordering.module(), MapKeys.module(), SealedTypes.module(), WholeNumbers.module())
+                Ordering.module(),
+                MapKeys.module(),
+                SealedTypes.module(),
+                WholeNumbers.module(),
+                RoundedField.module())
             .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
             .build();
     mapper.getSerializerProvider().setNullKeySerializer(MapKeys.nullKey());

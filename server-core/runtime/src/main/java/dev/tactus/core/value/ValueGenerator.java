@@ -169,13 +169,17 @@ final class ValueGenerator extends UTF8JsonGenerator {
   @Override
   public void writeNumber(double number) throws IOException {
     noteUnlessFinite(number);
-    super.writeNumber(number);
+    super.writeNumber(encoding.rounding.apply(number));
   }
 
   @Override
   public void writeNumber(float number) throws IOException {
-    noteUnlessFinite(number);
-    super.writeNumber(number);
+    if (encoding.rounding.isNone()) {
+      noteUnlessFinite(number);
+      super.writeNumber(number);
+    } else {
+      writeNumber((double) number);
+    }
   }
 
   private void noteUnlessFinite(double number) {

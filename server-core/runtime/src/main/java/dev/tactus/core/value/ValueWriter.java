@@ -56,13 +56,15 @@ final class ValueWriter {
   }
 
   /** For a room's viewers: sorted, and with a repair in place of each flaw. */
-  Json writeRepaired(@Nullable Object value) {
+  Json writeRepaired(@Nullable Object value, Rounding rounding) {
     Encoding encoding = new Encoding(Audience.VIEWERS, true);
+    encoding.rounding = rounding;
     Json json;
     try {
       json = run(sorting, value, encoding);
     } catch (BadValueException perhapsCyclic) {
       encoding = new Encoding(Audience.VIEWERS, true);
+      encoding.rounding = rounding;
       json = run(cutting(), value, encoding);
     }
     return report(value, encoding, encoding.mayRepeatNames ? withUniqueNames(json) : json);

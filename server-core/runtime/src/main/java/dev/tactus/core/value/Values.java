@@ -108,7 +108,19 @@ public final class Values {
    * is repaired and logged, so that the rest still arrives.
    */
   public Json show(@Nullable Object value) {
-    return format1Sorter == null ? writer.writeRepaired(value) : write(format1Sorter, value);
+    return show(value, Rounding.NONE);
+  }
+
+  /** As {@link #show(Object)}, for a value inside a field that has a precision. */
+  public Json show(@Nullable Object value, Rounding rounding) {
+    return format1Sorter == null
+        ? writer.writeRepaired(value, rounding)
+        : write(format1Sorter, value);
+  }
+
+  /** What {@link #show} makes of the instances of a class. */
+  public ShownClass shownClass(Class<?> type) {
+    return ShownClass.of(type, mapper);
   }
 
   /** The data of a room's push, as {@link #show} writes it. */

@@ -11,6 +11,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.CaptureJson;
+import dev.tactus.core.value.BadValueException;
+import dev.tactus.core.value.Json;
 import dev.tactus.fuzz.Seeds;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -39,11 +43,11 @@ class PatchFuzz {
     if (states.length < 2 || !isJson(states[0]) || !isJson(states[1])) {
       return;
     }
-    JsonNode patch = STRICT.readTree(JsonPatch.between(states[0], states[1]));
+    JsonNode patch = STRICT.readTree(between(states[0], states[1]));
     assertThat(apply(patch, STRICT.readTree(states[0])))
         .as("%s", patch)
         .isEqualTo(STRICT.readTree(states[1]));
-    assertThat(JsonPatch.between(states[1], states[1])).isEqualTo("[]");
+    assertThat(between(states[1], states[1])).isEqualTo("[]");
   }
 
   /** As RFC 6902 says. zjsonpatch can't be the judge: it reads the step ~00 as ~, and not ~0. */
@@ -76,9 +80,18 @@ class PatchFuzz {
 
   private static boolean isJson(String text) {
     try {
-      return !STRICT.readTree(text).isMissingNode();
-    } catch (IOException broken) {
+      // A view has no half of a character, and doesn't nest without limit.
+      return STRICT.readTree(text).equals(STRICT.readTree(parse(text).toJson().json()));
+    } catch (IOException | BadValueException broken) {
       return false;
     }
+  }
+
+  private static String between(String before, String after) {
+    return CaptureJson.write(json -> JsonPatch.write(parse(before), parse(after), json)).toString();
+  }
+
+  private static Capture parse(String json) {
+    return Capture.parse(new Json(json.getBytes(UTF_8)));
   }
 }
