@@ -2,7 +2,6 @@ package dev.tactus.system;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tactus.api.Internal;
 import java.io.File;
 import java.lang.annotation.Target;
 import java.lang.reflect.AnnotatedElement;
@@ -78,7 +77,7 @@ final class ApiSignatures {
     Stream.ofNullable(type.getAnnotation(Target.class))
         .flatMap(target -> Stream.of(target.value()))
         .forEach(place -> note(type, "marks a " + place));
-    if (!isProvided(type)) {
+    if (!isMarked(type, "Provided")) {
       addDuties(type);
       addOrder(type);
       if (!Modifier.isAbstract(type.getModifiers())) {
@@ -145,14 +144,14 @@ final class ApiSignatures {
     }
   }
 
-  /** By name, since the Java client has a mark of its own. */
-  private static boolean isProvided(Class<?> type) {
-    return Stream.of(type.getAnnotations())
-        .anyMatch(mark -> mark.annotationType().getSimpleName().equals("Provided"));
+  /** By name, since the Java client has marks of its own. */
+  private static boolean isMarked(AnnotatedElement element, String name) {
+    return Stream.of(element.getAnnotations())
+        .anyMatch(mark -> mark.annotationType().getSimpleName().equals(name));
   }
 
   private static boolean isPromised(AnnotatedElement element, int modifiers) {
-    return Modifier.isPublic(modifiers) && !element.isAnnotationPresent(Internal.class);
+    return Modifier.isPublic(modifiers) && !isMarked(element, "Internal");
   }
 
   private static String describe(Method method) {
