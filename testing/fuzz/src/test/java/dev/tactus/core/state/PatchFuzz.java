@@ -15,6 +15,7 @@ import dev.tactus.core.capture.Capture;
 import dev.tactus.core.capture.CaptureJson;
 import dev.tactus.core.value.BadValueException;
 import dev.tactus.core.value.Json;
+import dev.tactus.core.value.Unicode;
 import dev.tactus.fuzz.Seeds;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -40,7 +41,7 @@ class PatchFuzz {
   @FuzzTest
   void aPatchRebuildsTheState(byte[] bytes) throws IOException {
     String[] states = new String(bytes, UTF_8).split("\\|", 2);
-    if (states.length < 2 || !isJson(states[0]) || !isJson(states[1])) {
+    if (states.length < 2 || !isView(states[0]) || !isView(states[1])) {
       return;
     }
     JsonNode patch = STRICT.readTree(between(states[0], states[1]));
@@ -78,10 +79,11 @@ class PatchFuzz {
     return holder.get("state");
   }
 
-  private static boolean isJson(String text) {
+  /** A view has no half of a character, and a limit on its nesting. */
+  private static boolean isView(String text) {
     try {
-      // A view has no half of a character, and doesn't nest without limit.
-      return STRICT.readTree(text).equals(STRICT.readTree(parse(text).toJson().json()));
+      Capture unused = parse(text);
+      return Unicode.isWhole(STRICT.readTree(text).toString());
     } catch (IOException | BadValueException broken) {
       return false;
     }
