@@ -15,6 +15,8 @@ public final class Bench {
           new PingPong(),
           new Calls(),
           new WebSocketRooms(),
+          StateSync.ships(),
+          StateSync.fog(),
           new ColdStart("cold-start", 0),
           new ColdStart("cold-start-busy", Runtime.getRuntime().availableProcessors()),
           new ManyRooms(),

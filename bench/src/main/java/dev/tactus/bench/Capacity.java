@@ -4,9 +4,11 @@ import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.Samples;
 import dev.tactus.bench.rig.Server;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The most arena players on TCP that one node holds with 99% of its ticks on time. */
 record Capacity(SteppedSearch rooms, Duration warmUp, Duration window) implements Benchmark {
@@ -29,12 +31,25 @@ record Capacity(SteppedSearch rooms, Duration warmUp, Duration window) implement
 
   @Override
   public List<Figure> run(Lab lab) throws IOException, InterruptedException {
-    Server node = lab.node();
-    holds(node, rooms.first(), warmUp);
-    double players = (double) Arena.PLAYERS * rooms.greatest(size -> holds(node, size, window));
+    Samples ours = mostPlayers(lab.node());
+    Optional<Path> other = lab.otherVersion();
+    Samples theirs =
+        other.isPresent() ? mostPlayers(lab.nodeOf(other.get())) : new Samples(List.of());
     return List.of(
-        new Figure(
-            "Arena players with 99% of ticks on time", new Samples(List.of(players)), "%,.0f"));
+        new Figure("Arena players with 99% of ticks on time", ours, "%,.0f"),
+        new Figure("The same on the other version", theirs, "%,.0f"),
+        new Figure("Players, this version over the other", ours.over(theirs), "%.2fx").atLeast(2));
+  }
+
+  /** Stops the node afterwards, so that it costs the next one nothing. */
+  private Samples mostPlayers(Server node) throws IOException, InterruptedException {
+    holds(node, rooms.first(), warmUp);
+    int most = rooms.greatest(size -> holds(node, size, window));
+    node.kill();
+    if (most == 0) {
+      throw new IOException("a node held no room at all");
+    }
+    return Samples.of(Arena.PLAYERS * most);
   }
 
   private static boolean holds(Server node, int rooms, Duration time)

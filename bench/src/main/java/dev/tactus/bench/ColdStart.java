@@ -1,7 +1,7 @@
 package dev.tactus.bench;
 
 import dev.tactus.bench.load.RelayLoad;
-import dev.tactus.bench.load.RelayProtocol;
+import dev.tactus.bench.load.RoomProtocol;
 import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.Samples;
 import dev.tactus.bench.rig.Server;
@@ -38,7 +38,7 @@ record ColdStart(String name, int busyThreads) implements Benchmark {
     long began = System.nanoTime();
     Duration cpuAtReady = node.cpuTime();
     try (RelayLoad players =
-        new RelayLoad(RelayProtocol.TACTUS, node.webPort(), WebSocketRooms.PLAYERS)) {
+        new RelayLoad(RoomProtocol.TACTUS, node.webPort(), WebSocketRooms.PLAYERS)) {
       double secondsToSeat = (double) (System.nanoTime() - began) / 1e9;
       long resident = 0;
       do {
@@ -47,7 +47,7 @@ record ColdStart(String name, int busyThreads) implements Benchmark {
       } while (System.nanoTime() - began < WINDOW.toNanos());
       double delivered = players.shareDelivered();
       double cpuSeconds = (double) node.cpuTime().minus(cpuAtReady).toMillis() / 1e3;
-      players.checkMovesShow();
+      players.checkAllServed();
       return List.of(
           new Figure(
                   "Broadcasts delivered in the first 35 s", Samples.of(100 * delivered), "%.1f%%")

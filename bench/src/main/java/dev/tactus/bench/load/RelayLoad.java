@@ -9,18 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/**
- * Players of {@link Relay} on WebSockets, who move ten times a second. The caller's thread runs
- * them.
- */
-public final class RelayLoad implements AutoCloseable {
+/** Players of {@link Relay}, who move ten times a second. */
+public final class RelayLoad implements TickLoad {
   private static final long MOVE_NANOS = 100_000_000;
   private static final long TICK_NANOS = 1_000_000_000 / Relay.HERTZ;
   private static final int JOINS_AT_ONCE = 100;
   private static final int MOST_MOVES_BEHIND = 20;
-
-  /** Jitter is how far the time between a player's broadcasts is from a tick's length. */
-  public record Spell(int broadcasts, double jitterP99Millis) {}
 
   private static final class Member {
     final WebSocketLine line;
@@ -36,14 +30,14 @@ public final class RelayLoad implements AutoCloseable {
 
   private final Selector selector = Selector.open();
   private final List<Member> members = new ArrayList<>();
-  private final RelayProtocol protocol;
+  private final RoomProtocol protocol;
   private int nextToMove;
   private long broadcasts;
 
-  public RelayLoad(RelayProtocol protocol, int port, int players) throws IOException {
+  public RelayLoad(RoomProtocol protocol, int port, int players) throws IOException {
     this.protocol = protocol;
     for (int i = 0; i < players; i++) {
-      Member member = new Member(protocol.join(port, i), new RelayView(i));
+      Member member = new Member(protocol.join(port, Relay.KIND, i), new RelayView(i));
       members.add(member);
       member.line.register(selector, member);
       if (i >= JOINS_AT_ONCE) {
@@ -71,22 +65,21 @@ public final class RelayLoad implements AutoCloseable {
    *
    * @throws IOException if a broadcast is wrong or missing, or the moves don't show
    */
+  @Override
   public Spell play(Duration time) throws IOException {
     LongStream.Builder jitters = LongStream.builder();
     long began = System.nanoTime();
     long moves = 0;
+    long bytes = 0;
     for (long elapsed = 0; elapsed < time.toNanos(); elapsed = System.nanoTime() - began) {
       for (; moves < elapsed * members.size() / MOVE_NANOS; moves++) {
         Member member = members.get(nextToMove++ % members.size());
         protocol.move(member.line, member.view.nextMove());
       }
       selector.select(1);
-      hear(jitters);
+      bytes += hear(jitters);
     }
-    long[] sorted = jitters.build().sorted().toArray();
-    return new Spell(
-        sorted.length,
-        sorted.length == 0 ? Double.NaN : (double) sorted[sorted.length * 99 / 100] / 1e6);
+    return Spell.of(jitters.build(), bytes);
   }
 
   /**
@@ -100,7 +93,8 @@ public final class RelayLoad implements AutoCloseable {
   }
 
   /** Throws if some player's moves have not shown for two seconds of play. */
-  public void checkMovesShow() throws IOException {
+  @Override
+  public void checkAllServed() throws IOException {
     for (Member member : members) {
       if (member.view.movesBehind() >= MOST_MOVES_BEHIND) {
         throw new IOException(
@@ -109,13 +103,15 @@ public final class RelayLoad implements AutoCloseable {
     }
   }
 
-  private void hear(LongStream.Builder jitters) throws IOException {
+  /** Returns how many bytes came. */
+  private long hear(LongStream.Builder jitters) throws IOException {
+    long bytes = 0;
     for (SelectionKey key : selector.selectedKeys()) {
       Member member = (Member) key.attachment();
-      member.line.read();
+      bytes += member.line.read();
       long now = System.nanoTime();
       for (String message = member.line.poll(); message != null; message = member.line.poll()) {
-        if (!member.view.isSeated() && RelayProtocol.isSuccess(message)) {
+        if (!member.view.isSeated() && RoomProtocol.isSuccess(message)) {
           member.loggedInAt = Math.min(member.loggedInAt, now);
           continue;
         }
@@ -126,6 +122,7 @@ public final class RelayLoad implements AutoCloseable {
       }
     }
     selector.selectedKeys().clear();
+    return bytes;
   }
 
   @Override

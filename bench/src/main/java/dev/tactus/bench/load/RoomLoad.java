@@ -38,7 +38,7 @@ public final class RoomLoad implements AutoCloseable {
     for (int i = 0; i < count; i++) {
       players.add(new MemoryPlayer(node, thread, pushes, reply -> failure = reply));
     }
-    askAll(1001, 2, i -> "{\"method\":\"guest\",\"device\":\"benchmark device " + i + "\"}");
+    askAll(1001, 2, Wire::guestLogin);
   }
 
   /** Seats everyone, and has each send one of these inputs at random until the close. */

@@ -46,8 +46,7 @@ public final class SocketPlayers implements AutoCloseable {
       SocketChannel player = SocketChannel.open(Wire.loopback(port));
       players.add(player);
       player.socket().setTcpNoDelay(true);
-      player.write(
-          request(1001, 2, "{\"method\":\"guest\",\"device\":\"benchmark device " + i + "\"}"));
+      player.write(request(1001, 2, Wire.guestLogin(i)));
       player.write(request(1002, 1, "{\"kind\":\"" + kind + "\"}"));
       inboxes.add(new Inbox());
       player.configureBlocking(false).register(selector, SelectionKey.OP_READ, inboxes.get(i));
@@ -121,21 +120,34 @@ public final class SocketPlayers implements AutoCloseable {
     while (unread.remaining() >= Wire.HEAD_BYTES
         && unread.remaining() >= Wire.HEAD_BYTES + unread.getInt(unread.position())) {
       int length = unread.getInt();
-      String head = UTF_8.decode(unread.slice(unread.position(), Math.min(length, 80))).toString();
-      if (!head.contains("\"code\":")) {
-        pushes.increment();
-        if (head.contains(PATCH)) {
-          inbox.onPatch();
-        }
-      } else if (!head.contains("\"code\":200")) {
-        failure = head;
-        replies++;
+      if (unread.get(unread.position()) == Wire.STATE_FRAME) {
+        onState(inbox);
       } else {
-        replies++;
+        onEnvelope(
+            inbox, new String(unread.array(), unread.position(), Math.min(length, 80), UTF_8));
       }
       unread.position(unread.position() + length);
     }
     unread.compact();
+  }
+
+  private void onState(Inbox inbox) {
+    pushes.increment();
+    inbox.onPatch();
+  }
+
+  /** A node of 0.1.0 sends its patches in envelopes. */
+  private void onEnvelope(Inbox inbox, String head) {
+    if (head.contains(PATCH)) {
+      onState(inbox);
+    } else if (!head.contains("\"code\":")) {
+      pushes.increment();
+    } else {
+      if (!head.contains("\"code\":200")) {
+        failure = head;
+      }
+      replies++;
+    }
   }
 
   /**

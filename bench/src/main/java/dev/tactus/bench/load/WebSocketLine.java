@@ -115,12 +115,14 @@ public final class WebSocketLine implements Line {
     channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, attachment);
   }
 
-  /** Takes in what has arrived, for {@link #poll}. */
-  void read() throws IOException {
-    if (channel.read(unread.compact()) < 0) {
+  /** Takes in what has arrived, for {@link #poll}, and returns how many bytes that is. */
+  int read() throws IOException {
+    int count = channel.read(unread.compact());
+    if (count < 0) {
       throw new EOFException("the server closed a connection");
     }
     unread.flip();
+    return count;
   }
 
   /** The next whole message, with a character for each byte. Pings are dropped. */

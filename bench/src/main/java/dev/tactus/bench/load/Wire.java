@@ -12,7 +12,15 @@ public final class Wire {
   static final int HEAD_BYTES = 4;
   static final int PATIENCE_MILLIS = 60_000;
 
+  /** The first byte of a frame of binary state. */
+  static final byte STATE_FRAME = 0;
+
   private Wire() {}
+
+  /** The data of a login that asks for binary state, as the shipped clients do. */
+  static String guestLogin(int player) {
+    return "{\"method\":\"guest\",\"device\":\"benchmark device " + player + "\",\"deltas\":1}";
+  }
 
   public static InetSocketAddress loopback(int port) {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);

@@ -17,6 +17,8 @@ public final class BenchPlugin implements ServiceProvider, RoomProvider {
     return List.of(
         RoomType.of(Herd.KIND, Herd::new).maxPlayers(Herd.PLAYERS).tickHertz(Herd.HERTZ),
         RoomType.of(Relay.KIND, Relay::new).maxPlayers(Relay.PLAYERS).tickHertz(Relay.HERTZ),
+        RoomType.of(Ships.KIND, Ships::new).maxPlayers(Ships.PLAYERS).tickHertz(Ships.HERTZ),
+        RoomType.of(Fog.KIND, Fog::new).maxPlayers(Fog.FIGHTERS).tickHertz(Fog.HERTZ),
         RoomType.of(Parlour.KIND, Parlour::new)
             .maxPlayers(3)
             .tickHertz(5)

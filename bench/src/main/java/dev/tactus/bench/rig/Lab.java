@@ -52,6 +52,20 @@ public final class Lab implements AutoCloseable {
     return start("Tactus", command);
   }
 
+  /** The built checkout of another version that {@code TACTUS_PEER_ROOT} names, if it does. */
+  public Optional<Path> otherVersion() {
+    return Optional.ofNullable(System.getenv("TACTUS_PEER_ROOT")).map(Path::of);
+  }
+
+  /** As {@link #node}, with the launcher, the conf and the shipped plugins of that checkout. */
+  public Server nodeOf(Path checkout) throws IOException {
+    String plugins = "plugins_dir=[plugins-dist, " + home.resolve("bench/target/plugins") + "]";
+    List<String> command = command(List.of("run"), List.of(plugins));
+    List<String> launcher = List.of("env", "JAVA_OPTS=", checkout.resolve("tactus").toString());
+    return start(
+        "Tactus", Stream.concat(launcher.stream(), command.stream().skip(tactus.size())).toList());
+  }
+
   /** A cluster that has its Redis and no node yet. The options are redis-server's. */
   public LocalCluster cluster(String... redisOptions) throws IOException {
     return new LocalCluster(this, redisOptions);

@@ -11,15 +11,14 @@ import java.net.URI;
 import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 
-/** All that differs between playing {@link Relay} on one server and on the other. */
-public enum RelayProtocol {
+/** All that differs between playing in a room on one server and on the other. */
+public enum RoomProtocol {
   TACTUS("{\"type\":1003,\"action\":" + Relay.FRAME + ",", "\"}") {
     @Override
-    WebSocketLine join(int port, int player) throws IOException {
+    WebSocketLine join(int port, String kind, int player) throws IOException {
       WebSocketLine line = new WebSocketLine(port, "/ws");
-      request(
-          line, 1001, 2, "{\"method\":\"guest\",\"device\":\"benchmark device " + player + "\"}");
-      request(line, 1002, 1, "{\"kind\":\"" + Relay.KIND + "\"}");
+      request(line, 1001, 2, Wire.guestLogin(player));
+      request(line, 1002, 1, "{\"kind\":\"" + kind + "\"}");
       return line;
     }
 
@@ -29,22 +28,29 @@ public enum RelayProtocol {
           "{\"type\":1003,\"action\":" + Relay.MOVE + ",\"data\":{\"move\":\"" + move + "\"}}";
       line.send(WebSocketLine.TEXT, input.getBytes(UTF_8));
     }
+
+    @Override
+    boolean isState(String message) {
+      return message.charAt(0) == Wire.STATE_FRAME;
+    }
   },
 
   /** A message is the byte 13, its type, and its data in MessagePack. */
   COLYSEUS("\15" + (char) Relay.FRAME, "") {
     private static final byte JOINED = 10;
+    private static final byte STATE = 14;
+    private static final byte PATCH = 15;
 
     @Override
-    WebSocketLine join(int port, int player) throws IOException {
-      JsonNode seat = reserveSeat(port);
+    WebSocketLine join(int port, String kind, int player) throws IOException {
+      JsonNode seat = reserveSeat(port, kind);
       WebSocketLine line =
           new WebSocketLine(
               port,
               "/%s/%s?sessionId=%s"
                   .formatted(
-                      seat.requiredAt("/room/processId").asText(),
-                      seat.requiredAt("/room/roomId").asText(),
+                      seat.required("processId").asText(),
+                      seat.required("roomId").asText(),
                       seat.required("sessionId").asText()));
       String greeting = line.await();
       if (greeting.charAt(0) != JOINED) {
@@ -60,6 +66,11 @@ public enum RelayProtocol {
       String input = "\15" + (char) Relay.MOVE + "\201\244move\263" + move;
       line.send(WebSocketLine.BINARY, input.getBytes(StandardCharsets.ISO_8859_1));
     }
+
+    @Override
+    boolean isState(String message) {
+      return message.charAt(0) == STATE || message.charAt(0) == PATCH;
+    }
   };
 
   private static final int DIGITS = Relay.TICK_DIGITS + Relay.PLAYERS * Relay.MOVE_DIGITS;
@@ -68,15 +79,19 @@ public enum RelayProtocol {
   private final String opening;
   private final String ending;
 
-  RelayProtocol(String opening, String ending) {
+  RoomProtocol(String opening, String ending) {
     this.opening = opening;
     this.ending = ending;
   }
 
-  /** Asks for a seat. The first broadcast shows that the player has it. */
-  abstract WebSocketLine join(int port, int player) throws IOException;
+  /** Asks for a seat. The first broadcast or state shows that the player has it. */
+  abstract WebSocketLine join(int port, String kind, int player) throws IOException;
 
+  /** Sends an input of {@link Relay}. */
   abstract void move(WebSocketLine line, String move) throws IOException;
+
+  /** Whether this is binary state, whole or as a change. */
+  abstract boolean isState(String message);
 
   /** Whether this is a successful reply from Tactus to a login or a join. */
   static boolean isSuccess(String message) {
@@ -99,8 +114,8 @@ public enum RelayProtocol {
     line.send(WebSocketLine.TEXT, request.getBytes(UTF_8));
   }
 
-  private static JsonNode reserveSeat(int port) throws IOException {
-    URI address = URI.create("http://127.0.0.1:" + port + "/matchmake/joinOrCreate/" + Relay.KIND);
+  private static JsonNode reserveSeat(int port, String kind) throws IOException {
+    URI address = URI.create("http://127.0.0.1:" + port + "/matchmake/joinOrCreate/" + kind);
     URLConnection post = address.toURL().openConnection(Proxy.NO_PROXY);
     post.setReadTimeout(Wire.PATIENCE_MILLIS);
     post.setRequestProperty("Content-Type", "application/json");
