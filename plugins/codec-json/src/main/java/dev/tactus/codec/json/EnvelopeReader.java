@@ -1,10 +1,10 @@
 package dev.tactus.codec.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tactus.spi.wire.DataReader;
 import dev.tactus.spi.wire.Inbound;
+import dev.tactus.spi.wire.JsonParsers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class EnvelopeReader {
   private static final int ABSENT = -1;
 
-  private final JsonFactory parsers;
+  private final JsonParsers parsers;
   private final byte[] frame;
   private final DataReader data;
   private int type = ABSENT;
@@ -24,14 +24,14 @@ final class EnvelopeReader {
   private boolean hasData;
   private int skippedDataAt = ABSENT;
 
-  EnvelopeReader(JsonFactory parsers, byte[] frame, DataReader data) {
+  EnvelopeReader(JsonParsers parsers, byte[] frame, DataReader data) {
     this.parsers = parsers;
     this.frame = frame;
     this.data = data;
   }
 
   Inbound read() throws IOException {
-    try (JsonParser parser = parsers.createParser(frame)) {
+    try (JsonParser parser = parsers.open(frame)) {
       require(parser.nextToken() == JsonToken.START_OBJECT, "an envelope is a JSON object");
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
         if (parser.nextToken() != JsonToken.VALUE_NULL) {
@@ -77,7 +77,7 @@ final class EnvelopeReader {
   }
 
   private void readSkippedData() throws IOException {
-    try (JsonParser parser = parsers.createParser(frame)) {
+    try (JsonParser parser = parsers.open(frame)) {
       do {
         parser.nextToken();
       } while (parser.currentTokenLocation().getByteOffset() < skippedDataAt);

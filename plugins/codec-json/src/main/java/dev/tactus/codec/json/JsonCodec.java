@@ -1,13 +1,12 @@
 package dev.tactus.codec.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tactus.api.PluginContext;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.DataReader;
 import dev.tactus.spi.wire.Inbound;
+import dev.tactus.spi.wire.JsonParsers;
 import dev.tactus.spi.wire.Outbound;
 import java.io.IOException;
 import org.pf4j.Extension;
@@ -23,28 +22,16 @@ public final class JsonCodec implements Codec {
     }
   }
 
-  /**
-   * Names are limited, because Jackson caches thousands of them in a table that all clients share.
-   */
-  private static final int MAX_NAME_BYTES = 256;
-
-  private final JsonFactory parsers;
+  private final int maxDepth;
+  private final JsonParsers parsers;
 
   public JsonCodec(PluginContext plugin) {
     this(plugin.config(Settings.class));
   }
 
   JsonCodec(Settings settings) {
-    parsers =
-        JsonFactory.builder()
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .streamReadConstraints(
-                StreamReadConstraints.builder()
-                    .maxNestingDepth(settings.maxDepth())
-                    .maxNameLength(MAX_NAME_BYTES)
-                    .build())
-            .build();
+    maxDepth = settings.maxDepth();
+    parsers = new JsonParsers(maxDepth);
   }
 
   @Override
@@ -69,9 +56,9 @@ public final class JsonCodec implements Codec {
 
   private String describe(JsonProcessingException broken) {
     if (broken instanceof StreamConstraintsException || broken.getLocation() == null) {
-      int depth = parsers.streamReadConstraints().getMaxNestingDepth();
+
       return "the JSON nests more than %d deep, or has a huge number or a name of over %d bytes"
-          .formatted(depth, MAX_NAME_BYTES);
+          .formatted(maxDepth, JsonParsers.MAX_NAME_BYTES);
     }
     return "the JSON is broken near byte " + broken.getLocation().getByteOffset();
   }

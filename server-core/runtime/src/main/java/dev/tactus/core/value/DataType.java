@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -19,6 +20,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.tactus.api.TactusException;
 import dev.tactus.spi.lua.LuaValue;
+import dev.tactus.spi.wire.JsonParsers;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +36,15 @@ public final class DataType<T> {
   private final @Nullable Message prototype;
   private final ObjectReader reader;
   private final ObjectReader clientReader;
+  private final JsonParsers parsers;
 
-  DataType(Class<T> type, boolean immutable, ObjectMapper mapper) {
+  DataType(Class<T> type, boolean immutable, ObjectMapper mapper, JsonParsers parsers) {
     this.immutable = immutable;
     this.type = type;
     this.prototype = ProtobufJson.prototypeOf(type);
     this.reader = mapper.readerFor(type);
     this.clientReader = FiniteNumbers.only(reader);
+    this.parsers = parsers;
   }
 
   /**
@@ -96,12 +100,18 @@ public final class DataType<T> {
    * @throws IOException if the syntax is broken
    */
   public T read(JsonParser parser) throws IOException {
+    if (type == RawData.class && !parser.hasToken(JsonToken.VALUE_NULL)) {
+      ByteString slice = JsonParsers.slice(parser);
+      if (slice != null) {
+        return type.cast(new RawData(slice, false));
+      }
+    }
     JsonStreamContext outside = parser.getParsingContext();
     if (parser.currentToken().isStructStart()) {
       outside = outside.getParent();
     }
     try {
-      return clientReader.readValue(new WholeTextParser(new FiniteParser(parser)));
+      return clientReader.readValue(new WholeTextParser(parser));
     } catch (JsonMappingException | InputCoercionException misfit) {
       if (misfit.getCause() instanceof JsonParseException
           || misfit.getCause() instanceof StreamConstraintsException) {
@@ -128,7 +138,7 @@ public final class DataType<T> {
     if (data.isProtobuf()) {
       throw new TactusException(400, "bad_data", "The handler takes JSON, not a protobuf message.");
     }
-    try (JsonParser parser = clientReader.createParser(data.bytes().toByteArray())) {
+    try (JsonParser parser = parsers.open(data.bytes().toByteArray())) {
       return clientReader.readValue(new FiniteParser(parser));
     } catch (IOException misfit) {
       throw explain(misfit);

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.IOException;
 
 /** Rejects numbers that overflow to infinity, such as 1e999, in a tree or an {@code Object}. */
-final class FiniteParser extends JsonParserDelegate {
+sealed class FiniteParser extends JsonParserDelegate permits WholeTextParser {
   FiniteParser(JsonParser client) {
     super(client);
   }

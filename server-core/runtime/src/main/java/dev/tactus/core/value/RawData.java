@@ -15,6 +15,7 @@ import java.io.IOException;
 public record RawData(ByteString bytes, boolean isProtobuf) {
   public static final RawData NONE = new RawData(ByteString.EMPTY, false);
 
+  /** Prints as JSON what {@link DataType} can't slice from its frame, such as another format. */
   static final class Copier extends JsonDeserializer<RawData> {
     private final JsonFactory generators = new JsonFactory();
 

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.protobuf.Message;
 import dev.tactus.core.value.Encoding.Audience;
 import dev.tactus.spi.lua.LuaValue;
+import dev.tactus.spi.wire.JsonParsers;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +26,7 @@ public final class Values {
 
   private final ObjectMapper mapper;
   private final ValueWriter writer;
+  private final JsonParsers parsers;
   private final Map<Class<?>, DataType<?>> dataTypes = new ConcurrentHashMap<>();
 
   private final Map<Class<?>, Object> caches = new ConcurrentHashMap<>();
@@ -41,6 +43,7 @@ public final class Values {
   private Values(ObjectMapper mapper, @Nullable ObjectMapper format1Sorter) {
     this.mapper = mapper;
     this.writer = new ValueWriter(mapper);
+    this.parsers = JsonParsers.like(mapper.getFactory());
     this.format1Sorter = format1Sorter;
   }
 
@@ -205,6 +208,6 @@ public final class Values {
         (known != null
             ? known
             : dataTypes.computeIfAbsent(
-                type, t -> new DataType<>(t, Immutability.isDeep(t), mapper)));
+                type, t -> new DataType<>(t, Immutability.isDeep(t), mapper, parsers)));
   }
 }

@@ -2,12 +2,13 @@ package dev.tactus.core.value;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a client's text that has half of a surrogate pair, which UTF-8 and Lua can't hold. */
-final class WholeTextParser extends JsonParserDelegate {
+/**
+ * Also refuses a client's text that has half of a surrogate pair, which UTF-8 and Lua can't hold.
+ */
+final class WholeTextParser extends FiniteParser {
   /** The parser is at the data's first token. */
   WholeTextParser(JsonParser client) throws IOException {
     super(client);
