@@ -146,9 +146,14 @@ public final class ClusterSeats implements SeatDirectory {
     }
 
     @Override
+    public boolean isKeepingUp(PushTarget to) {
+      return mesh.nodes.isClear(gateOf(to));
+    }
+
+    @Override
     public boolean pushState(
         PushTarget to, long attachment, PushMessage push, long baseline, long version) {
-      boolean isClear = attachment != PushTarget.AWAY && mesh.nodes.isClear(gateOf(to));
+      boolean isClear = attachment != PushTarget.AWAY && isKeepingUp(to);
       if (isClear) {
         add(to, push).addAttachments(attachment).setBaseline(baseline).setVersion(version);
       }

@@ -3,24 +3,24 @@ package dev.tactus.core.capture;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The captures of the immutable instances that this step or the last one has shown. */
+/** What is known of the instances that this step or the last one has shown. */
 final class CaptureCache {
   private IdentityHashMap<Object, Object> current = new IdentityHashMap<>(2);
   private IdentityHashMap<Object, Object> previous = new IdentityHashMap<>(2);
 
   @Nullable Object find(Object instance) {
-    Object captured = current.get(instance);
-    if (captured == null) {
-      captured = previous.get(instance);
-      if (captured != null) {
-        current.put(instance, captured);
+    Object known = current.get(instance);
+    if (known == null) {
+      known = previous.get(instance);
+      if (known != null) {
+        current.put(instance, known);
       }
     }
-    return captured;
+    return known;
   }
 
-  void add(Object instance, Object captured) {
-    current.put(instance, captured);
+  void add(Object instance, Object known) {
+    current.put(instance, known);
   }
 
   void onStepBegins() {

@@ -33,6 +33,12 @@ public final class Capturer {
   /** Anything deeper is probably a cycle, which the JSON writer knows how to cut. */
   private static final int DEEPEST_WALK = 100;
 
+  /** A smaller container that may have changed is simply walked again. */
+  private static final int FEWEST_REMEMBERED = 8;
+
+  /** In a cache, this marks a container that has been shown, and whose contents aren't kept. */
+  private static final Object SEEN = new Object();
+
   private record FlawAt(Scalars.Flaw flaw, @Nullable ShownField field) {}
 
   /** Thrown for a part whose JSON depends on what is around it. */
@@ -107,15 +113,19 @@ public final class Capturer {
     if (layout.form() == ShownClass.Form.ENUM) {
       return ((Enum<?>) value).name();
     }
-    if (!layout.isImmutable()) {
-      Object captured = open(value, layout, rounding);
-      hasMetMutable = true;
-      return captured;
+    if (layout.isImmutable()) {
+      return immutable(value, layout, rounding);
     }
-    CaptureCache known =
-        rounding.isNone()
-            ? cache
-            : roundedCaches.computeIfAbsent(rounding, first -> new CaptureCache());
+    Object captured =
+        layout.isContainer() && Contents.sizeOf(value) >= FEWEST_REMEMBERED
+            ? container(value, layout, rounding)
+            : open(value, layout, rounding);
+    hasMetMutable = true;
+    return captured;
+  }
+
+  private Object immutable(Object value, Layout layout, Rounding rounding) {
+    CaptureCache known = cacheFor(rounding);
     Object captured = known.find(value);
     if (captured == null) {
       boolean hadMetMutable = hasMetMutable;
@@ -127,6 +137,27 @@ public final class Capturer {
       hasMetMutable |= hadMetMutable;
     }
     return captured;
+  }
+
+  /**
+   * Most containers are made for one view, so contents are kept only from the second showing on.
+   */
+  private Object container(Object value, Layout layout, Rounding rounding) {
+    CaptureCache known = cacheFor(rounding);
+    Object last = known.find(value);
+    if (last instanceof Contents contents && contents.areThoseOf(value)) {
+      return contents.captured;
+    }
+    hasMetMutable = false;
+    Object captured = open(value, layout, rounding);
+    known.add(value, last == null || hasMetMutable ? SEEN : new Contents(value, captured));
+    return captured;
+  }
+
+  private CaptureCache cacheFor(Rounding rounding) {
+    return rounding.isNone()
+        ? cache
+        : roundedCaches.computeIfAbsent(rounding, first -> new CaptureCache());
   }
 
   private Object open(Object value, Layout layout, Rounding rounding) {

@@ -48,4 +48,10 @@ record Layout(
     Keys keys = Keys.of(fields.stream().map(ShownField::name).toArray(String[]::new));
     return new Layout(type, shown.form(), fields, keys, isImmutable);
   }
+
+  boolean isContainer() {
+    return form == ShownClass.Form.MAP
+        || form == ShownClass.Form.COLLECTION
+        || form == ShownClass.Form.ARRAY;
+  }
 }

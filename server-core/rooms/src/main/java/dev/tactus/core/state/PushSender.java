@@ -20,6 +20,11 @@ public interface PushSender {
         }
 
         @Override
+        public boolean isKeepingUp(PushTarget to) {
+          return ((Session) to).isKeepingUp();
+        }
+
+        @Override
         public boolean pushState(
             PushTarget to, long attachment, PushMessage push, long baseline, long version) {
           return ((Session) to).pushTransient(push, attachment);
@@ -27,6 +32,9 @@ public interface PushSender {
       };
 
   void push(PushTarget to, PushMessage push, boolean isTransient);
+
+  /** Whether a state is worth encoding for this client now. */
+  boolean isKeepingUp(PushTarget to);
 
   /**
    * Sends a state on one attachment only, and returns false if the client is known to be behind.

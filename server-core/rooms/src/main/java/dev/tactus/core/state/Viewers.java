@@ -206,8 +206,9 @@ public final class Viewers {
       return;
     }
     long baseline = view.follows(seen) ? seen : NOTHING;
-    if (sender.pushState(
-        session, attachment, view.since(seen, isBinary), baseline, view.version())) {
+    if (sender.isKeepingUp(session)
+        && sender.pushState(
+            session, attachment, view.since(seen, isBinary), baseline, view.version())) {
       viewer.seen = view.version();
       viewer.seenOn = attachment;
       viewer.seenAsBinary = isBinary;

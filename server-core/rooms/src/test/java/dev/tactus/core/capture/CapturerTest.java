@@ -42,6 +42,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -234,6 +235,37 @@ class CapturerTest {
     capturer.onStepBegins();
     capturer.onStepBegins();
     assertThat(capturer.capture(map).root()).isEqualTo(first).isNotSameAs(first);
+  }
+
+  @Test
+  void aContainerIsCapturedAgainOnlyWhenItHasChanged() {
+    Map<Integer, Object> map = new HashMap<>();
+    List<Object> list = new ArrayList<>(Collections.nCopies(10, new Cell(0, 0)));
+    IntStream.range(0, 10).forEach(key -> map.put(key, new Cell(key, 0)));
+    int[] tiles = new int[10];
+    Object[] cells = new Object[10];
+    int[] inner = {0};
+    List<Object> containers = List.of(map, Collections.unmodifiableMap(map), list, tiles, cells);
+    for (Object container : containers) {
+      capturer.capture(container);
+      assertThat(capturer.capture(container).root()).isSameAs(capturer.capture(container).root());
+    }
+
+    for (Runnable change :
+        List.<Runnable>of(
+            () -> map.put(3, "other"),
+            () -> map.put(10, map.remove(9)),
+            () -> map.remove(10),
+            () -> list.set(9, "other"),
+            () -> list.add(null),
+            () -> tiles[9]++,
+            () -> cells[9] = inner,
+            () -> map.put(0, inner),
+            () -> list.set(0, new Box(inner)),
+            () -> inner[0]++)) {
+      change.run();
+      containers.forEach(this::assertAsShown);
+    }
   }
 
   /** A game may fill one list with each player's cards in turn. */

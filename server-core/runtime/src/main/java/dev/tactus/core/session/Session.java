@@ -78,6 +78,12 @@ public final class Session implements PushTarget {
     return client != null && attachment == only && !client.isCongested() && client.push(push, 0);
   }
 
+  /** Whether a client is attached, and reads as fast as it is sent to. */
+  public boolean isKeepingUp() {
+    ClientConnection now = client;
+    return now != null && !now.isCongested();
+  }
+
   @Override
   public long attachment() {
     return attachment;
