@@ -87,7 +87,7 @@ public final class Capturer {
       if (hasNewFlaw) {
         Json unused = values.show(view); // This logs the flaw, with its path.
       }
-      if (!(root instanceof Composite all && all.depth() > Capture.MAX_DEPTH)) {
+      if (!(root instanceof Composite all && all.depth() > DEEPEST_WALK)) {
         return new Capture(root);
       }
     } catch (NeedsWholeJson | BadValueException needsJson) {
