@@ -15,6 +15,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleBiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -71,6 +72,26 @@ public interface RoomContext {
 
   /** Gives each player a view of their own. Only spectators then get that of {@link #state}. */
   void stateFor(Function<Player, ?> view);
+
+  /**
+   * Limits the state that each client is sent to this many bytes a tick, at least 32. A room that
+   * doesn't tick gets them every 50 ms. Call it in the constructor.
+   *
+   * <p>The members of a view's maps, and of its lists whose elements have an {@code id}, are its
+   * entities. Those that don't fit wait for a later tick, and the longest waits end first. Removals
+   * and the view's other fields never wait.
+   */
+  void budget(int bytesPerTick);
+
+  /**
+   * As {@link #budget(int)}, but an entity with twice the weight is sent about twice as often. One
+   * that isn't of this type weighs 1, as all do for a spectator. Even one of weight 0 gets its
+   * turn.
+   *
+   * <p>{@code weight} runs for each entity whenever a player's view changes, and must change
+   * nothing.
+   */
+  <E> void budget(int bytesPerTick, Class<E> entityType, ToDoubleBiFunction<Player, E> weight);
 
   /**
    * Takes a player's seat, and tells their client why. {@code onLeave} runs after this callback.

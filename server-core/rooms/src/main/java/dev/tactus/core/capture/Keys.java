@@ -22,6 +22,7 @@ public final class Keys {
   private final long hash;
   private final boolean ascends;
   private final int indexOfId;
+  private final boolean areFields;
 
   private Keys(long[] numbers) {
     long hashed = Hashing.OBJECT;
@@ -35,6 +36,7 @@ public final class Keys {
     this.hash = hashed;
     this.ascends = ascending;
     this.indexOfId = -1;
+    this.areFields = false;
   }
 
   private Keys(String[] names) {
@@ -49,6 +51,21 @@ public final class Keys {
     this.hash = hashed;
     this.ascends = ascending;
     this.indexOfId = Arrays.asList(names).indexOf("id");
+    this.areFields = false;
+  }
+
+  private Keys(Keys fields) {
+    this.numbers = fields.numbers;
+    this.names = fields.names;
+    this.hash = fields.hash;
+    this.ascends = fields.ascends;
+    this.indexOfId = fields.indexOfId;
+    this.areFields = true;
+  }
+
+  /** The names of a class's fields. They equal a map's keys with the same names. */
+  static Keys ofFields(String[] names) {
+    return new Keys(of(names));
   }
 
   /** Keeps the array, so the caller must not change it. */
@@ -132,6 +149,17 @@ public final class Keys {
 
   private Object key(int index, boolean asNumber) {
     return asNumber ? number(index) : name(index);
+  }
+
+  /** The keys at these indexes. */
+  public Keys only(int[] indexes) {
+    return areNumbers()
+        ? of(Arrays.stream(indexes).mapToLong(this::number).toArray())
+        : of(Arrays.stream(indexes).mapToObj(this::name).toArray(String[]::new));
+  }
+
+  boolean areFields() {
+    return areFields;
   }
 
   public boolean areDistinct() {

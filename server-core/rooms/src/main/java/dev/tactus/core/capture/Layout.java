@@ -45,7 +45,7 @@ record Layout(
           case CUSTOM -> !Enum.class.isAssignableFrom(type) && Immutability.isDeep(type);
           default -> IMMUTABLE.contains(type);
         };
-    Keys keys = Keys.of(fields.stream().map(ShownField::name).toArray(String[]::new));
+    Keys keys = Keys.ofFields(fields.stream().map(ShownField::name).toArray(String[]::new));
     return new Layout(type, shown.form(), fields, keys, isImmutable);
   }
 

@@ -152,7 +152,7 @@ public final class Match {
     }
   }
 
-  private void report(Throwable failure) {
+  void report(Throwable failure) {
     TactusException unused = explain.apply(failure);
   }
 
@@ -440,6 +440,11 @@ public final class Match {
   /** Whether each seat has a view of its own, so that the shared view is only for spectators. */
   public boolean hasOwnViews() {
     return views.own != null;
+  }
+
+  /** Null if the game has set none. */
+  public @Nullable Budget budget() {
+    return views.budget;
   }
 
   /** The players who have ever had a seat. */

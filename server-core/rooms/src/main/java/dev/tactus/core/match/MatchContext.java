@@ -24,6 +24,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleBiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -163,6 +164,30 @@ final class MatchContext implements ScriptedRoomContext {
   @Override
   public void stateFor(Function<Player, ?> view) {
     registering(view).views.own = view;
+  }
+
+  @Override
+  public void budget(int bytesPerTick) {
+    if (self().tick() > 0) {
+      throw new IllegalStateException("a room sets its budget in its constructor");
+    }
+    match.views.budget =
+        Budget.of(bytesPerTick, kind.rules().tickHertz(), kind.rules().syncEvery());
+  }
+
+  @Override
+  public <E> void budget(
+      int bytesPerTick, Class<E> entityType, ToDoubleBiFunction<Player, E> weight) {
+    budget(bytesPerTick);
+    registering(weight).views.weights =
+        new ViewWeights(
+            kind.values(),
+            match.outbox,
+            (player, entity) ->
+                entityType.isInstance(entity)
+                    ? weight.applyAsDouble(player, entityType.cast(entity))
+                    : 1,
+            match::report);
   }
 
   @Override

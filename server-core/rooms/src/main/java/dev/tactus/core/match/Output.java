@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
 import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.Weights;
 import dev.tactus.core.store.Operation;
 import dev.tactus.core.value.Encoded;
 import dev.tactus.core.value.Json;
@@ -74,6 +75,13 @@ public sealed interface Output {
         digest.add(printed);
       }
     }
+  }
+
+  /** The weights of the entities in the view that this player now has. */
+  record Weighed(Player of, Weights weights) implements Output {
+    /** They affect only when things are sent, which is no part of the match. */
+    @Override
+    public void describe(Digest digest) {}
   }
 
   /** The answer to the step's input number {@code input}. A success with no data has none. */

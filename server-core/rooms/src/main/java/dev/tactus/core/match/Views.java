@@ -8,6 +8,7 @@ import dev.tactus.core.value.BadValueException;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.RecordFormat;
 import dev.tactus.core.value.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,6 +36,8 @@ final class Views {
 
   @Nullable Supplier<?> shared;
   @Nullable Function<Player, ?> own;
+  @Nullable Budget budget;
+  @Nullable ViewWeights weights;
 
   Views(Values values, Outbox outbox) {
     this.values = values;
@@ -50,20 +53,27 @@ final class Views {
       capturer.onStepBegins();
     }
     if (shared != null) {
-      capture(null, shared, report);
+      capture(null, shared, own == null ? players : List.of(), report);
     }
     Function<Player, ?> viewOf = own;
     if (viewOf != null) {
       for (Player player : players) {
-        capture(player, () -> viewOf.apply(player), report);
+        capture(
+            player,
+            () -> viewOf.apply(player),
+            weights == null ? List.of() : List.of(player),
+            report);
       }
     }
   }
 
-  private void capture(@Nullable Player of, Supplier<?> view, Consumer<Throwable> report) {
+  private void capture(
+      @Nullable Player of, Supplier<?> view, List<Player> seenBy, Consumer<Throwable> report) {
+    Object shown;
     Output.State state;
     try {
-      state = stateOf(of, view.get());
+      shown = view.get();
+      state = stateOf(of, shown);
     } catch (Throwable failure) {
       if (values.format() == RecordFormat.V1) {
         throw failure;
@@ -77,9 +87,15 @@ final class Views {
     }
     failing.remove(of);
     Output.State before = last.get(of);
-    if (before == null || !isSame(before, state)) {
+    boolean hasChanged = before == null || !isSame(before, state);
+    if (hasChanged) {
       last.put(of, state);
       outbox.add(state);
+    }
+    if (weights != null) {
+      for (Player player : seenBy) {
+        weights.onCaptured(player, shown, state.view(), hasChanged);
+      }
     }
   }
 
@@ -117,11 +133,18 @@ final class Views {
 
   /** Each view as it was last captured. */
   List<Output> current() {
-    return List.copyOf(last.values());
+    List<Output> outputs = new ArrayList<>(last.values());
+    if (weights != null) {
+      outputs.addAll(weights.current());
+    }
+    return outputs;
   }
 
   void forget(Player player) {
     last.remove(player);
     failing.remove(player);
+    if (weights != null) {
+      weights.forget(player);
+    }
   }
 }

@@ -89,7 +89,13 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Liste
     this.registry = registry;
     this.cell = cell;
     this.viewers =
-        new Viewers(id, registry.presence, registry.directory.senderOf(this), cell, () -> false);
+        new Viewers(
+            id,
+            registry.presence,
+            registry.directory.senderOf(this),
+            cell,
+            () -> false,
+            () -> null);
     this.timeline = new PlaybackTimeline(source, speed, blocking, cell, this);
   }
 

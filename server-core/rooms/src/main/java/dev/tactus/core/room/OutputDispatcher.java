@@ -48,6 +48,8 @@ final class OutputDispatcher {
         viewers.push(push);
       } else if (output instanceof Output.State state) {
         viewers.show(tick, state.of(), state.view());
+      } else if (output instanceof Output.Weighed weighed) {
+        viewers.weigh(weighed.of(), weighed.weights());
       } else if (output instanceof Output.Answer answer) {
         viewers.sync();
         senders.set(answer.input(), InputSender.NOBODY).answer(answer.data(), answer.failure());

@@ -77,7 +77,8 @@ final class RoomStepper {
             registry.presence,
             registry.directory.senderOf(room),
             cell,
-            () -> this.match.hasOwnViews());
+            () -> this.match.hasOwnViews(),
+            () -> this.match.budget());
     this.departures = new PendingDepartures(room, scheduler::onWork);
     this.hold = new RecoveryHold(cell, registry.presence, scheduler);
     this.members = new RoomMembers(room, viewers, inbox, registry, departures, resumeWindow);

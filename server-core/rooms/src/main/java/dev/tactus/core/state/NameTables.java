@@ -38,6 +38,11 @@ final class NameTables {
     return texts.size() == MOST_ENTRIES || shapes.size() == MOST_ENTRIES;
   }
 
+  void addAll(NameTables others) {
+    texts.putAll(others.texts);
+    shapes.putAll(others.shapes);
+  }
+
   void clear() {
     texts.clear();
     shapes.clear();

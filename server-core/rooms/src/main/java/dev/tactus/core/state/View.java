@@ -43,6 +43,25 @@ public final class View {
     return this;
   }
 
+  /**
+   * A new view at this one's tick, for a client that trails it. {@code sent} is what that client
+   * has, if anything, and stays as it is.
+   */
+  View trailing(@Nullable View sent, long number, Capture state) {
+    View next = new View(room, number, current.tick(), state);
+    if (sent != null) {
+      next.tables.addAll(sent.tables);
+      next.baseline = sent.current;
+      next.wasBaselineWhole = sent.binaryState != null;
+      next.current = new Version(number, sent.current.serial() + 1, current.tick(), state);
+    }
+    return next;
+  }
+
+  Capture state() {
+    return current.state();
+  }
+
   /** The number of the current version. */
   long version() {
     return current.number();

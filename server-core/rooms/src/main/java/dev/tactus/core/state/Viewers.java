@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.Weights;
+import dev.tactus.core.match.Budget;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.Presence;
@@ -24,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,10 @@ public final class Viewers {
     final Player player;
     final boolean hasSeat;
     @Nullable View own;
+
+    // These two are for a room with a budget.
+    @Nullable BudgetedView budgeted;
+    Weights weights = Weights.EQUAL;
 
     // The version that the client has, and the connection and the form that it got it in.
     long seen = NOTHING;
@@ -55,6 +62,8 @@ public final class Viewers {
   private final PushSender sender;
   private final ServiceCell cell;
   private final BooleanSupplier hasOwnViews;
+  private final Supplier<@Nullable Budget> budget;
+  private @Nullable BudgetRounds rounds;
 
   private final Map<Player, Viewer> viewers = new LinkedHashMap<>();
   private @Nullable View shared;
@@ -70,12 +79,14 @@ public final class Viewers {
       Presence presence,
       PushSender sender,
       ServiceCell cell,
-      BooleanSupplier hasOwnViews) {
+      BooleanSupplier hasOwnViews,
+      Supplier<@Nullable Budget> budget) {
     this.room = room;
     this.presence = presence;
     this.sender = sender;
     this.cell = cell;
     this.hasOwnViews = hasOwnViews;
+    this.budget = budget;
   }
 
   /** A viewer who is added again is sent the whole state again. */
@@ -160,6 +171,15 @@ public final class Viewers {
       viewer.own = updated(viewer.own, tick, state);
     }
     behind = true;
+    Budget limit = budget.get();
+    if (limit != null) {
+      rounds().onViewChanged(tick, limit);
+    }
+  }
+
+  /** Sets the weights of the entities that this player's view now has. */
+  public void weigh(Player player, Weights weights) {
+    requireNonNull(viewers.get(player)).weights = weights;
   }
 
   private View updated(@Nullable View view, long tick, Capture state) {
@@ -192,6 +212,10 @@ public final class Viewers {
   }
 
   private void sync(Viewer viewer) {
+    sync(viewer, budget.get());
+  }
+
+  private void sync(Viewer viewer, @Nullable Budget limit) {
     boolean seesShared = viewer.own == null && !(viewer.hasSeat && hasOwnViews.getAsBoolean());
     View view = seesShared ? shared : viewer.own;
     PushTarget session = presence.find(viewer.player);
@@ -202,6 +226,16 @@ public final class Viewers {
     boolean isBinary = session.takesDeltas();
     long seen =
         viewer.seenOn == attachment && viewer.seenAsBinary == isBinary ? viewer.seen : NOTHING;
+    if (limit != null) {
+      if (viewer.budgeted == null) {
+        viewer.budgeted = new BudgetedView();
+      }
+      viewer.budgeted.refill(rounds().current(), limit.bytes());
+      view = viewer.budgeted.next(view, viewer.weights, seen, isBinary, ++lastVersion);
+      if (viewer.budgeted.awaitsRound()) {
+        rounds().awaitNext(limit);
+      }
+    }
     if (view.version() == seen) {
       return;
     }
@@ -218,6 +252,18 @@ public final class Viewers {
     }
   }
 
+  private BudgetRounds rounds() {
+    if (rounds == null) {
+      rounds = new BudgetRounds(cell.timers(), this::syncAll);
+    }
+    return rounds;
+  }
+
+  private void syncAll() {
+    behind = true;
+    sync();
+  }
+
   /** A slow client must get the state even if it never changes again. */
   private void retrySoon() {
     if (!retrying) {
@@ -227,8 +273,7 @@ public final class Viewers {
               RETRY,
               () -> {
                 retrying = false;
-                behind = true;
-                sync();
+                syncAll();
               });
     }
   }
@@ -241,6 +286,12 @@ public final class Viewers {
   /** Runs {@code exit} for each viewer, then {@code beforePush}, and then pushes the close. */
   public void tellClosed(
       String reason, ByteString outcome, Consumer<Player> exit, Runnable beforePush) {
+    // No round follows, so a client that trails gets the last state whatever the budget.
+    for (Viewer viewer : viewers.values()) {
+      if (viewer.budgeted != null && viewer.budgeted.isBehind()) {
+        sync(viewer, null);
+      }
+    }
     // The sessions are looked up first, since the node may stop following a player who has left.
     List<PushTarget> sessions =
         viewers.keySet().stream().map(presence::find).filter(Objects::nonNull).toList();

@@ -1,0 +1,137 @@
+package dev.tactus.core.capture;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.core.value.ShownField;
+import dev.tactus.core.value.Values;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a view beside its capture, to give the game its own object for each entity. */
+public final class Weigher {
+  private final Layouts layouts;
+  private final Capturer capturer;
+
+  public Weigher(Values values) {
+    this.layouts = values.cached(Layouts.class, () -> new Layouts(values));
+    this.capturer = new Capturer(values);
+  }
+
+  /** Calls {@code weight} in the order of the capture. Throws what that throws. */
+  public Weights weigh(@Nullable Object view, Capture capture, ToDoubleFunction<Object> weight) {
+    capturer.onStepBegins();
+    return weigh(view, capture.root(), true, weight);
+  }
+
+  private Weights weigh(
+      @Nullable Object value, Object captured, boolean isRoot, ToDoubleFunction<Object> weight) {
+    if (value instanceof Optional<?> optional) {
+      return weigh(optional.orElse(null), captured, isRoot, weight);
+    }
+    if (value == null || !(captured instanceof Composite part)) {
+      return Weights.EQUAL;
+    }
+    boolean hasEntities = Entities.areIn(part, isRoot);
+    if (!hasEntities && part.depth() == 1) {
+      return Weights.EQUAL;
+    }
+    List<?> members = membersOf(value, part);
+    double[] ofMembers = new double[hasEntities ? members.size() : 0];
+    Weights[] inMembers = new Weights[hasEntities ? 0 : members.size()];
+    for (int i = 0; i < ofMembers.length; i++) {
+      Object entity = members.get(i);
+      double given = entity == null ? 1 : weight.applyAsDouble(entity);
+      ofMembers[i] = given > 0 ? given : 0;
+    }
+    Arrays.setAll(inMembers, i -> weigh(members.get(i), part.member(i), false, weight));
+    return new Weights(ofMembers, inMembers);
+  }
+
+  /** In the order of the capture's members. It lacks those that a serializer has made up. */
+  private List<?> membersOf(Object value, Composite part) {
+    Keys keys = part.keys();
+    if (keys == null) {
+      List<?> elements = elementsOf(value);
+      if (elements.size() != part.size()) {
+        return List.of();
+      }
+      return value instanceof Set ? inOrderOf(part, elements) : elements;
+    } else if (value instanceof Map<?, ?> map) {
+      return pick(new ArrayList<>(map.values()), keys.indexesIn(keysOf(map)));
+    }
+    return IntStream.range(0, keys.size()).mapToObj(i -> fieldOf(value, keys.name(i))).toList();
+  }
+
+  private static List<?> elementsOf(Object value) {
+    if (value instanceof Collection<?> collection) {
+      return new ArrayList<>(collection);
+    } else if (value instanceof JsonNode tree) {
+      return tree.valueStream().toList();
+    }
+    int length = value.getClass().isArray() ? Array.getLength(value) : 0;
+    return IntStream.range(0, length).mapToObj(i -> Array.get(value, i)).toList();
+  }
+
+  /** A set is captured in another order than its own. */
+  private List<?> inOrderOf(Composite part, List<?> elements) {
+    Composite own = (Composite) capturer.capture(elements).root();
+    return part.ids() == null || own.ids() == null
+        ? List.of()
+        : pick(elements, Alignment.of(own, part));
+  }
+
+  private static List<?> pick(List<?> values, int[] indexes) {
+    return Arrays.stream(indexes).mapToObj(i -> i < 0 ? null : values.get(i)).toList();
+  }
+
+  private Keys keysOf(Map<?, ?> map) {
+    Set<?> keys = map.keySet();
+    return keys.stream().allMatch(key -> key != null && Scalars.isWhole(key))
+        ? Keys.of(keys.stream().mapToLong(key -> ((Number) key).longValue()).toArray())
+        : Keys.of(keys.stream().map(this::nameOf).toArray(String[]::new));
+  }
+
+  private String nameOf(@Nullable Object key) {
+    if (key == null || key instanceof String) {
+      return String.valueOf(key);
+    }
+    Keys shown = ((Composite) capturer.capture(Map.of(key, 0)).root()).keys();
+    return requireNonNull(shown).name(0);
+  }
+
+  private @Nullable Object fieldOf(Object value, String name) {
+    if (value instanceof JsonNode tree) {
+      return tree.get(name);
+    }
+    Layout layout = layouts.of(value.getClass());
+    for (ShownField field : layout.fields()) {
+      if (field.name().equals(name)) {
+        return field.get(value);
+      }
+    }
+    return declaredFieldOf(value, name);
+  }
+
+  /** A class with Jackson's annotations has no layout, but its fields mostly keep their names. */
+  private static @Nullable Object declaredFieldOf(Object value, String name) {
+    try {
+      Field field = value.getClass().getDeclaredField(name);
+      boolean isReadable = !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible();
+      return isReadable ? field.get(value) : null;
+    } catch (ReflectiveOperationException madeUp) {
+      return null;
+    }
+  }
+}
