@@ -6,9 +6,20 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /** What a game's mended code gets for the time, chance and the node's defaults. */
-record MatchEnvironment(Match match) implements Environment {
+final class MatchEnvironment implements Environment {
+  private final Match match;
+
+  // These are parsed at their first use, since most games never ask.
+  private @Nullable ZoneId zone;
+  private @Nullable Locale locale;
+
+  MatchEnvironment(Match match) {
+    this.match = match;
+  }
+
   @Override
   public Instant now() {
     return Instant.ofEpochMilli(match.opening.getStartedMillis()).plusNanos(match.nanos());
@@ -22,11 +33,18 @@ record MatchEnvironment(Match match) implements Environment {
   /** A match that has moved here from format 1 has none. */
   @Override
   public ZoneId zone() {
-    return match.opening.getZone().isEmpty() ? ZoneOffset.UTC : ZoneId.of(match.opening.getZone());
+    if (zone == null) {
+      String id = match.opening.getZone();
+      zone = id.isEmpty() ? ZoneOffset.UTC : ZoneId.of(id);
+    }
+    return zone;
   }
 
   @Override
   public Locale locale() {
-    return Locale.forLanguageTag(match.opening.getLocale());
+    if (locale == null) {
+      locale = Locale.forLanguageTag(match.opening.getLocale());
+    }
+    return locale;
   }
 }
