@@ -65,6 +65,7 @@ public final class Capturer {
   private boolean hasMetMutable;
   private boolean hasNewFlaw;
   private @Nullable ShownField field;
+  private @Nullable Layout lastLayout;
 
   public Capturer(Values values) {
     this.values = values;
@@ -109,7 +110,7 @@ public final class Capturer {
     if (scalar != null) {
       return scalar;
     }
-    Layout layout = layouts.of(value.getClass());
+    Layout layout = layoutOf(value);
     if (layout.form() == ShownClass.Form.ENUM) {
       return ((Enum<?>) value).name();
     }
@@ -122,6 +123,14 @@ public final class Capturer {
             : open(value, layout, rounding);
     hasMetMutable = true;
     return captured;
+  }
+
+  /** The members of a container are nearly always of one class. */
+  private Layout layoutOf(Object value) {
+    if (lastLayout == null || lastLayout.type() != value.getClass()) {
+      lastLayout = layouts.of(value.getClass());
+    }
+    return lastLayout;
   }
 
   private Object immutable(Object value, Layout layout, Rounding rounding) {
@@ -180,6 +189,10 @@ public final class Capturer {
   }
 
   private Composite fields(Object value, Layout layout, Rounding inherited) {
+    Composite numbers = layout.hasOnlyNumbers() ? Scalars.numbers(value, layout, inherited) : null;
+    if (numbers != null) {
+      return numbers;
+    }
     List<ShownField> fields = layout.fields();
     Object[] members = new Object[fields.size()];
     ShownField outer = field;

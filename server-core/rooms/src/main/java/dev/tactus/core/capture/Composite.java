@@ -1,13 +1,28 @@
 package dev.tactus.core.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A captured object or list. Two that differ are nearly always told apart in constant time. */
 public final class Composite {
+  private static final Object[] NO_MEMBERS = {};
+
   private final @Nullable Keys keys;
   private final Object[] members;
+
+  /**
+   * A record of numbers, such as a position, keeps them here in place of {@link #members}. Without
+   * a box for each, it is compared in far fewer reads of memory.
+   */
+  private final long @Nullable [] numbers;
+
+  /** A bit for each of the {@link #numbers} that holds the bits of a double. */
+  private final int reals;
+
   private final long hash;
   private final int valueCount;
   private final int depth;
@@ -33,9 +48,26 @@ public final class Composite {
     }
     this.keys = keys;
     this.members = members;
+    this.numbers = null;
+    this.reals = 0;
     this.hash = Hashing.add(hashed, members.length);
     this.valueCount = (int) count;
     this.depth = deepest + 1;
+  }
+
+  /** A record of numbers. Keeps the array, so the caller must not change it. */
+  Composite(Keys keys, long[] numbers, int reals) {
+    this.keys = keys;
+    this.members = NO_MEMBERS;
+    this.numbers = numbers;
+    this.reals = reals;
+    long hashed = keys.hash();
+    for (int i = 0; i < numbers.length; i++) {
+      hashed = Hashing.add(hashed, isReal(i) ? Hashing.ofReal(numbers[i]) : numbers[i]);
+    }
+    this.hash = Hashing.add(hashed, numbers.length);
+    this.valueCount = 1 + numbers.length;
+    this.depth = 1;
   }
 
   /** Null for a list. */
@@ -48,11 +80,31 @@ public final class Composite {
   }
 
   public int size() {
-    return members.length;
+    return numbers != null ? numbers.length : members.length;
   }
 
   public Object member(int index) {
-    return members[index];
+    if (numbers == null) {
+      return members[index];
+    } else if (isReal(index)) {
+      return Double.longBitsToDouble(numbers[index]);
+    }
+    return numbers[index];
+  }
+
+  /** Whether both are records of numbers, with their doubles in the same places. */
+  public boolean hasNumbersLike(Composite other) {
+    return numbers != null && other.numbers != null && reals == other.reals;
+  }
+
+  /** In a record of numbers, a whole number or the bits of a double. */
+  public long number(int index) {
+    return requireNonNull(numbers)[index];
+  }
+
+  /** In a record of numbers, whether this one is a double. */
+  public boolean isReal(int index) {
+    return (reals >>> index & 1) != 0;
   }
 
   /** The ids of a list whose elements all have a whole number as their id, or all a string. */
@@ -88,7 +140,7 @@ public final class Composite {
   private static @Nullable Object idOf(Object element) {
     if (element instanceof Composite entity && entity.keys != null) {
       int index = entity.keys.indexOfId();
-      return index < 0 ? null : entity.members[index];
+      return index < 0 ? null : entity.member(index);
     }
     return null;
   }
@@ -111,7 +163,16 @@ public final class Composite {
         || (other instanceof Composite that
             && hash == that.hash
             && Objects.equals(keys, that.keys)
-            && Arrays.equals(members, that.members));
+            && hasMembersOf(that));
+  }
+
+  private boolean hasMembersOf(Composite other) {
+    if (hasNumbersLike(other)) {
+      return Arrays.equals(numbers, other.numbers);
+    } else if (numbers == null && other.numbers == null) {
+      return Arrays.equals(members, other.members);
+    }
+    return IntStream.range(0, size()).allMatch(i -> member(i).equals(other.member(i)));
   }
 
   @Override

@@ -26,11 +26,15 @@ final class Hashing {
     } else if (value instanceof String text) {
       return add(TEXT, text.hashCode());
     } else if (value instanceof Double number) {
-      return add(REAL, Double.doubleToLongBits(number));
+      return ofReal(Double.doubleToLongBits(number));
     } else if (value instanceof Capture.Literal number) {
       return add(LITERAL, number.json().hashCode());
     }
     return add(CONSTANT, value instanceof Boolean flag ? (flag ? 2 : 1) : 0);
+  }
+
+  static long ofReal(long bits) {
+    return add(REAL, bits);
   }
 
   static long add(long hash, long next) {

@@ -16,9 +16,16 @@ import java.util.stream.Stream;
  *
  * @param keys the names of its {@code fields}
  * @param isImmutable whether an instance always has the same members, which may still change inside
+ * @param hasOnlyNumbers whether its fields are primitive numbers, and few enough for a bit each in
+ *     an int
  */
 record Layout(
-    Class<?> type, ShownClass.Form form, List<ShownField> fields, Keys keys, boolean isImmutable) {
+    Class<?> type,
+    ShownClass.Form form,
+    List<ShownField> fields,
+    Keys keys,
+    boolean isImmutable,
+    boolean hasOnlyNumbers) {
   /** An unmodifiable wrapper isn't among these, since what it wraps can change. */
   private static final Set<Class<?>> IMMUTABLE =
       Stream.of(
@@ -46,7 +53,10 @@ record Layout(
           default -> IMMUTABLE.contains(type);
         };
     Keys keys = Keys.ofFields(fields.stream().map(ShownField::name).toArray(String[]::new));
-    return new Layout(type, shown.form(), fields, keys, isImmutable);
+    boolean hasOnlyNumbers =
+        fields.size() <= Integer.SIZE
+            && fields.stream().noneMatch(field -> field.type() == ShownField.Type.OTHER);
+    return new Layout(type, shown.form(), fields, keys, isImmutable, hasOnlyNumbers);
   }
 
   boolean isContainer() {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tactus.api.Player;
 import dev.tactus.core.value.Rounding;
+import dev.tactus.core.value.ShownField;
 import dev.tactus.core.value.Unicode;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,29 @@ final class Scalars {
 
   private static double asPrinted(float number) {
     return NumberInput.parseDouble(NumberOutput.toString(number, true), true);
+  }
+
+  /** Captures an instance that has only numbers. Returns null if one of them needs a repair. */
+  static @Nullable Composite numbers(Object value, Layout layout, Rounding inherited) {
+    long[] numbers = new long[layout.fields().size()];
+    int reals = 0;
+    for (int i = 0; i < numbers.length; i++) {
+      ShownField field = layout.fields().get(i);
+      if (field.type() == ShownField.Type.WHOLE) {
+        numbers[i] = field.getLong(value);
+        if (!Capture.isSafe(numbers[i])) {
+          return null;
+        }
+      } else {
+        double real = field.getDouble(value);
+        if (!Double.isFinite(real)) {
+          return null;
+        }
+        numbers[i] = Double.doubleToLongBits(field.rounding().or(inherited).apply(real));
+        reals |= 1 << i;
+      }
+    }
+    return new Composite(layout.keys(), numbers, reals);
   }
 
   Object whole(long number) {

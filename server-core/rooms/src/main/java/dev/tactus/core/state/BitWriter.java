@@ -1,11 +1,17 @@
 package dev.tactus.core.state;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Writes the bits and the numbers of a state frame, from the highest bit of each byte. */
 final class BitWriter {
   /** From this length in bits on, a number's length needs a second field. */
   private static final int LONG_NUMBER = 15;
+
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private byte[] bytes;
   private int length;
@@ -25,9 +31,11 @@ final class BitWriter {
       bytes = Arrays.copyOf(bytes, 2 * (length + Long.BYTES));
     }
     pending = (pending << count) | value;
-    for (pendingBits += count; pendingBits >= Byte.SIZE; pendingBits -= Byte.SIZE) {
-      bytes[length++] = (byte) (pending >>> (pendingBits - Byte.SIZE));
-    }
+    pendingBits += count;
+    // Storing all eight bytes needs no branch. The next store overwrites the unfinished ones.
+    EIGHT_BYTES.set(bytes, length, pending << (Long.SIZE - pendingBits));
+    length += pendingBits >>> 3;
+    pendingBits &= 7;
   }
 
   /** Returns the flag, so that a caller can branch on what it has written. */
@@ -39,19 +47,20 @@ final class BitWriter {
   /** Writes the number's length in bits, and then its bits but for the first, which is always 1. */
   void number(long value) {
     int size = Long.SIZE - Long.numberOfLeadingZeros(value);
-    bits(Math.min(size, LONG_NUMBER), 4);
-    if (size >= LONG_NUMBER) {
-      bits(size - LONG_NUMBER, 6);
-    }
-    if (size > 1) {
-      bits(value - Long.highestOneBit(value), size - 1);
+    int restBits = Math.max(0, size - 1);
+    long rest = value - Long.highestOneBit(value);
+    if (size < LONG_NUMBER) {
+      bits((long) size << restBits | rest, 4 + restBits);
+    } else {
+      bits(LONG_NUMBER << 6 | (size - LONG_NUMBER), 4 + 6);
+      bits(rest, restBits);
     }
   }
 
   void signed(long value) {
     number(Math.abs(value));
     if (value != 0) {
-      flag(value < 0);
+      bits(value >>> (Long.SIZE - 1), 1);
     }
   }
 

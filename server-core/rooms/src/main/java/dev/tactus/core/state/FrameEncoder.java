@@ -6,7 +6,6 @@ import dev.tactus.core.capture.Alignment;
 import dev.tactus.core.capture.Capture;
 import dev.tactus.core.capture.Composite;
 import dev.tactus.core.capture.Keys;
-import java.util.Arrays;
 
 /** Writes one frame of binary state, as the protocol's page specifies it. */
 final class FrameEncoder {
@@ -97,7 +96,7 @@ final class FrameEncoder {
       if (now.size() == before.size() && now.size() <= LONGEST_MASK && isInPlace(sources)) {
         mask(before, now);
         return;
-      } else if (Arrays.stream(sources).anyMatch(source -> source >= 0)) {
+      } else if (keepsAny(sources)) {
         edits(before, now, sources);
         return;
       }
@@ -114,11 +113,42 @@ final class FrameEncoder {
     return at == sources.length;
   }
 
+  private static boolean keepsAny(int[] sources) {
+    for (int source : sources) {
+      if (source >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void mask(Composite before, Composite after) {
     out.bits(0b1, 1);
+    if (after.hasNumbersLike(before)) {
+      maskNumbers(before, after);
+      return;
+    }
     for (int i = 0; i < after.size(); i++) {
       if (out.flag(!before.member(i).equals(after.member(i)))) {
         change(before.member(i), after.member(i));
+      }
+    }
+  }
+
+  /** Writes the same as any other mask, without a box for each number. */
+  private void maskNumbers(Composite before, Composite after) {
+    for (int i = 0; i < after.size(); i++) {
+      long old = before.number(i);
+      long now = after.number(i);
+      if (!out.flag(now != old)) {
+        continue;
+      }
+      if (after.isReal(i)) {
+        real(Double.longBitsToDouble(old), Double.longBitsToDouble(now));
+      } else if (isSafe(now - old)) {
+        out.signed(now - old);
+      } else {
+        change(old, now);
       }
     }
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.Precision;
 import dev.tactus.client.StateDecoder;
+import dev.tactus.core.capture.Capture;
 import dev.tactus.core.capture.Capturer;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
@@ -23,6 +24,10 @@ import org.junit.jupiter.api.Test;
 /** What clients make of a view's pushes. The decoders were written apart from the encoder. */
 class ViewTest {
   record Thing(int id, @Precision(0.01) double x, String colour) {}
+
+  record Place(long x, double y) {}
+
+  record OtherPlace(double x, long y) {}
 
   record World(List<Thing> things) {}
 
@@ -109,6 +114,29 @@ class ViewTest {
       }
     }
     assertThat(deltas).isGreaterThan(20_000);
+  }
+
+  /** Such records are captured without boxes, unless one of their numbers needs a repair. */
+  @Test
+  void aRecordOfNumbersMayChangeIntoAnyOther() {
+    List<Object> places = new ArrayList<>();
+    for (long whole : new long[] {0, 7, Capture.MAX_WHOLE, -Capture.MAX_WHOLE, Long.MAX_VALUE}) {
+      for (double real : new double[] {0, -0.0, 1.25, Math.PI, Double.NaN}) {
+        places.add(new Place(whole, real));
+        places.add(new OtherPlace(real, whole));
+        places.add(Map.of("x", whole, "y", real));
+      }
+    }
+    Client client = new Client(true);
+    for (Object before : places) {
+      for (Object after : places) {
+        for (Object place : List.of(before, after)) {
+          show(List.of(place, tick));
+          client.sync();
+          assertThat(client.state.get(0)).hasToString(values.show(place).toString());
+        }
+      }
+    }
   }
 
   @Test
