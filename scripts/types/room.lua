@@ -18,6 +18,8 @@
 ---@field report_to? string The service whose `room_closed` hears of every close.
 ---@field match_by? string[] The options that "join or create" compares.
 ---@field assets? table<string, string> By name, paths in `script_dir`.
+---@field precision? table<string, number> By the name of a field, the step that its floats are rounded to in views.
+---@field budget? integer The bytes of state for each client and tick.
 ---@field actions? table<integer, fun(room: tactus.Room, player: string, data: any): any>
 ---@field messages? table<string, fun(room: tactus.Room, data: any)>
 ---@field results? table<string, fun(room: tactus.Room, result: tactus.Result)>
@@ -31,6 +33,7 @@
 ---@field on_close? fun(room: tactus.Room, reason: string)
 ---@field view? fun(room: tactus.Room): table
 ---@field view_for? fun(room: tactus.Room, player: string): table
+---@field weight? fun(room: tactus.Room, player: string, entity: any, key: any): number Its share of the budget.
 ---@field save? fun(room: tactus.Room): any
 ---@field restore? fun(room: tactus.Room, saved: any)
 

@@ -52,11 +52,11 @@ local function open(name, id, options, format)
       handler(room, { sent = sent, reply = reply, failure = code and use("failures").new(code, reason, message) })
     end)
   end
-  for hook in ("on_join on_drop on_reconnect on_leave on_tick on_close view view_for"):gmatch "%S+" do
+  for hook in ("on_join on_drop on_reconnect on_leave on_tick on_close view view_for weight"):gmatch "%S+" do
     if kind[hook] then
       local f = kind[hook]
-      if hook:find "^view" then
-        f = showing and showing.view(f) or f
+      if hook:find "^view" or hook == "weight" then
+        f = showing and (hook == "weight" and showing.weight or showing.view)(f) or f
         f = snapshots.view and snapshots.view(f) or f
       end
       setup.hook(hook, bound(f))

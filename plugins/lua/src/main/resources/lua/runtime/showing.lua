@@ -54,9 +54,32 @@ for name in ("label finish"):gmatch "%S+" do
   end
 end
 
+-- Java asks for the weights of a view right after the view.
+local last_view
+
 function showing.view(hook)
+  local pack_view = use "pack_view"
   return function(...)
-    return shown((hook(...)))
+    last_view = hook(...)
+    local ok, bytes = pcall(pack_view, last_view)
+    return ok and bytes or shown(last_view)
+  end
+end
+
+-- Weighs all entities of the map or list at a path, since each call from Java costs more than a weight does.
+function showing.weight(hook)
+  return function(room, player, path)
+    local part, weights = last_view, {}
+    for _, step in ipairs(path) do
+      part = type(step) == "number" and part[step + 1] or part[step] or part[tonumber(step)]
+    end
+    for key, entity in pairs(part) do
+      weights[key] = hook(room, player, entity, key)
+      if type(weights[key]) ~= "number" then
+        error("weight must return a number, not " .. type(weights[key]), 0)
+      end
+    end
+    return use "pack_view"(weights)
   end
 end
 

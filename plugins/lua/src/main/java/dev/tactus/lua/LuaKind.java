@@ -22,12 +22,14 @@ import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Callback;
 import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Packed;
+import dev.tactus.lua.vm.Precision;
 import dev.tactus.lua.vm.Profile;
 import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +43,10 @@ final class LuaKind {
   static final String SCRIPTS = "lua:scripts";
 
   private static final double SNAPSHOT_SECONDS = 5;
+
+  /** A room would refuse less, but a mistake in a script should stop the boot. */
+  private static final int LEAST_BUDGET = 32;
+
   private static final ObjectMapper STRICT =
       JsonMapper.builder()
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
@@ -64,6 +70,8 @@ final class LuaKind {
       @Nullable String reportTo,
       @Nullable List<String> matchBy,
       @Nullable Map<String, String> assets,
+      @Nullable Map<String, Double> precision,
+      @Nullable Integer budget,
       List<String> hooks) {}
 
   private record Applicant(
@@ -77,6 +85,7 @@ final class LuaKind {
   private final Scripts scripts;
   private final String name;
   private final Declared declared;
+  private final Map<String, Precision> precisions = new HashMap<>();
   private final Map<String, Functions.Results> mended = new ConcurrentHashMap<>();
 
   /** Used on the turn of the kind's own service. */
@@ -91,6 +100,21 @@ final class LuaKind {
     this.declared = read();
     if (declared.hooks().contains("save") != declared.hooks().contains("restore")) {
       throw mistake("save and restore go together");
+    }
+    if (declared.hooks().contains("weight") && declared.budget() == null) {
+      throw mistake("weight needs a budget");
+    }
+    if (budget().orElse(LEAST_BUDGET) < LEAST_BUDGET) {
+      throw mistake("a budget has at least " + LEAST_BUDGET + " bytes");
+    }
+    Optional.ofNullable(declared.precision()).ifPresent(steps -> steps.forEach(this::addPrecision));
+  }
+
+  private void addPrecision(String field, double step) {
+    try {
+      precisions.put(field, Precision.of(step));
+    } catch (IllegalArgumentException bad) {
+      throw mistake(field + ": " + bad.getMessage());
     }
   }
 
@@ -222,6 +246,14 @@ final class LuaKind {
 
   Profile profile() {
     return profile;
+  }
+
+  Map<String, Precision> precisions() {
+    return precisions;
+  }
+
+  Optional<Integer> budget() {
+    return Optional.ofNullable(declared.budget());
   }
 
   Duration snapshotEvery() {

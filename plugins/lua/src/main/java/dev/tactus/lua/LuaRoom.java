@@ -25,7 +25,7 @@ import org.slf4j.event.Level;
 final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   private final LuaEnvironment environment;
   private final LuaKind kind;
-  private final RoomContext room;
+  private final ScriptedRoomContext room;
   private final long format;
   private final ShownValues shown;
   private final String label;
@@ -36,10 +36,11 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
   LuaRoom(LuaEnvironment environment, LuaKind kind, RoomContext room, JsonNode options) {
     this.environment = environment;
     this.kind = kind;
-    this.room = room;
-    this.format = ((ScriptedRoomContext) room).recordFormat();
-    this.shown = new ShownValues((ScriptedRoomContext) room);
+    this.room = (ScriptedRoomContext) room;
+    this.format = this.room.recordFormat();
+    this.shown = new ShownValues(this.room, kind.precisions());
     this.label = "the room " + room.id() + " of " + kind.name();
+    kind.budget().ifPresent(room::budget);
     this.vm = new Vm(environment.library, kind.profile(), this);
     try {
       Optional<Arguments> unused =
@@ -106,8 +107,12 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
 
   private void addHook(String name, Callback hook) {
     switch (name) {
-      case "view" -> room.state(() -> shown.data(now(hook), 1));
-      case "view_for" -> room.stateFor(player -> shown.data(now(hook, player), 1));
+      case "view" -> room.state(() -> shown.view(now(hook)));
+      case "view_for" -> room.stateFor(player -> shown.view(now(hook, player)));
+      case "weight" ->
+          room.budget(
+              kind.budget().orElseThrow(),
+              (player, path) -> shown.data(now(hook, player, path), 1));
       default -> hooks.put(name, hook);
     }
   }

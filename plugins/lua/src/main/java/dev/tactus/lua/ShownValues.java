@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.room.RoomContext;
 import dev.tactus.lua.vm.Arguments;
+import dev.tactus.lua.vm.Precision;
+import dev.tactus.lua.vm.ShownReader;
 import dev.tactus.spi.ScriptedRoomContext;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,18 +20,31 @@ final class ShownValues {
   private final RoomContext room;
   private final boolean repairs;
   private final Set<String> warnedOf = new HashSet<>(0);
+  private final ShownReader views;
+  private long viewsTick;
 
-  ShownValues(ScriptedRoomContext room) {
+  ShownValues(ScriptedRoomContext room, Map<String, Precision> precisions) {
     this.room = room;
     this.repairs = room.recordFormat() > 1;
+    this.views = new ShownReader(precisions, this::warn);
   }
 
-  /** Null for nil. */
-  @Nullable JsonNode data(Arguments given, int position) {
-    return repairs ? given.shown(position, this::warn) : given.data(position);
+  /** This and the next return null for nil. */
+  @Nullable Object data(Arguments given, int position) {
+    return repairs
+        ? new ShownReader(Map.of(), this::warn).read(given.get(position, byte[].class))
+        : given.data(position);
   }
 
-  JsonNode labels(Arguments given) {
+  @Nullable Object view(Arguments results) {
+    if (viewsTick != room.tick()) {
+      viewsTick = room.tick();
+      views.forgetUnused();
+    }
+    return repairs ? views.read(results.get(1, byte[].class)) : results.data(1);
+  }
+
+  Object labels(Arguments given) {
     return repairs
         ? requireNonNull(data(given, 1), "the labels are nil")
         : given.get(1, JsonNode.class);

@@ -119,17 +119,10 @@ public final class Arguments {
     return optional(position, JsonNode.class).orElse(null);
   }
 
-  /** The value that {@code showing.lua} has packed into a string; null for nil. */
-  public @Nullable JsonNode shown(int position, Consumer<String> onRepair) {
-    JsonNode value =
-        Unpacker.read(ByteString.copyFrom(get(position, byte[].class)), onRepair).get(0);
-    return value.isNull() ? null : value;
-  }
-
   /** Text that may have been cut in the middle of a character. */
   public String cutText(int position) {
     return at(position) instanceof BinaryNode bytes
-        ? Unpacker.textOf(ByteString.copyFrom(bytes.binaryValue()))
+        ? ShownReader.textOf(ByteString.copyFrom(bytes.binaryValue()))
         : text(position);
   }
 

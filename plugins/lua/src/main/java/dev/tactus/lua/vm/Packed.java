@@ -162,6 +162,6 @@ public final class Packed {
 
   /** A script can send any bytes, so this may throw {@link IllegalArgumentException}. */
   public static List<JsonNode> read(ByteString bytes) {
-    return Unpacker.read(bytes, null);
+    return Unpacker.read(bytes);
   }
 }

@@ -11,7 +11,6 @@ import static dev.tactus.lua.vm.Packed.SMALL_INTEGER;
 import static dev.tactus.lua.vm.Packed.STRING;
 import static dev.tactus.lua.vm.Packed.TABLE;
 import static dev.tactus.lua.vm.Packed.TRUE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -21,37 +20,24 @@ import com.google.protobuf.ByteString;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CodingErrorAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads {@link Packed} values as JSON trees. */
 final class Unpacker {
   private static final int MAX_DEPTH = 100;
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-  /** {@code showing.lua} puts a callback with this id in place of a cycle. */
-  private static final long CUT = 0;
-
   private final ByteBuffer in;
 
-  /** Hears what is repaired in a value that a room shows. Null for any other, which is refused. */
-  private final @Nullable Consumer<String> onRepair;
-
-  private String lastKey = "";
-
-  private Unpacker(ByteString bytes, @Nullable Consumer<String> onRepair) {
+  private Unpacker(ByteString bytes) {
     this.in = bytes.asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
-    this.onRepair = onRepair;
   }
 
-  static List<JsonNode> read(ByteString bytes, @Nullable Consumer<String> onRepair) {
-    Unpacker unpacker = new Unpacker(bytes, onRepair);
+  static List<JsonNode> read(ByteString bytes) {
+    Unpacker unpacker = new Unpacker(bytes);
     List<JsonNode> values = new ArrayList<>();
     try {
       while (unpacker.in.hasRemaining()) {
@@ -78,17 +64,9 @@ final class Unpacker {
       case STRING -> readString(in.getInt());
       case TABLE -> readTable(depth + 1);
       case EMPTY_ARRAY -> NODES.arrayNode();
-      case CALLBACK -> readCallback(in.getLong());
+      case CALLBACK -> new POJONode(in.getLong());
       default -> throw notPacked();
     };
-  }
-
-  private JsonNode readCallback(long id) {
-    if (id != CUT || onRepair == null) {
-      return new POJONode(id);
-    }
-    onRepair.accept("a cycle or too deep a table at '" + lastKey + "', which is sent as null");
-    return new POJONode(null); // A plain null would end the list that it is in.
   }
 
   private JsonNode readString(int length) {
@@ -96,24 +74,9 @@ final class Unpacker {
       throw notPacked();
     }
     ByteString bytes = ByteString.copyFrom(in, length);
-    if (bytes.isValidUtf8()) {
-      return new LuaString(bytes.toStringUtf8());
-    }
-    return onRepair == null ? NODES.binaryNode(bytes.toByteArray()) : NODES.textNode(textOf(bytes));
-  }
-
-  /** A broken character becomes a lone surrogate, which Tactus repairs and logs by its field. */
-  static String textOf(ByteString bytes) {
-    try {
-      return UTF_8
-          .newDecoder()
-          .onMalformedInput(CodingErrorAction.REPLACE)
-          .replaceWith("\uD800")
-          .decode(bytes.asReadOnlyByteBuffer())
-          .toString();
-    } catch (CharacterCodingException impossible) {
-      throw new AssertionError(impossible);
-    }
+    return bytes.isValidUtf8()
+        ? new LuaString(bytes.toStringUtf8())
+        : NODES.binaryNode(bytes.toByteArray());
   }
 
   /** A table of items alone is a list. Any other is an object, whose keys become text. */
@@ -132,7 +95,6 @@ final class Unpacker {
       if (key.isNumber()) {
         numberKeys.add(name);
       }
-      lastKey = name;
       put(fields, name, read(depth));
     }
     if (fields.isEmpty() && !items.isEmpty()) {
@@ -147,29 +109,19 @@ final class Unpacker {
         .setAll(fields);
   }
 
-  private String nameOf(JsonNode key) {
-    if (key.isTextual() || key.isNumber()) {
-      return key.asText();
-    }
-    if (onRepair == null) {
+  private static String nameOf(JsonNode key) {
+    if (!key.isTextual() && !key.isNumber()) {
       throw new IllegalArgumentException(
           "outside Lua, a table's keys must be numbers or UTF-8 strings");
     }
-    return key.toString();
+    return key.asText();
   }
 
-  private void put(Map<String, JsonNode> fields, String key, JsonNode value) {
-    JsonNode other = fields.put(key, value);
-    if (other == null) {
-      return;
-    }
-    if (onRepair == null) {
+  private static void put(Map<String, JsonNode> fields, String key, JsonNode value) {
+    if (fields.put(key, value) != null) {
       throw new IllegalArgumentException(
           "a table has the key " + key + " both as a number and as a string");
     }
-    onRepair.accept("keys that are equal as JSON, of which one is sent");
-    // The keys were packed in an order that differs from one VM to the next.
-    fields.put(key, value.toString().compareTo(other.toString()) < 0 ? value : other);
   }
 
   private static IllegalArgumentException notPacked() {

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,34 +28,34 @@ public final class Weigher {
     this.capturer = new Capturer(values);
   }
 
-  /** Calls {@code weight} in the order of the capture. Throws what that throws. */
-  public Weights weigh(@Nullable Object view, Capture capture, ToDoubleFunction<Object> weight) {
+  /** Weighs in the order of the capture. Throws what the game throws. */
+  public Weights weigh(@Nullable Object view, Capture capture, Scale scale) {
     capturer.onStepBegins();
-    return weigh(view, capture.root(), true, weight);
+    return weigh(view, capture.root(), List.of(), scale);
   }
 
-  private Weights weigh(
-      @Nullable Object value, Object captured, boolean isRoot, ToDoubleFunction<Object> weight) {
+  private Weights weigh(@Nullable Object value, Object captured, List<Object> path, Scale scale) {
     if (value instanceof Optional<?> optional) {
-      return weigh(optional.orElse(null), captured, isRoot, weight);
-    }
-    if (value == null || !(captured instanceof Composite part)) {
+      return weigh(optional.orElse(null), captured, path, scale);
+    } else if (value == null || !(captured instanceof Composite part)) {
       return Weights.EQUAL;
+    } else if (Entities.areIn(part, path.isEmpty())) {
+      return Weights.ofEntities(
+          membersOf(scale.membersAt().apply(value, path), part).stream()
+              .mapToDouble(entity -> entity == null ? 1 : scale.weight().applyAsDouble(entity))
+              .map(weight -> weight > 0 ? weight : 0)
+              .toArray());
+    } else {
+      List<?> members = part.depth() == 1 ? List.of() : membersOf(value, part);
+      Keys keys = part.keys();
+      Weights[] inside = new Weights[members.size()];
+      for (int i = 0; i < inside.length; i++) {
+        List<Object> deeper = new ArrayList<>(path);
+        deeper.add(keys == null ? (Object) i : keys.name(i));
+        inside[i] = weigh(members.get(i), part.member(i), deeper, scale);
+      }
+      return Weights.around(inside);
     }
-    boolean hasEntities = Entities.areIn(part, isRoot);
-    if (!hasEntities && part.depth() == 1) {
-      return Weights.EQUAL;
-    }
-    List<?> members = membersOf(value, part);
-    double[] ofMembers = new double[hasEntities ? members.size() : 0];
-    Weights[] inMembers = new Weights[hasEntities ? 0 : members.size()];
-    for (int i = 0; i < ofMembers.length; i++) {
-      Object entity = members.get(i);
-      double given = entity == null ? 1 : weight.applyAsDouble(entity);
-      ofMembers[i] = given > 0 ? given : 0;
-    }
-    Arrays.setAll(inMembers, i -> weigh(members.get(i), part.member(i), false, weight));
-    return new Weights(ofMembers, inMembers);
   }
 
   /** In the order of the capture's members. It lacks those that a serializer has made up. */

@@ -8,6 +8,7 @@ import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
 import dev.tactus.api.room.CallResult;
 import dev.tactus.api.store.Store;
+import dev.tactus.core.capture.Scale;
 import dev.tactus.core.store.TypedStore;
 import dev.tactus.core.value.Encoded;
 import dev.tactus.core.value.RecordFormat;
@@ -179,15 +180,25 @@ final class MatchContext implements ScriptedRoomContext {
   public <E> void budget(
       int bytesPerTick, Class<E> entityType, ToDoubleBiFunction<Player, E> weight) {
     budget(bytesPerTick);
-    registering(weight).views.weights =
-        new ViewWeights(
-            kind.values(),
-            match.outbox,
-            (player, entity) ->
-                entityType.isInstance(entity)
-                    ? weight.applyAsDouble(player, entityType.cast(entity))
-                    : 1,
-            match::report);
+    weighWith(
+        weight,
+        player ->
+            Scale.ofEach(
+                entity ->
+                    entityType.isInstance(entity)
+                        ? weight.applyAsDouble(player, entityType.cast(entity))
+                        : 1));
+  }
+
+  @Override
+  public void budget(int bytesPerTick, BiFunction<Player, List<Object>, ?> weights) {
+    budget(bytesPerTick);
+    weighWith(weights, player -> Scale.byPath(path -> weights.apply(player, path)));
+  }
+
+  private void weighWith(Object callback, Function<Player, Scale> scales) {
+    registering(callback).views.weights =
+        new ViewWeights(kind.values(), match.outbox, scales, match::report);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tactus.core.match;
 
 import dev.tactus.api.Player;
 import dev.tactus.core.capture.Capture;
+import dev.tactus.core.capture.Scale;
 import dev.tactus.core.capture.Weigher;
 import dev.tactus.core.capture.Weights;
 import dev.tactus.core.service.OutOfMemory;
@@ -10,7 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.ToDoubleBiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,19 +21,16 @@ import org.jspecify.annotations.Nullable;
 final class ViewWeights {
   private final Weigher weigher;
   private final Outbox outbox;
-  private final ToDoubleBiFunction<Player, Object> weight;
+  private final Function<Player, Scale> scales;
   private final Consumer<Throwable> report;
   private final Map<Player, Output.Weighed> last = new HashMap<>();
   private boolean hasFailed;
 
   ViewWeights(
-      Values values,
-      Outbox outbox,
-      ToDoubleBiFunction<Player, Object> weight,
-      Consumer<Throwable> report) {
+      Values values, Outbox outbox, Function<Player, Scale> scales, Consumer<Throwable> report) {
     this.weigher = new Weigher(values);
     this.outbox = outbox;
-    this.weight = weight;
+    this.scales = scales;
     this.report = report;
   }
 
@@ -43,7 +41,7 @@ final class ViewWeights {
     }
     Weights weights = Weights.EQUAL;
     try {
-      weights = weigher.weigh(view, capture, entity -> weight.applyAsDouble(player, entity));
+      weights = weigher.weigh(view, capture, scales.apply(player));
     } catch (Throwable failure) {
       OutOfMemory.rethrow(failure);
       if (!hasFailed) {

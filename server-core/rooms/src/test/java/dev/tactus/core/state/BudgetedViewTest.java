@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.client.StateDecoder;
 import dev.tactus.core.capture.Capture;
 import dev.tactus.core.capture.Capturer;
+import dev.tactus.core.capture.Scale;
 import dev.tactus.core.capture.Weigher;
 import dev.tactus.core.capture.Weights;
 import dev.tactus.core.session.Protocol;
@@ -82,7 +83,9 @@ class BudgetedViewTest {
       Capture capture = capturer.capture(view);
       weights =
           weigher.weigh(
-              view, capture, one -> one instanceof Thing thing ? weight.applyAsDouble(thing) : 1);
+              view,
+              capture,
+              Scale.ofEach(one -> one instanceof Thing thing ? weight.applyAsDouble(thing) : 1));
       source = new View("1", ++versions, round, capture);
       shown = source.tree(VALUES);
       return standStill();
