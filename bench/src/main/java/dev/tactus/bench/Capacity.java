@@ -1,5 +1,6 @@
 package dev.tactus.bench;
 
+import dev.tactus.bench.load.Observer;
 import dev.tactus.bench.rig.Lab;
 import dev.tactus.bench.rig.Samples;
 import dev.tactus.bench.rig.Server;
@@ -54,6 +55,8 @@ record Capacity(SteppedSearch rooms, Duration warmUp, Duration window) implement
 
   private static boolean holds(Server node, int rooms, Duration time)
       throws IOException, InterruptedException {
+    // A room that was filled again and again would reach the end of its match during the search.
+    new Observer(node.port()).await("the last step's rooms to close", now -> now.rooms() == 0);
     try (ArenaPlay play = new ArenaPlay(node, rooms)) {
       ArenaPlay.Stretch stretch = play.watch(time);
       play.end();
