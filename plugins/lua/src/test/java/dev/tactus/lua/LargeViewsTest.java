@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.testkit.TestRoom;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -68,6 +70,19 @@ class LargeViewsTest extends LuaFixture {
       assertThat(view.elements().next().size()).isGreaterThanOrEqualTo(10);
       assertThat(room.state(JsonNode.class)).isEqualTo(view);
     }
+  }
+
+  @Test
+  void theManualsExampleRuns() throws IOException {
+    String page = Files.readString(Path.of("../../docs/games/lua-rooms.md"));
+    int start = page.indexOf("-- scripts/rooms/sea.lua");
+    TestRoom room = create(page.substring(start, page.indexOf("```", start)));
+    int atFirst = room.state(JsonNode.class).path("ships").size();
+    node.advance(Duration.ofSeconds(1));
+
+    JsonNode view = room.state(JsonNode.class);
+    assertThat(view.path("ships").size()).isBetween(40, 150).isGreaterThan(atFirst);
+    assertThat(view.at("/own/x").asText()).matches("20[67]\\d\\.\\d\\d?");
   }
 
   @Test

@@ -43,6 +43,13 @@ abstract class ClusterFixture {
       mgr.on_node_down(function(node) tactus.log.info("Lua has lost node", node.id, "and lists", #mgr.nodes()) end)
       """;
 
+  private static final String CROWD =
+      """
+      local things = {}
+      for id = 1, 100 do things[id] = { id = id } end
+      return { budget = 400, view = function() return { things = things } end }
+      """;
+
   private static final String SINGLETON =
       """
       local tactus, visits = require "tactus", 0
@@ -114,8 +121,8 @@ abstract class ClusterFixture {
   }
 
   /**
-   * The shipped Lua game, a singleton, and two services that each turn one client away and watch
-   * the nodes.
+   * The shipped Lua game, a room with a budget, a singleton, and two services that each turn one
+   * client away and watch the nodes.
    */
   private static Path scriptsIn(Path folder) throws IOException {
     Path shipped = TactusCommand.HOME.resolve("scripts");
@@ -125,6 +132,7 @@ abstract class ClusterFixture {
         Files.copy(file, scripts.resolve(shipped.relativize(file)));
       }
     }
+    Files.writeString(scripts.resolve("rooms/crowd.lua"), CROWD);
     Files.writeString(scripts.resolve("service/doorman.lua"), DOORMAN);
     Files.writeString(scripts.resolve("framework/singleton.lua"), SINGLETON);
     Files.writeString(

@@ -57,6 +57,18 @@ abstract class ClusterRoomChecks extends ClusterServiceChecks {
   }
 
   @Test
+  void aViewWithABudgetCrossesAGateInParts() throws IOException {
+    Guest ann = guest(east);
+    ann.enter(CREATE, Map.of("kind", "crowd"));
+    JsonNode part = ann.client().push(1002, 100);
+    for (int missing = 100; (missing -= part.findValues("id").size()) > 0; ) {
+      assertThat(part.toString()).hasSizeLessThanOrEqualTo(400);
+      part = ann.client().push(1002, 101);
+    }
+    assertThat(part.findValuesAsText("id")).contains("100").doesNotContain("1");
+  }
+
+  @Test
   void aPrivateRoomIsFoundByItsCodeAtAnotherGate() throws IOException {
     JsonNode made = guest(east).ask(1002, CREATE, Map.of("kind", "plain", "private", true));
     String room = made.path("room").asText();

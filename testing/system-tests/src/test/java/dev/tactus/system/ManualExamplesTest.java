@@ -36,6 +36,21 @@ class ManualExamplesTest {
   }
 
   @Test
+  void state() throws Exception {
+    run(
+        "state.md",
+        "Seas",
+        node -> {
+          TestRoom room = node.login("ann").joinOrCreate("sea");
+          int atFirst = room.state(JsonNode.class).path("ships").size();
+          node.advance(Duration.ofSeconds(1));
+          JsonNode view = room.state(JsonNode.class);
+          assertThat(view.path("ships").size()).isBetween(40, 150).isGreaterThan(atFirst);
+          assertThat(view.at("/own/x").asText()).matches("20[67]\\d\\.\\d\\d?");
+        });
+  }
+
+  @Test
   void determinism() throws Exception {
     run(
         "determinism.md",
