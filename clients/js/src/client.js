@@ -31,6 +31,7 @@ export class Client {
   #listeners = new Listeners();
   #requests;
   #seats;
+  /** @type {Session} */
   #session;
   /** @type {Credentials | undefined} */
   #guest;
@@ -46,9 +47,10 @@ export class Client {
   constructor(url = pageUrl(), options = {}) {
     const settings = settingsOf(options);
     this.#requests = new Requests(settings);
-    this.#seats = new Seats(this.#requests);
+    this.#seats = new Seats(this.#requests, (id) => this.#session.forgetState(id));
     this.#session = new Session(url, settings, this.#requests, {
       onPush: (push) => this.#receive(push),
+      onState: (update) => this.#seats.show(update),
       onError: (failure) => this.#listeners.tell("error", failure),
       onResync: () => this.#listeners.tell("resync"),
       onSeats: (ids, ended, isAfresh) => {
@@ -240,7 +242,8 @@ export class Client {
   }
 
   /**
-   * Hears the failures that no promise waits for: those of a room's `send`.
+   * Hears the failures that no promise waits for: a room's `send` that was refused, and a message
+   * from the server that made no sense, after which the client resumes.
    *
    * @param {(failure: TactusError) => void} listener
    */

@@ -1,12 +1,15 @@
 import { parse } from "./json.js";
 import { PING_INDEX, SESSION } from "./protocol.js";
+import { StateDecoder } from "./state-decoder.js";
 
 /** @import { Envelope } from "./protocol.js" */
 
 /**
  * @typedef {object} Observer
  * @property {() => void} onOpen
- * @property {(envelope: Envelope) => void} onEnvelope if it throws, the link is dropped
+ * @property {(envelope: Envelope) => void} onEnvelope
+ * @property {(update: import("./state-decoder.js").Update) => void} onState
+ * @property {(cause: string) => void} onBadMessage the link is dropped next
  * @property {(millis: number) => void} onRoundTrip
  * @property {(cause: string) => void} onLost
  * @property {() => number | undefined} seq the last push seen, for the server to forget
@@ -25,6 +28,7 @@ export class Link {
   #socket;
   #settings;
   #observer;
+  #states = new StateDecoder();
   #ended = false;
   #beatMillis = Infinity;
   #lastBeat = 0;
@@ -45,8 +49,9 @@ export class Link {
     this.#observer = observer;
     const socket = /** @type {WebSocket} */ (new settings.WebSocket(url));
     this.#socket = socket;
+    socket.binaryType = "arraybuffer";
     socket.onopen = () => this.#hear(observer.onOpen);
-    socket.onmessage = ({ data }) => this.#hear(() => this.#receive(parse(data)));
+    socket.onmessage = ({ data }) => this.#hear(() => this.#receive(data));
     socket.onclose = () => this.#hear(() => this.drop("the connection closed"));
     socket.onerror = (event) =>
       this.#hear(() => this.drop(/** @type {ErrorEvent} */ (event).message || "a network error"));
@@ -75,6 +80,11 @@ export class Link {
     this.#ping();
   }
 
+  /** @param {string} room one that has ended */
+  forgetState(room) {
+    this.#states.forget(room);
+  }
+
   /** @param {string} cause */
   drop(cause) {
     if (!this.#ended) {
@@ -101,18 +111,39 @@ export class Link {
       try {
         handle();
       } catch (failure) {
-        this.drop(`a message made no sense: ${failure}`); // A resume brings whole state.
+        const cause = `a message made no sense: ${/** @type {Error} */ (failure).message}`;
+        this.#observer.onBadMessage(cause);
+        this.drop(cause); // A resume brings whole state.
       }
     });
   }
 
+  /** @param {string | ArrayBuffer} message */
+  #receive(message) {
+    if (typeof message === "string") {
+      this.#receiveEnvelope(parse(message));
+      return;
+    }
+    this.#pingIfOverdue();
+    const update = this.#decode(new Uint8Array(message));
+    if (update) {
+      this.#observer.onState(update);
+    }
+  }
+
+  /** @param {Uint8Array} frame */
+  #decode(frame) {
+    try {
+      return this.#states.read(frame);
+    } catch (cause) {
+      throw new Error(`in a state frame, ${/** @type {Error} */ (cause).message}`, { cause });
+    }
+  }
+
   /** @param {Envelope} envelope */
-  #receive(envelope) {
+  #receiveEnvelope(envelope) {
     if (envelope.index !== PING_INDEX) {
-      // A hidden tab's timers may fire only once a minute, but its messages still come on time.
-      if (performance.now() - this.#lastBeat > 2 * this.#beatMillis) {
-        this.#ping();
-      }
+      this.#pingIfOverdue();
       this.#observer.onEnvelope(envelope);
       return;
     }
@@ -121,6 +152,13 @@ export class Link {
       this.#observer.onRoundTrip(Math.ceil(performance.now() - this.#pingedAt));
     }
     this.#pingedAt = undefined;
+  }
+
+  /** A hidden tab's timers may fire only once a minute, but its messages still come on time. */
+  #pingIfOverdue() {
+    if (performance.now() - this.#lastBeat > 2 * this.#beatMillis) {
+      this.#ping();
+    }
   }
 
   #ping() {

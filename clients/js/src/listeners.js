@@ -16,20 +16,28 @@ export class Listeners {
   }
 
   /**
-   * What a listener throws is uncaught, as with a DOM event, and disturbs no other.
-   *
    * @param {string} topic
    * @param {unknown[]} values
    */
   tell(topic, ...values) {
     for (const { listener } of [...(this.#byTopic.get(topic) ?? [])]) {
-      try {
-        listener(...values);
-      } catch (failure) {
-        queueMicrotask(() => {
-          throw failure;
-        });
-      }
+      call(listener, values);
     }
+  }
+}
+
+/**
+ * What a listener throws is uncaught, as with a DOM event, and disturbs no other.
+ *
+ * @param {Function} listener
+ * @param {unknown[]} values
+ */
+export function call(listener, values) {
+  try {
+    listener(...values);
+  } catch (failure) {
+    queueMicrotask(() => {
+      throw failure;
+    });
   }
 }

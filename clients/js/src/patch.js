@@ -13,7 +13,7 @@ export function applyPatch(state, patch) {
   const holder = { "": state }; // So that the root is a member like any other.
   const copies = new Set();
   for (const operation of patch) {
-    const steps = operation.path.split("/").map(unescape);
+    const steps = stepsOf(operation.path);
     if (steps[0] !== "" || (operation.op !== "remove" && operation.value === undefined)) {
       throw misfit(operation);
     }
@@ -36,9 +36,13 @@ export function applyPatch(state, patch) {
   return holder[""];
 }
 
-/** @param {string} step */
-function unescape(step) {
-  return step.replaceAll("~1", "/").replaceAll("~0", "~");
+/**
+ * The names in a JSON Pointer, after an empty one for the root.
+ *
+ * @param {string} pointer
+ */
+export function stepsOf(pointer) {
+  return pointer.split("/").map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
 /**

@@ -25,6 +25,9 @@ export const SESSION = {
   announcement: 101,
 };
 
+/** The version of binary state that a login or a resume asks for. */
+export const DELTAS = 1;
+
 export const ROOMS = {
   type: 1002,
   joinOrCreate: 1,

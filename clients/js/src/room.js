@@ -1,4 +1,6 @@
+import { added, changed, removed, watchEntities } from "./entities.js";
 import { hasCode, TactusError } from "./error.js";
+import { call } from "./listeners.js";
 import { IN_ROOM, ROOMS } from "./protocol.js";
 import { randomWord } from "./secrets.js";
 
@@ -111,6 +113,64 @@ export class Room {
   /** @param {(state: State, tick: number) => void} listener */
   onState(listener) {
     return this.#seat.listeners.add("state", listener);
+  }
+
+  /**
+   * Hears each entity of a map or a list in the state: at once those that are there, and then each
+   * that comes. Its key is its key in a map. In a list it is its `id`, or its index if it has none.
+   *
+   * @template [Entity=any]
+   * @param {string} path names with dots between them, such as `world.ships`, or a JSON Pointer
+   * @param {(entity: Entity, key: any) => void} listener
+   */
+  onAdd(path, listener) {
+    return this.#watch(path, added, listener);
+  }
+
+  /**
+   * As `onAdd`, for each entity that differs, at any depth, from what it was in the last state.
+   *
+   * @template [Entity=any]
+   * @param {string} path
+   * @param {(entity: Entity, key: any, previous: Entity) => void} listener
+   */
+  onChange(path, listener) {
+    return this.#watch(path, changed, listener);
+  }
+
+  /**
+   * As `onAdd`, for each entity that is gone, as it last was.
+   *
+   * @template [Entity=any]
+   * @param {string} path
+   * @param {(entity: Entity, key: any) => void} listener
+   */
+  onRemove(path, listener) {
+    return this.#watch(path, removed, listener);
+  }
+
+  /**
+   * @param {string} path
+   * @param {import("./entities.js").Comparison} compare
+   * @param {Function} listener
+   */
+  #watch(path, compare, listener) {
+    const differences = watchEntities(path, compare);
+    let isSubscribed = true;
+    /** @param {unknown} state */
+    const hear = (state) => {
+      for (const values of differences(state)) {
+        if (isSubscribed) {
+          call(listener, values);
+        }
+      }
+    };
+    const unsubscribe = this.#seat.listeners.add("entities", hear);
+    hear(this.state);
+    return () => {
+      isSubscribed = false;
+      unsubscribe();
+    };
   }
 
   /**

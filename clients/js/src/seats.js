@@ -12,10 +12,15 @@ export class Seats {
   /** @type {Map<string, Seat>} */
   #seats = new Map();
   #requests;
+  #onEnd;
 
-  /** @param {import("./requests.js").Requests} requests */
-  constructor(requests) {
+  /**
+   * @param {import("./requests.js").Requests} requests
+   * @param {(id: string) => void} onEnd
+   */
+  constructor(requests, onEnd) {
     this.#requests = requests;
+    this.#onEnd = onEnd;
   }
 
   /**
@@ -84,9 +89,19 @@ export class Seats {
       seat.position = data;
       seat.listeners.tell("position", data);
     } else if (action === ROOMS.state || action === ROOMS.patch) {
-      seat.state = action === ROOMS.state ? data.state : applyPatch(seat.state, data.patch);
-      seat.tick = data.tick;
-      seat.listeners.tell("state", seat.state, seat.tick);
+      const state = action === ROOMS.state ? data.state : applyPatch(seat.state, data.patch);
+      this.show({ room, tick: data.tick, state });
+    }
+  }
+
+  /** @param {import("./state-decoder.js").Update} update */
+  show({ room, tick, state }) {
+    const seat = this.#seats.get(room);
+    if (seat) {
+      seat.state = state;
+      seat.tick = tick;
+      seat.listeners.tell("entities", state);
+      seat.listeners.tell("state", state, tick);
     }
   }
 
@@ -99,6 +114,7 @@ export class Seats {
       seat.closed = closed;
       this.#seats.delete(seat.id);
       this.rooms.delete(seat.id);
+      this.#onEnd(seat.id);
       seat.listeners.tell("closed", closed);
     }
   }

@@ -1,6 +1,6 @@
 import { hasCode, TactusError } from "./error.js";
 import { Link } from "./link.js";
-import { SESSION } from "./protocol.js";
+import { DELTAS, SESSION } from "./protocol.js";
 import { failureOf } from "./requests.js";
 
 /** @import { Envelope } from "./protocol.js" */
@@ -16,8 +16,12 @@ import { failureOf } from "./requests.js";
  *   missed push follows but the closes of the `ended` rooms
  * @property {() => void} onResync
  * @property {(push: Envelope) => void} onPush
+ * @property {(update: import("./state-decoder.js").Update) => void} onState
  * @property {(failure: TactusError) => void} onError
  */
+
+/** A bad message within this many milliseconds of the last is taken to be the same fault. */
+const FAULT_MEMORY = 60_000;
 
 /** Keeps a player online across links: it reconnects, resumes, and if need be logs in again. */
 export class Session {
@@ -40,6 +44,8 @@ export class Session {
   #heartbeat = 5000;
   #loginsUnderWay = 0;
   #failedTries = 0;
+  #faults = 0;
+  #lastFaultAt = -Infinity;
   #lastTrouble = "no answer";
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #nextTry;
@@ -68,7 +74,7 @@ export class Session {
     this.#loginsUnderWay++;
     try {
       await this.#requests.ask(
-        { type: SESSION.type, action: SESSION.login, data },
+        { type: SESSION.type, action: SESSION.login, data: this.#withDeltas(data) },
         {
           repeatable: !data.create,
           accept: (welcome) => {
@@ -94,6 +100,11 @@ export class Session {
     }
   }
 
+  /** @param {string} room one that has ended */
+  forgetState(room) {
+    this.#link.forgetState(room);
+  }
+
   /** @param {TactusError} why */
   close(why) {
     if (this.status !== "closed") {
@@ -110,6 +121,8 @@ export class Session {
     return new Link(this.#url, this.#settings, {
       onOpen: () => (this.#token ? this.#comeBack(this.#link) : this.#goOnline()),
       onEnvelope: (envelope) => this.#receive(envelope),
+      onState: this.#observer.onState,
+      onBadMessage: (cause) => this.#noteFault(cause),
       onLost: (cause) => this.#retry(cause),
       onRoundTrip: (millis) => {
         this.roundTrip = millis;
@@ -130,6 +143,19 @@ export class Session {
     } else {
       this.#observer.onError(failureOf(envelope));
     }
+  }
+
+  /**
+   * A resume succeeds even if the fault then comes again, so the backoff goes on from the last one.
+   *
+   * @param {string} cause
+   */
+  #noteFault(cause) {
+    const now = performance.now();
+    this.#faults = now - this.#lastFaultAt < FAULT_MEMORY ? this.#faults + 1 : 0;
+    this.#lastFaultAt = now;
+    this.#failedTries = Math.max(this.#failedTries, this.#faults);
+    this.#observer.onError(new TactusError(502, "bad_push", `Reconnecting, since ${cause}.`));
   }
 
   /** @param {string} cause */
@@ -196,7 +222,15 @@ export class Session {
         this.#observer.onResync();
       }
     };
-    return this.#requests.ask({ type: SESSION.type, action, data }, { via, accept });
+    return this.#requests.ask(
+      { type: SESSION.type, action, data: this.#withDeltas(data) },
+      { via, accept },
+    );
+  }
+
+  /** @param {object} data of a login or a resume */
+  #withDeltas(data) {
+    return this.#settings.jsonState ? data : { ...data, deltas: DELTAS };
   }
 
   /**

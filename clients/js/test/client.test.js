@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { WebSocket } from "ws";
 import { Client, TactusError } from "../src/tactus.js";
-import { connect, guest, heard } from "./support/clients.js";
+import { connect, guest, heard, tapped } from "./support/clients.js";
 import {
   ANNOUNCE,
   COUNT,
@@ -15,6 +15,7 @@ import {
   REFUSE,
   WELCOME,
 } from "./support/probe.js";
+import { randomViews } from "./support/random.js";
 import { Server } from "./support/server.js";
 import { until } from "./support/until.js";
 
@@ -186,17 +187,27 @@ describe("rooms", () => {
     assert.deepEqual(reasons, ["not_now"]);
   });
 
-  test("the server's patches rebuild any state", async (t) => {
-    const client = await guest(t, server);
-    const statuses = heard((listener) => client.onStatus(listener));
-    const room = await client.create("board");
-    const next = randomValues(20_240_229);
-    for (let round = 0; round < 300; round++) {
-      const drawing = { steady: "x".repeat(2000), changing: next() };
-      await room.request(DRAW, drawing);
-      assert.deepEqual(room.state.drawing, drawing);
+  test("deltas and patches each rebuild any state, in the same room", async (t) => {
+    const [binary, json] = [tapped(), tapped()];
+    const ann = await guest(t, server, { WebSocket: binary.WebSocket });
+    const bob = await guest(t, server, { WebSocket: json.WebSocket, jsonState: true });
+    const statuses = heard((listener) => [ann, bob].forEach((one) => one.onStatus(listener)));
+    const anns = await ann.create("board");
+    const bobs = await bob.join(anns.id);
+    const steady = { text: "x".repeat(2000) };
+    await anns.request(DRAW, { steady });
+    const first = anns.state.drawing.steady;
+    const next = randomViews(20_240_229);
+    for (let round = 0; round < 500; round++) {
+      const drawing = { steady, round, changing: next() };
+      await Promise.all([anns.request(DRAW, drawing), bobs.request(DRAW, drawing)]);
+      assert.deepEqual(anns.state.drawing, drawing);
+      assert.deepEqual(bobs.state.drawing, drawing);
     }
-    assert.deepEqual(statuses, [], "a patch that didn't fit would have dropped the link");
+    assert.equal(anns.state.drawing.steady, first);
+    assert.deepEqual(statuses, [], "a change that didn't fit would have dropped the link");
+    assert.deepEqual(binary.seen, { wholeFrames: 1, deltas: 501, states: 0, patches: 0 });
+    assert.deepEqual(json.seen, { wholeFrames: 0, deltas: 0, states: 1, patches: 501 });
   });
 
   test("the matchmaker seats two players, and skips one who cancelled", async (t) => {
@@ -217,23 +228,3 @@ describe("rooms", () => {
     await Promise.all([assert.rejects(waiting, TactusError), client.logout()]);
   });
 });
-
-/**
- * Nested values with few and awkward keys, so that one often overlaps the next.
- *
- * @param {number} seed
- */
-function randomValues(seed) {
-  /** @param {number} bound */
-  const below = (bound) => (seed = (seed * 48_271) % 2_147_483_647) % bound;
-  const keys = ["a", "", "~0/", "0", "-", "__proto__"];
-  /** @type {(depth: number) => unknown} */
-  const value = (depth) => {
-    if (depth === 0 || below(8) === 0) {
-      return [1, 2, "text", true, null][below(5)];
-    }
-    const members = Array.from({ length: below(5) }, () => value(depth - 1));
-    return depth === 2 ? members : Object.fromEntries(members.map((one) => [keys[below(6)], one]));
-  };
-  return () => value(3);
-}

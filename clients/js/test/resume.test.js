@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { WebSocket } from "ws";
 import { Cable } from "./support/cable.js";
-import { connect, guest, heard } from "./support/clients.js";
+import { connect, guest, heard, tapped } from "./support/clients.js";
 import { COUNT, EARN, ECHO, FINISH, NUMBER, PROBE, PUSH_TO } from "./support/probe.js";
 import { Server } from "./support/server.js";
 import { until } from "./support/until.js";
@@ -39,7 +39,10 @@ async function scene(t, options) {
 }
 
 test("a resume brings each missed push once, and the room's state", async (t) => {
-  const { cable, ann, anns, bobs, statuses, resyncs, numbers, pushToAnn, cut } = await scene(t);
+  const { WebSocket, seen } = tapped();
+  const { cable, ann, anns, bobs, statuses, resyncs, numbers, pushToAnn, cut } = await scene(t, {
+    WebSocket,
+  });
   await pushToAnn(2);
   await until(() => numbers.length === 2);
   await cut();
@@ -54,6 +57,7 @@ test("a resume brings each missed push once, and the room's state", async (t) =>
   assert.deepEqual(numbers, [1, 2, 1, 2, 3]);
   assert.deepEqual([statuses, resyncs], [["reconnecting", "online"], []]);
   assert.equal(ann.rooms.get(anns.id), anns);
+  assert.deepEqual([seen.wholeFrames, seen.states, seen.patches], [2, 0, 0]);
 });
 
 test("when answers are lost, keyed requests apply once and others fail", async (t) => {

@@ -43,3 +43,24 @@ export function heard(subscribe) {
   subscribe((value) => values.push(value));
   return values;
 }
+
+/** A WebSocket for a client's options, and the count of each form of state that has come on it. */
+export function tapped() {
+  const seen = { wholeFrames: 0, deltas: 0, states: 0, patches: 0 };
+  class Tapped extends WebSocket {
+    /** @param {string} url */
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", ({ data }) => {
+        if (data instanceof ArrayBuffer) {
+          seen[new Uint8Array(data)[3] < 128 ? "deltas" : "wholeFrames"]++;
+        } else {
+          const { type, action } = JSON.parse(`${data}`);
+          seen.states += Number(type === 1002 && action === 100);
+          seen.patches += Number(type === 1002 && action === 101);
+        }
+      });
+    }
+  }
+  return { WebSocket: Tapped, seen };
+}

@@ -160,7 +160,10 @@ public final class Client implements AutoCloseable {
     return session.announcementListeners.add(listener);
   }
 
-  /** Hears the failures that have no future: of a {@code send}, or of the way back after a cut. */
+  /**
+   * Hears the failures that have no future: of a {@code send}, of the way back after a cut, and of
+   * a message from the server that makes no sense, after which the client resumes.
+   */
   public Subscription onError(Consumer<ClientException> listener) {
     return connection.errorListeners.add(listener);
   }

@@ -20,11 +20,16 @@ final class Connection implements Transport.Events {
 
     void onPush(Incoming push);
 
+    void onState(StateDecoder.Update update);
+
     /** A socket has ended, and all that depended on it has failed. */
     void onOffline();
 
     void onClosed(ClientException why);
   }
+
+  /** A bad message within this time of the last is taken to be the same fault. */
+  private static final Duration FAULT_MEMORY = Duration.ofMinutes(1);
 
   final Listeners<Status> statusListeners = new Listeners<>();
   final Listeners<ClientException> errorListeners = new Listeners<>();
@@ -36,7 +41,14 @@ final class Connection implements Transport.Events {
   private final Duration silenceTimeout;
   private final Duration giveUpAfter;
   private final Backoff backoff;
+
+  /** A resume resets the other backoff, and succeeds even if the fault then comes again. */
+  private final Backoff faultBackoff;
+
   private final Requests requests;
+  private StateDecoder states = new StateDecoder();
+  private long lastBadMessageAt;
+  private boolean isEndingForBadMessage;
   private volatile Status status = Status.CONNECTING;
   private @Nullable Transport transport;
   private Loop.Timer retry = Loop.Timer.NONE;
@@ -52,6 +64,7 @@ final class Connection implements Transport.Events {
     this.silenceTimeout = options.silenceTimeout;
     this.giveUpAfter = options.giveUpAfter;
     this.backoff = new Backoff(options.firstBackoff, options.maxBackoff);
+    this.faultBackoff = new Backoff(options.firstBackoff, options.maxBackoff);
     this.requests = new Requests(loop, options, dialer.maxFrameBytes());
   }
 
@@ -124,11 +137,16 @@ final class Connection implements Transport.Events {
   @Override
   public void onFrame(byte[] frame) {
     framesHeard++;
+    if (StateDecoder.isStateFrame(frame)) {
+      onStateFrame(frame);
+      return;
+    }
     Incoming envelope;
     try {
       envelope = codec.decode(frame);
     } catch (IOException broken) {
-      drop("what it sent is no " + codec + " envelope; check the listener's codec and framing");
+      onBadMessage(
+          "what it sent is no " + codec + " envelope; check the listener's codec and framing");
       return;
     }
     if (envelope.isPush()) {
@@ -138,6 +156,36 @@ final class Connection implements Transport.Events {
     } else if (!envelope.isReply()) {
       errorListeners.tell(envelope.failure());
     }
+  }
+
+  private void onStateFrame(byte[] frame) {
+    StateDecoder.Update update;
+    try {
+      update = states.read(frame);
+    } catch (IllegalArgumentException bad) {
+      onBadMessage("it sent a bad state frame: " + bad.getMessage());
+      return;
+    }
+    if (update != null) {
+      owner.onState(update);
+    }
+  }
+
+  void forgetState(String room) {
+    states.forget(room);
+  }
+
+  /** Gives up on the socket, since a resume brings each room's whole state. */
+  @Override
+  public void onBadMessage(String cause) {
+    if (loop.nanos() - lastBadMessageAt > FAULT_MEMORY.toNanos()) {
+      faultBackoff.reset();
+    }
+    lastBadMessageAt = loop.nanos();
+    errorListeners.tell(new ClientException(502, "bad_push", dialer.name() + ": " + cause));
+    isEndingForBadMessage = true;
+    drop(cause);
+    isEndingForBadMessage = false;
   }
 
   /** Gives up on the socket, if there is one, as if it had been cut. */
@@ -150,13 +198,14 @@ final class Connection implements Transport.Events {
   @Override
   public void onEnd(String cause) {
     transport = null;
+    states = new StateDecoder();
     lastFault = dialer.name() + ": " + cause;
     ClientException why = new ClientException(503, "disconnected", lastFault);
     if (owner.hasSession()) {
       if (status == Status.ONLINE) {
         patience = loop.after(giveUpAfter, this::giveUp);
       }
-      retry = loop.after(backoff.next(), this::dial);
+      retry = loop.after((isEndingForBadMessage ? faultBackoff : backoff).next(), this::dial);
       setStatus(Status.RECONNECTING);
       requests.onConnectionLost(why);
     } else {

@@ -5,6 +5,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 
 /** The operations of RFC 6902 that a server sends: add, remove and replace. */
 final class JsonPatch {
@@ -13,15 +16,17 @@ final class JsonPatch {
   private JsonPatch() {}
 
   /**
-   * Returns the patched state, and leaves both arguments as they were.
+   * Returns the patched state, which shares with the old one all that the patch didn't touch. Both
+   * arguments are left as they were.
    *
    * @throws IllegalArgumentException if the patch doesn't fit the state
    */
   static JsonNode apply(JsonNode state, JsonNode patch) {
     // Under a holder, the whole state is replaced as any member is.
-    ObjectNode holder = JsonNodeFactory.instance.objectNode().set("state", state.deepCopy());
+    ObjectNode holder = JsonNodeFactory.instance.objectNode().set("state", state);
+    Set<JsonNode> copies = Collections.newSetFromMap(new IdentityHashMap<>());
     for (JsonNode operation : patch) {
-      if (!tryApply(operation, holder)) {
+      if (!tryApply(operation, holder, copies)) {
         throw new IllegalArgumentException(
             "can't %s %s".formatted(operation.path("op").asText(), operation.path("path")));
       }
@@ -29,7 +34,7 @@ final class JsonPatch {
     return holder.path("state");
   }
 
-  private static boolean tryApply(JsonNode operation, ObjectNode holder) {
+  private static boolean tryApply(JsonNode operation, ObjectNode holder, Set<JsonNode> copies) {
     String op = operation.path("op").asText();
     boolean removes = op.equals("remove") || op.equals("replace");
     boolean adds = op.equals("add") || op.equals("replace");
@@ -40,8 +45,8 @@ final class JsonPatch {
     if (removes && holder.at(path).isMissingNode()) {
       return false;
     }
-    JsonNode parent = holder.at(path.head());
-    JsonNode value = operation.path("value").deepCopy();
+    JsonNode parent = copyDownTo(path.head(), holder, copies);
+    JsonNode value = operation.path("value");
     String name = path.last().getMatchingProperty();
     if (parent instanceof ObjectNode object) {
       if (adds) {
@@ -62,5 +67,28 @@ final class JsonPatch {
       array.insert(index, value);
     }
     return true;
+  }
+
+  /** Replaces each container on the path with a shallow copy, unless it is one of those. */
+  private static JsonNode copyDownTo(JsonPointer path, JsonNode holder, Set<JsonNode> copies) {
+    JsonNode parent = holder;
+    for (JsonPointer rest = path; !rest.matches(); rest = rest.tail()) {
+      String name = rest.getMatchingProperty();
+      JsonNode child = parent.isArray() ? parent.path(rest.getMatchingIndex()) : parent.path(name);
+      if (child.isContainerNode() && !copies.contains(child)) {
+        child =
+            child instanceof ArrayNode list
+                ? list.arrayNode().addAll(list)
+                : JsonNodeFactory.instance.objectNode().setAll((ObjectNode) child);
+        copies.add(child);
+        if (parent instanceof ArrayNode list) {
+          list.set(rest.getMatchingIndex(), child);
+        } else {
+          ((ObjectNode) parent).set(name, child);
+        }
+      }
+      parent = child;
+    }
+    return parent;
   }
 }

@@ -12,6 +12,7 @@ public final class Options {
   Codec codec = Codec.JSON;
   Framing framing = Framing.PACK;
   int packFlag;
+  boolean jsonState;
   int maxFrameBytes = 262_144;
   int maxPending = 1024;
   Duration requestTimeout = Duration.ofSeconds(15);
@@ -37,6 +38,12 @@ public final class Options {
   public Options packFlag(int flag) {
     require(flag >= 0 && flag <= 1023, "packFlag must be from 0 to 1023");
     packFlag = flag;
+    return this;
+  }
+
+  /** Whether to ask for state as JSON, which is easier to read in a capture. Default: false. */
+  public Options jsonState(boolean value) {
+    jsonState = value;
     return this;
   }
 

@@ -4,6 +4,9 @@ package dev.tactus.client;
 final class Protocol {
   static final int VERSION = 1;
 
+  /** The version of binary state that a login or a resume asks for. */
+  static final int DELTAS = 1;
+
   static final int SESSION = 1001;
   static final int PING = 1;
   static final int LOGIN = 2;

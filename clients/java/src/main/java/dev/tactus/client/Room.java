@@ -58,6 +58,7 @@ public final class Room {
   private final Connection connection;
   private final Seats seats;
   private final Pushes pushes;
+  private final Listeners<View> entityListeners = new Listeners<>();
   private final Listeners<View> stateListeners = new Listeners<>();
   private final Listeners<Position> positionListeners = new Listeners<>();
   private final Listeners<Closed> closeListeners = new Listeners<>();
@@ -85,7 +86,7 @@ public final class Room {
     return code;
   }
 
-  /** The latest state, with all patches applied. It is absent until the first arrives. */
+  /** The latest state. It is absent until the first arrives. */
   public Data state() {
     View latest = view;
     return latest == null ? Data.NONE : latest.state();
@@ -121,6 +122,21 @@ public final class Room {
   public Subscription onState(ObjLongConsumer<Data> listener) {
     return stateListeners.add(
         seen -> listener.accept(seen.state(), seen.tick()), loop, () -> Stream.ofNullable(view));
+  }
+
+  /**
+   * Hears the entities of a map or a list in the state as they are added, changed and removed. The
+   * listeners begin together, so none misses an entity that another has heard of.
+   */
+  public Subscription watch(Entities<?> entities) {
+    EntityWatcher<?> watcher = new EntityWatcher<>(entities);
+    Subscription states =
+        entityListeners.add(
+            seen -> watcher.onState(seen.state().asTree()), loop, () -> Stream.ofNullable(view));
+    return () -> {
+      watcher.stop();
+      states.cancel();
+    };
   }
 
   /** Hears the room's pushes of this action. See {@link Client#onPush} for earlier ones. */
@@ -176,6 +192,7 @@ public final class Room {
   void show(JsonNode state, long tick) {
     View next = new View(Data.ofTree(state), tick);
     view = next;
+    entityListeners.tell(next);
     stateListeners.tell(next);
   }
 

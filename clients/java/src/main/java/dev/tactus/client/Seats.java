@@ -104,6 +104,13 @@ final class Seats {
     }
   }
 
+  void onState(StateDecoder.Update update) {
+    Room room = rooms.get(update.room());
+    if (room != null) {
+      room.show(update.state(), update.tick());
+    }
+  }
+
   private boolean noteEnd(String end) {
     if (ends.contains(end)) {
       return false;
@@ -141,6 +148,7 @@ final class Seats {
 
   private void close(Room room, Room.Closed how) {
     if (rooms.remove(room.id(), room)) {
+      connection.forgetState(room.id());
       room.end(how);
     }
   }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
@@ -23,8 +24,6 @@ final class Session implements Connection.Owner {
       @JsonProperty("heartbeat_ms") long heartbeatMillis,
       boolean resync) {}
 
-  private record Resume(String resume, long seq) {}
-
   /** Who is logged in, and the two ways back in. */
   private record Login(String player, String token, Data credentials) {}
 
@@ -37,6 +36,7 @@ final class Session implements Connection.Owner {
   final Listeners<String> announcementListeners = new Listeners<>();
   final Listeners<String> resyncListeners = new Listeners<>();
 
+  private final boolean wantsDeltas;
   private volatile @Nullable Login login;
   private long lastSeq;
 
@@ -46,6 +46,7 @@ final class Session implements Connection.Owner {
     seats = new Seats(loop, connection);
     tickets = new Tickets(connection, seats);
     pushes = new Pushes(loop);
+    wantsDeltas = !options.jsonState;
   }
 
   /** Safe on any thread, as are the two below. */
@@ -58,11 +59,15 @@ final class Session implements Connection.Owner {
     if (!(Data.of(credentials).as(JsonNode.class) instanceof ObjectNode fields)) {
       throw new IllegalArgumentException("credentials are an object with a method and its fields");
     }
-    Outgoing first =
-        Outgoing.of(Protocol.SESSION, Protocol.LOGIN, fields.put("protocol", Protocol.VERSION));
+    fields.put("protocol", Protocol.VERSION);
+    Outgoing first = Outgoing.of(Protocol.SESSION, Protocol.LOGIN, withDeltas(fields));
     // An account is made once: asking again would be refused, its name being taken.
     Data again = Data.of(fields.without("create"));
     return connection.request(first, reply -> begin(reply.as(Welcome.class), again, true));
+  }
+
+  private ObjectNode withDeltas(ObjectNode fields) {
+    return wantsDeltas ? fields.put("deltas", Protocol.DELTAS) : fields;
   }
 
   CompletableFuture<Void> logout() {
@@ -123,8 +128,10 @@ final class Session implements Connection.Owner {
       connection.goOnline();
       return;
     }
+    ObjectNode resume =
+        JsonNodeFactory.instance.objectNode().put("resume", last.token()).put("seq", lastSeq);
     connection
-        .control(Protocol.RESUME, new Resume(last.token(), lastSeq))
+        .control(Protocol.RESUME, withDeltas(resume))
         .thenApply(reply -> reply.as(Welcome.class))
         .thenApply(welcome -> comeBack(welcome, last, welcome.resync()))
         .exceptionallyCompose(
@@ -170,10 +177,13 @@ final class Session implements Connection.Owner {
     try {
       route(push);
     } catch (IllegalArgumentException misfit) {
-      // A resume brings each room's whole state.
-      connection.errorListeners.tell(new ClientException(502, "bad_push", misfit.toString()));
-      connection.drop("it sent a push that makes no sense");
+      connection.onBadMessage("it sent a push that makes no sense: " + misfit.getMessage());
     }
+  }
+
+  @Override
+  public void onState(StateDecoder.Update update) {
+    seats.onState(update);
   }
 
   private void route(Incoming push) {

@@ -21,6 +21,9 @@ abstract class Transport {
 
     void onFrame(byte[] frame);
 
+    /** The server has sent what can't be read. This must abort the transport. */
+    void onBadMessage(String cause);
+
     void onEnd(String cause);
   }
 
@@ -95,6 +98,12 @@ abstract class Transport {
   final void receive(byte[] frame) {
     if (!ended) {
       events.onFrame(frame);
+    }
+  }
+
+  final void refuse(String cause) {
+    if (!ended) {
+      events.onBadMessage(cause);
     }
   }
 

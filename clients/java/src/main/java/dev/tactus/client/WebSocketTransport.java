@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** One envelope a WebSocket message. */
+/** One envelope or state frame a WebSocket message. */
 final class WebSocketTransport extends Transport {
   static final int MAX_MESSAGE_BYTES = 16 << 20;
 
@@ -97,7 +97,7 @@ final class WebSocketTransport extends Transport {
     private void add(byte[] part, boolean last, WebSocket from) {
       message.writeBytes(part);
       if (message.size() > MAX_MESSAGE_BYTES) {
-        loop.execute(() -> abort("the server sent a message of over 16 MiB"));
+        loop.execute(() -> refuse("it sent a message of over 16 MiB"));
       } else if (!last) {
         from.request(1);
       } else {

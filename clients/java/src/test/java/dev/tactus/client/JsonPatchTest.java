@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -41,6 +42,21 @@ class JsonPatchTest {
           """)
   void anOperationApplies(String state, String op, String path, String patched) {
     assertThat(apply(state, op, path)).isEqualTo(json(patched));
+  }
+
+  @Test
+  void theNewStateSharesWhatIsUntouchedAndNeitherArgumentChanges() {
+    String before = "{'a':[{'x':1},{'x':2}],'b':{}}";
+    String operations =
+        "[{'op':'replace','path':'/a/1/x','value':3},{'op':'add','path':'/c','value':[]},"
+            + "{'op':'add','path':'/c/0','value':4}]";
+    JsonNode state = json(before);
+    JsonNode patch = json(operations);
+    JsonNode patched = JsonPatch.apply(state, patch);
+    assertThat(patched).isEqualTo(json("{'a':[{'x':1},{'x':3}],'b':{},'c':[4]}"));
+    assertThat(patched.at("/a/0")).isSameAs(state.at("/a/0"));
+    assertThat(state).isEqualTo(json(before));
+    assertThat(patch).isEqualTo(json(operations));
   }
 
   @ParameterizedTest

@@ -32,13 +32,13 @@ class ResumeTest extends ClientFixture {
     push(2);
     cutAndRedial();
     assertThat(server.answer(1001, 3, welcome("t2", "'rooms':[]")))
-        .isEqualTo(json("{'resume':'t1','seq':2}"));
+        .isEqualTo(json("{'resume':'t1','seq':2,'deltas':1}"));
     push(2);
     push(3);
     assertThat(heard).containsExactly(1, 2, Status.RECONNECTING, Status.ONLINE, 3);
     cutAndRedial();
     assertThat(server.answer(1001, 3, welcome("t3", "'rooms':[],'resync':true")))
-        .isEqualTo(json("{'resume':'t2','seq':3}"));
+        .isEqualTo(json("{'resume':'t2','seq':3,'deltas':1}"));
     push(1);
     assertThat(heard).endsWith(Status.ONLINE, "resync", 1);
   }
@@ -86,7 +86,7 @@ class ResumeTest extends ClientFixture {
     cutAndRedial();
     server.refuse(server.take(1001, 3), 401, "bad_resume");
     assertThat(server.answer(1001, 2, welcome("t2", "'rooms':['r1','r3']")))
-        .isEqualTo(json("{'method':'password','name':'ann','protocol':1}"));
+        .isEqualTo(json("{'method':'password','name':'ann','protocol':1,'deltas':1}"));
     assertThat(client.rooms()).containsOnlyKeys("r1", "r3").containsEntry("r1", kept);
     assertThat(heard).containsExactly("r2 seat_lost no data");
     assertThat(client.status()).isEqualTo(Status.ONLINE);

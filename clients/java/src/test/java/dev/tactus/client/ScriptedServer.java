@@ -101,7 +101,11 @@ final class ScriptedServer {
   }
 
   void say(String frame) {
-    socket.receive(frame.replace('\'', '"').getBytes(UTF_8));
+    say(frame.replace('\'', '"').getBytes(UTF_8));
+  }
+
+  void say(byte[] frame) {
+    socket.receive(frame);
     loop.settle();
   }
 

@@ -59,6 +59,11 @@ class WebSocketTransportTest {
           }
 
           @Override
+          public void onBadMessage(String cause) {
+            events.add("bad: " + cause);
+          }
+
+          @Override
           public void onEnd(String cause) {
             events.add(cause);
           }
@@ -113,6 +118,24 @@ class WebSocketTransportTest {
         clock.advance(Transport.LINGER);
         assertThat(socket.getInputStream().read()).isEqualTo(-1);
         assertThat(events).containsExactly("open");
+      }
+    }
+  }
+
+  @Test
+  void aMessageOfOver16MibIsABadOne() throws Exception {
+    try (ServerSocket server = listen()) {
+      Transport transport = dial(server, Duration.ofSeconds(30));
+      try (Socket socket = accept(server)) {
+        upgrade(socket);
+        tasks.take().run();
+        int length = WebSocketTransport.MAX_MESSAGE_BYTES + 1;
+        ByteBuffer message =
+            ByteBuffer.allocate(10 + length).putShort((short) 0x827f).putLong(length);
+        socket.getOutputStream().write(message.array());
+        tasks.take().run();
+        assertThat(events).containsExactly("open", "bad: it sent a message of over 16 MiB");
+        transport.release();
       }
     }
   }
