@@ -1,19 +1,32 @@
 package dev.tactus.testkit;
 
+import static io.fabric8.zjsonpatch.DiffFlags.OMIT_COPY_OPERATION;
+import static io.fabric8.zjsonpatch.DiffFlags.OMIT_MOVE_OPERATION;
+import static io.fabric8.zjsonpatch.DiffFlags.OMIT_VALUE_ON_REMOVE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.api.Player;
+import dev.tactus.client.StateDecoder;
 import dev.tactus.core.session.Protocol;
+import io.fabric8.zjsonpatch.JsonDiff;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A client of a {@link TestNode}. It speaks the real JSON envelope. */
+/**
+ * A client of a {@link TestNode}. It speaks the real JSON envelope, and decodes binary state as the
+ * Java client does.
+ */
 public final class TestClient implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
@@ -29,18 +42,42 @@ public final class TestClient implements AutoCloseable {
 
   private record Welcome(Player player, String resume, List<String> rooms, boolean resync) {}
 
+  private record Push(int type, int action, String room, Supplier<@Nullable JsonNode> data) {}
+
   final TestNode node;
   private final Map<Integer, Reply> replies = new HashMap<>();
-  private final List<JsonNode> pushes = new ArrayList<>();
+  private final List<Push> pushes = new ArrayList<>();
   private final Map<String, TestRoom> rooms = new HashMap<>();
   private MemoryLink link;
   private @Nullable Welcome welcome;
   private int lastIndex;
   private long lastSeq;
+  private int deltas;
 
   TestClient(TestNode node) {
     this.node = node;
-    this.link = node.link(this::receive);
+    this.link = connect();
+  }
+
+  private MemoryLink connect() {
+    StateDecoder states = new StateDecoder();
+    return node.link(
+        frame -> {
+          if (StateDecoder.isStateFrame(frame)) {
+            receive(requireNonNull(states.read(frame), "a delta has come before its whole state"));
+          } else {
+            receive(node.values.tree(frame));
+          }
+        });
+  }
+
+  /** Logs in as a guest, who asks for this version of binary state from now on, or 0 for JSON. */
+  TestClient logIn(String name, int deltas) {
+    this.deltas = deltas;
+    Map<String, Object> login =
+        Map.of("method", "guest", "device", "the test device of " + name, "deltas", deltas);
+    request(Protocol.SESSION, Protocol.LOGIN, login, Void.class);
+    return this;
   }
 
   /** Sends a request and returns its reply's data. A failure is an {@link AssertionError}. */
@@ -108,20 +145,23 @@ public final class TestClient implements AutoCloseable {
     return welcome;
   }
 
-  /** Takes the data of the pushes of this type and action that have come since the last call. */
+  /**
+   * Takes the data of the pushes of this type and action that have come since the last call. A
+   * frame of binary state counts as the push that it replaces: a whole state, or a patch.
+   */
   public <T> List<T> pushes(int type, int action, Class<T> dataType) {
     return pushes(type, action, null, dataType);
   }
 
   <T> List<T> pushes(int type, int action, @Nullable String room, Class<T> dataType) {
     node.settle();
-    Predicate<JsonNode> wanted =
+    Predicate<Push> wanted =
         push ->
-            push.path("type").asInt() == type
-                && push.path("action").asInt() == action
-                && (room == null || push.path("room").asText().equals(room));
+            push.type() == type
+                && push.action() == action
+                && (room == null || push.room().equals(room));
     List<T> taken =
-        pushes.stream().filter(wanted).map(push -> node.read(push.get("data"), dataType)).toList();
+        pushes.stream().filter(wanted).map(push -> node.read(push.data().get(), dataType)).toList();
     pushes.removeIf(wanted);
     return taken;
   }
@@ -174,9 +214,11 @@ public final class TestClient implements AutoCloseable {
 
   /** Resumes the session on a new connection. The old one is left as it is. */
   public Reply resume() {
-    link = node.link(this::receive);
+    link = connect();
     return request(
-        Protocol.SESSION, Protocol.RESUME, Map.of("resume", welcome().resume(), "seq", lastSeq));
+        Protocol.SESSION,
+        Protocol.RESUME,
+        Map.of("resume", welcome().resume(), "seq", lastSeq, "deltas", deltas));
   }
 
   /** Cuts the connection. */
@@ -191,8 +233,25 @@ public final class TestClient implements AutoCloseable {
     link.sever();
   }
 
-  private void receive(byte[] frame) {
-    JsonNode envelope = node.values.tree(frame);
+  private void receive(StateDecoder.Update update) {
+    JsonNode before = room(update.room()).show(update.state(), update.isWhole());
+    Supplier<@Nullable JsonNode> data =
+        () -> {
+          ObjectNode fields = JsonNodeFactory.instance.objectNode().put("tick", update.tick());
+          return update.isWhole()
+              ? fields.set("state", update.state())
+              : fields.set(
+                  "patch",
+                  JsonDiff.asJson(
+                      before,
+                      update.state(),
+                      EnumSet.of(OMIT_MOVE_OPERATION, OMIT_COPY_OPERATION, OMIT_VALUE_ON_REMOVE)));
+        };
+    int action = update.isWhole() ? Protocol.STATE : Protocol.PATCH;
+    pushes.add(new Push(Protocol.ROOMS, action, update.room(), data));
+  }
+
+  private void receive(JsonNode envelope) {
     int type = envelope.path("type").asInt();
     int action = envelope.path("action").asInt();
     if (envelope.has("code")) {
@@ -205,7 +264,7 @@ public final class TestClient implements AutoCloseable {
       return;
     }
     lastSeq = envelope.path("seq").asLong(lastSeq);
-    pushes.add(envelope);
+    pushes.add(new Push(type, action, envelope.path("room").asText(), () -> envelope.get("data")));
     if (type == Protocol.ROOMS) {
       room(envelope.path("room").asText()).receive(action, envelope.path("data").deepCopy());
     }

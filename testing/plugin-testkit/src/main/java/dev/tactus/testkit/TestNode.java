@@ -116,8 +116,7 @@ public final class TestNode implements AutoCloseable {
   /** Opens a connection and logs in as a guest. The same name is the same player. */
   public TestClient login(String name) {
     TestClient client = connect();
-    Map<String, String> login = Map.of("method", "guest", "device", "the test device of " + name);
-    client.request(Protocol.SESSION, Protocol.LOGIN, login, Void.class);
+    client.logIn(name, Protocol.DELTAS);
     return client;
   }
 

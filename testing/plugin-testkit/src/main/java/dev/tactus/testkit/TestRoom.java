@@ -89,13 +89,20 @@ public final class TestRoom {
     return client.request(Protocol.ROOMS, Protocol.LEAVE, Map.of("room", id));
   }
 
+  /** Returns the state that this one replaces. */
+  @Nullable JsonNode show(JsonNode next, boolean isWhole) {
+    JsonNode before = state;
+    state = next;
+    if (isWhole) {
+      closedPush = null;
+    }
+    return before;
+  }
+
   void receive(int action, JsonNode data) {
     switch (action) {
-      case Protocol.STATE -> {
-        state = data.get("state");
-        closedPush = null;
-      }
-      case Protocol.PATCH -> state = JsonPatch.apply(data.get("patch"), requireNonNull(state));
+      case Protocol.STATE -> show(data.get("state"), true);
+      case Protocol.PATCH -> show(JsonPatch.apply(data.get("patch"), requireNonNull(state)), false);
       case Protocol.CLOSED -> closedPush = data;
       case Protocol.PAUSED -> isPaused = data.path("paused").asBoolean();
       default -> {}

@@ -26,7 +26,11 @@ class BudgetTest extends NodeFixture {
   @BeforeEach
   void startNode() {
     node = builder.plugin("swarms", Swarms.class).verifyMatches().start();
-    ann = node.login("ann");
+    ann = jsonClient("ann");
+  }
+
+  private TestClient jsonClient(String name) {
+    return node.connect().logIn(name, 0);
   }
 
   /** The bytes of state that the client has got since the last call. */
@@ -50,7 +54,7 @@ class BudgetTest extends NodeFixture {
   void aJoinIntoAStillWorldIsSpreadOverTicks(String kind) {
     TestRoom room = ann.create(kind, null, null);
     assertThat(beesOf(room)).hasSizeLessThan(BEES / 2).contains(new Bee(BEES - 1, 0));
-    TestClient eve = node.login("eve");
+    TestClient eve = jsonClient("eve");
     TestRoom watched = eve.spectate(room.id());
     assertThat(beesOf(watched)).hasSizeLessThan(BEES / 2);
     bytesOf(eve);
@@ -67,7 +71,7 @@ class BudgetTest extends NodeFixture {
   @ValueSource(strings = {"shared", "own", "slow"})
   void eachPlayerGetsWhatWeighsMostForThem(String kind) {
     TestRoom room = ann.create(kind, null, null);
-    TestRoom bobs = node.login("bob").join(room.id());
+    TestRoom bobs = jsonClient("bob").join(room.id());
     node.advance(LONG_ENOUGH);
     room.request(Swarms.FLY, 100);
     node.advance(Duration.ofMillis(200));
@@ -114,7 +118,7 @@ class BudgetTest extends NodeFixture {
       case "congestion" -> ann.setCongested(false);
       default -> {
         node.crash();
-        room = node.login("ann").room(room.id());
+        room = jsonClient("ann").room(room.id());
       }
     }
     node.advance(Duration.ofMillis(150));

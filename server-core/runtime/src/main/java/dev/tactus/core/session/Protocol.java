@@ -5,7 +5,7 @@ public final class Protocol {
   public static final int VERSION = 1;
 
   /** The version of binary state. A client names the highest that it reads. */
-  static final int DELTAS = 1;
+  public static final int DELTAS = 1;
 
   public static final int SESSION = 1001;
   public static final int PING = 1;

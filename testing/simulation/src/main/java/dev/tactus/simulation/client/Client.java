@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tactus.client.StateDecoder;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.simulation.cluster.Cluster;
@@ -51,6 +52,7 @@ public final class Client {
   private final Set<Pending> unanswered = new LinkedHashSet<>();
   private final Map<Integer, Pending> byIndex = new HashMap<>();
   private @Nullable ClientLink link;
+  private StateDecoder states = new StateDecoder();
   private boolean isWelcomed;
   private long connectedAt;
   private @Nullable String token;
@@ -70,7 +72,10 @@ public final class Client {
     disconnect();
     events.log(() -> name + " connects to " + gate);
     link = new ClientLink(gate, events, this::receive, this::reconnectSoon);
+    states = new StateDecoder();
     connectedAt = events.nanos();
+    // A third of the connections take JSON, so a player may change forms at a resume.
+    int deltas = (name.hashCode() + lastIndex) % 3 == 0 ? 0 : Protocol.DELTAS;
     if (token == null) {
       write(
           new Envelope(
@@ -79,7 +84,7 @@ public final class Client {
               ++lastIndex,
               null,
               null,
-              new TreeMap<>(Map.of("method", NameLogin.METHOD, "name", name))));
+              new TreeMap<>(Map.of("method", NameLogin.METHOD, "name", name, "deltas", deltas))));
     } else {
       write(
           new Envelope(
@@ -88,7 +93,7 @@ public final class Client {
               ++lastIndex,
               null,
               null,
-              new TreeMap<>(Map.of("resume", token, "seq", lastSeq))));
+              new TreeMap<>(Map.of("resume", token, "seq", lastSeq, "deltas", deltas))));
     }
   }
 
@@ -173,7 +178,26 @@ public final class Client {
     }
   }
 
+  private void receiveState(byte[] frame) {
+    try {
+      StateDecoder.Update update = states.read(frame);
+      events.log(() -> name + " < " + update);
+      if (update == null) {
+        // This client forgets no channel, so every delta must fit.
+        events.fail(name + " gets a delta before its whole state");
+      } else {
+        seats.onState(update);
+      }
+    } catch (IllegalArgumentException bad) {
+      events.fail(name + " gets a bad state frame: " + bad.getMessage());
+    }
+  }
+
   private void receive(byte[] frame) {
+    if (StateDecoder.isStateFrame(frame)) {
+      receiveState(frame);
+      return;
+    }
     events.log(() -> name + " < " + new String(frame, UTF_8));
     JsonNode envelope;
     try {

@@ -3,6 +3,7 @@ package dev.tactus.simulation.client;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.client.StateDecoder;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.simulation.game.Board;
 import dev.tactus.simulation.game.MatchChecks;
@@ -145,6 +146,14 @@ public final class Seats {
         ended.add(room);
       }
       onGone(room, data);
+    }
+  }
+
+  void onState(StateDecoder.Update update) {
+    if (update.isWhole() || seats.containsKey(update.room())) {
+      show(update.room(), update.state());
+    } else {
+      requireOver(update.room(), "it has no seat for a delta");
     }
   }
 
