@@ -19,7 +19,17 @@ public class Races implements RoomProvider, ServiceProvider {
     return List.of(
         RoomType.of("generated", Step.class, (room, options) -> generated(room)).tickHertz(50),
         RoomType.of("plain", PlainStep.class, (room, options) -> plain(room)).maxSpectators(1),
-        RoomType.of("awkward", Races::awkward).tickHertz(50));
+        RoomType.of("awkward", Races::awkward).tickHertz(50),
+        RoomType.of("mirror", Races::mirror).tickHertz(50).maxSpectators(2));
+  }
+
+  /** Shows whatever it was last sent. */
+  private static Room mirror(RoomContext room) {
+    Map<String, Object> state = new HashMap<>(Map.of("shown", 0));
+    room.state(() -> state);
+    room.on(1, Object.class, (player, shown) -> state.put("shown", shown));
+    room.on(3, Void.class, (player, none) -> room.finish());
+    return new Room() {};
   }
 
   record Cell(int x, int y) {}

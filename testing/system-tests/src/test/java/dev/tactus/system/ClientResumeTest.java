@@ -46,6 +46,7 @@ class ClientResumeTest extends RaceFixture {
       eventually(() -> assertThat(room.state().as(PlainTrack.class)).isEqualTo(track));
       eventually(() -> assertThat(annHeard).hasSize(5).isEqualTo(bobHeard));
       assertThat(ann.rooms()).isEqualTo(Map.of(room.id(), room));
+      assertThat(relay.hasCarriedJsonState()).isFalse();
     }
   }
 

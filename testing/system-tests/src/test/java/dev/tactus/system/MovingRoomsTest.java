@@ -47,6 +47,9 @@ class MovingRoomsTest {
 
   private Path tillJar;
 
+  /** They take binary state in rooms where the others take JSON. */
+  private StateWatchers watchers;
+
   private record Seat(WireClient client, String room) {
     /** Waits while the room is between nodes. */
     long total() {
@@ -86,10 +89,14 @@ class MovingRoomsTest {
     PluginJars.plugin("abacus").resource("Abacus.java").writeTo(maker.dropIn());
     tillJar = PluginJars.plugin("till").resource("Till.java").writeTo(maker.dropIn());
     ClusterProcesses.start(gate, maker, spare);
+    watchers = new StateWatchers(gate.webPort());
   }
 
   @AfterAll
   void stop() throws IOException {
+    if (watchers != null) {
+      watchers.close();
+    }
     if (cluster != null) {
       cluster.close();
     }
@@ -185,12 +192,16 @@ class MovingRoomsTest {
     Seat unsigned = sit("till");
     Map<String, Object> invitation = Map.of("code", codeOfAPrivateRoom(), "join", ANN);
     WireClient invited = guest();
+    watchers.join(recorded.room);
     recorded.add(5);
+    watchers.await(recorded.room, "/0", 5);
     spoilSignature(tillJar);
 
     maker.kill();
 
     assertThat(recorded.total()).isEqualTo(5);
+    watchers.await(recorded.room, "/0", recorded.add(1));
+    watchers.await(recorded.room, "/0", recorded.add(-1));
     assertThat(unrecorded.whyClosed()).isEqualTo("lost");
     assertThat(unsigned.isPaused()).isTrue();
     assertThat(unsigned.client.request(1003, ADD, 1).path("code").asInt()).isEqualTo(503);
@@ -212,6 +223,7 @@ class MovingRoomsTest {
   void aStopUnderTrafficLosesNoMessageAndKeepsTheirOrder() throws IOException {
     maker.start();
     List<Seat> seats = List.of(sit("abacus"), sit("abacus"), sit("abacus"), sit("abacus"));
+    seats.forEach(seat -> watchers.join(seat.room));
     ProcessHandle process = ProcessHandle.of(maker.pid()).orElseThrow();
     AtomicInteger sent = new AtomicInteger();
 
@@ -232,6 +244,7 @@ class MovingRoomsTest {
 
     for (Seat seat : seats) {
       assertThat(seat.total()).isEqualTo(sent.get());
+      watchers.await(seat.room, "/0", sent.get());
       assertThat(spare.log()).contains("Room " + seat.room + " comes from node 3");
       assertThat(seat.unread()).noneMatch(envelope -> envelope.has("code"));
     }

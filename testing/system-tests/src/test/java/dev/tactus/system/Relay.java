@@ -9,6 +9,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
@@ -22,6 +23,7 @@ final class Relay implements AutoCloseable {
   private int target;
   private boolean isCut;
   private volatile boolean losesReplies;
+  private volatile CompletableFuture<Void> stallEnded = CompletableFuture.completedFuture(null);
 
   Relay(int target) throws IOException {
     this.target = target;
@@ -35,6 +37,16 @@ final class Relay implements AutoCloseable {
   /** All that it has passed on, both ways, as one character a byte. */
   String carried() {
     return carried.toString(ISO_8859_1);
+  }
+
+  /** Pushes 100 and 101 have this field on either codec, and no other message has. */
+  boolean hasCarriedJsonState() {
+    return carried().contains("{\"tick\":");
+  }
+
+  /** Reads no more until {@link #mend}, so that the sockets' buffers fill. */
+  void stall() {
+    stallEnded = new CompletableFuture<>();
   }
 
   /** Lets the client's bytes through, and none of the server's. */
@@ -58,6 +70,7 @@ final class Relay implements AutoCloseable {
     target = newTarget;
     isCut = false;
     losesReplies = false;
+    stallEnded.complete(null);
   }
 
   private Void accept() throws IOException {
@@ -83,6 +96,7 @@ final class Relay implements AutoCloseable {
         to) {
       byte[] bytes = new byte[8192];
       for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
+        stallEnded.join();
         if (!loses.getAsBoolean()) {
           carried.write(bytes, 0, count);
           to.getOutputStream().write(bytes, 0, count);
@@ -95,6 +109,7 @@ final class Relay implements AutoCloseable {
   @Override
   public void close() throws IOException {
     door.close();
+    stallEnded.complete(null);
     cut();
     threads.shutdown();
   }

@@ -4,6 +4,7 @@ import static dev.tactus.system.ClusterFixture.dataOf;
 import static dev.tactus.system.RaceFixture.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.spi.record.Frame;
@@ -110,9 +111,15 @@ class ReleasedDataTest {
   }
 
   private static void assertLuaMatchGoesOn(ServerProcess node) throws IOException {
-    try (WireClient cy = Release.guest(node, "cy")) {
-      assertThat(cy.push(1002, 100).at("/state/total").asInt()).isEqualTo(7);
+    try (WireClient cy = Release.guest(node, "cy");
+        StateWatchers watchers = new StateWatchers(node.webPort())) {
+      JsonNode state = cy.wholePush(1002, 100);
+      assertThat(state.at("/data/state/total").asInt()).isEqualTo(7);
+      String room = state.path("room").asText();
+      watchers.join(room);
+      watchers.await(room, "/total", 7);
       assertThat(dataOf(cy.request(1003, 1, 5)).asInt()).isEqualTo(12);
+      watchers.await(room, "/total", 12);
       dataOf(cy.request(1003, 2));
     }
   }

@@ -74,12 +74,16 @@ final class WireClient implements Closeable {
 
   /** The data of the next push of this type and action. */
   JsonNode push(int type, int action) throws IOException {
+    return wholePush(type, action).path("data");
+  }
+
+  /** As {@link #push(int, int)}, with its envelope. */
+  JsonNode wholePush(int type, int action) throws IOException {
     return first(
-            envelope ->
-                !envelope.has("code")
-                    && envelope.path("type").asInt() == type
-                    && envelope.path("action").asInt() == action)
-        .path("data");
+        envelope ->
+            !envelope.has("code")
+                && envelope.path("type").asInt() == type
+                && envelope.path("action").asInt() == action);
   }
 
   JsonNode next() throws IOException {
