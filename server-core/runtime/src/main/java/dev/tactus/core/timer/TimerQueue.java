@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One owner's timers, ordered by deadline and then by creation. It has no clock and no thread: the
  * owner passes in the time. Not thread-safe.
  *
- * <p>A cancelled timer stays in the heap until it reaches the top or most timers are cancelled, so
+ * <p>A cancelled timer stays in the queue until it comes first or most timers are cancelled, so
  * cancelling takes amortised constant time.
  */
 public final class TimerQueue {
@@ -21,7 +21,7 @@ public final class TimerQueue {
   private static final int MIN_SWEEP_SIZE = 16;
 
   private final TimerSlots slots = new TimerSlots();
-  private final DeadlineHeap heap = new DeadlineHeap();
+  private final DeadlineQueue deadlines = new DeadlineQueue();
 
   private record Repeating(long period, Runnable callback) implements Runnable {
     @Override
@@ -36,7 +36,7 @@ public final class TimerQueue {
       throw new TactusException(503, "overloaded", "Over " + LIMIT + " timers and open calls.");
     }
     long id = slots.add(requireNonNull(callback, "callback"));
-    heap.add(deadline, id);
+    deadlines.add(deadline, id);
     return id;
   }
 
@@ -63,11 +63,11 @@ public final class TimerQueue {
       return false;
     }
     slots.remove(id);
-    if (heap.firstId() == id) {
-      heap.removeFirst();
+    if (deadlines.firstId() == id) {
+      deadlines.removeFirst();
     }
-    if (heap.size() > 2 * slots.size() + MIN_SWEEP_SIZE) {
-      heap.retain(slots::has);
+    if (deadlines.size() > 2 * slots.size() + MIN_SWEEP_SIZE) {
+      deadlines.retain(slots::has);
     }
     return true;
   }
@@ -78,10 +78,10 @@ public final class TimerQueue {
 
   /** The earliest deadline, or {@link #NEVER}. */
   public long nextDeadline() {
-    while (heap.size() > 0 && !slots.has(heap.firstId())) {
-      heap.removeFirst();
+    while (deadlines.size() > 0 && !slots.has(deadlines.firstId())) {
+      deadlines.removeFirst();
     }
-    return heap.size() == 0 ? NEVER : heap.firstDeadline();
+    return deadlines.size() == 0 ? NEVER : deadlines.firstDeadline();
   }
 
   /** Takes the callback of the earliest timer that is due, for the owner to run at once. */
@@ -90,11 +90,11 @@ public final class TimerQueue {
     if (deadline > now) {
       return null;
     }
-    long id = heap.firstId();
-    heap.removeFirst();
+    long id = deadlines.firstId();
+    deadlines.removeFirst();
     Runnable callback = slots.get(id);
     if (callback instanceof Repeating timer) {
-      heap.add(deadline + timer.period() * ((now - deadline) / timer.period() + 1), id);
+      deadlines.add(deadline + timer.period() * ((now - deadline) / timer.period() + 1), id);
     } else {
       slots.remove(id);
     }
