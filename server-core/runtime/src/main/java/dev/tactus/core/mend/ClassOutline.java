@@ -1,6 +1,5 @@
 package dev.tactus.core.mend;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ASM9;
@@ -26,7 +25,6 @@ import org.objectweb.asm.tree.MethodNode;
 final class ClassOutline {
   private static final int FIELD_REFERENCE = 9;
   private static final int INTERFACE_METHOD_REFERENCE = 11;
-  private static final int METHOD_HANDLE = 15;
   private static final int CALL_SITE = 18;
 
   /**
@@ -163,18 +161,6 @@ final class ClassOutline {
       }
     }
     return named;
-  }
-
-  /** The members behind its method references and lambdas. */
-  List<Member> referencedMembers() {
-    List<Member> referenced = new ArrayList<>();
-    for (int index = 1; index < members.length; index++) {
-      int item = reader.getItem(index);
-      if (item != 0 && bytes[item - 1] == METHOD_HANDLE) {
-        referenced.add(requireNonNull(memberAt(reader.readUnsignedShort(item + 1))));
-      }
-    }
-    return referenced;
   }
 
   /** Its superclass and its interfaces. */

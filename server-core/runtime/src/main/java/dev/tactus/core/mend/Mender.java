@@ -6,7 +6,6 @@ import static org.objectweb.asm.Opcodes.INVOKEDYNAMIC;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +45,7 @@ final class Mender {
   /** Throws a {@link ClassFormatError} that names the class if it can't be read or rewritten. */
   byte[] mend(String name, byte[] classFile) {
     try {
-      return BootstrapSwap.applyTo(withMendedMethods(classFile));
+      return withMendedMethods(classFile);
     } catch (RuntimeException unfit) {
       throw new ClassFormatError(name + " can't be mended: " + unfit);
     }
@@ -58,15 +57,13 @@ final class Mender {
     boolean renames = mentionsRenamed(classFile);
     Set<Member> methods = new HashSet<>();
     Set<Member> affected = rules.affectedIn(type);
-    boolean hasAffectedReference = !Collections.disjoint(affected, type.referencedMembers());
     for (ClassOutline.Method method : type.methods) {
       if (renames
           || method.id.name().equals("<clinit>")
           || rules.objectionTo(method.id) != null
-          || (!affected.isEmpty()
-              && method.mayHave(
-                  (opcode, named) ->
-                      opcode == INVOKEDYNAMIC ? hasAffectedReference : affected.contains(named)))) {
+          || method.mayHave(
+              (opcode, named) ->
+                  opcode == INVOKEDYNAMIC ? isMendedCallSite(named) : affected.contains(named))) {
         methods.add(method.id);
       }
     }
@@ -81,6 +78,12 @@ final class Mender {
             : mender,
         0);
     return writer.toByteArray();
+  }
+
+  /** Whether it may make a lambda, which returns an interface, or be a record's hash. */
+  private static boolean isMendedCallSite(Member site) {
+    return site.name().equals("hashCode")
+        || (site.descriptor().endsWith(";") && !site.descriptor().endsWith(")Ljava/lang/String;"));
   }
 
   /** Renaming is slow, and few classes need it. */

@@ -7,6 +7,7 @@ import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.H_INVOKESPECIAL;
+import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.NEW;
@@ -15,6 +16,8 @@ import dev.tactus.core.mend.jdk.CurrentStep;
 import dev.tactus.core.mend.jdk.Hashes;
 import dev.tactus.core.mend.jdk.PluginThreads;
 import dev.tactus.core.mend.jdk.Streams;
+import java.lang.invoke.LambdaMetafactory;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
@@ -29,6 +32,13 @@ final class MethodMender extends MethodVisitor {
       Replacements.staticOf(CurrentStep.class, "refuse", "(Ljava/lang/String;)V");
   private static final Member SEQUENTIAL =
       Replacements.staticOf(Streams.class, "sequentialInStep", "(Ljava/util/stream/BaseStream;)V");
+  private static final Handle FLAGGED_LAMBDA =
+      new Handle(
+          H_INVOKESTATIC,
+          Program.LAMBDAS,
+          "altMetafactory",
+          "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;",
+          false);
 
   private static final Member ON_MADE =
       Replacements.staticOf(PluginThreads.class, "onMade", "(" + OBJECT + ")V");
@@ -150,15 +160,35 @@ final class MethodMender extends MethodVisitor {
   @Override
   public void visitInvokeDynamicInsn(
       String name, String descriptor, Handle bootstrap, Object... arguments) {
-    Object[] mended = arguments;
-    if (bootstrap.getOwner().equals(Program.LAMBDAS)
-        && arguments[1] instanceof Handle target
-        && target.getTag() != H_INVOKESPECIAL
-        && rules.affect(method, Member.of(target))) {
-      mended = arguments.clone();
+    if (bootstrap.getOwner().equals(Program.LAMBDAS)) {
+      super.visitInvokeDynamicInsn(
+          name, descriptor, FLAGGED_LAMBDA, lambdaOf(descriptor, arguments));
+    } else if (bootstrap.getOwner().equals("java/lang/runtime/ObjectMethods")
+        && name.equals("hashCode")) {
+      Handle stable =
+          new Handle(
+              H_INVOKESTATIC,
+              Type.getInternalName(Hashes.class),
+              bootstrap.getName(),
+              bootstrap.getDesc(),
+              false);
+      super.visitInvokeDynamicInsn(name, descriptor, stable, arguments);
+    } else {
+      super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
+    }
+  }
+
+  /** Every lambda becomes serializable, which is how a snapshot learns what it is made of. */
+  private Object[] lambdaOf(String descriptor, Object[] arguments) {
+    Object[] mended = Arrays.copyOf(arguments, Math.max(arguments.length, 4));
+    mended[3] =
+        LambdaMetafactory.FLAG_SERIALIZABLE | (mended[3] instanceof Integer flags ? flags : 0);
+    Handle target = (Handle) arguments[1];
+    Member call = Member.of(target);
+    if (target.getTag() != H_INVOKESPECIAL && rules.affect(method, call)) {
       mended[1] = owner.bridgeTo(target, Type.getArgumentTypes(descriptor), line);
     }
-    super.visitInvokeDynamicInsn(name, descriptor, bootstrap, mended);
+    return mended;
   }
 
   private void callStatic(Member target) {

@@ -1,5 +1,11 @@
 package dev.tactus.core.mend.jdk;
 
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.TypeDescriptor;
+import java.lang.runtime.ObjectMethods;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -57,5 +63,29 @@ public final class Hashes {
       CurrentStep.refuse(why);
     }
     return hashCode(value);
+  }
+
+  /** Links a record's {@code hashCode}, with the parameters of {@link ObjectMethods#bootstrap}. */
+  public static Object bootstrap(
+      MethodHandles.Lookup lookup,
+      String name,
+      TypeDescriptor type,
+      Class<?> record,
+      String names,
+      MethodHandle... getters)
+      throws Throwable {
+    MethodHandle[] stable = getters.clone();
+    for (int i = 0; i < stable.length; i++) {
+      Class<?> component = stable[i].type().returnType();
+      if (component.isEnum() || component.isInterface()) {
+        MethodHandle hash =
+            MethodHandles.lookup()
+                .findStatic(Hashes.class, "hashCode", methodType(int.class, Object.class));
+        stable[i] =
+            MethodHandles.filterReturnValue(
+                stable[i], hash.asType(methodType(int.class, component)));
+      }
+    }
+    return ObjectMethods.bootstrap(lookup, name, type, record, names, stable);
   }
 }
