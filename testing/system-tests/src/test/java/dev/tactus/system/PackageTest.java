@@ -26,6 +26,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The package, unpacked read-only in a path with spaces, and run by its launcher. */
 class PackageTest {
@@ -114,6 +116,32 @@ class PackageTest {
     }
     assertThat(messages).endsWith("Stopped");
     assertThat(changeTimes()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "JAVA_OPTS, -Dany=thing, -XX:InitialHeapSize=50331648",
+    "JAVA_OPTS, -Xmx32m, -XX:MaxHeapSize=33554432",
+    "JAVA_OPTS, -Xmn64m, -XX:NewSize=67108864",
+    "JAVA_OPTS, -XX:+UseParallelGC, -XX:+UseParallelGC",
+    "JAVA_OPTS, -XX:MinHeapSize=64m, -XX:MinHeapSize=67108864",
+    "JDK_JAVA_OPTIONS, -Xms64m, -XX:InitialHeapSize=67108864",
+    "JAVA_TOOL_OPTIONS, -Xms64m, -XX:InitialHeapSize=67108864"
+  })
+  void aNodeStartsOnASmallHeapUnlessTheOperatorChoosesAnother(
+      String variable, String flag, String inEffect) throws IOException {
+    Map<String, String> environment = new HashMap<>();
+    environment.put("JAVA_HOME", System.getProperty("java.home"));
+    environment.put("JAVA_OPTS", "-XX:+PrintCommandLineFlags --dry-run");
+    environment.merge(variable, flag, (others, own) -> others + " " + own);
+
+    Result java =
+        new TactusCommand(
+                List.of(home.resolve("tactus").toString()), folder, environment, List.of("run"))
+            .finish();
+
+    assertThat(java.status()).as(java.out() + java.err()).isZero();
+    assertThat(java.out()).contains(inEffect).doesNotContain("[warning]");
   }
 
   @Test
