@@ -16,21 +16,29 @@ final class StateChannels {
   /** In the order of their last use. */
   private final Map<String, Integer> byRoom = new LinkedHashMap<>(2, 1, true);
 
+  // Most connections have one room, which so needs no lookup at each tick.
+  private String lastRoom = "";
+  private int lastChannel;
+
   /** The frame on its room's channel. Null for a delta whose channel has gone to another room. */
   byte @Nullable [] address(byte[] frame, String room, boolean isWhole) {
-    Integer channel = byRoom.get(room);
-    if (channel == null) {
-      if (!isWhole) {
-        return null;
+    if (!room.equals(lastRoom)) {
+      Integer channel = byRoom.get(room);
+      if (channel == null) {
+        if (!isWhole) {
+          return null;
+        }
+        channel = byRoom.size() < CHANNELS ? byRoom.size() : freeOldest();
+        byRoom.put(room, channel);
       }
-      channel = byRoom.size() < CHANNELS ? byRoom.size() : freeOldest();
-      byRoom.put(room, channel);
+      lastRoom = room;
+      lastChannel = channel;
     }
-    if (channel == 0) {
+    if (lastChannel == 0) {
       return frame;
     }
     byte[] own = frame.clone();
-    own[CHANNEL_BYTE] = channel.byteValue();
+    own[CHANNEL_BYTE] = (byte) lastChannel;
     return own;
   }
 
