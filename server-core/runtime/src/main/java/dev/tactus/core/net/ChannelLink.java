@@ -3,8 +3,6 @@ package dev.tactus.core.net;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.core.config.Limits;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -27,16 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A link over a socket. Senders fill an outbox, and the network thread writes everything in it as
- * one pooled buffer, with one system call.
+ * one buffer, with one system call.
  */
 abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link {
   /** The client's real address. Behind a proxy, it differs from the socket's. */
   static final AttributeKey<InetAddress> CLIENT = AttributeKey.valueOf("client");
 
-  private static final int BATCH_BYTES = 64 * 1024;
-
   protected final Channel channel;
   private final ConnectionGuard guard;
+  private final SocketWriter writer;
 
   /** The channel's first thread. A channel that is closing may move to another. */
   private final EventLoop thread;
@@ -52,6 +49,7 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
   ChannelLink(ConnectionGuard guard, Limits limits) {
     this.channel = guard.channel;
     this.guard = guard;
+    this.writer = new SocketWriter(guard);
     this.thread = channel.eventLoop();
     this.maxUnreadBytes = limits.maxUnreadBytes();
   }
@@ -104,31 +102,22 @@ abstract class ChannelLink extends ChannelInboundHandlerAdapter implements Link 
       if (closing || !channel.isActive() || dropIfNotReading()) {
         outbox.clear();
       } else {
-        channel.writeAndFlush(nextBatch(), channel.voidPromise());
-        guard.recount();
+        writeBatch();
       }
     }
   }
 
-  private ByteBuf nextBatch() {
-    ByteBuf batch = channel.alloc().ioBuffer(2048);
+  private void writeBatch() {
     try {
-      DataOutput output = new ByteBufOutputStream(batch);
-      while (batch.writerIndex() < BATCH_BYTES && !outbox.isEmpty()) {
-        write(outbox.remove(), output);
-      }
-      if (guard.unsentBytes() == 0) {
-        return batch;
-      }
-      // A batch that must wait is copied to its exact size, so that it holds only what is counted.
-      ByteBuf exact = batch.copy();
-      batch.release();
-      return exact;
+      writer.write(
+          batch -> {
+            while (batch.writtenBytes() < SocketWriter.BATCH_BYTES && !outbox.isEmpty()) {
+              write(outbox.remove(), batch);
+            }
+          });
     } catch (IOException | RuntimeException broken) {
       Network.LOG.error("A framing failed, so its connection is closed", broken);
-      batch.release();
       channel.close();
-      return Unpooled.EMPTY_BUFFER;
     }
   }
 
