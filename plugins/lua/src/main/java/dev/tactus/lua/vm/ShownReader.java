@@ -93,7 +93,8 @@ public final class ShownReader {
 
   private static ByteString take(ByteBuffer in, int end) {
     int start = in.position();
-    return UnsafeByteOperations.unsafeWrap(in.position(end).array(), start, end - start);
+    return UnsafeByteOperations.unsafeWrap(
+        in.position(end).array(), in.arrayOffset() + start, end - start);
   }
 
   /** A broken character becomes a lone surrogate, which Tactus repairs and logs by its field. */
