@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a connection's batches, on its thread. Each is gathered in the thread's own buffer. If it
  * needs no TLS and nothing waits before it, it goes straight to the socket, since Netty's pipeline
- * and pool add a fifth to the cost of a small write. The pipeline takes whatever is left.
+ * and pool add a tenth to the cost of a small write. The pipeline takes whatever is left.
  */
 final class SocketWriter {
   /** A batch ends with the frame that takes it past this. */
