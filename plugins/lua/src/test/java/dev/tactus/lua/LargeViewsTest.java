@@ -137,7 +137,7 @@ class LargeViewsTest extends LuaFixture {
         create(
             """
             local things = {}
-            for id = 1, 100 do things[%s] = { id = id } end
+            for id = 1, 500 do things[%s] = { id = id } end
             return {
               budget = 200,
               %s = function() return %s end,
@@ -149,10 +149,10 @@ class LargeViewsTest extends LuaFixture {
                 .formatted(key, hook, view));
 
     assertThat(room.state(JsonNode.class).findValuesAsText("id"))
-        .contains("100", "99")
-        .hasSizeLessThan(25);
+        .contains("500", "499")
+        .hasSizeLessThan(100);
     node.advance(Duration.ofSeconds(3));
-    assertThat(room.state(JsonNode.class).findValuesAsText("id")).hasSize(100);
+    assertThat(room.state(JsonNode.class).findValuesAsText("id")).hasSize(500);
   }
 
   @Test
