@@ -3,6 +3,7 @@ package dev.tactus.core.timer;
 import static java.util.Comparator.comparingLong;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.NavigableSet;
 import java.util.Random;
 import java.util.TreeSet;
 import net.jqwik.api.ForAll;
@@ -16,7 +17,7 @@ class DeadlineQueueTest {
   void keepsTheOrderOfASortedSetOverManyRuns(@ForAll long seed) {
     Random random = new Random(seed);
     DeadlineQueue queue = new DeadlineQueue();
-    TreeSet<Entry> model =
+    NavigableSet<Entry> model =
         new TreeSet<>(comparingLong(Entry::deadline).thenComparingLong(Entry::id));
     int spread = 1 << random.nextInt(20);
     for (int id = 1; id <= 10 * DeadlineQueue.RUN_LENGTH; id++) {
@@ -38,12 +39,12 @@ class DeadlineQueueTest {
     }
   }
 
-  private static void add(DeadlineQueue queue, TreeSet<Entry> model, Entry entry) {
+  private static void add(DeadlineQueue queue, NavigableSet<Entry> model, Entry entry) {
     queue.add(entry.deadline(), entry.id());
     model.add(entry);
   }
 
-  private static Entry removeFirst(DeadlineQueue queue, TreeSet<Entry> model) {
+  private static Entry removeFirst(DeadlineQueue queue, NavigableSet<Entry> model) {
     Entry first = model.pollFirst();
     assertEquals(first, new Entry(queue.firstDeadline(), queue.firstId()));
     queue.removeFirst();
