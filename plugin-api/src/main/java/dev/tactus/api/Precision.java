@@ -22,6 +22,9 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.TYPE})
 public @interface Precision {
-  /** Numbers are rounded to a multiple of this. It is above 0, with at most 9 decimal places. */
+  /**
+   * Numbers are rounded to a multiple of this. It is above 0, and a short decimal takes the fewest
+   * bytes.
+   */
   double value();
 }

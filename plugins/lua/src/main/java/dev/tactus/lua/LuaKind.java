@@ -22,10 +22,10 @@ import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Callback;
 import dev.tactus.lua.vm.Functions;
 import dev.tactus.lua.vm.Packed;
-import dev.tactus.lua.vm.Precision;
 import dev.tactus.lua.vm.Profile;
 import dev.tactus.lua.vm.ScriptError;
 import dev.tactus.lua.vm.Vm;
+import dev.tactus.spi.Rounding;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -85,7 +85,7 @@ final class LuaKind {
   private final Scripts scripts;
   private final String name;
   private final Declared declared;
-  private final Map<String, Precision> precisions = new HashMap<>();
+  private final Map<String, Rounding> precisions = new HashMap<>();
   private final Map<String, Functions.Results> mended = new ConcurrentHashMap<>();
 
   /** Used on the turn of the kind's own service. */
@@ -112,7 +112,7 @@ final class LuaKind {
 
   private void addPrecision(String field, double step) {
     try {
-      precisions.put(field, Precision.of(step));
+      precisions.put(field, Rounding.to(step));
     } catch (IllegalArgumentException bad) {
       throw mistake(field + ": " + bad.getMessage());
     }
@@ -248,7 +248,7 @@ final class LuaKind {
     return profile;
   }
 
-  Map<String, Precision> precisions() {
+  Map<String, Rounding> precisions() {
     return precisions;
   }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.room.RoomContext;
 import dev.tactus.lua.vm.Arguments;
-import dev.tactus.lua.vm.Precision;
 import dev.tactus.lua.vm.ShownReader;
+import dev.tactus.spi.Rounding;
 import dev.tactus.spi.ScriptedRoomContext;
 import java.util.HashSet;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class ShownValues {
   private final ShownReader views;
   private long viewsTick;
 
-  ShownValues(ScriptedRoomContext room, Map<String, Precision> precisions) {
+  ShownValues(ScriptedRoomContext room, Map<String, Rounding> precisions) {
     this.room = room;
     this.repairs = room.recordFormat() > 1;
     this.views = new ShownReader(precisions, this::warn);

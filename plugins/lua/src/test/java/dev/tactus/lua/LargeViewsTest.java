@@ -110,7 +110,7 @@ class LargeViewsTest extends LuaFixture {
       delimiter = '|',
       value = {
         "precision = { x = 0 }      | x: a precision is above 0",
-        "precision = { x = 1 / 3 }  | at most 9 decimal places",
+        "precision = { x = -0.1 }   | a precision is above 0",
         "precision = 0.01           | precision has a value of the wrong type",
         "budget = 5                 | at least 32 bytes",
         "weight = function() end    | weight needs a budget"

@@ -20,6 +20,7 @@ import dev.tactus.core.io.Web;
 import dev.tactus.core.net.Link;
 import dev.tactus.core.net.WebResponse;
 import dev.tactus.core.plugin.PluginSource;
+import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.service.Simulation;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.timer.Durations;
@@ -80,6 +81,11 @@ public final class TestNode implements AutoCloseable {
     this.plugins = new ArrayList<>(choices.plugins);
     this.entropy = new Random(choices.seed);
     this.node = boot();
+  }
+
+  /** The kinds of room that the node can replay. */
+  Kinds kinds() {
+    return node.kinds();
   }
 
   private Node boot() {
@@ -251,7 +257,7 @@ public final class TestNode implements AutoCloseable {
     try {
       if (verifiesMatches) {
         settle();
-        records().forEach(record -> Replays.verify(node.kinds(), record));
+        records().forEach(record -> Replays.verify(kinds(), record));
       }
     } finally {
       node.close();

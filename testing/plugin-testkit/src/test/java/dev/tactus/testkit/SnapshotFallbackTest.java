@@ -3,9 +3,14 @@ package dev.tactus.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.saving.Forgetting;
+import com.google.protobuf.ByteString;
 import dev.tactus.api.room.RoomProvider;
 import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Opening;
+import dev.tactus.core.journal.Step;
+import dev.tactus.core.match.Digest;
+import dev.tactus.core.match.Match;
+import dev.tactus.core.match.Output;
 import dev.tactus.spi.record.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -192,20 +197,30 @@ class SnapshotFallbackTest extends RecordFixture {
     TestRoom room = login("ann").joinOrCreate("game");
     room.request(ADD, 5);
     Path file = node.records().get(0);
-    node.crash(
-        () ->
-            edit(
-                file,
-                bytes -> {
-                  bytes[Frame.HEAD_BYTES + 1] = 1; // The version is the opening's first field.
-                  return bytes;
-                }));
+    byte[] released = inFormat1(file);
+    node.crash(() -> edit(file, bytes -> released));
     assertThat(login("ann").room(room.id()).request(ADD, 1, Total.class).sum()).isEqualTo(6);
     List<Integer> versions = new ArrayList<>();
     for (Path part : node.records()) {
       versions.add(Opening.parseFrom(framesOf(part).get(0).data()).getVersion());
     }
     assertThat(versions).containsExactlyInAnyOrder(1, 2);
+  }
+
+  /** The record with the version and the digests that format 1 gives the same inputs. */
+  private byte[] inFormat1(Path file) throws IOException {
+    List<Frame> frames = framesOf(file);
+    Opening opening = Opening.parseFrom(frames.get(0).data()).toBuilder().setVersion(1).build();
+    Match match = new Match(node.kinds().kindOf(opening), opening);
+    ByteString record = new Frame(Frame.START, 0, opening.toByteString()).bytes();
+    for (Frame frame : frames.subList(1, frames.size())) {
+      Step step = Step.parseFrom(frame.data());
+      List<Output> outputs =
+          step.getTick() == 0 ? match.open() : match.step(step.getNanos(), step.getInputsList());
+      Step old = step.toBuilder().setDigest(Digest.of(outputs)).build();
+      record = record.concat(new Frame(frame.cmd(), frame.seconds(), old.toByteString()).bytes());
+    }
+    return record.toByteArray();
   }
 
   record Gold(int gold) {}

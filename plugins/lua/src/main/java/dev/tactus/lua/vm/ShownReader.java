@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import dev.tactus.spi.Rounding;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
@@ -36,16 +37,16 @@ import org.jspecify.annotations.Nullable;
  * hold. Equal tables of scalars become one immutable instance, which Tactus captures only once.
  */
 public final class ShownReader {
-  private record FlatTable(ByteString bytes, @Nullable Precision precision) {}
+  private record FlatTable(ByteString bytes, @Nullable Rounding precision) {}
 
-  private final Map<String, Precision> precisions;
+  private final Map<String, Rounding> precisions;
   private final Consumer<String> onRepair;
   private Map<FlatTable, Object> current = new HashMap<>();
   private Map<FlatTable, Object> previous = Map.of();
   private String lastKey = "";
 
   /** {@code precisions} are by the names of fields, and cover all that is inside those. */
-  public ShownReader(Map<String, Precision> precisions, Consumer<String> onRepair) {
+  public ShownReader(Map<String, Rounding> precisions, Consumer<String> onRepair) {
     this.precisions = precisions;
     this.onRepair = onRepair;
   }
@@ -61,7 +62,7 @@ public final class ShownReader {
     return read(ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN), null);
   }
 
-  private @Nullable Object read(ByteBuffer in, @Nullable Precision precision) {
+  private @Nullable Object read(ByteBuffer in, @Nullable Rounding precision) {
     int tag = Byte.toUnsignedInt(in.get());
     if (tag >= SMALL_INTEGER) {
       return tag >= SHORT_STRING ? readText(in, tag - SHORT_STRING) : (long) tag - SMALL_INTEGER;
@@ -70,7 +71,7 @@ public final class ShownReader {
       case NIL -> null;
       case FALSE, TRUE -> tag == TRUE;
       case INTEGER -> in.getLong();
-      case FLOAT -> precision == null ? in.getDouble() : precision.round(in.getDouble());
+      case FLOAT -> precision == null ? in.getDouble() : precision.apply(in.getDouble());
       case STRING -> readText(in, in.getInt());
       case TABLE -> readOrFindTable(in, precision);
       case EMPTY_ARRAY -> List.of();
@@ -111,7 +112,7 @@ public final class ShownReader {
     }
   }
 
-  private Object readOrFindTable(ByteBuffer in, @Nullable Precision precision) {
+  private Object readOrFindTable(ByteBuffer in, @Nullable Rounding precision) {
     int start = in.position();
     int end = endOfFlatTable(in);
     if (end < 0) {
@@ -151,7 +152,7 @@ public final class ShownReader {
   /**
    * A table of items alone is a list. Any other is a map, whose keys are all integers or all text.
    */
-  private Object readTable(ByteBuffer in, @Nullable Precision precision) {
+  private Object readTable(ByteBuffer in, @Nullable Rounding precision) {
     List<Object> items = new ArrayList<>();
     for (Object item = read(in, precision); item != null; item = read(in, precision)) {
       items.add(item);

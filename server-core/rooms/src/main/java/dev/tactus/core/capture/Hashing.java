@@ -37,8 +37,8 @@ final class Hashing {
     return add(REAL, bits);
   }
 
-  static long add(long hash, long next) {
-    long mixed = (hash * MULTIPLIER + next) * MULTIPLIER;
+  static long add(long sum, long next) {
+    long mixed = (sum * MULTIPLIER + next) * MULTIPLIER;
     return mixed ^ (mixed >>> 32);
   }
 }

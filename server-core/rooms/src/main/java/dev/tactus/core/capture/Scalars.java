@@ -3,9 +3,9 @@ package dev.tactus.core.capture;
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tactus.api.Player;
-import dev.tactus.core.value.Rounding;
 import dev.tactus.core.value.ShownField;
 import dev.tactus.core.value.Unicode;
+import dev.tactus.spi.Rounding;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -122,7 +122,7 @@ final class Views {
   private static boolean isSame(Output.State before, Output.State after) {
     Json old = before.printed();
     Json now = after.printed();
-    return old != null && now != null
+    return (old != null && now != null)
         ? Arrays.equals(old.json(), now.json())
         : before.view().equals(after.view());
   }

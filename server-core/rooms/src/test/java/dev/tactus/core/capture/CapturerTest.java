@@ -114,6 +114,9 @@ class CapturerTest {
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Custom(double value) {}
 
+  record OddSteps(
+      @Precision(0.01f) double a, @Precision(1.0 / 1024) double b, @Precision(1e-20) double c) {}
+
   record Impossible(@Precision(0) double value) {}
 
   private final Values values = new Values();
@@ -214,6 +217,12 @@ class CapturerTest {
     assertThat(values.forClients(ship)).hasToString(json(ship));
     assertThat(values.encode(ship).toString()).contains("1.26", "2.9", "0.12345");
     assertThat(values.encodeExactly(ship, Ship.class).toString()).contains("1.26", "0.12345");
+  }
+
+  @Test
+  void anyStepAbove0Works() {
+    assertThat(json(new OddSteps(Math.PI, Math.PI, Math.PI)))
+        .isEqualTo("{\"a\":3.14,\"b\":3.1416015625,\"c\":" + Math.PI + "}");
   }
 
   @Test

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import dev.tactus.api.Precision;
+import dev.tactus.spi.Rounding;
 import java.util.List;
 
 /** Writes a field that has a {@link Precision}. */

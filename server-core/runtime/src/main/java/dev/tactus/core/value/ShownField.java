@@ -3,6 +3,7 @@ package dev.tactus.core.value;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import dev.tactus.spi.Rounding;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import dev.tactus.core.value.Encoding.Audience;
+import dev.tactus.spi.Rounding;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Set;

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.protobuf.Message;
 import dev.tactus.core.value.Encoding.Audience;
+import dev.tactus.spi.Rounding;
 import dev.tactus.spi.lua.LuaValue;
 import dev.tactus.spi.wire.JsonParsers;
 import java.io.IOException;
