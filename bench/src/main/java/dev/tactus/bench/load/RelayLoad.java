@@ -40,6 +40,8 @@ public final class RelayLoad implements TickLoad {
       Member member = new Member(protocol.join(port, Relay.KIND, i), new RelayView(i));
       members.add(member);
       member.line.register(selector, member);
+      selector.selectNow(); // A login's reply is timed, so it must not wait to be read.
+      hear(LongStream.builder());
       if (i >= JOINS_AT_ONCE) {
         awaitSeat(members.get(i - JOINS_AT_ONCE));
       }

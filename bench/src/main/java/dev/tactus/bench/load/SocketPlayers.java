@@ -123,8 +123,8 @@ public final class SocketPlayers implements AutoCloseable {
       if (unread.get(unread.position()) == Wire.STATE_FRAME) {
         onState(inbox);
       } else {
-        onEnvelope(
-            inbox, new String(unread.array(), unread.position(), Math.min(length, 80), UTF_8));
+        ByteBuffer head = unread.slice(unread.position(), Math.min(length, 80));
+        onEnvelope(inbox, UTF_8.decode(head).toString());
       }
       unread.position(unread.position() + length);
     }
