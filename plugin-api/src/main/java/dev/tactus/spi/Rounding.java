@@ -10,6 +10,7 @@ import java.math.BigDecimal;
  */
 @Internal
 public record Rounding(double units, double power) {
+  /** Leaves each number as it is. */
   public static final Rounding NONE = new Rounding(0, 1);
 
   private static final int MOST_PLACES = 13;
@@ -32,10 +33,12 @@ public record Rounding(double units, double power) {
     return NONE; // A client couldn't tell so fine a step from none.
   }
 
+  /** Whether it leaves each number as it is. */
   public boolean isNone() {
     return units == 0;
   }
 
+  /** This, or the other if this is {@link #NONE}. */
   public Rounding or(Rounding otherwise) {
     return isNone() ? otherwise : this;
   }
