@@ -18,12 +18,15 @@ import java.util.function.LongConsumer;
 public final class RoomTicker {
   private static final int GROUP_SIZE = 8;
 
+  /** While groups can be about this far apart, each room gets its own, and waits for no other. */
+  private static final long GROUP_SPACING_NANOS = 4_000_000;
+
   /** Its multiples fall evenly between 0 and 1, however many are taken. */
   private static final double GOLDEN_RATIO = 0.6180339887498949;
 
   final Scheduler clock;
   final TickMeters meters;
-  private final Map<Integer, Set<Group>> withSpace = new HashMap<>();
+  private final Map<Integer, Rate> rates = new HashMap<>();
   private long groupsMade;
 
   public RoomTicker(Scheduler clock, MeterRegistry registry) {
@@ -33,29 +36,42 @@ public final class RoomTicker {
 
   /** Runs a brief task at this rate, with the next beat's time, and returns what ends that. */
   synchronized Runnable add(int hertz, LongConsumer onBeat) {
-    Set<Group> open = withSpace.computeIfAbsent(hertz, rate -> new LinkedHashSet<>());
-    if (open.isEmpty()) {
-      long phase = (long) (groupsMade++ * GOLDEN_RATIO % 1 * Cadence.timeOf(1, hertz));
-      Group made = new Group(new Cadence(hertz, clock.nanos() - phase));
-      open.add(made);
-      made.awaitBeat();
+    Rate rate = rates.computeIfAbsent(hertz, first -> new Rate());
+    long interval = Cadence.timeOf(1, hertz);
+    Group group;
+    if (rate.withSpace.isEmpty() || rate.groups < interval / GROUP_SPACING_NANOS) {
+      long phase = (long) (groupsMade++ * GOLDEN_RATIO % 1 * interval);
+      group = new Group(new Cadence(hertz, clock.nanos() - phase));
+      rate.groups++;
+      group.awaitBeat();
+    } else {
+      group = rate.withSpace.iterator().next();
+      rate.withSpace.remove(group);
     }
-    Group group = open.iterator().next();
     group.members.add(onBeat);
-    if (group.members.size() == GROUP_SIZE) {
-      open.remove(group);
+    if (group.members.size() < GROUP_SIZE) {
+      rate.withSpace.add(group);
     }
-    return () -> remove(open, group, onBeat);
+    return () -> remove(rate, group, onBeat);
   }
 
-  private synchronized void remove(Set<Group> open, Group group, LongConsumer onBeat) {
+  private synchronized void remove(Rate rate, Group group, LongConsumer onBeat) {
     group.members.remove(onBeat);
     if (group.members.isEmpty()) {
       group.ended = true;
-      open.remove(group);
+      rate.groups--;
+      rate.withSpace.remove(group);
     } else {
-      open.add(group);
+      rate.withSpace.add(group);
     }
+  }
+
+  /** The groups that tick at one rate. */
+  private static final class Rate {
+    /** They take new rooms in turn. */
+    final Set<Group> withSpace = new LinkedHashSet<>();
+
+    int groups;
   }
 
   private final class Group {
