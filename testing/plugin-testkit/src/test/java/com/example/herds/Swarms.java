@@ -7,7 +7,9 @@ import dev.tactus.api.room.RoomContext;
 import dev.tactus.api.room.RoomProvider;
 import dev.tactus.api.room.RoomType;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Worlds that are larger than their budget. The first player cares for the last bees. */
@@ -39,6 +41,14 @@ public final class Swarms implements RoomProvider {
               room.budget(31);
               return new Room() {};
             }),
+        RoomType.of(
+                "trails",
+                room -> {
+                  room.budget(BUDGET);
+                  room.state(() -> Map.of("trail", Collections.nCopies(100, room.tick())));
+                  return new Room() {};
+                })
+            .tickHertz(20),
         RoomType.of("turns", room -> new Hive(room, false)).maxSpectators(1));
   }
 

@@ -107,7 +107,7 @@ class BudgetTest extends NodeFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"resume", "congestion", "crash"})
-  void aClientThatStartsAnewGetsTheHeaviestFirst(String cause) {
+  void aClientThatStartsAnewLosesNoEntity(String cause) {
     TestRoom room = ann.create("shared", null, null);
     node.advance(LONG_ENOUGH);
     ann.setCongested(cause.equals("congestion"));
@@ -123,9 +123,20 @@ class BudgetTest extends NodeFixture {
     }
     node.advance(Duration.ofMillis(150));
 
-    assertThat(beesOf(room)).hasSizeLessThan(BEES / 2).contains(new Bee(BEES - 1, 1));
-    node.advance(LONG_ENOUGH);
     assertHasAll(room, 1);
+  }
+
+  @Test
+  void whatKeepsAViewFarOverItsBudgetIsLoggedOnce() {
+    TestRoom room = ann.create("trails", null, null);
+    jsonClient("bob").join(room.id());
+
+    node.advance(LONG_ENOUGH);
+
+    assertThat(logged("its budget"))
+        .singleElement()
+        .asString()
+        .contains("400 bytes", "view/trail.");
   }
 
   @Test

@@ -107,34 +107,38 @@ public final class Composite {
     return (reals >>> index & 1) != 0;
   }
 
-  /** The ids of a list whose elements all have a whole number as their id, or all a string. */
+  /**
+   * The ids of a list whose elements all have a whole number as their id, or all a string. Up to a
+   * quarter of them may be null, and each of those repeats the id before it.
+   */
   public @Nullable Keys ids() {
-    if (keys != null || members.length == 0) {
+    int nulls = 0;
+    while (nulls < members.length && members[nulls] == Capture.Null.NULL) {
+      nulls++;
+    }
+    Object first = keys != null || nulls == members.length ? null : idOf(members[nulls]);
+    if (!(first instanceof Long || first instanceof String)) {
       return null;
     }
-    Object first = idOf(members[0]);
-    if (first instanceof Long) {
-      long[] ids = new long[members.length];
-      for (int i = 0; i < ids.length; i++) {
-        if (!(idOf(members[i]) instanceof Long id)) {
-          return null;
-        }
-        ids[i] = id;
-      }
-      return Keys.of(ids);
-    }
-    return first instanceof String ? textIds() : null;
-  }
-
-  private @Nullable Keys textIds() {
-    String[] ids = new String[members.length];
-    for (int i = 0; i < ids.length; i++) {
-      if (!(idOf(members[i]) instanceof String id)) {
+    long[] wholes = new long[first instanceof Long ? members.length : 0];
+    String[] texts = new String[members.length - wholes.length];
+    Object id = first instanceof Long ? (Object) (-Capture.MAX_WHOLE) : "";
+    nulls = 0;
+    for (int i = 0; i < members.length; i++) {
+      if (members[i] != Capture.Null.NULL) {
+        id = idOf(members[i]);
+      } else if (++nulls > members.length / 4) {
         return null;
       }
-      ids[i] = id;
+      if (id instanceof Long whole && wholes.length > 0) {
+        wholes[i] = whole;
+      } else if (id instanceof String text && texts.length > 0) {
+        texts[i] = text;
+      } else {
+        return null;
+      }
     }
-    return Keys.of(ids);
+    return wholes.length > 0 ? Keys.of(wholes) : Keys.of(texts);
   }
 
   private static @Nullable Object idOf(Object element) {

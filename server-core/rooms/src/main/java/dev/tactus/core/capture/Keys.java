@@ -1,6 +1,7 @@
 package dev.tactus.core.capture;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -120,7 +121,10 @@ public final class Keys {
     return numbers != null ? Long.toString(numbers[index]) : requireNonNull(names)[index];
   }
 
-  /** For each of these keys, its index among the others, or -1 if they lack it. */
+  /**
+   * For each of these keys, its index among the others, or -1 if they lack it. Repeated keys are
+   * paired in their order.
+   */
   public int[] indexesIn(Keys others) {
     int[] found = new int[size()];
     if (ascends && others.ascends && areNumbers() == others.areNumbers()) {
@@ -133,10 +137,17 @@ public final class Keys {
     } else {
       boolean asNumbers = areNumbers() && others.areNumbers();
       Map<Object, Integer> indexes = new HashMap<>(2 * others.size());
-      for (int other = 0; other < others.size(); other++) {
-        indexes.putIfAbsent(others.key(other, asNumbers), other);
+      int[] nextSame = new int[others.size()];
+      for (int other = others.size() - 1; other >= 0; other--) {
+        nextSame[other] = requireNonNullElse(indexes.put(others.key(other, asNumbers), other), -1);
       }
-      Arrays.setAll(found, i -> indexes.getOrDefault(key(i, asNumbers), -1));
+      for (int i = 0; i < found.length; i++) {
+        Object key = key(i, asNumbers);
+        found[i] = indexes.getOrDefault(key, -1);
+        if (found[i] >= 0) {
+          indexes.put(key, nextSame[found[i]]);
+        }
+      }
     }
     return found;
   }
@@ -163,9 +174,16 @@ public final class Keys {
   }
 
   public boolean areDistinct() {
+    return repeats() == 0;
+  }
+
+  /** How many are the same as an earlier one. */
+  int repeats() {
     return ascends
-        || IntStream.range(0, size()).mapToObj(i -> key(i, areNumbers())).distinct().count()
-            == size();
+        ? 0
+        : size()
+            - (int)
+                IntStream.range(0, size()).mapToObj(i -> key(i, areNumbers())).distinct().count();
   }
 
   /** Where the key {@code id} is, or -1. */

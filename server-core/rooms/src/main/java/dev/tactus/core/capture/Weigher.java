@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,22 +41,35 @@ public final class Weigher {
     } else if (value == null || !(captured instanceof Composite part)) {
       return Weights.EQUAL;
     } else if (Entities.areIn(part, path.isEmpty())) {
-      return Weights.ofEntities(
+      double[] weights =
           membersOf(scale.membersAt().apply(value, path), part).stream()
               .mapToDouble(entity -> entity == null ? 1 : scale.weight().applyAsDouble(entity))
               .map(weight -> weight > 0 ? weight : 0)
-              .toArray());
+              .toArray();
+      return new Weights(
+          weights, inside(value, part, i -> Entities.isContainer(part, i), path, scale));
     } else {
-      List<?> members = part.depth() == 1 ? List.of() : membersOf(value, part);
-      Keys keys = part.keys();
-      Weights[] inside = new Weights[members.size()];
-      for (int i = 0; i < inside.length; i++) {
-        List<Object> deeper = new ArrayList<>(path);
-        deeper.add(keys == null ? (Object) i : keys.name(i));
-        inside[i] = weigh(members.get(i), part.member(i), deeper, scale);
-      }
-      return Weights.around(inside);
+      return new Weights(new double[0], inside(value, part, i -> part.depth() > 1, path, scale));
     }
+  }
+
+  private Weights[] inside(
+      Object value, Composite part, IntPredicate mayHoldEntities, List<Object> path, Scale scale) {
+    List<?> members =
+        IntStream.range(0, part.size()).anyMatch(mayHoldEntities)
+            ? membersOf(value, part)
+            : List.of();
+    Keys keys = part.keys();
+    Weights[] inside = new Weights[members.size()];
+    for (int i = 0; i < inside.length; i++) {
+      List<Object> deeper = new ArrayList<>(path);
+      deeper.add(keys == null ? (Object) i : keys.name(i));
+      inside[i] =
+          mayHoldEntities.test(i)
+              ? weigh(members.get(i), part.member(i), deeper, scale)
+              : Weights.EQUAL;
+    }
+    return inside;
   }
 
   /** In the order of the capture's members. It lacks those that a serializer has made up. */

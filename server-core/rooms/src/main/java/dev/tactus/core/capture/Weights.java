@@ -8,17 +8,9 @@ public final class Weights {
   private final double[] ofMembers;
   private final Weights[] inMembers;
 
-  private Weights(double[] ofMembers, Weights[] inMembers) {
+  Weights(double[] ofMembers, Weights[] inMembers) {
     this.ofMembers = ofMembers;
     this.inMembers = inMembers;
-  }
-
-  static Weights ofEntities(double[] weights) {
-    return new Weights(weights, EQUAL.inMembers);
-  }
-
-  static Weights around(Weights[] inside) {
-    return new Weights(EQUAL.ofMembers, inside);
   }
 
   /** The weight of a member that is an entity. It is 0 or more, and may be infinite. */

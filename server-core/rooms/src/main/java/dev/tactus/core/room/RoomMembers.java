@@ -70,7 +70,7 @@ final class RoomMembers {
 
   /** A match that has been restored takes everyone to be away, and they may have no session yet. */
   void reseat(Player player) {
-    viewers.add(player, true);
+    viewers.addAgain(player, true);
     registry.enter(player, room, true);
     seated.put(player, new Known());
     checkConnection(player);

@@ -8,91 +8,59 @@ import dev.tactus.core.capture.Composite;
 import dev.tactus.core.capture.Entities;
 import dev.tactus.core.capture.Keys;
 import dev.tactus.core.capture.Weights;
-import java.util.ArrayList;
+import dev.tactus.core.state.Turns.Turn;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Queue;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entities that one client lacks or has an old version of, in the order in which they are to be
- * sent. An entity's priority grows by its weight for as long as it waits.
+ * What one client lacks of a view and can wait for: new and changed entities, and their new order.
  */
 final class Backlog {
-  /** One place in this many goes to the longest wait, so no weight can keep an entity back. */
-  private static final int TURN_OF_OLDEST = 8;
-
-  private static final int UNRANKED = Integer.MAX_VALUE;
-  private static final Comparator<Entity> OLDEST = Comparator.comparingLong(one -> one.number);
-  private static final Comparator<Entity> URGENT =
-      Comparator.<Entity>comparingDouble(one -> -one.priority).thenComparing(OLDEST);
-
   /** A member of the view that differs from the client's. */
   private sealed interface Difference {}
 
-  private static final class Entity implements Difference {
-    /** Rises with the time when it began to wait. */
-    final long number;
+  /** {@code had} is the client's version. */
+  private record Entity(Turn turn, @Nullable Object had) implements Difference {}
 
-    /** The client's version. */
-    @Nullable Object had;
-
-    double priority;
-    int rank = UNRANKED;
-    boolean isSent;
-
-    Entity(long number) {
-      this.number = number;
-    }
-  }
-
-  /** A list or an object with waiting entities inside. Its other members have no difference. */
+  /**
+   * A list or an object with something inside that waits. Its other members have no difference.
+   *
+   * @param order is null unless the client has the members in another order
+   */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Part(Composite now, @Nullable Difference[] members) implements Difference {}
+  private record Part(
+      Composite now, @Nullable Difference[] members, int[] inClient, @Nullable Turn order)
+      implements Difference {}
 
-  private final List<Entity> waiting = new ArrayList<>();
-  private final Queue<Entity> byAge = new PriorityQueue<>(OLDEST);
-  private final Queue<Entity> byPriority = new PriorityQueue<>(URGENT);
+  private final Turns turns = new Turns();
   private Capture wanted = new Capture(Capture.Null.NULL);
   private @Nullable Part root;
-  private int ranked;
-  private long numbered;
-  private long sent;
 
-  /** Compares the view with what the client has, which is null if it starts anew. */
-  void update(@Nullable Capture had, Capture now, Weights weights) {
-    waiting.clear();
-    byAge.clear();
-    byPriority.clear();
-    ranked = 0;
+  /** Compares the view with what the client has, which is null if it has nothing. */
+  void update(@Nullable Capture had, Capture now, Weights weights, long round) {
+    turns.begin(round);
     wanted = now;
-    root =
-        had == null
-            ? compare(null, now.root(), null, weights, true)
-            : compare(had.root(), now.root(), root, weights, true);
+    root = compare(had == null ? null : had.root(), now.root(), root, weights, true);
   }
 
   int size() {
-    return waiting.size();
+    return turns.size();
   }
 
-  /**
-   * The view with its first {@code count} waiting entities, and the rest as the client has them.
-   */
+  /** The view with its first {@code count} waiting changes, and the rest as the client has it. */
   Capture withFirst(int count) {
     if (root == null || count == size()) {
       return wanted;
     }
-    rankUpTo(count);
+    turns.rankUpTo(count);
     return new Capture(merge(root, count));
   }
 
-  /** Call when the client has been sent {@link #withFirst} that many. */
-  void onSent(int count) {
-    waiting.forEach(entity -> entity.isSent = count == size() || entity.rank < count);
-    sent += count;
+  /** The client has been sent {@link #withFirst} that many, for the budget of that many rounds. */
+  void onSent(int count, double rounds) {
+    turns.onSent(count, rounds);
   }
 
   private @Nullable Part compare(
@@ -105,26 +73,58 @@ final class Backlog {
       return null;
     }
     boolean hasEntities = Entities.areIn(part, isRoot);
+    if (hasEntities && had instanceof Composite old && lacksIds(old)) {
+      // There is no telling which of the entities the client has, and it must lose none.
+      return null;
+    }
+    Part before = last instanceof Part same ? same : null;
     int[] inClient = indexesIn(had, part, hasEntities);
-    int[] inLast = indexesIn(last instanceof Part old ? old.now() : null, part, hasEntities);
+    int[] inLast = indexesIn(before == null ? null : before.now(), part, hasEntities);
     @Nullable Difference[] members = new Difference[part.size()];
     int waitingBefore = size();
     for (int i = 0; i < members.length; i++) {
+      Object member = part.member(i);
       Object old = inClient[i] < 0 ? null : ((Composite) requireNonNull(had)).member(inClient[i]);
-      Difference known = inLast[i] < 0 ? null : ((Part) requireNonNull(last)).members()[inLast[i]];
-      if (!hasEntities) {
-        members[i] = compare(old, part.member(i), known, weights.in(i), false);
-      } else if (!part.member(i).equals(old)) {
-        Entity entity =
-            known instanceof Entity same && !same.isSent ? same : new Entity(numbered++);
-        entity.had = old;
-        entity.priority += weights.of(i);
-        entity.rank = UNRANKED;
-        waiting.add(entity);
-        members[i] = entity;
+      Difference known = inLast[i] < 0 ? null : requireNonNull(before).members()[inLast[i]];
+      if (member.equals(old) || isGap(part, i)) {
+        continue;
+      }
+      if (!hasEntities || Entities.isContainer(part, i)) {
+        members[i] = compare(old, member, known, weights.in(i), false);
+      } else {
+        Turn turn = known instanceof Entity same ? same.turn() : null;
+        members[i] =
+            new Entity(turns.add(turn, weights.of(i), () -> ChangeSize.of(old, member)), old);
       }
     }
-    return size() == waitingBefore ? null : new Part(part, members);
+    Turn order = null;
+    if (hasEntities && !isInOrder(inClient)) {
+      order =
+          turns.add(
+              before == null ? null : before.order(),
+              IntStream.range(0, part.size()).mapToDouble(weights::of).sum() / part.size(),
+              () -> (long) ChangeSize.OF_NUMBER * part.size());
+    }
+    return size() == waitingBefore ? null : new Part(part, members, inClient, order);
+  }
+
+  private static boolean lacksIds(Composite part) {
+    return part.isList() && part.size() > 0 && part.ids() == null;
+  }
+
+  private static boolean isGap(Composite part, int index) {
+    return part.isList() && part.member(index) == Capture.Null.NULL;
+  }
+
+  private static boolean isInOrder(int[] indexes) {
+    int highest = -1;
+    for (int index : indexes) {
+      if (index >= 0 && index < highest) {
+        return false;
+      }
+      highest = Math.max(highest, index);
+    }
+    return true;
   }
 
   /** For each member of the part, its index in the other value, or -1. */
@@ -143,41 +143,49 @@ final class Backlog {
     return indexes;
   }
 
-  private void rankUpTo(int count) {
-    if (ranked == 0 && byAge.isEmpty()) {
-      byAge.addAll(waiting);
-      byPriority.addAll(waiting);
-    }
-    while (ranked < count) {
-      boolean isOldestsTurn = (sent + ranked + 1) % TURN_OF_OLDEST == 0;
-      Entity next = (isOldestsTurn ? byAge : byPriority).remove();
-      if (next.rank == UNRANKED) {
-        next.rank = ranked++;
-      }
-    }
-  }
-
   private static Composite merge(Part part, int count) {
-    Object[] members = new Object[part.now().size()];
+    Composite now = part.now();
+    Object[] members = new Object[now.size()];
     int[] indexes = new int[members.length];
     int size = 0;
-    for (int i = 0; i < members.length; i++) {
-      Object member = part.now().member(i);
+    for (int i : orderOf(part, count)) {
+      Object member = now.member(i);
       if (part.members()[i] instanceof Part inner) {
         member = merge(inner, count);
-      } else if (part.members()[i] instanceof Entity entity && entity.rank >= count) {
-        member = entity.had;
+      } else if (part.members()[i] instanceof Entity entity && !entity.turn().isAmongFirst(count)) {
+        member = entity.had();
       }
       if (member != null) {
         indexes[size] = i;
         members[size++] = member;
       }
     }
-    Keys keys = part.now().keys();
-    return size == members.length
-        ? new Composite(keys, members)
-        : new Composite(
-            keys == null ? null : keys.only(Arrays.copyOf(indexes, size)),
-            Arrays.copyOf(members, size));
+    Keys keys = now.keys();
+    if (size == members.length && (keys == null || part.order() == null)) {
+      return new Composite(keys, members);
+    } else if (keys != null) {
+      return new Composite(keys.only(Arrays.copyOf(indexes, size)), Arrays.copyOf(members, size));
+    }
+    // The nulls come with the last entity, since a list with too many of them has no ids.
+    return new Composite(
+        null, Arrays.stream(members, 0, size).filter(one -> one != Capture.Null.NULL).toArray());
+  }
+
+  /** While the order waits, a new member goes after the one that it follows in the view. */
+  private static int[] orderOf(Part part, int count) {
+    IntStream indexes = IntStream.range(0, part.now().size());
+    Turn order = part.order();
+    if (order == null || order.isAmongFirst(count)) {
+      return indexes.toArray();
+    }
+    int[] places = part.inClient().clone();
+    for (int i = 1; i < places.length; i++) {
+      places[i] = places[i] < 0 ? places[i - 1] : places[i];
+    }
+    return indexes
+        .boxed()
+        .sorted(Comparator.comparingInt(i -> places[i]))
+        .mapToInt(i -> i)
+        .toArray();
   }
 }

@@ -20,10 +20,16 @@ final class BudgetedView {
   /** After this many estimates of how many entities fit, the search halves its range. */
   private static final int MOST_ESTIMATES = 4;
 
+  /** This many frames of over twice the budget are no accident, unless they are far apart. */
+  private static final int MANY_OVERRUNS = 10;
+
+  private static final int ROUNDS_APART = 100;
+
   /** What the client would have with the backlog's first {@code count} entities. */
   private record Frame(int count, View view, int bytes) {}
 
-  private final Backlog backlog = new Backlog();
+  private Backlog backlog = new Backlog();
+  private boolean mayHaveState;
 
   /** What the client has. */
   private @Nullable View sent;
@@ -40,6 +46,20 @@ final class BudgetedView {
 
   /** The part of this round's spending that went on frames' heads, removals and other fields. */
   private long spentOnRest;
+
+  private int overruns;
+  private long lastOverrun;
+  private @Nullable String overrunPath;
+
+  /** {@code mayHaveState} is whether the client may have got the view from elsewhere. */
+  BudgetedView(boolean mayHaveState) {
+    this.mayHaveState = mayHaveState;
+  }
+
+  /** Where the view has what can't wait, if that keeps it far over the budget. */
+  @Nullable String overrunPath() {
+    return overrunPath;
+  }
 
   /** Call before {@link #next}, with the number of the current round. */
   void refill(long now, long bytes) {
@@ -72,7 +92,17 @@ final class BudgetedView {
       return had;
     }
     comparedVersion = source.version();
-    backlog.update(had == null ? null : had.state(), source.state(), weights);
+    if (had == null && mayHaveState) {
+      // A part of the view would take from the client the entities that it has.
+      backlog = new Backlog();
+      isBehind = false;
+      spent = 0;
+      sent = source.trailing(null, number, source.state());
+      return sent;
+    }
+    mayHaveState = true;
+    backlog.update(had == null ? null : had.state(), source.state(), weights, round);
+    long spentOnEntities = spent - spentOnRest;
     Frame frame =
         choose(
             count -> {
@@ -83,7 +113,7 @@ final class BudgetedView {
               View view = source.trailing(had, number, state);
               return new Frame(count, view, sizeOf(view.since(seen, isBinary)));
             });
-    backlog.onSent(frame.count());
+    backlog.onSent(frame.count(), (double) (spent - spentOnRest - spentOnEntities) / budget);
     isBehind = frame.count() < backlog.size();
     sent = frame.view();
     return frame.view();
@@ -103,6 +133,9 @@ final class BudgetedView {
     }
     // What can't wait is charged at most half of a round's budget, so that it starves no entity.
     Frame bare = frameOf.apply(0);
+    if (bare.bytes() > 2 * budget) {
+      onOverrun(bare);
+    }
     long charged = Math.min(bare.bytes(), budget / 2 - spentOnRest);
     if (charged < bare.bytes()) {
       frame = largestWithin(budget - spent - charged + bare.bytes(), frameOf);
@@ -114,6 +147,14 @@ final class BudgetedView {
     spentOnRest += charged;
     spent += charged + Math.max(0, frame.bytes() - bare.bytes());
     return frame;
+  }
+
+  private void onOverrun(Frame bare) {
+    overruns = round - lastOverrun > ROUNDS_APART ? 1 : overruns + 1;
+    lastOverrun = round;
+    if (overruns == MANY_OVERRUNS && sent != null) {
+      overrunPath = ChangeSize.pathOfMost(sent.state().root(), bare.view().state().root());
+    }
   }
 
   /** Null if not even one entity fits. */

@@ -28,12 +28,15 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A room's players and spectators, and what each has been sent. It reflects only the outputs that
  * have been released.
  */
 public final class Viewers {
+  private static final Logger LOG = LoggerFactory.getLogger("rooms");
   private static final Duration RETRY = Duration.ofMillis(100);
   private static final long NOTHING = 0;
 
@@ -72,6 +75,7 @@ public final class Viewers {
   private volatile int seated;
   private boolean behind;
   private boolean retrying;
+  private boolean hasLoggedOverrun;
 
   /** While {@code hasOwnViews} holds, the shared view is kept from those who have a seat. */
   public Viewers(
@@ -94,13 +98,22 @@ public final class Viewers {
     Viewer known = viewers.get(player);
     if (known == null || known.hasSeat != hasSeat) {
       remove(player);
-      viewers.put(player, new Viewer(player, hasSeat));
+      Viewer viewer = new Viewer(player, hasSeat);
+      viewer.budgeted = known == null ? null : known.budgeted;
+      viewers.put(player, viewer);
       spectators += hasSeat ? 0 : 1;
       seated = viewers.size() - spectators;
     } else {
       known.seen = NOTHING;
     }
     behind = true;
+  }
+
+  /** Adds one who was in the room before it came here, and whose client may have its state. */
+  public void addAgain(Player player, boolean hasSeat) {
+    add(player, hasSeat);
+    requireNonNull(viewers.get(player)).budgeted =
+        budget.get() == null ? null : new BudgetedView(true);
   }
 
   public void remove(Player player) {
@@ -228,13 +241,14 @@ public final class Viewers {
         viewer.seenOn == attachment && viewer.seenAsBinary == isBinary ? viewer.seen : NOTHING;
     if (limit != null) {
       if (viewer.budgeted == null) {
-        viewer.budgeted = new BudgetedView();
+        viewer.budgeted = new BudgetedView(false);
       }
       viewer.budgeted.refill(rounds().current(), limit.bytes());
       view = viewer.budgeted.next(view, viewer.weights, seen, isBinary, ++lastVersion);
       if (viewer.budgeted.awaitsRound()) {
         rounds().awaitNext(limit);
       }
+      logOverrun(viewer.budgeted.overrunPath(), limit);
     }
     if (view.version() == seen) {
       return;
@@ -249,6 +263,18 @@ public final class Viewers {
     } else {
       viewer.seen = NOTHING;
       retrySoon();
+    }
+  }
+
+  private void logOverrun(@Nullable String path, Budget limit) {
+    if (path != null && !hasLoggedOverrun) {
+      hasLoggedOverrun = true;
+      LOG.warn(
+          "Room {} keeps sending over twice its budget of {} bytes, mostly for view{}. Only entities"
+              + " can wait: the members of maps, and of lists whose elements have distinct ids.",
+          room,
+          limit.bytes(),
+          path);
     }
   }
 

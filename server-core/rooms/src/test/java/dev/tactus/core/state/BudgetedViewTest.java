@@ -33,6 +33,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a real decoder makes of the frames that a budget lets through. */
@@ -53,13 +54,15 @@ class BudgetedViewTest {
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Annotated(List<Thing> things) {}
 
+  record Level(int id, Object things) {}
+
   private static final Values VALUES = new Values();
 
   /** A room with one client. */
   private static final class Table {
     final Capturer capturer = new Capturer(VALUES);
     final Weigher weigher = new Weigher(VALUES);
-    final BudgetedView budgeted = new BudgetedView();
+    final BudgetedView budgeted = new BudgetedView(false);
     final StateDecoder decoder = new StateDecoder();
     final int budget;
     final boolean isBinary;
@@ -149,7 +152,6 @@ class BudgetedViewTest {
       things.replaceAll(thing -> random.nextBoolean() ? thing : Thing.of(thing.id(), now));
       things.remove(random.nextInt(things.size()));
       things.add(random.nextInt(things.size()), Thing.of(1000 + tick, tick));
-      table.seen = random.nextInt(40) == 0 ? 0 : table.seen;
 
       int bytes = table.show(new World(tick, asList ? things : by(id -> id, things)));
 
@@ -228,6 +230,84 @@ class BudgetedViewTest {
   }
 
   @Test
+  void aClientThatStartsAnewGetsAllAndOwesNothing() {
+    Table table = new Table(100, true);
+    table.show(new World(0, things(200, id -> Thing.of(id, 0))));
+    table.seen = 0;
+
+    table.standStill();
+
+    assertThat(table.state).isEqualTo(table.shown);
+    assertThat(table.show(new World(1, things(200, id -> Thing.of(id, 1))))).isBetween(80, 100);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 2400, true", "5, 2400, true", "1, 250, true", "1, 2400, false", "5, 2400, false"})
+  void largeThingsGetAboutHalfOfTheBytes(int large, int length, boolean isBinary) {
+    Table table = new Table(isBinary ? 300 : 600, isBinary);
+    table.weight = thing -> thing.id() < large ? 1 : thing.id() == 99 ? 1000 : 0.001;
+    int largeBytes = 0;
+    for (int tick = 1; tick <= 200; tick++) {
+      int now = tick;
+      String text = "x".repeat(length) + now;
+      table.show(
+          things(100, id -> new Thing(id, now, new Thing.Position(-now), id < large ? text : "")));
+      Map<Integer, Integer> ticks = table.ticks();
+      for (int id = 0; id < large; id++) {
+        largeBytes += ticks.getOrDefault(id, 0) == now ? length : 0;
+      }
+    }
+
+    assertThat(largeBytes / (200.0 * table.budget)).isBetween(0.25, 0.55);
+    assertThat(table.ticks()).hasSize(100);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "order, true",
+    "order, false",
+    "null, true",
+    "null, false",
+    "twin, true",
+    "twin, false"
+  })
+  void anUntidyListKeepsItsBudgetAndItsThings(String flaw, boolean isBinary) {
+    Table table = new Table(isBinary ? 200 : 1200, isBinary);
+    Random random = new Random(1);
+    int bytes = 0;
+    int had = 0;
+    for (int tick = 1; tick <= 200; tick++) {
+      int now = tick;
+      List<Thing> things = new ArrayList<>(things(200, id -> Thing.of(id, now)));
+      switch (flaw) {
+        case "order" -> Collections.shuffle(things, random);
+        case "null" -> things.add(random.nextInt(200), null);
+        default -> things.addAll(tick % 3 == 0 ? List.of(Thing.of(7, now)) : List.of());
+      }
+      bytes += table.show(new World(tick, things));
+      assertThat(table.ticks()).hasSizeGreaterThanOrEqualTo(had);
+      had = table.ticks().size();
+    }
+
+    assertThat(bytes / 200).isLessThan(table.budget * 11 / 10);
+    assertThat(table.ticks().values()).hasSize(200).allMatch(tick -> tick > 130);
+    assertThat(table.budgeted.overrunPath()).isNull();
+    table.catchUp();
+  }
+
+  @Test
+  void aCrowdWithLargeInventoriesStillWaitsWhole() {
+    Table table = new Table(1000, true);
+
+    table.show(
+        IntStream.range(0, 50)
+            .mapToObj(n -> new Level(n, things(40, id -> Thing.of(id, n))))
+            .toList());
+
+    assertThat(table.state).hasSizeBetween(1, 10).allMatch(one -> one.get("things").size() == 40);
+  }
+
+  @Test
   void otherFieldsThatExceedTheBudgetStarveNothing() {
     record Noisy(String news, List<Thing> things) {}
     Table table = new Table(200, true);
@@ -262,6 +342,10 @@ class BudgetedViewTest {
         new World(0, by(id -> new Cell(id, id), things)),
         new World(0, List.of(new World(0, things))),
         new Annotated(things),
+        List.of(new Level(1, things)),
+        new World(0, Map.of(7, new Level(7, List.of(new Level(1, by(id -> id, things)))))),
+        Stream.concat(Stream.of((Thing) null), things.stream()).toList(),
+        Stream.concat(things.stream(), Stream.of(Thing.of(3, 0))).toList(),
         Map.of("tick", 0, "things", by(id -> (long) id, things)));
   }
 
