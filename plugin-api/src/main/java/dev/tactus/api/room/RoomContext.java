@@ -79,7 +79,7 @@ public interface RoomContext {
    *
    * <p>The members of a view's maps, and of its lists whose elements have an {@code id}, are its
    * entities. Those that don't fit wait for a later tick, and the longest waits end first. Removals
-   * and the view's other fields never wait.
+   * and the view's other fields never wait. A client that resumes gets the whole view once.
    */
   void budget(int bytesPerTick);
 

@@ -115,7 +115,7 @@ public final class ClusterSeats implements SeatDirectory {
     if (room.isPresent() && !claimed.getIsSeat() && claimed.getEpoch() < room.get().epoch()) {
       // Spectators aren't in the record, so a room that has moved hears of them only from their
       // gates.
-      registry.expecting(player, room.get(), false, () -> room.get().spectate(player, () -> {}));
+      registry.expecting(player, room.get(), false, () -> room.get().spectateAgain(player));
       return claimed;
     }
     if (room.isEmpty() && !Playbacks.isOne(asked.getRoom())) {

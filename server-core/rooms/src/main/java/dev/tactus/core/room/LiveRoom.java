@@ -183,7 +183,12 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   }
 
   public CompletableFuture<Void> spectate(Player player, Runnable onAdded) {
-    return inbox.offer(onAdded, sender -> members.addSpectator(player, sender));
+    return inbox.offer(onAdded, sender -> members.addSpectator(player, false, sender));
+  }
+
+  /** Takes back a spectator who was watching before the room moved here. */
+  public CompletableFuture<Void> spectateAgain(Player player) {
+    return inbox.offer(() -> {}, sender -> members.addSpectator(player, true, sender));
   }
 
   public CompletableFuture<Void> leave(Player player, Runnable onLeft) {

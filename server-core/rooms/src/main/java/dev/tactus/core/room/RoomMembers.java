@@ -77,7 +77,7 @@ final class RoomMembers {
   }
 
   /** The match never hears of spectators. */
-  void addSpectator(Player player, InputSender sender) {
+  void addSpectator(Player player, boolean hasWatched, InputSender sender) {
     departures.releaseFor(player);
     if (!viewers.has(player, true)) {
       if (!viewers.has(player, false)
@@ -85,7 +85,11 @@ final class RoomMembers {
         sender.answer(null, new TactusException(409, "room_full", "No more may watch this room."));
         return;
       }
-      viewers.add(player, false);
+      if (hasWatched) {
+        viewers.addAgain(player, false);
+      } else {
+        viewers.add(player, false);
+      }
       registry.enter(player, room, false);
     }
     sender.answer(null, null);
