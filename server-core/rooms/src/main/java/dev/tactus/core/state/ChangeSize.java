@@ -16,7 +16,7 @@ final class ChangeSize {
     if (now.equals(had)) {
       return 0;
     } else if (!(now instanceof Composite part)) {
-      return OF_NUMBER + (now instanceof String text ? text.length() : 0);
+      return OF_NUMBER + (now instanceof String text ? text.length() : 0L);
     } else {
       @Nullable Object[] old = oldMembers(had, part);
       long size = 1;
