@@ -1,0 +1,31 @@
+package dev.tactus.core.datagram;
+
+/** One client's datagrams, from the making of its ticket on. Safe on any thread. */
+public interface DatagramChannel {
+  /** The longest message that needs no fragments. */
+  int PACKET_MESSAGE_BYTES = 1091;
+
+  /** The longest message. */
+  int MAX_MESSAGE_BYTES = 16 * (PACKET_MESSAGE_BYTES - 5);
+
+  /** What the client needs to open the channel, as the data of a reply. */
+  Object ticket();
+
+  /** Sends a message, or drops it if the path is too slow. Don't change it afterwards. */
+  void send(byte[] message);
+
+  /** Ends the channel, and voids its ticket. Its handler may still hear of what was under way. */
+  void close();
+
+  /** Hears a channel's events on its thread, while the channel holds no lock. */
+  interface Handler {
+    /** Returns false for a message that is malformed, which the channel counts. */
+    boolean onMessage(byte[] message);
+
+    /** Datagrams have begun to flow, or have stopped. */
+    void onFlowing(boolean isFlowing);
+
+    /** Gives the smoothed round trip, at most once a second. */
+    void onRoundTrip(int millis);
+  }
+}
