@@ -68,6 +68,19 @@ final class BitReader {
     return size != 0 && flag() ? -size : size;
   }
 
+  /** Reads protobuf's varint, of up to 2^53 - 1. */
+  long varint() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      int part = bits(8);
+      value |= (long) (part & 0x7f) << shift;
+      require(shift < MAX_NUMBER_BITS && value <= MAX_NUMBER, "a number has over 53 bits");
+      if (part < 0x80) {
+        return value;
+      }
+    }
+  }
+
   String utf8(long length) {
     requireLeft(8 * length);
     byte[] bytes = new byte[(int) length];

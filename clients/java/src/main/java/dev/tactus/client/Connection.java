@@ -113,6 +113,26 @@ final class Connection implements Transport.Events {
     return request.result;
   }
 
+  /** The longest message that a packet takes now: 0 unless datagrams flow. */
+  int packetCapacity() {
+    return 0;
+  }
+
+  /**
+   * Sends a binary message once, in a packet or else on the socket. Returns false, and sends
+   * nothing, if it is over the {@link #packetCapacity}, or the socket is offline or congested.
+   */
+  boolean sendBinary(byte[] message, boolean inPacket) {
+    if (inPacket || status != Status.ONLINE || transport == null) {
+      return false;
+    }
+    boolean hasRoom = transport.hasRoomFor(message);
+    if (hasRoom) {
+      transport.send(message);
+    }
+    return hasRoom;
+  }
+
   long framesHeard() {
     return framesHeard;
   }
@@ -166,6 +186,7 @@ final class Connection implements Transport.Events {
       onBadMessage("it sent a bad state frame: " + bad.getMessage());
       return;
     }
+    states.takeAcknowledgements().forEach(message -> sendBinary(message, false));
     if (update != null) {
       owner.onState(update);
     }

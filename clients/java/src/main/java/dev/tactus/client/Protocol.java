@@ -7,6 +7,13 @@ final class Protocol {
   /** The version of binary state that a login or a resume asks for. */
   static final int DELTAS = 1;
 
+  // The first bytes of binary messages.
+  static final int STATE_FRAME = 0;
+  static final int STATE_WITH_PROGRESS = 1;
+  static final int STATE_ON_BASELINE = 2;
+  static final int ACKNOWLEDGEMENT = 3;
+  static final int TRANSIENT_PUSH = 6;
+
   static final int SESSION = 1001;
   static final int PING = 1;
   static final int LOGIN = 2;
@@ -38,4 +45,9 @@ final class Protocol {
   static final int ENDED = 101;
 
   private Protocol() {}
+
+  /** No envelope begins with a byte under 8. */
+  static boolean isBinary(byte[] message) {
+    return message.length > 0 && Byte.toUnsignedInt(message[0]) < 8;
+  }
 }

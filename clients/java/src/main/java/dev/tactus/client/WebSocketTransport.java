@@ -52,7 +52,7 @@ final class WebSocketTransport extends Transport {
       written =
           written.thenCompose(
               open ->
-                  isText
+                  isText && !Protocol.isBinary(frame)
                       ? open.sendText(new String(frame, UTF_8), true)
                       : open.sendBinary(ByteBuffer.wrap(frame), true));
     }
