@@ -68,6 +68,25 @@ export class Link {
     this.#socket.send(text);
   }
 
+  /** The longest message that fits in a packet; 0 while datagrams don't flow. */
+  get maxDatagramBytes() {
+    return 0;
+  }
+
+  /**
+   * Sends a binary message now or never, and gives whether it did.
+   *
+   * @param {Uint8Array<ArrayBuffer>} message
+   * @param {"packet" | "connection"} via a packet takes up to `maxDatagramBytes`, and may be lost
+   */
+  sendBinary(message, via) {
+    if (via === "packet" || !this.isWritable) {
+      return false;
+    }
+    this.#socket.send(message);
+    return true;
+  }
+
   /**
    * Pings now, and then at each interval.
    *
@@ -129,6 +148,7 @@ export class Link {
     if (update) {
       this.#observer.onState(update);
     }
+    this.#states.acknowledge().forEach((message) => this.sendBinary(message, "connection"));
   }
 
   /** @param {Uint8Array} frame */

@@ -21,12 +21,24 @@ export const SESSION = {
   resume: 3,
   logout: 4,
   link: 5,
+  ticket: 6,
   kicked: 100,
   announcement: 101,
 };
 
 /** The version of binary state that a login or a resume asks for. */
 export const DELTAS = 1;
+
+/** The first byte of a binary message. */
+export const BINARY = {
+  frame: 0,
+  frameWithProgress: 1,
+  stateOnBaseline: 2,
+  acknowledgement: 3,
+  inputs: 4,
+  transientPush: 6,
+  fragment: 7,
+};
 
 export const ROOMS = {
   type: 1002,

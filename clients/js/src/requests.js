@@ -39,6 +39,11 @@ export class Requests {
     this.#settings = settings;
   }
 
+  /** The link, while the client is online. Each connection has a new one. */
+  get link() {
+    return this.#link;
+  }
+
   /**
    * @param {Envelope} envelope
    * @param {Handling} [handling]

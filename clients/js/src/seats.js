@@ -90,7 +90,8 @@ export class Seats {
       seat.listeners.tell("position", data);
     } else if (action === ROOMS.state || action === ROOMS.patch) {
       const state = action === ROOMS.state ? data.state : applyPatch(seat.state, data.patch);
-      this.show({ room, tick: data.tick, state });
+      const { tick, input = 0, waiting = 0 } = data;
+      this.show({ room, tick, state, input, waiting, isWhole: action === ROOMS.state });
     }
   }
 

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { heard } from "./support/clients.js";
+import { DELTA, WHOLE } from "./support/messages.js";
 import { scripted } from "./support/scripted.js";
-import { bytesOf, STREAMS } from "./support/vectors.js";
-
-const [WHOLE, DELTA] = STREAMS[0].frames.map(bytesOf);
 
 test("a login and a resume ask for deltas, unless the client wants JSON", async (t) => {
   for (const jsonState of [undefined, true]) {
