@@ -13,6 +13,9 @@ function launchBrowser() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+/** The options of a window that is a small phone's. */
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+
 /** A server and a browser, which run for the length of the calling file's tests. */
 export function serverAndBrowser(server = new Server()) {
   /** @type {import("playwright-core").Browser} */
@@ -25,8 +28,11 @@ export function serverAndBrowser(server = new Server()) {
     await browser?.close();
     await server.close();
   });
-  /** @param {import("node:test").TestContext} test */
-  const openWindow = (test) => windowOf(browser, test);
+  /**
+   * @param {import("node:test").TestContext} test
+   * @param {import("playwright-core").BrowserContextOptions} [options]
+   */
+  const openWindow = (test, options) => windowOf(browser, test, options);
   return { server, openWindow };
 }
 
@@ -35,9 +41,10 @@ export function serverAndBrowser(server = new Server()) {
  *
  * @param {import("playwright-core").Browser} browser
  * @param {import("node:test").TestContext} test
+ * @param {import("playwright-core").BrowserContextOptions} [options]
  */
-async function windowOf(browser, test) {
-  const context = await browser.newContext({ viewport: { width: 1248, height: 680 } });
+async function windowOf(browser, test, options) {
+  const context = await browser.newContext({ viewport: { width: 1248, height: 680 }, ...options });
   /** @type {Error[]} */
   const errors = [];
   context.on("weberror", (problem) => errors.push(problem.error()));

@@ -53,6 +53,12 @@ export class Server {
     return this;
   }
 
+  /** Runs `tactus new-plugin`, and gives the project's folder. @param {string[]} words */
+  newProject(...words) {
+    execFileSync(tool("java"), [...TACTUS, "new-plugin", ...words], { cwd: this.#folder });
+    return join(this.#folder, words[0]);
+  }
+
   get dataDir() {
     return join(this.#folder, "data");
   }
