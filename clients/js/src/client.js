@@ -53,8 +53,8 @@ export class Client {
       onState: (update) => this.#seats.show(update),
       onError: (failure) => this.#listeners.tell("error", failure),
       onResync: () => this.#listeners.tell("resync"),
-      onSeats: (ids, ended, isAfresh) => {
-        ids.forEach((id) => this.#seats.take(id));
+      onSeats: (rooms, ended, isAfresh) => {
+        const ids = rooms.map((info) => this.#seats.take(info).id);
         // Otherwise the missed pushes follow, and tell how each other room ended.
         if (isAfresh) {
           this.#seats.keepOnly([...ids, ...ended], this.player ? "seat_lost" : "logged_out");
@@ -261,7 +261,7 @@ export class Client {
       { type: ROOMS.type, action, data },
       {
         repeatable: action !== ROOMS.create,
-        accept: ({ room, code }) => this.#seats.take(room, code),
+        accept: (info) => this.#seats.take(info),
       },
     );
   }

@@ -33,10 +33,26 @@ import { randomWord } from "./secrets.js";
  */
 
 /**
+ * What the server says of a room, in a join's reply and at a login.
+ *
+ * @typedef {object} RoomInfo
+ * @property {string} room
+ * @property {string} [kind]
+ * @property {number} [tick_hertz]
+ * @property {number} [sync_every]
+ * @property {boolean} [playback]
+ * @property {string} [code]
+ */
+
+/**
  * What the client keeps up to date for a Room.
  *
  * @typedef {object} Seat
  * @property {string} id
+ * @property {string} kind
+ * @property {boolean} playback
+ * @property {number} tickHertz
+ * @property {number} syncEvery
  * @property {string} [code]
  * @property {any} state
  * @property {number} tick
@@ -69,6 +85,26 @@ export class Room {
 
   get id() {
     return this.#seat.id;
+  }
+
+  /** The room's kind. For a playback, it is that of the match which it shows. */
+  get kind() {
+    return this.#seat.kind;
+  }
+
+  /** Whether this is a playback of a recorded match, and no live one. */
+  get playback() {
+    return this.#seat.playback;
+  }
+
+  /** The room's ticks a second; 0 if it doesn't tick. */
+  get tickHertz() {
+    return this.#seat.tickHertz;
+  }
+
+  /** How many ticks pass from one state to the next. */
+  get syncEvery() {
+    return this.#seat.syncEvery;
   }
 
   /** What lets others into the private room that this client created. */

@@ -24,14 +24,17 @@ export class Seats {
   }
 
   /**
-   * The Room with this id, which is new only if the seat is.
+   * The Room that is described, which is new only if the seat is.
    *
-   * @param {string} id
-   * @param {string} [code]
+   * @param {import("./room.js").RoomInfo} info
    */
-  take(id, code) {
+  take({ room: id, kind = "", playback = false, tick_hertz = 0, sync_every = 1, code }) {
     const seat = this.#seats.get(id) ?? {
       id,
+      kind,
+      playback,
+      tickHertz: tick_hertz,
+      syncEvery: sync_every,
       state: undefined,
       tick: 0,
       paused: false,

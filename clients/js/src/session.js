@@ -4,6 +4,7 @@ import { DELTAS, SESSION } from "./protocol.js";
 import { failureOf } from "./requests.js";
 
 /** @import { Envelope } from "./protocol.js" */
+/** @import { RoomInfo } from "./room.js" */
 
 /** @typedef {"connecting" | "online" | "reconnecting" | "closed"} Status */
 /** @typedef {{ method: string, client?: string, [field: string]: unknown }} Credentials */
@@ -12,7 +13,7 @@ import { failureOf } from "./requests.js";
 /**
  * @typedef {object} Observer
  * @property {(status: Status, cause?: TactusError) => void} onStatus
- * @property {(rooms: string[], ended: string[], isAfresh: boolean) => void} onSeats afresh, no
+ * @property {(rooms: RoomInfo[], ended: string[], isAfresh: boolean) => void} onSeats afresh, no
  *   missed push follows but the closes of the `ended` rooms
  * @property {() => void} onResync
  * @property {(push: Envelope) => void} onPush
@@ -235,7 +236,8 @@ export class Session {
 
   /**
    * @param {{
-   *   player: string, resume: string, rooms: string[], ended?: string[], heartbeat_ms: number
+   *   player: string, resume: string, rooms: string[], room_info?: RoomInfo[], ended?: string[],
+   *   heartbeat_ms: number
    * }} welcome
    * @param {boolean} isAfresh
    */
@@ -247,7 +249,8 @@ export class Session {
     if (this.status === "online") {
       this.#link.beatEvery(this.#heartbeat);
     }
-    this.#observer.onSeats(welcome.rooms, welcome.ended ?? [], isAfresh);
+    const rooms = welcome.room_info ?? welcome.rooms.map((room) => ({ room }));
+    this.#observer.onSeats(rooms, welcome.ended ?? [], isAfresh);
   }
 
   #forget() {

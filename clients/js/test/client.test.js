@@ -89,6 +89,9 @@ describe("logins", () => {
     const second = connect(t, server);
     assert.equal(await second.login(async () => account), first.player);
     assert.deepEqual([...second.rooms.keys()], [room.id]);
+    for (const { kind, playback, tickHertz, syncEvery } of [room, ...second.rooms.values()]) {
+      assert.deepEqual([kind, playback, tickHertz, syncEvery], ["board", false, 0, 1]);
+    }
     await until(() => first.status === "closed");
     assert.deepEqual(kicks, ["replaced"]);
     assert.deepEqual(room.closed, { reason: "client_closed" });

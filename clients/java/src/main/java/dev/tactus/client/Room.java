@@ -54,6 +54,7 @@ public final class Room {
   private record View(Data state, long tick) {}
 
   private final String id;
+  private final RoomInfo info;
   private final Loop loop;
   private final Connection connection;
   private final Seats seats;
@@ -69,8 +70,9 @@ public final class Room {
   private volatile @Nullable Closed closed;
   private volatile boolean paused;
 
-  Room(String id, Loop loop, Connection connection, Seats seats) {
-    this.id = id;
+  Room(RoomInfo info, Loop loop, Connection connection, Seats seats) {
+    this.id = info.id();
+    this.info = info;
     this.loop = loop;
     this.connection = connection;
     this.seats = seats;
@@ -79,6 +81,26 @@ public final class Room {
 
   public String id() {
     return id;
+  }
+
+  /** The room's kind. For a playback, it is that of the match which it shows. */
+  public String kind() {
+    return info.kind();
+  }
+
+  /** Whether this is a playback of a recorded match, and no live one. */
+  public boolean playback() {
+    return info.playback();
+  }
+
+  /** The room's ticks a second; 0 if it doesn't tick. */
+  public int tickHertz() {
+    return info.tickHertz();
+  }
+
+  /** How many ticks pass from one state to the next. */
+  public int syncEvery() {
+    return info.syncEvery();
   }
 
   /** What lets others into a private room that this client made; otherwise null. */

@@ -1,6 +1,7 @@
 package dev.tactus.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -39,7 +40,7 @@ final class Seats {
         Outgoing.of(Protocol.ROOMS, action, fields),
         reply -> {
           Seat seat = reply.as(Seat.class);
-          Room room = roomOf(seat.room());
+          Room room = roomOf(RoomInfo.of(seat.room(), reply.asTree()));
           if (seat.code() != null) {
             room.setCode(seat.code());
           }
@@ -56,16 +57,18 @@ final class Seats {
         });
   }
 
-  private Room roomOf(String id) {
-    return rooms.computeIfAbsent(id, unknown -> new Room(id, loop, connection, this));
+  private Room roomOf(RoomInfo info) {
+    return rooms.computeIfAbsent(info.id(), unknown -> new Room(info, loop, connection, this));
   }
 
   /**
    * Takes the server's list of the player's seats, and returns the rooms that it lacks. The closing
    * pushes of the {@code ended} ones are on their way.
    */
-  List<Room> adopt(List<String> ids, List<String> ended) {
-    ids.forEach(this::roomOf);
+  List<Room> adopt(List<String> ids, List<JsonNode> infos, List<String> ended) {
+    for (int i = 0; i < ids.size(); i++) {
+      roomOf(RoomInfo.of(ids.get(i), i < infos.size() ? infos.get(i) : MissingNode.getInstance()));
+    }
     return rooms.values().stream()
         .filter(room -> !ids.contains(room.id()) && !ended.contains(room.id()))
         .toList();

@@ -20,6 +20,7 @@ final class Session implements Connection.Owner {
       String player,
       String resume,
       List<String> rooms,
+      @JsonProperty("room_info") @Nullable List<JsonNode> roomInfo,
       @Nullable List<String> ended,
       @JsonProperty("heartbeat_ms") long heartbeatMillis,
       boolean resync) {}
@@ -85,7 +86,11 @@ final class Session implements Connection.Owner {
       seats.forgetEnds();
     }
     login = new Login(welcome.player(), welcome.resume(), credentials);
-    List<Room> lost = seats.adopt(welcome.rooms(), requireNonNullElse(welcome.ended(), List.of()));
+    List<Room> lost =
+        seats.adopt(
+            welcome.rooms(),
+            requireNonNullElse(welcome.roomInfo(), List.of()),
+            requireNonNullElse(welcome.ended(), List.of()));
     Runnable closeLost = () -> lost.forEach(room -> seats.close(room, "seat_lost"));
     if (isAfresh) {
       lastSeq = 0;

@@ -39,6 +39,20 @@ class RoomTest extends ClientFixture {
   }
 
   @Test
+  void aRoomIsDescribedByItsJoinOrByTheLoginThatListsIt() {
+    CompletableFuture<Room> joined = client.join("r2");
+    server.answer(1002, 3, "{'room':'r2','kind':'duel','tick_hertz':30,'sync_every':3}");
+    client.login();
+    String info =
+        "{'room':'playback','kind':'race','tick_hertz':20,'sync_every':1,'playback':true}";
+    server.answer(1001, 2, welcome("t2", "'rooms':['playback'],'room_info':[" + info + "]"));
+
+    assertThat(List.of(joined.join(), client.rooms().get("playback")))
+        .map(one -> List.<Object>of(one.kind(), one.playback(), one.tickHertz(), one.syncEvery()))
+        .containsExactly(List.of("duel", false, 30, 3), List.of("race", true, 20, 1));
+  }
+
+  @Test
   void aPlaybackIsControlledAndSaysWhereItIs() {
     assertThat(room.position()).isNull();
     push(1002, 103, "{'position':0,'length':9000,'speed':1,'paused':false}");

@@ -197,6 +197,18 @@ class PlaybackTest extends RecordFixture {
   }
 
   @Test
+  void aJoinTellsAPlaybackFromALiveMatchOfItsKind() {
+    String playback =
+        offer(play(counter().tickHertz(30).syncEvery(3), 1), ann, ann.player()).data(String.class);
+    JsonNode live = ann.request(ROOMS, CREATE, Map.of("kind", "game"), JsonNode.class);
+    String rate = "\"kind\":\"game\",\"tick_hertz\":30,\"sync_every\":3";
+
+    assertThat(live).hasToString("{\"room\":%s,%s}".formatted(live.path("room"), rate));
+    assertThat(tryJoin(ann, playback).data(JsonNode.class))
+        .hasToString("{\"room\":\"%s\",%s,\"playback\":true}".formatted(playback, rate));
+  }
+
+  @Test
   void onlyItsViewerGetsInAndNobodyPlays() {
     TestRoom playback = watch(play(counter(), 3), ann, ann.player());
     TestClient eve = login("eve");

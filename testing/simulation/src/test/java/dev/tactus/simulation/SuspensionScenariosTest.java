@@ -1,5 +1,7 @@
 package dev.tactus.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tactus.simulation.client.Client;
 import dev.tactus.simulation.cluster.Cluster;
 import dev.tactus.simulation.cluster.Host;
@@ -69,6 +71,10 @@ class SuspensionScenariosTest extends Scenario {
     awaitPause(true);
     events.run(Duration.ofMinutes(2));
     reconnect(ann, otherGate, SECOND);
+    assertThat(ann.roomInfo())
+        .hasToString(
+            "[{\"room\":\"%s\",\"kind\":\"duel\",\"tick_hertz\":0,\"sync_every\":1}]"
+                .formatted(room));
     awaitPause(true);
     mend.run();
     awaitPause(false);

@@ -15,6 +15,7 @@ import dev.tactus.core.room.SeatDirectory;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.PushTarget;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.state.PushSender;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -32,18 +33,21 @@ public final class ClusterSeats implements SeatDirectory {
   }
 
   @Override
-  public CompletionStage<?> expect(Player player, String room, boolean isSeat) {
+  public CompletionStage<?> expect(Player player, RoomInfo room, boolean isSeat) {
     return players.hold(player, Subscribers.place(room, isSeat));
   }
 
   @Override
-  public void release(Player player, String room, boolean isSeat, boolean goesOn) {
+  public void release(Player player, RoomInfo room, boolean isSeat, boolean goesOn) {
     players.release(player, Subscribers.place(room, isSeat), goesOn);
   }
 
   @Override
   public void onEntered(Player player, Joinable room, boolean isSeat) {
-    tell(player, room, SeatChange.newBuilder().setIsSeat(isSeat));
+    tell(
+        player,
+        room,
+        SeatChange.newBuilder().setIsSeat(isSeat).setRoomInfo(Subscribers.textOf(room.info())));
   }
 
   @Override
@@ -121,7 +125,8 @@ public final class ClusterSeats implements SeatDirectory {
     if (room.isEmpty() && !Playbacks.isOne(asked.getRoom())) {
       throw Failures.moving();
     }
-    players.unsubscribe(player, Subscribers.place(asked.getRoom(), claimed.getIsSeat()));
+    players.unsubscribe(
+        player, Subscribers.place(Subscribers.infoOf(claimed.getRoomInfo()), claimed.getIsSeat()));
     return claimed.toBuilder().setHasEnded(true).build();
   }
 

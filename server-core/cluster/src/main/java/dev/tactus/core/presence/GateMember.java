@@ -3,6 +3,7 @@ package dev.tactus.core.presence;
 import dev.tactus.api.Player;
 import dev.tactus.core.packet.Push;
 import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.Session;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class GateMember {
   final Player player;
   final String room;
+  final RoomInfo info;
   volatile boolean isSeat;
 
   /** False while the room denies a place that the table has, which a join may be about to fill. */
@@ -35,9 +37,10 @@ final class GateMember {
   private long stateVersion;
   private long stateAttachment;
 
-  GateMember(Player player, String room) {
+  GateMember(Player player, RoomInfo info) {
     this.player = player;
-    this.room = room;
+    this.room = info.room();
+    this.info = info;
   }
 
   synchronized void onConfirmed(long at) {

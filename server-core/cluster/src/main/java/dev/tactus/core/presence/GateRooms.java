@@ -20,6 +20,7 @@ import dev.tactus.core.routing.RoomRoutes;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.RoomRouter;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.Session;
@@ -111,10 +112,10 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   }
 
   @Override
-  public List<String> roomsOf(Player player) {
+  public List<RoomInfo> describeRoomsOf(Player player) {
     List<GateMember> listed = placesOf(player).stream().filter(place -> place.isListed).toList();
     listed.forEach(place -> place.wasListed = true);
-    return listed.stream().map(place -> place.room).toList();
+    return listed.stream().map(place -> place.info).toList();
   }
 
   @Override
@@ -214,6 +215,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
           SeatChange.newBuilder()
               .setPlayer(place.player.id())
               .setIsSeat(place.isSeat)
+              .setRoomInfo(Subscribers.textOf(place.info))
               .setEpoch(place.epoch));
     }
     List<Long> changes = places.stream().map(place -> place.changes).toList();
@@ -260,7 +262,8 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     } else if (local.entries.containsKey(player)) {
       // That node may have asked to follow the player before this session began.
       local.addFollower(player, node);
-      add(player, change.getRoom(), change.getIsSeat()).onConfirmed(change.getEpoch());
+      add(player, Subscribers.infoOf(change.getRoomInfo()), change.getIsSeat())
+          .onConfirmed(change.getEpoch());
       noteEpoch(change.getRoom(), change.getEpoch());
       routes.onSeen(change.getRoom(), node, change.getEpoch());
     }
@@ -270,10 +273,10 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     Optional.ofNullable(rooms.get(room)).ifPresent(known -> known.epoch = epoch);
   }
 
-  private synchronized GateMember add(Player player, String room, boolean isSeat) {
+  private synchronized GateMember add(Player player, RoomInfo room, boolean isSeat) {
     GateMember place =
         rooms
-            .computeIfAbsent(room, first -> new Room())
+            .computeIfAbsent(room.room(), first -> new Room())
             .members
             .computeIfAbsent(player, first -> new GateMember(player, room));
     place.isSeat = isSeat;
@@ -352,7 +355,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
           () ->
               ownership.table.unsubscribe(
                   Keys.player(place.player),
-                  Subscribers.place(room, place.isSeat),
+                  Subscribers.place(place.info, place.isSeat),
                   OwnerTable.LATEST));
     }
   }

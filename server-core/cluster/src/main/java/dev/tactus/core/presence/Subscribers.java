@@ -1,5 +1,7 @@
 package dev.tactus.core.presence;
 
+import dev.tactus.core.playback.Playbacks;
+import dev.tactus.core.session.RoomInfo;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,7 +16,7 @@ final class Subscribers {
   private static final String SPECTATOR = "spectator ";
 
   /** A player's place in a room. */
-  record Place(String room, boolean isSeat) {}
+  record Place(RoomInfo room, boolean isSeat) {}
 
   private Subscribers() {}
 
@@ -22,8 +24,23 @@ final class Subscribers {
     return NODE + id;
   }
 
-  static String place(String room, boolean isSeat) {
-    return (isSeat ? SEAT : SPECTATOR) + room;
+  /** The name describes the room, since a login must do so even while no node runs it. */
+  static String place(RoomInfo room, boolean isSeat) {
+    return (isSeat ? SEAT : SPECTATOR) + textOf(room);
+  }
+
+  static String textOf(RoomInfo room) {
+    return room.room() + " " + room.tickHertz() + " " + room.syncEvery() + " " + room.kind();
+  }
+
+  static RoomInfo infoOf(String text) {
+    String[] parts = text.split(" ", 4);
+    return new RoomInfo(
+        parts[0],
+        parts[3],
+        Integer.parseInt(parts[1]),
+        Integer.parseInt(parts[2]),
+        Playbacks.isOne(parts[0]));
   }
 
   static List<Integer> nodesAmong(Collection<String> names) {
@@ -33,8 +50,8 @@ final class Subscribers {
   /** The seats come last. */
   static List<Place> placesAmong(Collection<String> names) {
     return Stream.concat(
-            after(SPECTATOR, names).map(room -> new Place(room, false)),
-            after(SEAT, names).map(room -> new Place(room, true)))
+            after(SPECTATOR, names).map(room -> new Place(infoOf(room), false)),
+            after(SEAT, names).map(room -> new Place(infoOf(room), true)))
         .toList();
   }
 

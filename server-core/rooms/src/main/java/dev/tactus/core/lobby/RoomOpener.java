@@ -50,6 +50,7 @@ public record RoomOpener(
         .setBuild(kind.build())
         .setStartedMillis(clock.now().toEpochMilli())
         .setTickHertz(kind.rules().tickHertz())
+        .setSyncEvery(kind.rules().syncEvery())
         .setZone(ZoneId.systemDefault().getId())
         .setLocale(Locale.getDefault().toLanguageTag())
         .build();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tactus.api.TactusException;
 import dev.tactus.api.room.Rooms;
 import dev.tactus.api.service.Service;
@@ -15,6 +16,7 @@ import dev.tactus.core.room.RoomRegistry;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Protocol;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.value.RawData;
 import java.security.MessageDigest;
@@ -47,7 +49,9 @@ public final class RoomRequests implements Service {
   }
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
-  private record Joined(String room, @Nullable String code) {}
+  private record Joined(@JsonUnwrapped RoomInfo info, @Nullable String code) {}
+
+  private record Left(String room) {}
 
   public record Listed(List<Rooms.Listing> rooms) {}
 
@@ -115,9 +119,8 @@ public final class RoomRequests implements Service {
     String code = named.code();
     String id = named.roomToJoin();
     if (Playbacks.isOne(named.room())) {
-      playbacks
-          .toJoin(id, request.player())
-          .join(request, () -> request.reply(new Joined(id, null)));
+      Playback playback = playbacks.toJoin(id, request.player());
+      playback.join(request, () -> request.reply(new Joined(playback.info(), null)));
       return;
     }
     LiveRoom room = registry.require(id);
@@ -148,23 +151,20 @@ public final class RoomRequests implements Service {
         request.player(),
         request.messageKey(),
         join,
-        room -> request.reply(new Joined(room.id(), getsCode ? room.code().orElse(null) : null)));
+        room -> request.reply(new Joined(room.info(), getsCode ? room.code().orElse(null) : null)));
   }
 
   private void leave(ClientRequest<Named> request) {
     String id = request.data().room();
     if (id != null && Playbacks.isOne(id)) {
-      playbacks
-          .find(id, request.player())
-          .leave(request, () -> request.reply(new Joined(id, null)));
+      playbacks.find(id, request.player()).leave(request, () -> request.reply(new Left(id)));
       return;
     }
     LiveRoom room = id == null ? registry.seatOf(request.player(), null) : registry.require(id);
     if (registry.placeOf(request.player(), room.id()).isEmpty()) {
       throw Match.noSeat();
     }
-    request.failWith(
-        room.leave(request.player(), () -> request.reply(new Joined(room.id(), null))));
+    request.failWith(room.leave(request.player(), () -> request.reply(new Left(room.id()))));
   }
 
   private void control(ClientRequest<Playback.Control> request) {

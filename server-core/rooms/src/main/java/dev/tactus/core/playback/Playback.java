@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
+import dev.tactus.api.room.RoomType;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.capture.Capture;
 import dev.tactus.core.match.Match;
@@ -21,6 +22,7 @@ import dev.tactus.core.service.ServiceTask;
 import dev.tactus.core.session.ClientRequest;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.state.Viewers;
 import java.time.Duration;
 import java.util.List;
@@ -102,6 +104,12 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Liste
   @Override
   public String id() {
     return id;
+  }
+
+  @Override
+  public RoomInfo info() {
+    RoomType.Definition rules = source.kind().rules();
+    return new RoomInfo(id, rules.name(), rules.tickHertz(), rules.syncEvery(), true);
   }
 
   @Override

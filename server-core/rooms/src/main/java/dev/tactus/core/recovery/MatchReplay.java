@@ -1,14 +1,17 @@
 package dev.tactus.core.recovery;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.api.Player;
-import dev.tactus.core.match.Match;
 import dev.tactus.core.replay.Divergence;
 import dev.tactus.core.replay.HeldKinds;
 import dev.tactus.core.replay.Kinds;
 import dev.tactus.core.replay.MatchRecord;
 import dev.tactus.core.replay.MatchRestorer;
+import dev.tactus.core.room.Joinable;
 import dev.tactus.core.room.SeatDirectory;
 import dev.tactus.core.service.Stages;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.spi.cluster.SharedJournal;
 import dev.tactus.spi.record.DamagedRecordException;
 import dev.tactus.spi.record.Frames;
@@ -36,6 +39,7 @@ public final class MatchReplay {
   private final HeldKinds kinds;
   private final SeatDirectory seats;
   private final Map<Player, CompletionStage<?>> expected = new LinkedHashMap<>();
+  private @Nullable RoomInfo expectedIn;
   private @Nullable MatchRestorer restorer;
 
   MatchReplay(long gameId, Kinds kinds, SeatDirectory seats) {
@@ -110,13 +114,14 @@ public final class MatchReplay {
   }
 
   /** Completes once the node knows where the match's players are. */
-  CompletionStage<?> findPlayers(Match match) {
-    match
+  CompletionStage<?> findPlayers(MatchRestorer.Restored restored) {
+    RoomInfo room = Joinable.infoOf(restored.opening());
+    expectedIn = room;
+    restored
+        .match()
         .players()
         .forEach(
-            player ->
-                expected.computeIfAbsent(
-                    player, first -> seats.expect(player, Long.toUnsignedString(gameId), true)));
+            player -> expected.computeIfAbsent(player, first -> seats.expect(player, room, true)));
     return Stages.all(expected.values());
   }
 
@@ -130,7 +135,7 @@ public final class MatchReplay {
     disposeMatch();
     expected
         .keySet()
-        .forEach(player -> seats.release(player, Long.toUnsignedString(gameId), true, true));
+        .forEach(player -> seats.release(player, requireNonNull(expectedIn), true, true));
     expected.clear();
   }
 

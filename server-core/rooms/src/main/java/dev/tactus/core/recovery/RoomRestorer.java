@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.tactus.api.Player;
 import dev.tactus.core.io.BlockingPool;
 import dev.tactus.core.lobby.Lobbies;
 import dev.tactus.core.lobby.Lobby;
@@ -131,7 +130,7 @@ public final class RoomRestorer {
     return onReplayThread(
             () ->
                 replay.catchUp(journal(), tick -> {}) instanceof MatchRestorer.Restored restored
-                    ? replay.findPlayers(restored.match()).thenApply(found -> replay)
+                    ? replay.findPlayers(restored).thenApply(found -> replay)
                     : completedFuture(replay))
         .whenComplete(
             (same, failure) -> {
@@ -294,10 +293,10 @@ public final class RoomRestorer {
     /** The node starts while this is still being replayed, and a login must list it. */
     void holdSeats() {
       try {
-        List<Player> seated = unrecoverable.outlineOf(gameId).seated();
+        RecordOutline outline = unrecoverable.outlineOf(gameId);
         synchronized (this) {
           if (replaying.contains(this)) {
-            registry.paused.holdSeats(Long.toUnsignedString(gameId), seated);
+            registry.paused.holdSeats(outline.closing().getOpening(), outline.seated());
           }
         }
       } catch (IOException unreadable) {
@@ -316,7 +315,7 @@ public final class RoomRestorer {
       if (outline.isClosed()) {
         return unrecoverable.finish(outline.closing()).thenApply(done -> false);
       }
-      registry.paused.holdSeats(Long.toUnsignedString(gameId), outline.seated());
+      registry.paused.holdSeats(outline.closing().getOpening(), outline.seated());
       return failedFuture(
           new RestoreFailure(cause, outline.closing().getOpening().getKind(), penalty));
     }
@@ -335,7 +334,7 @@ public final class RoomRestorer {
       Lobby lobby = lobbies.listing(restored.kind());
       return Stages.all(
               List.of(
-                  replay.findPlayers(restored.match()),
+                  replay.findPlayers(restored),
                   started,
                   isMove ? started : Stages.doneOrAfter(whenReplayed(), clock, LONGEST_HOLD)))
           .thenCompose(ready -> lobby.run(() -> launch(lobby, restored, time, older)))

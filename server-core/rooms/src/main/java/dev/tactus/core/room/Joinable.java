@@ -1,10 +1,26 @@
 package dev.tactus.core.room;
 
 import dev.tactus.api.Player;
+import dev.tactus.core.journal.Opening;
+import dev.tactus.core.session.RoomInfo;
 
 /** A room or a playback, as its players' sessions see it. Safe on any thread. */
 public interface Joinable {
-  String id();
+  /** Describes the match that has this opening. */
+  static RoomInfo infoOf(Opening match) {
+    return new RoomInfo(
+        Long.toUnsignedString(match.getGameId()),
+        match.getKind(),
+        match.getTickHertz(),
+        Math.max(1, match.getSyncEvery()),
+        false);
+  }
+
+  RoomInfo info();
+
+  default String id() {
+    return info().room();
+  }
 
   /** Rises each time that the room gets a new owner. */
   long epoch();

@@ -14,6 +14,7 @@ import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.StuckListener;
 import dev.tactus.core.session.ClientRequest;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.state.Viewers;
@@ -60,7 +61,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   final RoomLifecycle lifecycle;
   final RoomStepper stepper;
 
-  private final String id;
+  private final RoomInfo info;
   private final long epoch;
   private final RouteTable routes;
   private final RoomInbox inbox;
@@ -73,7 +74,7 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
 
   LiveRoom(Origin origin, ServiceCell cell, RoomLauncher node) {
     this.opening = origin.opening();
-    this.id = Long.toUnsignedString(opening.getGameId());
+    this.info = Joinable.infoOf(opening);
     this.epoch = origin.epoch();
     this.lobby = origin.lobby();
     this.kind = origin.kind();
@@ -93,8 +94,8 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   }
 
   @Override
-  public String id() {
-    return id;
+  public RoomInfo info() {
+    return info;
   }
 
   @Override

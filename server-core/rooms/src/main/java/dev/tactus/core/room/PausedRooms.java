@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
+import dev.tactus.core.journal.Opening;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.PushTarget;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.state.PushSender;
 import dev.tactus.core.state.Viewers;
 import dev.tactus.core.timer.Scheduler;
@@ -30,7 +32,7 @@ public final class PausedRooms {
   private static final Json RESUMED = new Json("{\"paused\":false}".getBytes(UTF_8));
 
   /** Keeps the seats of a match that isn't running, so that a login lists it. */
-  private record Placeholder(String id) implements Joinable {
+  private record Placeholder(RoomInfo info) implements Joinable {
     @Override
     public long epoch() {
       return 0;
@@ -89,8 +91,8 @@ public final class PausedRooms {
   }
 
   /** Keeps these players in a match that isn't running, until it plays again or is closed. */
-  public synchronized void holdSeats(String id, Collection<Player> players) {
-    Placeholder room = new Placeholder(id);
+  public synchronized void holdSeats(Opening match, Collection<Player> players) {
+    Placeholder room = new Placeholder(Joinable.infoOf(match));
     if (holdsSeats() && registry.playersIn(room).isEmpty()) {
       players.forEach(player -> registry.enter(player, room, true));
       pause(room);

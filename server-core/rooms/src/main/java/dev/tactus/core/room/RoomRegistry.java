@@ -9,6 +9,7 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.Stages;
 import dev.tactus.core.session.Presence;
+import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.RoomRouter;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.timer.Scheduler;
@@ -143,7 +144,7 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
   public CompletionStage<Void> expecting(
       Player player, Joinable room, boolean isSeat, Supplier<CompletionStage<Void>> entry) {
     return directory
-        .expect(player, room.id(), isSeat)
+        .expect(player, room.info(), isSeat)
         .thenCompose(
             known -> {
               // A place for a session that the cluster has given up would be taken away
@@ -157,14 +158,14 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
             (done, failure) -> {
               // Without the room's own answer, its next owner may have given the player the place.
               boolean isInDoubt = failure != null && Failures.explainQuietly(failure).code() > 500;
-              directory.release(player, room.id(), isSeat, isInDoubt || room.isLeaving());
+              directory.release(player, room.info(), isSeat, isInDoubt || room.isLeaving());
             });
   }
 
   public void enter(Player player, Joinable room, boolean isSeat) {
-    directory.expect(player, room.id(), isSeat);
+    directory.expect(player, room.info(), isSeat);
     replace(player, room, List.of(new Place(room, isSeat)))
-        .ifPresent(old -> directory.release(player, room.id(), old.isSeat(), false));
+        .ifPresent(old -> directory.release(player, room.info(), old.isSeat(), false));
     directory.onEntered(player, room, isSeat);
   }
 
@@ -174,7 +175,7 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
     had.ifPresent(
         old -> {
           directory.onLeft(player, room);
-          directory.release(player, room.id(), old.isSeat(), false);
+          directory.release(player, room.info(), old.isSeat(), false);
         });
     return had.isPresent();
   }
@@ -183,12 +184,12 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
   void handOver(LiveRoom room) {
     List<Player> players = playersIn(room);
     if (!players.isEmpty()) {
-      paused.holdSeats(room.id(), players);
+      paused.holdSeats(room.opening, players);
     }
     remove(room);
     for (Player player : players) {
       replace(player, room, List.of())
-          .ifPresent(old -> directory.release(player, room.id(), old.isSeat(), true));
+          .ifPresent(old -> directory.release(player, room.info(), old.isSeat(), true));
     }
   }
 
@@ -238,8 +239,8 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
   }
 
   @Override
-  public List<String> roomsOf(Player player) {
-    return placesOf(player).stream().map(place -> place.room().id()).distinct().toList();
+  public List<RoomInfo> describeRoomsOf(Player player) {
+    return placesOf(player).stream().map(place -> place.room().info()).distinct().toList();
   }
 
   @Override

@@ -7,7 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Says which rooms a player is in, and how their messages get there. Safe on any thread. */
 public interface RoomRouter {
-  List<String> roomsOf(Player player);
+  List<RoomInfo> describeRoomsOf(Player player);
+
+  default List<String> roomsOf(Player player) {
+    return describeRoomsOf(player).stream().map(RoomInfo::room).toList();
+  }
 
   /** The route into the named room, or into the player's only one. Throws if they have no seat. */
   Route<RawData> routeInto(Player player, @Nullable String room);

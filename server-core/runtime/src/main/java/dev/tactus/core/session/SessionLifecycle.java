@@ -28,6 +28,7 @@ public final class SessionLifecycle {
       Player player,
       String resume,
       List<String> rooms,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("room_info") List<RoomInfo> info,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ended,
       @JsonProperty("heartbeat_ms") long heartbeatMillis,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resync) {}
@@ -182,11 +183,13 @@ public final class SessionLifecycle {
     long heartbeat =
         Math.min(
             conf.sessions().heartbeat().toMillis(), conf.limits().idleTimeout().toMillis() / 3);
+    List<RoomInfo> places = rooms.describeRoomsOf(token.player());
     request.reply(
         new LoginReply(
             token.player(),
             token.text(),
-            rooms.roomsOf(token.player()),
+            places.stream().map(RoomInfo::room).toList(),
+            places,
             ended,
             Math.max(1, heartbeat),
             resync));

@@ -54,6 +54,7 @@ public final class Client {
   private @Nullable ClientLink link;
   private StateDecoder states = new StateDecoder();
   private boolean isWelcomed;
+  private JsonNode roomInfo = JSON.missingNode();
   private long connectedAt;
   private @Nullable String token;
   private long lastSeq;
@@ -132,6 +133,11 @@ public final class Client {
 
   public boolean isWelcomed() {
     return isWelcomed;
+  }
+
+  /** How the last login or resume described the player's rooms. */
+  public JsonNode roomInfo() {
+    return roomInfo;
   }
 
   /** How long the current connection has left the login or some request without its answer. */
@@ -243,6 +249,7 @@ public final class Client {
       return;
     }
     isWelcomed = true;
+    roomInfo = reply.data().path("room_info");
     token = reply.data().path("resume").asText();
     boolean isAfresh = isLogin || reply.data().path("resync").asBoolean();
     lastSeq = isAfresh ? 0 : lastSeq;
