@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 import { parse } from "../src/json.js";
 import { StateDecoder } from "../src/state-decoder.js";
 import { randomBelow } from "./support/random.js";
-import { bytesOf, STREAMS } from "./support/vectors.js";
+import { bytesOf, DATAGRAM_STREAMS, STREAMS } from "./support/vectors.js";
 
 /** @param {string[]} fields */
 function hexOf(fields) {
@@ -21,13 +21,18 @@ function hexOf(fields) {
 }
 
 describe("the vectors", () => {
-  for (const { name, frames } of STREAMS) {
+  for (const { name, frames } of [...STREAMS, ...DATAGRAM_STREAMS]) {
     test(name, () => {
       const decoder = new StateDecoder();
       const given = [];
       for (const frame of frames) {
         if (frame.forget) {
           decoder.forget(frame.forget);
+          continue;
+        }
+        if (frame.acknowledgements) {
+          const owed = decoder.acknowledge().map((message) => Buffer.from(message).toString("hex"));
+          assert.deepEqual(owed.sort(), frame.acknowledgements);
           continue;
         }
         assert.equal(frame.hex, hexOf(frame.fields));
@@ -40,6 +45,9 @@ describe("the vectors", () => {
       // Only now, since no later frame may have changed a state.
       for (const { frame, update } of given) {
         assert.deepEqual([update?.room, update?.tick], [frame.room, frame.tick]);
+        if ("input" in frame) {
+          assert.deepEqual([update?.input, update?.waiting], [frame.input, frame.waiting]);
+        }
         if (frame.state) {
           assert.deepEqual(update?.state, parse(`[${frame.state}]`)[0]);
         }

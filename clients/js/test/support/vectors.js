@@ -1,9 +1,15 @@
 import { readFileSync } from "node:fs";
 
-/** @type {{ name: string, frames: any[] }[]} */
-export const STREAMS = JSON.parse(
-  readFileSync(new URL("../../../conformance/state-vectors.json", import.meta.url), "utf8"),
-);
+/**
+ * @param {string} file
+ * @returns {{ name: string, frames: any[] }[]}
+ */
+function streamsIn(file) {
+  return JSON.parse(readFileSync(new URL(`../../../conformance/${file}`, import.meta.url), "utf8"));
+}
+
+export const STREAMS = streamsIn("state-vectors.json");
+export const DATAGRAM_STREAMS = streamsIn("datagram-vectors.json");
 
 /** @param {{ hex: string }} frame */
 export function bytesOf({ hex }) {

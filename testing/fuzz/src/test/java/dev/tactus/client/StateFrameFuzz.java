@@ -12,13 +12,16 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** An input is up to four frames, each behind a byte that has its length. */
+/** An input is up to four binary states of any form, each behind a byte that has its length. */
 class StateFrameFuzz {
   /** Each frame can multiply a state's size, and a few more could rightly reach its limit. */
   private static final int MAX_FRAMES = 4;
 
   static Stream<byte[]> seeds() {
     return Seeds.hex(
+        "0f 01ac02c800000185c8304234382100 10 01ffffffffffffff0f00000002008588",
+        "0b 00000185c8304234382100 08 0201050007021620 08 0201060000001620 08 0201080300001620",
+        "0b 00000185c8304234382100 08 0201050000001620 08 0201060100001620 06 000002008588",
         "11 000507886864f261017808d0e0e5058908 08 000508038ae4b300",
         "14 00000185c82a2064811b62a02860718625c6a600",
         "0b 00000185c8298848845230 0a 0000020084881c268200 0a 00000301049314123608 09 000004018482286100",
@@ -60,7 +63,12 @@ class StateFrameFuzz {
     List<JsonNode> states = new ArrayList<>();
     try {
       for (byte[] frame : frames) {
-        Stream.ofNullable(decoder.read(frame)).forEach(update -> states.add(update.state()));
+        StateDecoder.Update update = decoder.read(frame);
+        List<byte[]> acknowledgements = decoder.takeAcknowledgements();
+        if (update != null) {
+          states.add(update.state());
+          assertThat(acknowledgements).hasSize(frame[0] == Protocol.STATE_ON_BASELINE ? 1 : 0);
+        }
       }
     } catch (IllegalArgumentException refused) {
       assertThat(refused)
