@@ -9,7 +9,7 @@ import { Session } from "./session.js";
 import { pageUrl, settingsOf } from "./settings.js";
 
 /** @import { Room } from "./room.js" */
-/** @import { Credentials, Identity, Status } from "./session.js" */
+/** @import { Credentials, Identity, Status, Transport } from "./session.js" */
 
 /**
  * @typedef {object} Listing
@@ -52,6 +52,8 @@ export class Client {
       onPush: (push) => this.#receive(push),
       onState: (update) => this.#seats.show(update),
       onError: (failure) => this.#listeners.tell("error", failure),
+      onTransport: (transport) => this.#listeners.tell("transport", transport),
+      isInTickingRoom: () => [...this.rooms.values()].some((room) => room.tickHertz > 0),
       onResync: () => this.#listeners.tell("resync"),
       onSeats: (rooms, ended, isAfresh) => {
         const ids = rooms.map((info) => this.#seats.take(info).id);
@@ -80,7 +82,17 @@ export class Client {
     return this.#session.status;
   }
 
-  /** The last ping's time in milliseconds; 0 before the first. */
+  /** `webtransport` while datagrams flow, and otherwise `websocket`. */
+  get transport() {
+    return this.#session.transport;
+  }
+
+  /** The recent share of datagrams that were lost, from 0 to 1. It is 0 on a WebSocket. */
+  get loss() {
+    return this.#session.loss;
+  }
+
+  /** In milliseconds: that of the datagrams, or else the last ping's; 0 before the first. */
   get roundTrip() {
     return this.#session.roundTrip;
   }
@@ -202,6 +214,11 @@ export class Client {
   /** @param {(status: Status, cause?: TactusError) => void} listener */
   onStatus(listener) {
     return this.#listeners.add("status", listener);
+  }
+
+  /** @param {(transport: Transport) => void} listener */
+  onTransport(listener) {
+    return this.#listeners.add("transport", listener);
   }
 
   /**

@@ -1,5 +1,7 @@
+import { Datagrams } from "./datagrams.js";
 import { parse } from "./json.js";
-import { PING_INDEX, SESSION } from "./protocol.js";
+import { MAX_MESSAGE_BYTES } from "./packets.js";
+import { BINARY, PING_INDEX, SESSION } from "./protocol.js";
 import { StateDecoder } from "./state-decoder.js";
 
 /** @import { Envelope } from "./protocol.js" */
@@ -12,6 +14,8 @@ import { StateDecoder } from "./state-decoder.js";
  * @property {(cause: string) => void} onBadMessage the link is dropped next
  * @property {(millis: number) => void} onRoundTrip
  * @property {(cause: string) => void} onLost
+ * @property {() => void} onFlowChange datagrams have begun to flow, or have stopped
+ * @property {() => boolean} isInTickingRoom
  * @property {() => number | undefined} seq the last push seen, for the server to forget
  */
 
@@ -23,12 +27,20 @@ import { StateDecoder } from "./state-decoder.js";
  */
 const inOwnTask = globalThis.setImmediate ?? ((task) => task());
 
-/** One WebSocket and its heartbeat. Once lost or closed, it tells its observer nothing more. */
+const UTF8 = new TextDecoder();
+
+/**
+ * One WebSocket, its heartbeat, and the datagrams beside it. Once lost or closed, it tells its
+ * observer nothing more.
+ */
 export class Link {
+  #url;
   #socket;
   #settings;
   #observer;
   #states = new StateDecoder();
+  /** @type {Datagrams | undefined} */
+  #datagrams;
   #ended = false;
   #beatMillis = Infinity;
   #lastBeat = 0;
@@ -45,6 +57,7 @@ export class Link {
    * @param {Observer} observer
    */
   constructor(url, settings, observer) {
+    this.#url = url;
     this.#settings = settings;
     this.#observer = observer;
     const socket = /** @type {WebSocket} */ (new settings.WebSocket(url));
@@ -68,9 +81,14 @@ export class Link {
     this.#socket.send(text);
   }
 
+  /** The datagram channel, while datagrams flow. */
+  get flowing() {
+    return this.#datagrams?.flowing;
+  }
+
   /** The longest message that fits in a packet; 0 while datagrams don't flow. */
   get maxDatagramBytes() {
-    return 0;
+    return this.flowing ? MAX_MESSAGE_BYTES : 0;
   }
 
   /**
@@ -80,11 +98,34 @@ export class Link {
    * @param {"packet" | "connection"} via a packet takes up to `maxDatagramBytes`, and may be lost
    */
   sendBinary(message, via) {
-    if (via === "packet" || !this.isWritable) {
+    if (via === "packet" && message.length <= this.maxDatagramBytes) {
+      this.flowing?.send(message);
+    } else if (via === "connection" && this.isWritable) {
+      this.#socket.send(message);
+    } else {
       return false;
     }
-    this.#socket.send(message);
     return true;
+  }
+
+  /**
+   * Keeps a datagram channel open from now on.
+   *
+   * @param {() => Promise<import("./webtransport.js").Ticket>} askForTicket
+   */
+  openDatagrams(askForTicket) {
+    const { hostname } = new URL(this.#url, globalThis.location?.href);
+    this.#datagrams = new Datagrams(hostname, askForTicket, {
+      onMessage: (message) => this.#guard(() => this.#receiveDatagram(message)),
+      acknowledge: () => this.#states.acknowledge(),
+      onFlowChange: this.#observer.onFlowChange,
+      isInTickingRoom: this.#observer.isInTickingRoom,
+    });
+  }
+
+  closeDatagrams() {
+    this.#datagrams?.close();
+    this.#datagrams = undefined;
   }
 
   /**
@@ -116,6 +157,7 @@ export class Link {
     this.#ended = true;
     clearInterval(this.#heartbeat);
     clearTimeout(this.#silence);
+    this.closeDatagrams();
     this.#socket.close();
   }
 
@@ -127,14 +169,20 @@ export class Link {
       }
       clearTimeout(this.#silence);
       this.#silence = undefined;
-      try {
-        handle();
-      } catch (failure) {
-        const cause = `a message made no sense: ${/** @type {Error} */ (failure).message}`;
-        this.#observer.onBadMessage(cause);
-        this.drop(cause); // A resume brings whole state.
-      }
+      this.#guard(handle);
+      this.#datagrams?.wake();
     });
+  }
+
+  /** @param {() => void} handle */
+  #guard(handle) {
+    try {
+      handle();
+    } catch (failure) {
+      const cause = `a message made no sense: ${/** @type {Error} */ (failure).message}`;
+      this.#observer.onBadMessage(cause);
+      this.drop(cause); // A resume brings whole state.
+    }
   }
 
   /** @param {string | ArrayBuffer} message */
@@ -143,12 +191,29 @@ export class Link {
       this.#receiveEnvelope(parse(message));
       return;
     }
+    const bytes = new Uint8Array(message);
+    this.#receiveState(bytes);
+    if (bytes[0] === BINARY.stateOnBaseline) {
+      this.#states.acknowledge().forEach((each) => this.sendBinary(each, "connection"));
+    }
+  }
+
+  /** @param {Uint8Array} message */
+  #receiveDatagram(message) {
+    if (message[0] === BINARY.transientPush) {
+      this.#receiveEnvelope(parse(UTF8.decode(message.subarray(1))));
+    } else {
+      this.#receiveState(message);
+    }
+  }
+
+  /** @param {Uint8Array} message */
+  #receiveState(message) {
     this.#pingIfOverdue();
-    const update = this.#decode(new Uint8Array(message));
+    const update = this.#decode(message);
     if (update) {
       this.#observer.onState(update);
     }
-    this.#states.acknowledge().forEach((message) => this.sendBinary(message, "connection"));
   }
 
   /** @param {Uint8Array} frame */

@@ -7,6 +7,7 @@ import { failureOf } from "./requests.js";
 /** @import { RoomInfo } from "./room.js" */
 
 /** @typedef {"connecting" | "online" | "reconnecting" | "closed"} Status */
+/** @typedef {"webtransport" | "websocket"} Transport */
 /** @typedef {{ method: string, client?: string, [field: string]: unknown }} Credentials */
 /** @typedef {Credentials | (() => Credentials | Promise<Credentials>)} Identity */
 
@@ -15,6 +16,8 @@ import { failureOf } from "./requests.js";
  * @property {(status: Status, cause?: TactusError) => void} onStatus
  * @property {(rooms: RoomInfo[], ended: string[], isAfresh: boolean) => void} onSeats afresh, no
  *   missed push follows but the closes of the `ended` rooms
+ * @property {(transport: Transport) => void} onTransport
+ * @property {() => boolean} isInTickingRoom
  * @property {() => void} onResync
  * @property {(push: Envelope) => void} onPush
  * @property {(update: import("./state-decoder.js").Update) => void} onState
@@ -30,7 +33,6 @@ export class Session {
   status = "connecting";
   /** @type {string | undefined} */
   player;
-  roundTrip = 0;
 
   #url;
   #settings;
@@ -42,6 +44,9 @@ export class Session {
   /** @type {string | undefined} */
   #token;
   #seq = 0;
+  #lastPing = 0;
+  /** @type {Transport} */
+  #toldTransport = "websocket";
   #heartbeat = 5000;
   #loginsUnderWay = 0;
   #failedTries = 0;
@@ -66,6 +71,19 @@ export class Session {
     this.#observer = observer;
     this.#link = this.#connect();
     this.#limitTimeOffline();
+  }
+
+  /** @returns {Transport} */
+  get transport() {
+    return this.#link.flowing ? "webtransport" : "websocket";
+  }
+
+  get roundTrip() {
+    return this.#link.flowing?.roundTrip || this.#lastPing;
+  }
+
+  get loss() {
+    return this.#link.flowing?.loss ?? 0;
   }
 
   /** @param {Identity} identity */
@@ -126,12 +144,22 @@ export class Session {
       onBadMessage: (cause) => this.#noteFault(cause),
       onLost: (cause) => this.#retry(cause),
       onRoundTrip: (millis) => {
-        this.roundTrip = millis;
+        this.#lastPing = millis;
         this.#failedTries = 0; // Not at the open: a full server accepts, and then closes.
       },
+      // Later, so that a listener which closes the client doesn't find a link half closed.
+      onFlowChange: () => queueMicrotask(() => this.#tellTransport()),
+      isInTickingRoom: this.#observer.isInTickingRoom,
       // A login starts the numbers again, and an old one would acknowledge new pushes.
       seq: () => (this.#loginsUnderWay === 0 ? this.#seq : undefined),
     });
+  }
+
+  #tellTransport() {
+    if (this.#toldTransport !== this.transport) {
+      this.#toldTransport = this.transport;
+      this.#observer.onTransport(this.transport);
+    }
   }
 
   /** @param {Envelope} envelope */
@@ -237,7 +265,7 @@ export class Session {
   /**
    * @param {{
    *   player: string, resume: string, rooms: string[], room_info?: RoomInfo[], ended?: string[],
-   *   heartbeat_ms: number
+   *   heartbeat_ms: number, datagrams?: string[]
    * }} welcome
    * @param {boolean} isAfresh
    */
@@ -249,11 +277,29 @@ export class Session {
     if (this.status === "online") {
       this.#link.beatEvery(this.#heartbeat);
     }
+    this.#useDatagrams(welcome.datagrams ?? []);
     const rooms = welcome.room_info ?? welcome.rooms.map((room) => ({ room }));
     this.#observer.onSeats(rooms, welcome.ended ?? [], isAfresh);
   }
 
+  /** @param {string[]} offered */
+  #useDatagrams(offered) {
+    const via = this.#link;
+    const data = { transport: "webtransport" };
+    via.closeDatagrams();
+    if (
+      this.#settings.datagrams &&
+      "WebTransport" in globalThis &&
+      offered.includes(data.transport)
+    ) {
+      via.openDatagrams(() =>
+        this.#requests.ask({ type: SESSION.type, action: SESSION.ticket, data }, { via }),
+      );
+    }
+  }
+
   #forget() {
+    this.#link.closeDatagrams();
     this.player = this.#token = undefined;
     this.#observer.onSeats([], [], true);
   }

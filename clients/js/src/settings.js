@@ -4,6 +4,7 @@
  * @typedef {object} Options
  * @property {new (url: string) => unknown} [WebSocket] for a Node that has none: that of `ws`
  * @property {boolean} [jsonState] asks for state as JSON, which a browser's tools can show
+ * @property {boolean} [datagrams] false keeps everything on the WebSocket
  * @property {number} [requestTimeout] how long a request may take, time offline included
  * @property {number} [silenceTimeout] how long a connect or a ping may go unanswered
  * @property {number} [firstBackoff] the longest wait before the first try to reconnect
@@ -34,7 +35,12 @@ const HIGHEST = 2 ** 31 - 1;
  * @param {Options} options
  * @returns {Settings}
  */
-export function settingsOf({ WebSocket = globalThis.WebSocket, jsonState = false, ...limits }) {
+export function settingsOf({
+  WebSocket = globalThis.WebSocket,
+  jsonState = false,
+  datagrams = true,
+  ...limits
+}) {
   if (!WebSocket) {
     throw new TypeError(
       'This runtime has no WebSocket; pass that of "ws" as the option WebSocket.',
@@ -47,7 +53,7 @@ export function settingsOf({ WebSocket = globalThis.WebSocket, jsonState = false
     }
     checkLimit(name, value);
   }
-  return { WebSocket, jsonState, ...LIMITS, ...Object.fromEntries(given) };
+  return { WebSocket, jsonState, datagrams, ...LIMITS, ...Object.fromEntries(given) };
 }
 
 /**

@@ -3,6 +3,7 @@ export { TactusError } from "./error.js";
 
 /** @typedef {import("./settings.js").Options} Options */
 /** @typedef {import("./session.js").Status} Status */
+/** @typedef {import("./session.js").Transport} Transport */
 /** @typedef {import("./session.js").Credentials} Credentials */
 /** @typedef {import("./client.js").Listing} Listing */
 /** @typedef {import("./matchmaking.js").Wish} Wish */
