@@ -51,6 +51,22 @@ class NewPluginTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "dev . --latency 150 | --latency takes a time with its unit, such as 150ms, not '150'",
+        "dev . --loss 0.1 | --loss takes a percentage, such as 10%, not '0.1'",
+        "dev . --loss 100% | --loss must be from 0% to 90%, not 100%",
+        "run --latency 150ms | Unknown options: '--latency'"
+      })
+  void onlyDevTakesABadNetworkAndOnlyWithUnits(String command, String cause) throws IOException {
+    TactusCommand.Result result = TactusCommand.run(folder, command.split(" "));
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains(cause);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "new-plugin, ../My Game, won't do as a plugin's name",
     "new-plugin, mine, exists already",

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tactus.api.Metrics;
 import dev.tactus.api.NodeInfo;
 import dev.tactus.core.admin.Backup;
+import dev.tactus.core.badnetwork.BadNetwork;
+import dev.tactus.core.badnetwork.DelayedIngress;
+import dev.tactus.core.badnetwork.NetworkConditions;
 import dev.tactus.core.build.DeclaredKinds;
 import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.Conf;
@@ -40,6 +43,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,6 +55,7 @@ public final class Node implements AutoCloseable {
 
   private final Conf conf;
   private final Machine machine;
+  private final @Nullable BadNetwork badNetwork;
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private final Deque<AutoCloseable> taken = new ArrayDeque<>();
   private final List<String> addresses = new ArrayList<>();
@@ -71,6 +76,13 @@ public final class Node implements AutoCloseable {
 
   /** The node owns {@code machine} from here on. */
   public Node(Path home, Conf conf, Machine machine) {
+    this(home, conf, machine, NetworkConditions.PERFECT);
+  }
+
+  /** A node whose listeners put these conditions between it and its clients. */
+  public Node(Path home, Conf conf, Machine machine, NetworkConditions conditions) {
+    this.badNetwork =
+        conditions.isPerfect() ? null : new BadNetwork(conditions, machine.clock(), new Random());
     this.conf = conf;
     this.machine = machine;
     taken.push(machine.shutdown()::run);
@@ -212,7 +224,9 @@ public final class Node implements AutoCloseable {
     plugins.essentials().onStarted(wired.runner);
     wired.onPluginsStarted();
     taken.push(wired.runtime.ticks);
-    Network network = new Network(conf, loops, wired.runtime.gateway, machine.clock(), meters);
+    Ingress gateway = wired.runtime.gateway;
+    Ingress ingress = badNetwork == null ? gateway : new DelayedIngress(gateway, badNetwork);
+    Network network = new Network(conf, loops, ingress, machine.clock(), meters);
     taken.push(network);
     atStop(() -> wired.drain(this::timeLeft));
     taken.push(network::stopAccepting);

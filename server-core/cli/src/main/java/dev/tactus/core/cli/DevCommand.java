@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.tactus.core.author.JavaProject;
 import dev.tactus.core.author.SaveWatch;
+import dev.tactus.core.badnetwork.NetworkConditions;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
@@ -28,6 +29,8 @@ final class DevCommand implements Callable<Integer> {
 
   @Mixin private ConfOptions options = new ConfOptions();
 
+  @Mixin private NetworkOptions networkOptions = new NetworkOptions();
+
   private final Terminal terminal;
 
   DevCommand(Terminal terminal) {
@@ -36,6 +39,7 @@ final class DevCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, ReflectiveOperationException, InterruptedException {
+    NetworkConditions network = networkOptions.conditions();
     Path project = folder.toAbsolutePath().normalize();
     Path work = project.resolve(".tactus");
     boolean hasJava =
@@ -59,7 +63,7 @@ final class DevCommand implements Callable<Integer> {
                     setting("plugins.lua.script_dir", lua),
                     "plugins.lua.exit_on_boot_error=false")));
     if (!hasJava) {
-      return serve(node -> {}, node -> {});
+      return serve(network, node -> {}, node -> {});
     }
     JavaProject java =
         new JavaProject(project, work, new Sdk(terminal.home()).api(), terminal.out());
@@ -71,6 +75,7 @@ final class DevCommand implements Callable<Integer> {
       watch.build();
       // Another folder may have a copy of the project's jar, with the same version.
       return serve(
+          network,
           node -> node.plugins().prefer(java.plugins()),
           node -> watch.start(node.reloader()::catchUp));
     }
@@ -86,19 +91,24 @@ final class DevCommand implements Callable<Integer> {
     return key + "=" + literal.toString().replace("${", "$${");
   }
 
-  private int serve(Consumer<Node> beforeStart, Consumer<Node> onStarted)
+  private int serve(NetworkConditions network, Consumer<Node> beforeStart, Consumer<Node> onStarted)
       throws IOException, ReflectiveOperationException {
     Conf conf = terminal.configure(options);
     return new RunCommand(terminal)
         .serve(
             conf,
+            network,
             node -> {
               beforeStart.accept(node);
               terminal.start(node, options);
               onStarted.accept(node);
               String admin =
                   terminal.command("admin", "url", "--set", "data_dir=" + conf.dataDir());
-              return Banner.of(conf, node) + Banner.section("console", List.of(admin));
+              return Banner.of(conf, node)
+                  + Banner.section("console", List.of(admin))
+                  + (network.isPerfect()
+                      ? ""
+                      : Banner.section("network", List.of("simulated, with " + network)));
             });
   }
 }

@@ -2,6 +2,7 @@ package dev.tactus.core.cli;
 
 import dev.tactus.api.Player;
 import dev.tactus.api.TactusException;
+import dev.tactus.core.badnetwork.NetworkConditions;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
@@ -88,6 +89,7 @@ final class PlayCommand implements Callable<Integer> {
       return new RunCommand(terminal)
           .serve(
               conf,
+              NetworkConditions.PERFECT,
               node -> {
                 node.startShowing(source, speed);
                 return banner(source, node);

@@ -1,5 +1,6 @@
 package dev.tactus.core.cli;
 
+import dev.tactus.core.badnetwork.NetworkConditions;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
@@ -48,6 +49,7 @@ final class RunCommand implements Callable<Integer> {
     Conf conf = terminal.configureNode(options);
     return serve(
         conf,
+        NetworkConditions.PERFECT,
         node -> {
           terminal.start(node, options);
 
@@ -56,11 +58,12 @@ final class RunCommand implements Callable<Integer> {
   }
 
   /** Runs a node until a signal stops it. */
-  int serve(Conf conf, Boot boot) throws IOException, ReflectiveOperationException {
+  int serve(Conf conf, NetworkConditions network, Boot boot)
+      throws IOException, ReflectiveOperationException {
     CompletableFuture<Integer> stopAsked = Signals.termination().thenApply(signal -> 0);
     stopAsked.thenRun(() -> haltAfter(conf.stopTimeout().plus(GRACE)));
     new HeapWatch(terminal::flushLog).start();
-    try (Node node = new Node(terminal.home(), conf, Machine.real(conf))) {
+    try (Node node = new Node(terminal.home(), conf, Machine.real(conf), network)) {
       node.plugins().shared().stopAsked().thenAccept(stopAsked::complete);
       stopAsked.thenAccept(node.plugins().shared().stopAsked()::complete);
       String banner = startOnOwnThread(boot, node);
