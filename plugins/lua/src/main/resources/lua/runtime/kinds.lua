@@ -1,7 +1,7 @@
 -- A kind of room is the table that rooms/<kind>.lua returns: its settings and its hooks.
 local use = ...
 
-local HOOKS = " on_create on_join on_drop on_reconnect on_leave on_tick on_close"
+local HOOKS = " on_create on_join on_drop on_reconnect on_leave on_input on_tick on_close"
   .. " view view_for weight save restore admit "
 local HANDLERS = " actions messages results "
 

@@ -4,7 +4,7 @@ local host, timers = use "host", use "timers"
 
 local java = host.module "room"
 
-local FROM_JAVA = "players is_connected seat round_trip send broadcast send_transient broadcast_transient"
+local FROM_JAVA = "players is_connected seat round_trip seen_by send broadcast send_transient broadcast_transient"
   .. " kick lock label finish close tick now started_at asset call call_then schedule record record_name"
 
 -- A room's own fields are the game's.
@@ -52,7 +52,7 @@ local function open(name, id, options, format)
       handler(room, { sent = sent, reply = reply, failure = code and use("failures").new(code, reason, message) })
     end)
   end
-  for hook in ("on_join on_drop on_reconnect on_leave on_tick on_close view view_for weight"):gmatch "%S+" do
+  for hook in ("on_join on_drop on_reconnect on_leave on_input on_tick on_close view view_for weight"):gmatch "%S+" do
     if kind[hook] then
       local f = kind[hook]
       if hook:find "^view" or hook == "weight" then

@@ -37,6 +37,13 @@ public interface RoomContext {
   /** As {@link #on}, and what the handler returns is the reply's data. */
   <T> void answer(int action, Class<T> dataType, BiFunction<Player, T, ?> handler);
 
+  /**
+   * Handles the inputs of clients that predict. Each player's come once and in order, and at most
+   * one in a tick, before {@code onTick}. So a handler that moves the player by one tick's worth
+   * gives nobody more speed for sending more. The kind must tick.
+   */
+  <T> void onInput(Class<T> dataType, BiConsumer<Player, T> handler);
+
   /** Handles what services {@linkplain RoomRef#send send} under this name. */
   <T> void onMessage(String name, Class<T> dataType, Consumer<T> handler);
 
@@ -92,6 +99,24 @@ public interface RoomContext {
    * nothing.
    */
   <E> void budget(int bytesPerTick, Class<E> entityType, ToDoubleBiFunction<Player, E> weight);
+
+  /**
+   * Keeps the players' views for this long, up to 2 s, for {@link #seenBy}. Call it in the
+   * constructor of a kind that ticks.
+   *
+   * @param blended the names of the fields that clients interpolate, at any depth of a view; x, y
+   *     and z if none are given
+   */
+  void rewind(Duration limit, String... blended);
+
+  /**
+   * This player's view as it was on their screen when they acted, so that a shot can hit what they
+   * saw. The type may leave out fields of the view.
+   *
+   * <p>It goes back as far as their last input did, or by their round trip if they have sent none.
+   * That is never further than the limit of {@link #rewind}, or than their connection explains.
+   */
+  <V> V seenBy(Player player, Class<V> viewType);
 
   /**
    * Takes a player's seat, and tells their client why. {@code onLeave} runs after this callback.

@@ -44,8 +44,10 @@ final class LuaKind {
 
   private static final double SNAPSHOT_SECONDS = 5;
 
-  /** A room would refuse less, but a mistake in a script should stop the boot. */
+  /** A room checks this and the next too, but a mistake in a script should stop the boot. */
   private static final int LEAST_BUDGET = 32;
+
+  private static final int MOST_REWIND_SECONDS = 2;
 
   private static final ObjectMapper STRICT =
       JsonMapper.builder()
@@ -72,6 +74,8 @@ final class LuaKind {
       @Nullable Map<String, String> assets,
       @Nullable Map<String, Double> precision,
       @Nullable Integer budget,
+      @Nullable Double rewind,
+      @Nullable List<String> blended,
       List<String> hooks) {}
 
   private record Applicant(
@@ -103,6 +107,15 @@ final class LuaKind {
     }
     if (declared.hooks().contains("weight") && declared.budget() == null) {
       throw mistake("weight needs a budget");
+    }
+    if (declared.tickHertz() == 0
+        && (declared.hooks().contains("on_input") || declared.rewind() != null)) {
+      throw mistake("on_input and rewind need a tick_hertz");
+    }
+    if (declared.rewind() == null
+        ? declared.blended() != null
+        : !(declared.rewind() > 0 && declared.rewind() <= MOST_REWIND_SECONDS)) {
+      throw mistake("rewind must be over 0 and at most " + MOST_REWIND_SECONDS + " seconds");
     }
     if (budget().orElse(LEAST_BUDGET) < LEAST_BUDGET) {
       throw mistake("a budget has at least " + LEAST_BUDGET + " bytes");
@@ -254,6 +267,14 @@ final class LuaKind {
 
   Optional<Integer> budget() {
     return Optional.ofNullable(declared.budget());
+  }
+
+  Optional<Duration> rewind() {
+    return Optional.ofNullable(declared.rewind()).map(Arguments::durationOf);
+  }
+
+  String[] blended() {
+    return requireNonNullElse(declared.blended(), List.<String>of()).toArray(String[]::new);
   }
 
   Duration snapshotEvery() {

@@ -41,6 +41,7 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
     this.shown = new ShownValues(this.room, kind.precisions());
     this.label = "the room " + room.id() + " of " + kind.name();
     kind.budget().ifPresent(room::budget);
+    kind.rewind().ifPresent(limit -> room.rewind(limit, kind.blended()));
     this.vm = new Vm(environment.library, kind.profile(), this);
     try {
       Optional<Arguments> unused =
@@ -109,6 +110,7 @@ final class LuaRoom implements Room, Vm.Owner, AutoCloseable {
     switch (name) {
       case "view" -> room.state(() -> shown.view(now(hook)));
       case "view_for" -> room.stateFor(player -> shown.view(now(hook, player)));
+      case "on_input" -> room.onInput(JsonNode.class, (player, input) -> run(hook, player, input));
       case "weight" ->
           room.budget(
               kind.budget().orElseThrow(),

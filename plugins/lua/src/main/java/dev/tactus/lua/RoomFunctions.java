@@ -5,6 +5,7 @@ import dev.tactus.api.Player;
 import dev.tactus.api.room.RoomContext;
 import dev.tactus.lua.vm.Arguments;
 import dev.tactus.lua.vm.Functions;
+import dev.tactus.lua.vm.NumberKeyedTable;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -18,6 +19,9 @@ record RoomFunctions(RoomContext room, ShownValues shown) {
     module.gives("is_connected", given -> room.isConnected(given.player(1)));
     module.gives("seat", given -> room.seat(given.player(1), JsonNode.class));
     module.gives("round_trip", given -> seconds(room.roundTrip(given.player(1))));
+    module.gives(
+        "seen_by",
+        given -> NumberKeyedTable.withWholeKeys(room.seenBy(given.player(1), JsonNode.class)));
     module.does("send", given -> room.send(given.player(1), given.small(2), shown.data(given, 3)));
     module.does(
         "broadcast", given -> room.broadcast(given.small(1), shown.data(given, 2), except(given)));

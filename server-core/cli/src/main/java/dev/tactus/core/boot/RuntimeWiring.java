@@ -2,6 +2,7 @@ package dev.tactus.core.boot;
 
 import dev.tactus.api.service.Service;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.datagram.DatagramOffers;
 import dev.tactus.core.io.Fetcher;
 import dev.tactus.core.net.EventLoops;
 import dev.tactus.core.net.Sockets;
@@ -103,7 +104,14 @@ final class RuntimeWiring {
             .lifecycle();
     gateway =
         new Gateway(
-            conf, lifecycle, gate.requests(), gate.rooms(), routes, httpRoutes, plugins::filters);
+            conf,
+            lifecycle,
+            gate.requests(),
+            gate.rooms(),
+            DatagramOffers.NONE,
+            routes,
+            httpRoutes,
+            plugins::filters);
     players =
         new PlayerAdmin(
             conf.server().id(),

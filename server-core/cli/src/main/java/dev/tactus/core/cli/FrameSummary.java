@@ -78,6 +78,8 @@ final class FrameSummary {
     String what =
         switch (input.getWhatCase()) {
           case SAY -> "says " + input.getSay().getAction() + " " + of(input.getSay().getData());
+          case NUMBERED ->
+              "input " + input.getNumbered().getNumber() + " " + of(input.getNumbered().getData());
           case JOIN -> "joins " + of(input.getJoin().getSeat());
           case LEAVE -> "leaves " + input.getLeave().getReason();
           case CONNECTED -> input.getConnected() ? "is back" : "drops";

@@ -7,8 +7,10 @@ import dev.tactus.api.TactusException;
 import dev.tactus.core.packet.Client;
 import dev.tactus.core.packet.Fault;
 import dev.tactus.core.packet.Push;
+import dev.tactus.core.packet.StateMark;
 import dev.tactus.core.packet.Value;
 import dev.tactus.core.session.PushMessage;
+import dev.tactus.core.session.StateHead;
 import dev.tactus.core.value.Encoded;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.Payload;
@@ -100,5 +102,26 @@ public final class WireValues {
         push.getAction(),
         push.getRoom().isEmpty() ? null : push.getRoom(),
         dataOf(push.getData()));
+  }
+
+  public static StateMark of(StateHead head) {
+    return StateMark.newBuilder()
+        .setAnchor(head.anchor())
+        .setInput(head.input())
+        .setWaiting(head.waiting())
+        .setMustArrive(head.mustArrive())
+        .build();
+  }
+
+  /** The head of a state, for the push's player at this index. */
+  public static StateHead headOf(Push push, int player) {
+    StateMark mark = push.getMarks(player);
+    return new StateHead(
+        push.getVersion(),
+        push.getBaseline(),
+        mark.getAnchor(),
+        mark.getInput(),
+        mark.getWaiting(),
+        mark.getMustArrive());
   }
 }

@@ -16,6 +16,7 @@ import dev.tactus.core.service.Failures;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.PushTarget;
 import dev.tactus.core.session.RoomInfo;
+import dev.tactus.core.session.StateHead;
 import dev.tactus.core.state.PushSender;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -92,6 +93,7 @@ public final class ClusterSeats implements SeatDirectory {
             registry
                 .placeOf(new Player(missed.getPlayer()), missed.getRoom())
                 .ifPresent(place -> place.room().resendState(new Player(missed.getPlayer()))));
+    InputRelay.serve(mesh, registry);
     mesh.serve(
         GateRooms.VERIFY,
         (gate, asked, answer) -> {
@@ -143,10 +145,11 @@ public final class ClusterSeats implements SeatDirectory {
 
     @Override
     public void push(PushTarget to, PushMessage push, boolean isTransient) {
-      if (isTransient) {
-        pushState(to, to.attachment(), push, 0, 0);
-      } else {
+      long attachment = to.attachment();
+      if (!isTransient) {
         add(to, push);
+      } else if (attachment != PushTarget.AWAY && isKeepingUp(to)) {
+        add(to, push).addAttachments(attachment);
       }
     }
 
@@ -156,11 +159,14 @@ public final class ClusterSeats implements SeatDirectory {
     }
 
     @Override
-    public boolean pushState(
-        PushTarget to, long attachment, PushMessage push, long baseline, long version) {
+    public boolean pushState(PushTarget to, long attachment, PushMessage push, StateHead head) {
       boolean isClear = attachment != PushTarget.AWAY && isKeepingUp(to);
       if (isClear) {
-        add(to, push).addAttachments(attachment).setBaseline(baseline).setVersion(version);
+        add(to, push)
+            .addAttachments(attachment)
+            .addMarks(WireValues.of(head))
+            .setBaseline(head.baseline())
+            .setVersion(head.version());
       }
       return isClear;
     }

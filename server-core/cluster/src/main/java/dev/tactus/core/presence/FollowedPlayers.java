@@ -59,10 +59,11 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
       long attachment,
       int roundTripMillis,
       boolean takesDeltas,
+      boolean takesDatagrams,
       @Nullable Connection connection)
       implements PushTarget {
     RemoteSession away() {
-      return new RemoteSession(player, gate, rank, AWAY, roundTripMillis, false, null);
+      return new RemoteSession(player, gate, rank, AWAY, roundTripMillis, false, false, null);
     }
   }
 
@@ -213,6 +214,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
               isConnected ? UNDESCRIBED : PushTarget.AWAY,
               0,
               false,
+              false,
               null);
       entry.session = listed;
       ownership.checkUpOn(owner);
@@ -245,6 +247,7 @@ public final class FollowedPlayers implements Presence, Mesh.Watcher {
               status.getAttachment(),
               status.getRoundTripMillis(),
               status.getTakesDeltas(),
+              status.getTakesDatagrams(),
               status.hasClient() ? WireValues.connectionOf(status.getClient()) : null);
       // The table may know of a claim before the gate that has made it does.
       change(

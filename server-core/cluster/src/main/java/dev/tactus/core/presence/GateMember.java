@@ -1,10 +1,10 @@
 package dev.tactus.core.presence;
 
 import dev.tactus.api.Player;
-import dev.tactus.core.packet.Push;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.Session;
+import dev.tactus.core.session.StateHead;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ final class GateMember {
   /** The attachment on which the player has been told that the match is paused, if they have. */
   private @Nullable Long pausedOn;
 
-  // The state that the client has. Version 0 is none.
+  // The state that the client has from its connection. Version 0 is none.
   private long stateEpoch;
   private long stateVersion;
   private long stateAttachment;
@@ -58,25 +58,30 @@ final class GateMember {
   }
 
   /**
-   * Sends a whole state, or a patch whose baseline the client has. Returns whether the room must
-   * now be asked for its whole state.
+   * Sends a whole state, or changes to one that the client has. Returns whether the room must now
+   * be asked for its whole state.
    */
-  synchronized boolean showState(Session session, PushMessage message, Push push, long attachment) {
-    if (push.getEpoch() < stateEpoch && stateVersion != 0) {
+  synchronized boolean showState(
+      Session session, PushMessage message, StateHead head, long from, long attachment) {
+    if (from < stateEpoch && stateVersion != 0) {
       return false;
     }
-    boolean isPatch = push.getBaseline() != 0;
-    boolean wasBehind = stateVersion == 0 && push.getEpoch() == stateEpoch;
+    long needed = head.isOnDatagrams() ? head.anchor() : head.baseline();
+    boolean isPatch = needed != 0;
+    boolean wasBehind = stateVersion == 0 && from == stateEpoch;
     boolean fits =
-        !isPatch
-            || (push.getBaseline() == stateVersion
-                && push.getEpoch() == stateEpoch
-                && attachment == stateAttachment);
-    boolean isSent = fits && session.pushTransient(message, attachment);
-    stateEpoch = push.getEpoch();
-    stateVersion = isSent ? push.getVersion() : 0;
+        !isPatch || (needed == stateVersion && from == stateEpoch && attachment == stateAttachment);
+    boolean isSent = fits && session.pushState(message, head, attachment);
+    long sentVersion = head.isOnDatagrams() ? head.anchor() : head.version();
+    stateEpoch = from;
+    stateVersion = isSent ? sentVersion : 0;
     stateAttachment = attachment;
     return !isSent && !(isPatch && wasBehind) && attachment == session.attachment();
+  }
+
+  /** The epoch of the room that has sent the last state. */
+  synchronized long stateEpoch() {
+    return stateEpoch;
   }
 
   /** Notes what the player is told of a pause, and returns whether that is news to them. */

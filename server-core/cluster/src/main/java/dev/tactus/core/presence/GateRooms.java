@@ -18,6 +18,7 @@ import dev.tactus.core.routing.RequestRelay;
 import dev.tactus.core.routing.RoomRequestRouter;
 import dev.tactus.core.routing.RoomRoutes;
 import dev.tactus.core.service.Stages;
+import dev.tactus.core.session.NumberedInputs;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.RoomInfo;
@@ -79,6 +80,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   private final RoomRoutes routes;
 
   private final GateSessions local;
+  private final InputRelay inputs;
   private final Route<RawData> intoRoom;
   private final Map<String, Room> rooms = new ConcurrentHashMap<>();
   private final Map<String, Long> lastEpochs = new ConcurrentHashMap<>();
@@ -90,6 +92,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     this.ownership = ownership;
     this.routes = routes;
     this.local = local;
+    this.inputs = new InputRelay(mesh, routes);
     // Only the room's own node can tell "no seat" from "no such room".
     this.intoRoom =
         relay.route(
@@ -131,6 +134,22 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   @Override
   public Route<RawData> routeInto(Player player, @Nullable String room) {
     return intoRoom;
+  }
+
+  @Override
+  public void onInputs(Player player, NumberedInputs run) {
+    placeOf(player, run.room())
+        .filter(place -> place.isSeat)
+        .ifPresent(place -> inputs.sendInputs(place, run));
+  }
+
+  @Override
+  public void onAcknowledged(Player player, String room, long version) {
+    placeOf(player, room).ifPresent(place -> inputs.sendAcknowledgement(place, version));
+  }
+
+  private Optional<GateMember> placeOf(Player player, String room) {
+    return Optional.ofNullable(rooms.get(room)).map(known -> known.members.get(player));
   }
 
   @Override
@@ -409,7 +428,13 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
         session.push(message);
       } else if (push.getVersion() == 0) {
         session.pushTransient(message, push.getAttachments(i));
-      } else if (place != null && place.showState(session, message, push, push.getAttachments(i))) {
+      } else if (place != null
+          && place.showState(
+              session,
+              message,
+              WireValues.headOf(push, i),
+              push.getEpoch(),
+              push.getAttachments(i))) {
         mesh.clock.after(RESEND_DELAY, () -> askForState(node, place));
       }
     }

@@ -114,7 +114,8 @@ public final class GateSessions implements Presence.Listener {
         status
             .setAttachment(session.attachment())
             .setRoundTripMillis(session.roundTripMillis())
-            .setTakesDeltas(session.takesDeltas());
+            .setTakesDeltas(session.takesDeltas())
+            .setTakesDatagrams(session.takesDatagrams());
         Optional.ofNullable(session.connection()).map(WireValues::of).ifPresent(status::setClient);
       }
       if (session != null || hasEnded) {

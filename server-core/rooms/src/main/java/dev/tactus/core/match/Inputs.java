@@ -29,6 +29,17 @@ public final class Inputs {
         .build();
   }
 
+  public static Input numbered(Player player, long number, RawData data, int lag) {
+    return of(player)
+        .setNumbered(
+            Input.Numbered.newBuilder()
+                .setNumber(number)
+                .setData(data.bytes())
+                .setIsProtobuf(data.isProtobuf())
+                .setLag(lag))
+        .build();
+  }
+
   public static Input join(Player player, Input.Join.Pass pass, ByteString seat) {
     return of(player).setJoin(Input.Join.newBuilder().setPass(pass).setSeat(seat)).build();
   }

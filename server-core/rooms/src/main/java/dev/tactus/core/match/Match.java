@@ -41,6 +41,7 @@ public final class Match {
   final SeatTable table;
   final Seating seating;
   final Handlers handlers;
+  public final PlayerInputs inputs;
   final Views views;
   final RoomCalls calls;
   final DepartureLog departures;
@@ -75,7 +76,8 @@ public final class Match {
     this.table = new SeatTable(kind.rules(), kind.format(), opening.getKeepSeatNanos());
     this.seating = new Seating(this);
     this.handlers = new Handlers(kind);
-    this.views = new Views(kind.values(), outbox);
+    this.inputs = new PlayerInputs(kind, table);
+    this.views = new Views(kind.values(), outbox, this::tick);
     this.calls = new RoomCalls(id, kind, outbox, handlers);
     this.departures = new DepartureLog(calls);
     this.timers = new MatchTimers(outbox, handlers, this::nanos);
@@ -122,22 +124,22 @@ public final class Match {
   }
 
   /** Runs the next step. {@code time} is its match time, unless the room ticks. */
-  public List<Output> step(long time, List<Input> inputs) {
-    return outbox.during(() -> advance(time, inputs));
+  public List<Output> step(long time, List<Input> batch) {
+    return outbox.during(() -> advance(time, batch));
   }
 
-  private List<Output> advance(long time, List<Input> inputs) {
+  private List<Output> advance(long time, List<Input> batch) {
     departures.onStepBegins();
     tick++;
     nanos = kind.ticks() ? Cadence.timeOf(tick, kind.rules().tickHertz()) : time;
-    for (int i = 0; i < inputs.size(); i++) {
+    for (int i = 0; i < batch.size(); i++) {
       try {
-        take(i, inputs.get(i));
+        take(i, batch.get(i));
       } catch (Throwable failure) {
         answers.add(new Output.Answer(i, null, explain.apply(failure)));
       }
       settle();
-      departures.afterInput(i, inputs.get(i));
+      departures.afterInput(i, batch.get(i));
     }
     runTimers();
     return seal(closing || !kind.ticks() || run(this::runTick));
@@ -160,6 +162,7 @@ public final class Match {
     Seat seat = table.seats.get(input.getPlayer());
     switch (input.getWhatCase()) {
       case SAY -> say(number, seat, input.getSay());
+      case NUMBERED -> inputs.apply(closing ? null : seat, input.getNumbered());
       case JOIN -> seating.join(number, new Player(input.getPlayer()), input.getJoin());
       case LEAVE -> seating.leave(seat, input.getLeave().getReason());
       case CONNECTED -> seating.setConnected(seat, input.getConnected());
@@ -287,6 +290,9 @@ public final class Match {
     boolean syncs = !kind.ticks() || table.changed || tick % kind.rules().syncEvery() == 0;
     boolean captured = !syncs || run(() -> views.capture(table.players(), this::report));
     viewsAreCurrent = syncs && captured;
+    if (viewsAreCurrent) {
+      inputs.showProgress(outbox);
+    }
     if (!tickReturned || !captured) {
       failedTicks++;
     } else if (syncs) {
@@ -347,6 +353,9 @@ public final class Match {
     table.save(snapshot);
     timers.save(snapshot);
     calls.save(snapshot);
+    if (views.history != null) {
+      views.history.save(snapshot);
+    }
     return snapshot;
   }
 
@@ -368,6 +377,9 @@ public final class Match {
     table.restore(snapshot);
     timers.restore(snapshot);
     calls.restore(snapshot);
+    if (views.history != null) {
+      views.history.restore(snapshot);
+    }
     context.store.forgetUpdates();
     betweenSteps(
         () -> {
@@ -456,6 +468,7 @@ public final class Match {
   public List<Output> standing() {
     List<Output> outputs = new ArrayList<>(List.of(table.occupancy(closing)));
     outputs.addAll(views.current());
+    outputs.addAll(inputs.shown());
     outputs.addAll(calls.outstanding());
     if (closed && ending != null) {
       outputs.add(new Output.Closed(ending.reason(), ending.outcome(), everyone()));

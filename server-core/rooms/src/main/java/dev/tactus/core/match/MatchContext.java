@@ -8,6 +8,7 @@ import dev.tactus.api.TactusException;
 import dev.tactus.api.Timers;
 import dev.tactus.api.room.CallResult;
 import dev.tactus.api.store.Store;
+import dev.tactus.core.capture.Capture;
 import dev.tactus.core.capture.Scale;
 import dev.tactus.core.store.TypedStore;
 import dev.tactus.core.value.Encoded;
@@ -92,6 +93,11 @@ final class MatchContext implements ScriptedRoomContext {
   }
 
   @Override
+  public <T> void onInput(Class<T> dataType, BiConsumer<Player, T> handler) {
+    registering(handler).inputs.setHandler(dataType, handler);
+  }
+
+  @Override
   public <T> void onMessage(String name, Class<T> dataType, Consumer<T> handler) {
     registering(handler).handlers.add(name, dataType, handler);
   }
@@ -109,11 +115,15 @@ final class MatchContext implements ScriptedRoomContext {
 
   @Override
   public <T> T seat(Player player, Class<T> type) {
+    return kind.read(requireSeat(player).data, type);
+  }
+
+  private Seat requireSeat(Player player) {
     Seat seat = self().seating.seatOf(player);
     if (seat == null) {
       throw new IllegalArgumentException(player + " has no seat");
     }
-    return kind.read(seat.data, type);
+    return seat;
   }
 
   @Override
@@ -199,6 +209,25 @@ final class MatchContext implements ScriptedRoomContext {
   private void weighWith(Object callback, Function<Player, Scale> scales) {
     registering(callback).views.weights =
         new ViewWeights(kind.values(), match.outbox, scales, match::report);
+  }
+
+  @Override
+  public void rewind(Duration limit, String... blended) {
+    if (self().tick() > 0) {
+      throw new IllegalStateException("a room calls rewind in its constructor");
+    }
+    match.views.history = new ViewHistory(kind, limit, List.of(blended));
+  }
+
+  @Override
+  public <V> V seenBy(Player player, Class<V> viewType) {
+    Capture seen = match.views.seenBy(player, match.inputs.lagOf(requireSeat(player)));
+    try {
+      return kind.values().dataType(viewType).read(seen.toJson());
+    } catch (TactusException misfit) {
+      throw new IllegalStateException(
+          "the view as a " + viewType.getSimpleName() + ": " + misfit.getMessage(), misfit);
+    }
   }
 
   @Override

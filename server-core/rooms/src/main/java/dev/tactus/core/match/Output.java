@@ -84,6 +84,14 @@ public sealed interface Output {
     public void describe(Digest digest) {}
   }
 
+  /** The view that this player now has includes their inputs up to this number. */
+  record Progress(Player of, long input) implements Output {
+    @Override
+    public void describe(Digest digest) {
+      digest.add('I').add(input);
+    }
+  }
+
   /** The answer to the step's input number {@code input}. A success with no data has none. */
   record Answer(int input, @Nullable Encoded data, @Nullable TactusException failure)
       implements Output {

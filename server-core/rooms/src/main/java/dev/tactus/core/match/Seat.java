@@ -14,6 +14,15 @@ final class Seat {
   long keptUntil = TimerQueue.NEVER;
   int roundTripMillis;
 
+  /** The number of the last input that has been applied. */
+  long lastInput;
+
+  /** The last such number that has been an output. */
+  long shownInput;
+
+  /** How far the player's screen was behind at that input, in 256ths of a tick. */
+  int lag;
+
   Seat(Player player, ByteString data, SeatAnswers answers) {
     this.player = player;
     this.data = data;
@@ -24,6 +33,8 @@ final class Seat {
     this(new Player(saved.getPlayer()), saved.getData(), new SeatAnswers(saved));
     keptUntil = saved.getKeptUntil();
     roundTripMillis = saved.getRoundTripMillis();
+    lastInput = shownInput = saved.getLastInput();
+    lag = saved.getLag();
   }
 
   boolean isConnected() {
@@ -35,7 +46,9 @@ final class Seat {
         .setPlayer(player.id())
         .setData(data)
         .setKeptUntil(keptUntil)
-        .setRoundTripMillis(roundTripMillis);
+        .setRoundTripMillis(roundTripMillis)
+        .setLastInput(lastInput)
+        .setLag(lag);
     answers.save(saved);
   }
 }

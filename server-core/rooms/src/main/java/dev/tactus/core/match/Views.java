@@ -1,5 +1,7 @@
 package dev.tactus.core.match;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.api.Player;
 import dev.tactus.core.capture.Capture;
 import dev.tactus.core.capture.Capturer;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Views {
   private final Values values;
   private final Outbox outbox;
+  private final LongSupplier tick;
 
   /** Made at the first capture, since many rooms have no views. */
   private @Nullable Capturer capturer;
@@ -38,8 +42,10 @@ final class Views {
   @Nullable Function<Player, ?> own;
   @Nullable Budget budget;
   @Nullable ViewWeights weights;
+  @Nullable ViewHistory history;
 
-  Views(Values values, Outbox outbox) {
+  Views(Values values, Outbox outbox, LongSupplier tick) {
+    this.tick = tick;
     this.values = values;
     this.outbox = outbox;
   }
@@ -91,6 +97,9 @@ final class Views {
     if (hasChanged) {
       last.put(of, state);
       outbox.add(state);
+      if (history != null) {
+        history.add(of, tick.getAsLong(), state.view());
+      }
     }
     if (weights != null) {
       for (Player player : seenBy) {
@@ -127,6 +136,25 @@ final class Views {
         : before.view().equals(after.view());
   }
 
+  /**
+   * The player's view as it was {@code lag} 256ths of a tick ago; as it is, if they have just come.
+   */
+  Capture seenBy(Player player, long lag) {
+    if (history == null) {
+      throw new IllegalStateException(
+          "a room needs rewind(...) in its constructor to know what a player saw");
+    }
+    Capture past = history.at(own == null ? null : player, tick.getAsLong(), lag);
+    if (past != null) {
+      return past;
+    }
+    Object present =
+        own != null
+            ? own.apply(player)
+            : requireNonNull(shared, "the room has no view to rewind").get();
+    return stateOf(player, present).view();
+  }
+
   boolean isAnyFailing() {
     return !failing.isEmpty();
   }
@@ -143,6 +171,9 @@ final class Views {
   void forget(Player player) {
     last.remove(player);
     failing.remove(player);
+    if (history != null) {
+      history.forget(player);
+    }
     if (weights != null) {
       weights.forget(player);
     }

@@ -96,6 +96,7 @@ public final class Playback implements Service, Joinable, PlaybackTimeline.Liste
             registry.presence,
             registry.directory.senderOf(this),
             cell,
+            false,
             () -> false,
             () -> null);
     this.timeline = new PlaybackTimeline(source, speed, blocking, cell, this);

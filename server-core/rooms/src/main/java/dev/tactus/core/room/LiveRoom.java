@@ -14,6 +14,7 @@ import dev.tactus.core.service.Message;
 import dev.tactus.core.service.ServiceCell;
 import dev.tactus.core.service.StuckListener;
 import dev.tactus.core.session.ClientRequest;
+import dev.tactus.core.session.NumberedInputs;
 import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.RouteTable;
@@ -173,9 +174,34 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
   private void onMessage(ClientRequest<RawData> request) {
     Player player = request.player();
     members.checkConnection(player);
+    InputSender sender = InputSender.of(request);
     inbox.admit(
         Inputs.say(player, request.action(), request.data(), request.key().orElse("")),
-        InputSender.of(request));
+        request.isAwaited() ? afterState(player, sender) : sender);
+  }
+
+  /** A reply comes after the state of its step, which a datagram may not have brought. */
+  private InputSender afterState(Player player, InputSender sender) {
+    return (data, failure) -> {
+      if (cell.isOwnTurn()) {
+        viewers().confirmStates(List.of(player));
+      }
+      sender.answer(data, failure);
+    };
+  }
+
+  void onInputs(Player player, NumberedInputs run) {
+    postIfPlaying(() -> stepper.inputs.add(player, run, stepper.match()));
+  }
+
+  void onAcknowledged(Player player, long version) {
+    postIfPlaying(() -> viewers().acknowledge(player, version));
+  }
+
+  private void postIfPlaying(Message message) {
+    if (!pause.isOn() && !isLeaving()) {
+      inbox.postOrDrop(message);
+    }
   }
 
   /** {@code onApplied} runs on the room's turn, before the pushes that follow the input. */

@@ -48,6 +48,9 @@ final class OutputDispatcher {
         viewers.push(push);
       } else if (output instanceof Output.State state) {
         viewers.show(tick, state.of(), state.view());
+      } else if (output instanceof Output.Progress progress) {
+        viewers.showProgress(
+            tick, progress.of(), progress.input(), room.stepper.inputs.waiting(progress.of()));
       } else if (output instanceof Output.Weighed weighed) {
         viewers.weigh(weighed.of(), weighed.weights());
       } else if (output instanceof Output.Answer answer) {

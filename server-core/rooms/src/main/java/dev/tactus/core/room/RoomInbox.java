@@ -82,6 +82,13 @@ final class RoomInbox {
     return outcome;
   }
 
+  /** Queues what nobody awaits, or drops it if the room is overloaded. Safe on any thread. */
+  void postOrDrop(Message message) {
+    if (waiting.get() < limits.mailbox()) {
+      post(message);
+    }
+  }
+
   /** Queues what must get in. Safe on any thread. */
   void post(Message message) {
     waiting.incrementAndGet();

@@ -8,6 +8,7 @@ import dev.tactus.core.match.Match;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.PluginScope;
 import dev.tactus.core.service.Stages;
+import dev.tactus.core.session.NumberedInputs;
 import dev.tactus.core.session.Presence;
 import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.RoomRouter;
@@ -272,6 +273,26 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
           : Match.noRoom();
     }
     return found;
+  }
+
+  @Override
+  public void onInputs(Player player, NumberedInputs inputs) {
+    LiveRoom room = open.get(inputs.room());
+    if (room != null && hasSeat(player, room)) {
+      room.onInputs(player, inputs);
+    }
+  }
+
+  @Override
+  public void onAcknowledged(Player player, String id, long version) {
+    LiveRoom room = open.get(id);
+    if (room != null) {
+      room.onAcknowledged(player, version);
+    }
+  }
+
+  private boolean hasSeat(Player player, Joinable room) {
+    return placesOf(player).contains(new Place(room, true));
   }
 
   public static TactusException whichRoom() {

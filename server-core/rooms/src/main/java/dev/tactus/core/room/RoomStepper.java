@@ -1,6 +1,7 @@
 package dev.tactus.core.room;
 
 import dev.tactus.api.TactusException;
+import dev.tactus.api.room.RoomType;
 import dev.tactus.core.journal.Closing;
 import dev.tactus.core.journal.Opening;
 import dev.tactus.core.match.Departures;
@@ -29,9 +30,13 @@ final class RoomStepper {
   private static final Logger LOG = LoggerFactory.getLogger("rooms");
   private static final int INPUTS_PER_TICK = 10_000;
 
+  /** How often a state that may be lost is sent again, if the view stays as it is. */
+  private static final int REPEATS_PER_SECOND = 10;
+
   final StepScheduler scheduler;
   final RoomInbox inbox;
   final Viewers viewers;
+  final InputBuffers inputs;
   final RoomMembers members;
   final PendingDepartures departures;
   final RecoveryHold hold;
@@ -77,8 +82,10 @@ final class RoomStepper {
             registry.presence,
             registry.directory.senderOf(room),
             cell,
+            room.kind().ticks(),
             () -> this.match.hasOwnViews(),
             () -> this.match.budget());
+    this.inputs = new InputBuffers(room.id(), registry.presence, viewers);
     this.departures = new PendingDepartures(room, scheduler::onWork);
     this.hold = new RecoveryHold(cell, registry.presence, scheduler);
     this.members = new RoomMembers(room, viewers, inbox, registry, departures, resumeWindow);
@@ -184,7 +191,11 @@ final class RoomStepper {
       return false;
     }
     RoomInbox.Batch batch = inbox.take(room.kind().ticks() ? INPUTS_PER_TICK : 1);
-    if (room.kind().ticks() || !batch.inputs().isEmpty() || match.nextDeadline() <= time) {
+    if (room.kind().ticks()) {
+      RoomType.Definition rules = room.kind().rules();
+      viewers.repeatLostStates(Math.max(rules.syncEvery(), rules.tickHertz() / REPEATS_PER_SECOND));
+      play(time, inputs.addNextTo(batch, match));
+    } else if (!batch.inputs().isEmpty() || match.nextDeadline() <= time) {
       play(time, batch);
     }
     if (lifecycle.phase() == RoomPhase.DRAINING && inbox.isEmpty() && !hasDeparturesPending()) {

@@ -25,6 +25,9 @@ final class BudgetedView {
 
   private static final int ROUNDS_APART = 100;
 
+  /** How much of its weight a frame's size keeps at each later frame. */
+  private static final double MEMORY = 0.9;
+
   /** What the client would have with the backlog's first {@code count} entities. */
   private record Frame(int count, View view, int bytes) {}
 
@@ -46,6 +49,18 @@ final class BudgetedView {
 
   /** The part of this round's spending that went on frames' heads, removals and other fields. */
   private long spentOnRest;
+
+  /** Whether the client is owed a frame, even one with no change. */
+  private boolean needsFrame;
+
+  /**
+   * A datagram also has the changes that the client has yet to acknowledge. These are the recent
+   * frames' sizes as they were measured and as they were sent, whose ratio is charged too.
+   */
+  private double measuredBytes;
+
+  private double datagramBytes;
+  private int lastMeasured;
 
   private int overruns;
   private long lastOverrun;
@@ -72,6 +87,20 @@ final class BudgetedView {
     budget = bytes;
   }
 
+  void requireFrame() {
+    needsFrame = true;
+  }
+
+  /** The last view from {@link #next} has gone as a datagram of this size. */
+  void onSentAsDatagram(int bytes) {
+    measuredBytes = measuredBytes * MEMORY + lastMeasured;
+    datagramBytes = datagramBytes * MEMORY + bytes;
+  }
+
+  void onSentAsMeasured() {
+    measuredBytes = datagramBytes = 0;
+  }
+
   /** Whether the client lacks some of the view. */
   boolean isBehind() {
     return isBehind;
@@ -88,10 +117,12 @@ final class BudgetedView {
    */
   View next(View source, Weights weights, long seen, boolean isBinary, long number) {
     View had = sent != null && sent.version() == seen ? sent : null;
-    if (had != null && comparedVersion == source.version()) {
+    if (had != null && comparedVersion == source.version() && !needsFrame) {
       return had;
     }
     comparedVersion = source.version();
+    boolean maySkip = !needsFrame;
+    needsFrame = false;
     if (had == null && mayHaveState) {
       // A part of the view would take from the client the entities that it has.
       backlog = new Backlog();
@@ -103,19 +134,21 @@ final class BudgetedView {
     mayHaveState = true;
     backlog.update(had == null ? null : had.state(), source.state(), weights, round);
     long spentOnEntities = spent - spentOnRest;
+    double overhead = datagramBytes > measuredBytes ? datagramBytes / measuredBytes : 1;
     Frame frame =
         choose(
             count -> {
               Capture state = backlog.withFirst(count);
-              if (had != null && state.equals(had.state())) {
+              if (had != null && maySkip && state.equals(had.state())) {
                 return new Frame(count, had, 0);
               }
               View view = source.trailing(had, number, state);
-              return new Frame(count, view, sizeOf(view.since(seen, isBinary)));
+              return new Frame(count, view, (int) (sizeOf(view.since(seen, isBinary)) * overhead));
             });
     backlog.onSent(frame.count(), (double) (spent - spentOnRest - spentOnEntities) / budget);
     isBehind = frame.count() < backlog.size();
     sent = frame.view();
+    lastMeasured = Math.max(1, (int) (frame.bytes() / overhead));
     return frame.view();
   }
 

@@ -39,8 +39,12 @@ final class FrameEncoder {
   private long lastKey;
   private int lastScale;
 
-  private FrameEncoder(NameTables tables, Version version, boolean isWhole) {
+  private FrameEncoder(NameTables tables) {
     this.tables = tables;
+  }
+
+  private FrameEncoder(NameTables tables, Version version, boolean isWhole) {
+    this(tables);
     out.bits(0, 16); // This is the frame's mark, and the channel that each connection fills in.
     out.bits(version.serial() & 0xFF, 8);
     out.flag(isWhole);
@@ -61,9 +65,20 @@ final class FrameEncoder {
     if (frame.out.flag(empties)) {
       tables.clear();
     }
-    frame.out.signed(version.tick() - baseline.tick());
-    frame.change(baseline.state().root(), version.state().root());
-    return frame.out.finish();
+    return frame.finishDelta(baseline, version);
+  }
+
+  /**
+   * The bits of a state on datagrams. It uses no earlier names, since their packets may be lost.
+   */
+  static byte[] forDatagram(Version baseline, Version version) {
+    return new FrameEncoder(new NameTables()).finishDelta(baseline, version);
+  }
+
+  private byte[] finishDelta(Version baseline, Version version) {
+    out.signed(version.tick() - baseline.tick());
+    change(baseline.state().root(), version.state().root());
+    return out.finish();
   }
 
   private void change(Object before, Object after) {

@@ -3,6 +3,7 @@ package dev.tactus.core.state;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.PushTarget;
 import dev.tactus.core.session.Session;
+import dev.tactus.core.session.StateHead;
 
 /** Sends one room's pushes to its viewers. They may be buffered until {@link #flush}. */
 public interface PushSender {
@@ -25,9 +26,8 @@ public interface PushSender {
         }
 
         @Override
-        public boolean pushState(
-            PushTarget to, long attachment, PushMessage push, long baseline, long version) {
-          return ((Session) to).pushTransient(push, attachment);
+        public boolean pushState(PushTarget to, long attachment, PushMessage push, StateHead head) {
+          return ((Session) to).pushState(push, head, attachment);
         }
       };
 
@@ -38,10 +38,8 @@ public interface PushSender {
 
   /**
    * Sends a state on one attachment only, and returns false if the client is known to be behind.
-   *
-   * @param baseline the version that a patch applies to; 0 for a whole state
    */
-  boolean pushState(PushTarget to, long attachment, PushMessage push, long baseline, long version);
+  boolean pushState(PushTarget to, long attachment, PushMessage push, StateHead head);
 
   default void flush() {}
 }

@@ -7,6 +7,8 @@ import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.value.Json;
 import dev.tactus.core.value.Values;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One view of a room's state. Its pushes are made when first needed, once for all who see it. */
@@ -26,6 +28,9 @@ public final class View {
   private @Nullable PushMessage binaryState;
   private @Nullable PushMessage binaryDelta;
 
+  /** The current version for datagrams, by the number of its baseline. */
+  private final Map<Long, PushMessage> forDatagrams = new HashMap<>(0);
+
   View(String room, long number, long tick, Capture state) {
     this.room = room;
     this.current = new Version(number, 0, tick, state);
@@ -39,6 +44,7 @@ public final class View {
       wasBaselineWhole = binaryState != null;
       jsonState = jsonPatch = binaryState = binaryDelta = null;
     }
+    forDatagrams.clear();
     current = new Version(number, current.serial() + (wasSent ? 1 : 0), tick, state);
     return this;
   }
@@ -56,6 +62,10 @@ public final class View {
       next.current = new Version(number, sent.current.serial() + 1, current.tick(), state);
     }
     return next;
+  }
+
+  Version current() {
+    return current;
   }
 
   Capture state() {
@@ -86,6 +96,15 @@ public final class View {
       return old == null ? binaryState() : binaryDelta(old);
     }
     return old == null ? jsonState() : jsonPatch(old);
+  }
+
+  /** The changes from a version that a client has acknowledged. */
+  PushMessage forDatagram(Version acknowledged) {
+    return forDatagrams.computeIfAbsent(
+        acknowledged.number(),
+        first ->
+            PushMessage.ofState(
+                Protocol.PATCH, room, FrameEncoder.forDatagram(acknowledged, current)));
   }
 
   private PushMessage binaryState() {

@@ -18,7 +18,7 @@ import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.session.PushTarget;
 import dev.tactus.core.value.Json;
-import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,67 +28,45 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A room's players and spectators, and what each has been sent. It reflects only the outputs that
  * have been released.
  */
 public final class Viewers {
-  private static final Logger LOG = LoggerFactory.getLogger("rooms");
-  private static final Duration RETRY = Duration.ofMillis(100);
-  private static final long NOTHING = 0;
-
-  private static final class Viewer {
-    final Player player;
-    final boolean hasSeat;
-    @Nullable View own;
-
-    // These two are for a room with a budget.
-    @Nullable BudgetedView budgeted;
-    Weights weights = Weights.EQUAL;
-
-    // The version that the client has, and the connection and the form that it got it in.
-    long seen = NOTHING;
-    long seenOn = PushTarget.AWAY;
-    boolean seenAsBinary;
-
-    Viewer(Player player, boolean hasSeat) {
-      this.player = player;
-      this.hasSeat = hasSeat;
-    }
-  }
 
   private final String room;
   private final Presence presence;
   private final PushSender sender;
-  private final ServiceCell cell;
+  private final StateSender states;
   private final BooleanSupplier hasOwnViews;
   private final Supplier<@Nullable Budget> budget;
-  private @Nullable BudgetRounds rounds;
 
   private final Map<Player, Viewer> viewers = new LinkedHashMap<>();
   private @Nullable View shared;
-  private long lastVersion;
+
   private int spectators;
   private volatile int seated;
   private boolean behind;
-  private boolean retrying;
-  private boolean hasLoggedOverrun;
 
-  /** While {@code hasOwnViews} holds, the shared view is kept from those who have a seat. */
+  /**
+   * While {@code hasOwnViews} holds, the shared view is kept from those who have a seat.
+   *
+   * @param usesDatagrams whether state may go as datagrams. If so, call {@link #repeatLostStates}
+   *     at each tick.
+   */
   public Viewers(
       String room,
       Presence presence,
       PushSender sender,
       ServiceCell cell,
+      boolean usesDatagrams,
       BooleanSupplier hasOwnViews,
       Supplier<@Nullable Budget> budget) {
     this.room = room;
     this.presence = presence;
     this.sender = sender;
-    this.cell = cell;
+    this.states = new StateSender(room, presence, sender, cell, usesDatagrams, this::syncAll);
     this.hasOwnViews = hasOwnViews;
     this.budget = budget;
   }
@@ -104,7 +82,7 @@ public final class Viewers {
       spectators += hasSeat ? 0 : 1;
       seated = viewers.size() - spectators;
     } else {
-      known.seen = NOTHING;
+      known.forgetState();
     }
     behind = true;
   }
@@ -151,6 +129,9 @@ public final class Viewers {
   public void push(Output.Push output) {
     PushMessage push = new PushMessage(Protocol.IN_ROOM, output.action(), room, output.data());
     Player to = output.to();
+    if (!output.isTransient()) {
+      confirmStates(to == null ? viewers.keySet() : List.of(to));
+    }
     if (to == null) {
       for (Player player : viewers.keySet()) {
         if (!output.except().contains(player)) {
@@ -186,7 +167,7 @@ public final class Viewers {
     behind = true;
     Budget limit = budget.get();
     if (limit != null) {
-      rounds().onViewChanged(tick, limit);
+      states.rounds().onViewChanged(tick, limit);
     }
   }
 
@@ -195,10 +176,34 @@ public final class Viewers {
     requireNonNull(viewers.get(player)).weights = weights;
   }
 
+  /**
+   * The player's view includes their inputs up to this one. They are told even if it hasn't
+   * changed.
+   */
+  public void showProgress(long tick, Player player, long input, int waiting) {
+    Viewer viewer = requireNonNull(viewers.get(player));
+    viewer.input = input;
+    viewer.waiting = waiting;
+    View view = viewOf(viewer);
+    if (view == null || view.current().tick() != tick) {
+      show(
+          tick,
+          seesShared(viewer) ? null : player,
+          view == null ? new Capture(Capture.Null.NULL) : view.state());
+    }
+  }
+
   private View updated(@Nullable View view, long tick, Capture state) {
-    return view == null
-        ? new View(room, ++lastVersion, tick, state)
-        : view.update(++lastVersion, tick, state);
+    long version = states.nextVersion();
+    return view == null ? new View(room, version, tick, state) : view.update(version, tick, state);
+  }
+
+  private boolean seesShared(Viewer viewer) {
+    return viewer.own == null && !(viewer.hasSeat && hasOwnViews.getAsBoolean());
+  }
+
+  private @Nullable View viewOf(Viewer viewer) {
+    return seesShared(viewer) ? shared : viewer.own;
   }
 
   /** Sends each client the changes to its view. */
@@ -212,7 +217,7 @@ public final class Viewers {
 
   /** Sends a viewer the whole state again. */
   public void resend(Player player) {
-    Optional.ofNullable(viewers.get(player)).ifPresent(viewer -> viewer.seen = NOTHING);
+    Optional.ofNullable(viewers.get(player)).ifPresent(Viewer::forgetState);
     sync(player);
   }
 
@@ -229,60 +234,10 @@ public final class Viewers {
   }
 
   private void sync(Viewer viewer, @Nullable Budget limit) {
-    boolean seesShared = viewer.own == null && !(viewer.hasSeat && hasOwnViews.getAsBoolean());
-    View view = seesShared ? shared : viewer.own;
-    PushTarget session = presence.find(viewer.player);
-    long attachment = session == null ? PushTarget.AWAY : session.attachment();
-    if (view == null || session == null || attachment == PushTarget.AWAY) {
-      return;
+    View view = viewOf(viewer);
+    if (view != null) {
+      states.send(viewer, view, limit);
     }
-    boolean isBinary = session.takesDeltas();
-    long seen =
-        viewer.seenOn == attachment && viewer.seenAsBinary == isBinary ? viewer.seen : NOTHING;
-    if (limit != null) {
-      if (viewer.budgeted == null) {
-        viewer.budgeted = new BudgetedView(false);
-      }
-      viewer.budgeted.refill(rounds().current(), limit.bytes());
-      view = viewer.budgeted.next(view, viewer.weights, seen, isBinary, ++lastVersion);
-      if (viewer.budgeted.awaitsRound()) {
-        rounds().awaitNext(limit);
-      }
-      logOverrun(viewer.budgeted.overrunPath(), limit);
-    }
-    if (view.version() == seen) {
-      return;
-    }
-    long baseline = view.follows(seen) ? seen : NOTHING;
-    if (sender.isKeepingUp(session)
-        && sender.pushState(
-            session, attachment, view.since(seen, isBinary), baseline, view.version())) {
-      viewer.seen = view.version();
-      viewer.seenOn = attachment;
-      viewer.seenAsBinary = isBinary;
-    } else {
-      viewer.seen = NOTHING;
-      retrySoon();
-    }
-  }
-
-  private void logOverrun(@Nullable String path, Budget limit) {
-    if (path != null && !hasLoggedOverrun) {
-      hasLoggedOverrun = true;
-      LOG.warn(
-          "Room {} keeps sending over twice its budget of {} bytes, mostly for view{}. Only entities"
-              + " can wait: the members of maps, and of lists whose elements have distinct ids.",
-          room,
-          limit.bytes(),
-          path);
-    }
-  }
-
-  private BudgetRounds rounds() {
-    if (rounds == null) {
-      rounds = new BudgetRounds(cell.timers(), this::syncAll);
-    }
-    return rounds;
   }
 
   private void syncAll() {
@@ -290,18 +245,39 @@ public final class Viewers {
     sync();
   }
 
-  /** A slow client must get the state even if it never changes again. */
-  private void retrySoon() {
-    if (!retrying) {
-      retrying = true;
-      cell.timers()
-          .after(
-              RETRY,
-              () -> {
-                retrying = false;
-                syncAll();
-              });
+  /** The player's client has this version, which went as a datagram. */
+  public void acknowledge(Player player, long version) {
+    Viewer viewer = viewers.get(player);
+    if (viewer != null && viewer.datagrams != null) {
+      viewer.datagrams.acknowledge(version);
     }
+  }
+
+  /** Sends again each unacknowledged state that no other has followed for over this many ticks. */
+  public void repeatLostStates(int ticks) {
+    for (Viewer viewer : viewers.values()) {
+      if (viewer.datagrams != null) {
+        states.repeat(viewer, viewer.datagrams.repeatAfter(ticks));
+        if (viewer.datagrams != null && viewer.datagrams.isFull()) {
+          sync(viewer);
+        }
+      }
+    }
+    sender.flush();
+  }
+
+  /**
+   * Makes sure that these players have their last state before whatever their connections carry
+   * next.
+   */
+  public void confirmStates(Collection<Player> players) {
+    for (Player player : players) {
+      Viewer viewer = viewers.get(player);
+      if (viewer != null && viewer.datagrams != null) {
+        states.repeat(viewer, viewer.datagrams.takeUnconfirmed());
+      }
+    }
+    sender.flush();
   }
 
   public void tellKicked(PushTarget session, String reason) {
@@ -315,9 +291,11 @@ public final class Viewers {
     // No round follows, so a client that trails gets the last state whatever the budget.
     for (Viewer viewer : viewers.values()) {
       if (viewer.budgeted != null && viewer.budgeted.isBehind()) {
+        viewer.forgetState();
         sync(viewer, null);
       }
     }
+    confirmStates(viewers.keySet());
     // The sessions are looked up first, since the node may stop following a player who has left.
     List<PushTarget> sessions =
         viewers.keySet().stream().map(presence::find).filter(Objects::nonNull).toList();

@@ -8,9 +8,9 @@ public interface Link extends Executor {
   /** Queues a frame. Frames from one thread keep their order. Safe on any thread. */
   void send(byte[] frame);
 
-  /** Whether a frame is binary state, whose first byte is 0, and not an envelope. */
-  static boolean isState(byte[] frame) {
-    return frame.length > 0 && frame[0] == 0;
+  /** Whether a frame is one of Tactus's binary messages. No envelope begins with a byte under 8. */
+  static boolean isBinary(byte[] frame) {
+    return frame.length > 0 && frame[0] >= 0 && frame[0] < 8;
   }
 
   /** The longest frame that can be sent. */

@@ -73,7 +73,7 @@ final class WebSocketLink extends ChannelLink {
   /** Writes the header by hand (RFC 6455, 5.2), so that a batch of messages is one buffer. */
   @Override
   protected void write(byte[] frame, DataOutput output) throws IOException {
-    output.writeByte(isText && !Link.isState(frame) ? WHOLE_TEXT : WHOLE_BINARY);
+    output.writeByte(isText && !Link.isBinary(frame) ? WHOLE_TEXT : WHOLE_BINARY);
     if (frame.length < LENGTH_IN_2_BYTES) {
       output.writeByte(frame.length);
     } else if (frame.length <= 0xFFFF) {

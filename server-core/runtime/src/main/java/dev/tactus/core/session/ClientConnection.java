@@ -1,6 +1,5 @@
 package dev.tactus.core.session;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tactus.api.Connection;
@@ -19,6 +18,7 @@ import dev.tactus.spi.wire.Data;
 import dev.tactus.spi.wire.Inbound;
 import dev.tactus.spi.wire.Outbound;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,11 +33,12 @@ import org.slf4j.LoggerFactory;
  */
 final class ClientConnection implements Link.Handler, RequestSource {
   private static final Logger LOG = LoggerFactory.getLogger("net");
-  private static final Logger TRAFFIC = LoggerFactory.getLogger("traffic");
 
   private static final int KEY_LENGTH = 128;
+  private static final Inbound NO_ENVELOPE = new Inbound(0, 0, 0, null, null);
 
   final Connection connection;
+  final ClientOutput output;
 
   /** Set on the turn of the login service. */
   volatile @Nullable Session session;
@@ -50,12 +51,13 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private final Limits limits;
   private final Link link;
   private final Codec codec;
+  private final TrafficLog traffic;
   private final RateLimit rate;
   private final RequestOrder order = new RequestOrder();
   private final PendingRequests unanswered = new PendingRequests();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final HeldFrames frames = new HeldFrames();
-  private final StateChannels channels = new StateChannels();
+
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private Scheduler.Alarm alarm = Scheduler.Alarm.NONE;
   private long alarmAt = TimerQueue.NEVER;
@@ -76,6 +78,8 @@ final class ClientConnection implements Link.Handler, RequestSource {
     this.link = link;
     this.codec = codec;
     this.connection = connection;
+    this.traffic = new TrafficLog(connection.id(), codec.isText());
+    this.output = new ClientOutput(link, codec, traffic, gateway.pushWarnings);
     this.rate = new RateLimit(limits.messagesPerSecond());
     this.budget = link.loginBudget();
     this.lastHeard = gateway.clock.nanos();
@@ -109,12 +113,17 @@ final class ClientConnection implements Link.Handler, RequestSource {
     lastHeard = gateway.clock.nanos();
     heartbeat.onFrame(this, gateway);
     boolean withinRate = rate.tryTake(lastHeard);
+    Session current = session;
+    if (current != null && BinaryMessages.isFromClient(frame)) {
+      processBinary(frame, current, withinRate);
+      return;
+    }
     InboundReader reader = new InboundReader(gateway, frame);
     Inbound envelope;
     try {
       envelope = decode(frame, reader);
     } catch (Throwable failure) {
-      refuse(new Inbound(0, 0, 0, null, null), null, failure);
+      refuse(NO_ENVELOPE, null, failure);
       return;
     }
     if (withinRate && order.awaitsJoin(envelope, player(), gateway.rooms)) {
@@ -122,6 +131,27 @@ final class ClientConnection implements Link.Handler, RequestSource {
     } else {
       route(envelope, reader, withinRate);
     }
+  }
+
+  private void processBinary(byte[] frame, Session current, boolean withinRate) {
+    try {
+      if (withinRate) {
+        BinaryMessages.deliver(frame, this, current, gateway.rooms);
+      } else {
+        refuse(NO_ENVELOPE, null, rateLimited());
+      }
+    } catch (IOException malformed) {
+      refuse(NO_ENVELOPE, null, badEnvelope(malformed));
+    }
+  }
+
+  private TactusException rateLimited() {
+    return new TactusException(
+        429, "rate_limited", "Over " + limits.messagesPerSecond() + " messages a second.");
+  }
+
+  static TactusException badEnvelope(IOException cause) {
+    return new TactusException(400, "bad_envelope", "Bad envelope: " + cause.getMessage() + ".");
   }
 
   private void noteLogin() {
@@ -137,8 +167,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
     Route<?> route = reader.routeOf(envelope);
     try {
       if (!withinRate) {
-        throw new TactusException(
-            429, "rate_limited", "Over " + limits.messagesPerSecond() + " messages a second.");
+        throw rateLimited();
       }
       if (envelope.type() == Protocol.IN_ROOM) {
         route = gateway.rooms.routeInto(Gateway.requireLogin(player()), envelope.room());
@@ -175,12 +204,10 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private Inbound decode(byte[] frame, InboundReader reader) {
     try {
       Inbound envelope = codec.decode(frame, reader);
-      if (TRAFFIC.isDebugEnabled()) {
-        trace("in ", envelope.type(), envelope.action(), "index " + envelope.index(), frame);
-      }
+      traffic.in(envelope, frame);
       return envelope;
     } catch (IOException broken) {
-      throw new TactusException(400, "bad_envelope", "Bad envelope: " + broken.getMessage() + ".");
+      throw badEnvelope(broken);
     }
   }
 
@@ -268,7 +295,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   @Override
   public void sendReply(Inbound to, @Nullable Data data) {
-    send(new Outbound.Reply(to.type(), to.action(), to.index(), data));
+    output.answer(new Outbound.Reply(to.type(), to.action(), to.index(), data));
   }
 
   @Override
@@ -289,7 +316,7 @@ final class ClientConnection implements Link.Handler, RequestSource {
   private void send(Inbound to, TactusException failure) {
     String message = failure.getMessage();
     try {
-      send(
+      output.answer(
           new Outbound.Failure(
               to.type(),
               to.action(),
@@ -304,28 +331,19 @@ final class ClientConnection implements Link.Handler, RequestSource {
     }
   }
 
-  /** Returns false for a push that this connection can't carry. Call under its session's lock. */
-  boolean push(PushMessage push, long seq) {
-    try {
-      byte[] frame = frameOf(push, seq);
-      if (frame != null) {
-        send(frame, push.type(), push.action(), "Push");
-      }
-      return frame != null;
-    } catch (RuntimeException unsendable) {
-      if (gateway.pushWarnings.tryPass()) {
-        LOG.error(
-            "The push {}/{} was not sent: {}", push.type(), push.action(), unsendable.toString());
-      }
-      return false;
-    }
+  /** The transports that it can have a ticket for. Safe on any thread. */
+  List<String> datagramTransports() {
+    return gateway.datagrams.transportsFor(connection);
   }
 
-  private byte @Nullable [] frameOf(PushMessage push, long seq) {
-    byte[] state = push.stateFrame();
-    return state == null
-        ? push.frame(codec, seq)
-        : channels.address(state, requireNonNull(push.room()), push.action() == Protocol.STATE);
+  /** Returns the ticket of a new datagram channel. Call on the turn of the login service. */
+  Object openDatagrams(String transport) {
+    Player player = Gateway.requireLogin(player());
+    ClientDatagrams datagrams =
+        new ClientDatagrams(gateway, this, requireNonNull(session), transport);
+    output.useDatagrams(datagrams);
+    gateway.sessions.onChanged(player);
+    return datagrams.ticket();
   }
 
   /** Safe on any thread, as are the two below. */
@@ -339,44 +357,6 @@ final class ClientConnection implements Link.Handler, RequestSource {
 
   void close() {
     link.close();
-  }
-
-  private void send(Outbound answer) {
-    send(
-        codec.encode(answer),
-        answer.type(),
-        answer.action(),
-        answer instanceof Outbound.Reply ? "Reply" : "Failure");
-  }
-
-  private void send(byte[] frame, int type, int action, String kind) {
-    if (frame.length > link.maxFrameBytes()) {
-      throw new IllegalArgumentException(
-          "a message of " + frame.length + " bytes is too long for the listener's framing");
-    }
-    if (TRAFFIC.isDebugEnabled()) {
-      trace("out", type, action, kind, frame);
-    }
-    link.send(frame);
-  }
-
-  /** Bodies are logged only at trace level, and never for session requests, which hold secrets. */
-  private void trace(String way, int type, int action, String kind, byte[] frame) {
-    boolean showBody =
-        TRAFFIC.isTraceEnabled()
-            && codec.isText()
-            && type != Protocol.SESSION
-            && !Link.isState(frame);
-    String body = showBody ? new String(frame, 0, Math.min(frame.length, 1024), UTF_8) : "";
-    TRAFFIC.debug(
-        "#{} {} {}/{} {}, {} bytes {}",
-        connection.id(),
-        way,
-        type,
-        action,
-        kind,
-        frame.length,
-        body);
   }
 
   private void setAlarmBy(long deadline) {

@@ -11,6 +11,7 @@ import dev.tactus.api.service.Event;
 import dev.tactus.api.service.HttpRequest;
 import dev.tactus.api.service.HttpResponse;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.datagram.DatagramOffers;
 import dev.tactus.core.net.Ingress;
 import dev.tactus.core.net.Link;
 import dev.tactus.core.net.WebResponse;
@@ -41,6 +42,7 @@ public final class Gateway implements Ingress {
   final Scheduler clock;
   final RequestRouter router;
   final RoomRouter rooms;
+  final DatagramOffers datagrams;
   final RequestCounts counts;
   final SessionLifecycle lifecycle;
   final Values values;
@@ -59,6 +61,7 @@ public final class Gateway implements Ingress {
       SessionLifecycle lifecycle,
       RequestRouter router,
       RoomRouter rooms,
+      DatagramOffers datagrams,
       RouteTable routes,
       HttpRoutes httpRoutes,
       Supplier<List<RequestFilter>> filters) {
@@ -69,6 +72,7 @@ public final class Gateway implements Ingress {
     this.values = lifecycle.cell.plugin().values();
     this.router = router;
     this.rooms = rooms;
+    this.datagrams = datagrams;
     this.counts = routes.counts;
     this.httpRoutes = httpRoutes;
     this.filters = filters;

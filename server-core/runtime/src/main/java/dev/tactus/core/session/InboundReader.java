@@ -2,7 +2,6 @@ package dev.tactus.core.session;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.google.protobuf.ByteString;
-import dev.tactus.api.TactusException;
 import dev.tactus.core.value.DataType;
 import dev.tactus.core.value.RawData;
 import dev.tactus.spi.wire.Codec;
@@ -77,7 +76,7 @@ final class InboundReader implements DataReader {
     try {
       codec.decode(frame, raw);
     } catch (IOException broken) {
-      throw new TactusException(400, "bad_envelope", "Bad envelope: " + broken.getMessage() + ".");
+      throw ClientConnection.badEnvelope(broken);
     }
     return raw.data(gateway.values.dataType(RawData.class));
   }

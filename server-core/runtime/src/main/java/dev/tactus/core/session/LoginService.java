@@ -35,6 +35,8 @@ public final class LoginService implements Service {
 
   private record Linked(Player player) {}
 
+  private record TicketRequest(@Nullable String transport) {}
+
   private final ServiceCell cell;
   private final Sessions sessions;
   private final Accounts accounts;
@@ -78,6 +80,13 @@ public final class LoginService implements Service {
     routes.add(cell, Protocol.SESSION, Protocol.RESUME, false, Resume.class, this::resume);
     routes.add(cell, Protocol.SESSION, Protocol.LOGOUT, true, Void.class, this::logout);
     routes.add(cell, Protocol.SESSION, Protocol.LINK, true, JsonNode.class, this::link);
+    routes.add(
+        cell,
+        Protocol.SESSION,
+        Protocol.OPEN_DATAGRAMS,
+        true,
+        TicketRequest.class,
+        LoginService::openDatagrams);
     cell.services()
         .topics()
         .listen(
@@ -229,6 +238,11 @@ public final class LoginService implements Service {
     Session session = request.client().session;
     CompletionStage<?> ended = session == null ? completedStage(null) : lifecycle.end(session);
     request.failWith(ended.thenRun(request::reply));
+  }
+
+  private static void openDatagrams(ClientRequest<TicketRequest> request) {
+    request.reply(
+        request.client().openDatagrams(requireNonNullElse(request.data().transport(), "")));
   }
 
   private void link(ClientRequest<JsonNode> request) {

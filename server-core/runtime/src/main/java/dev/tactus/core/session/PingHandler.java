@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
  * ping may acknowledge pushes. If it echoes the last pong's time, it also measures the round trip.
  */
 final class PingHandler {
-  /** Smaller changes aren't reported, since each costs an input in the player's rooms. */
-  private static final int NOTABLE_MILLIS = 5;
 
   record Ping(@Nullable Long seq, @Nullable Long echo) {}
 
@@ -37,11 +35,13 @@ final class PingHandler {
     } else if (session != null && wantsPong) {
       seqAtPong = session.lastSeq();
     }
-    if (session != null && ping.echo() != null && ping.echo() == pongTime) {
-      int millis = (int) Math.min(Integer.MAX_VALUE, Math.max(1, (now - pongNanos) / 1_000_000));
-      if (session.roundTripMillis() == 0
-          || Math.abs(millis - session.roundTripMillis()) >= NOTABLE_MILLIS) {
-        session.setRoundTrip(millis);
+    // Datagrams measure the round trip better, since a ping may have waited for a lost packet.
+    if (session != null
+        && ping.echo() != null
+        && ping.echo() == pongTime
+        && !session.takesDatagrams()) {
+      int millis = (int) Math.min(Integer.MAX_VALUE, (now - pongNanos) / 1_000_000);
+      if (session.noteRoundTrip(millis)) {
         gateway.sessions.onChanged(session.player);
       }
     }

@@ -13,6 +13,7 @@ public final class Protocol {
   public static final int RESUME = 3;
   public static final int LOGOUT = 4;
   public static final int LINK = 5;
+  public static final int OPEN_DATAGRAMS = 6;
   public static final int KICKED = 100;
   public static final int ANNOUNCEMENT = 101;
 
@@ -28,10 +29,19 @@ public final class Protocol {
   public static final int CLOSED = 102;
   public static final int POSITION = 103;
   public static final int PAUSED = 104;
+  public static final int INPUT_REFUSED = 106;
 
   public static final int IN_ROOM = 1003;
 
   static final int MATCHMAKER = 1004;
+
+  // These are the first bytes of binary messages.
+  static final byte FRAME_WITH_PROGRESS = 1;
+  static final byte DATAGRAM_STATE = 2;
+  static final byte ACKNOWLEDGEMENT = 3;
+  static final byte JSON_INPUTS = 4;
+  static final byte PROTOBUF_INPUTS = 5;
+  static final byte TRANSIENT_PUSH = 6;
 
   private Protocol() {}
 

@@ -1,8 +1,13 @@
 package dev.tactus.core.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.tactus.core.value.Encoded;
+import dev.tactus.core.value.Json;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Outbound;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A push without its sequence number. All its recipients share this one object. */
@@ -77,6 +82,16 @@ public final class PushMessage {
 
   public @Nullable Encoded data() {
     return data;
+  }
+
+  /** This state or patch in JSON, with a player's progress at the start of its data. */
+  PushMessage withProgress(StateHead head) {
+    byte[] shared = requireNonNull(data).json();
+    byte[] start =
+        ("{\"input\":" + head.input() + ",\"waiting\":" + head.waiting() + ",").getBytes(UTF_8);
+    ByteBuffer own = ByteBuffer.allocate(start.length + shared.length - 1);
+    return new PushMessage(
+        type, action, room, new Json(own.put(start).put(shared, 1, shared.length - 1).array()));
   }
 
   /** {@code seq} is 0 for a transient push. */

@@ -22,6 +22,9 @@ public interface PushTarget {
   /** Whether the current connection has asked for binary state. */
   boolean takesDeltas();
 
+  /** Whether datagrams flow between the player and their gate. */
+  boolean takesDatagrams();
+
   /** Null while the player is away. */
   @Nullable Connection connection();
 }

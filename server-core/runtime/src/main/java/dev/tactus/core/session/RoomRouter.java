@@ -18,4 +18,13 @@ public interface RoomRouter {
 
   /** The player has been sent this room's kept result, and needs no other word of its end. */
   default void onResultSent(Player player, String room) {}
+
+  /**
+   * Passes inputs to their room, or drops them if it can't take them now. The client sends them
+   * again.
+   */
+  void onInputs(Player player, NumberedInputs inputs);
+
+  /** The player's client has this version of the room's state, which went as a datagram. */
+  void onAcknowledged(Player player, String room, long version);
 }

@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements PushTarget {
 
+  /**
+   * Smaller changes of the round trip aren't reported, since each costs an input in the player's
+   * rooms.
+   */
+  private static final int NOTABLE_MILLIS = 5;
+
   final Player player;
 
   /** What a resume's token must match. Null before the first connection is attached. */
@@ -45,7 +51,7 @@ public final class Session implements PushTarget {
       closes.add(push, seq);
     }
     if (client != null) {
-      client.push(push, seq);
+      client.output.push(push, seq);
     }
   }
 
@@ -75,7 +81,23 @@ public final class Session implements PushTarget {
 
   /** Sends a push if {@code only} is the current attachment and the client is keeping up. */
   public synchronized boolean pushTransient(PushMessage push, long only) {
-    return client != null && attachment == only && !client.isCongested() && client.push(push, 0);
+    return client != null
+        && attachment == only
+        && !client.isCongested()
+        && client.output.push(push, 0);
+  }
+
+  /** As {@link #pushTransient}, for a room's state. */
+  public synchronized boolean pushState(PushMessage push, StateHead head, long only) {
+    return client != null
+        && attachment == only
+        && !client.isCongested()
+        && client.output.pushState(push, head);
+  }
+
+  /** The room that an acknowledgement is for, if it is news. */
+  synchronized @Nullable String acknowledgeState(ClientConnection from, long anchor, long version) {
+    return from.equals(client) ? from.output.channels.acknowledge(anchor, version) : null;
   }
 
   /** Whether a client is attached, and reads as fast as it is sent to. */
@@ -101,6 +123,12 @@ public final class Session implements PushTarget {
   }
 
   @Override
+  public boolean takesDatagrams() {
+    ClientConnection now = client;
+    return now != null && now.output.flowingDatagrams() != null;
+  }
+
+  @Override
   public Player player() {
     return player;
   }
@@ -111,8 +139,14 @@ public final class Session implements PushTarget {
     return now == null ? null : now.connection;
   }
 
-  void setRoundTrip(int millis) {
-    roundTripMillis = millis;
+  /** Returns whether the rooms must be told. */
+  boolean noteRoundTrip(int millis) {
+    boolean isNotable =
+        roundTripMillis == 0 || Math.abs(millis - roundTripMillis) >= NOTABLE_MILLIS;
+    if (isNotable) {
+      roundTripMillis = Math.max(1, millis);
+    }
+    return isNotable;
   }
 
   synchronized void acknowledge(ClientConnection from, long seen) {
@@ -150,7 +184,7 @@ public final class Session implements PushTarget {
     closes.confirm(seen);
     sendReply.run();
     backlog.acknowledge(seen);
-    backlog.replay(next::push);
+    backlog.replay(next.output::push);
     return true;
   }
 
@@ -167,6 +201,7 @@ public final class Session implements PushTarget {
   synchronized void detach() {
     if (client != null) {
       client.session = null;
+      client.output.useDatagrams(null);
     }
     client = null;
     attachment = AWAY;

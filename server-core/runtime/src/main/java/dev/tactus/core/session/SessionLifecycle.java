@@ -31,6 +31,7 @@ public final class SessionLifecycle {
       @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonProperty("room_info") List<RoomInfo> info,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ended,
       @JsonProperty("heartbeat_ms") long heartbeatMillis,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> datagrams,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resync) {}
 
   public final MissedResults results;
@@ -192,6 +193,7 @@ public final class SessionLifecycle {
             places,
             ended,
             Math.max(1, heartbeat),
+            request.client().datagramTransports(),
             resync));
     results.deliver(session.player);
   }
