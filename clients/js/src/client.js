@@ -2,11 +2,12 @@ import { TactusError } from "./error.js";
 import { Listeners } from "./listeners.js";
 import { awaitMatch } from "./matchmaking.js";
 import { IN_ROOM, ROOMS, SESSION } from "./protocol.js";
-import { Requests } from "./requests.js";
+import { failureOf, Requests } from "./requests.js";
 import { Seats } from "./seats.js";
 import { deviceSecret } from "./secrets.js";
 import { Session } from "./session.js";
 import { pageUrl, settingsOf } from "./settings.js";
+import { REAL_TIME } from "./time.js";
 
 /** @import { Room } from "./room.js" */
 /** @import { Credentials, Identity, Status, Transport } from "./session.js" */
@@ -47,7 +48,10 @@ export class Client {
   constructor(url = pageUrl(), options = {}) {
     const settings = settingsOf(options);
     this.#requests = new Requests(settings);
-    this.#seats = new Seats(this.#requests, (id) => this.#session.forgetState(id));
+    const network = { link: () => this.#requests.link, roundTrip: () => this.roundTrip };
+    this.#seats = new Seats(this.#requests, network, REAL_TIME, (id) =>
+      this.#session.forgetState(id),
+    );
     this.#session = new Session(url, settings, this.#requests, {
       onPush: (push) => this.#receive(push),
       onState: (update) => this.#seats.show(update),
@@ -259,8 +263,8 @@ export class Client {
   }
 
   /**
-   * Hears the failures that no promise waits for: a room's `send` that was refused, and a message
-   * from the server that made no sense, after which the client resumes.
+   * Hears the failures that no promise waits for: a room's `send` or input that was refused, and a
+   * message from the server that made no sense, after which the client resumes.
    *
    * @param {(failure: TactusError) => void} listener
    */
@@ -299,6 +303,8 @@ export class Client {
     const isNews = isEnd && this.#noteEnd(`${this.player} ${room} ${data.reason}`);
     if (isNews && !this.rooms.has(room)) {
       this.#listeners.tell("missed result", { room, ...data });
+    } else if (type === ROOMS.type && action === ROOMS.inputRefused) {
+      this.#listeners.tell("error", failureOf(data));
     } else if (type === ROOMS.type || type === IN_ROOM) {
       this.#seats.receive(push);
     } else if (type === SESSION.type && action === SESSION.announcement) {

@@ -53,6 +53,7 @@ export const ROOMS = {
   closed: 102,
   position: 103,
   paused: 104,
+  inputRefused: 106,
 };
 
 export const IN_ROOM = 1003;

@@ -1,6 +1,9 @@
 import { added, changed, removed, watchEntities } from "./entities.js";
 import { hasCode, TactusError } from "./error.js";
+import { Inputs } from "./inputs.js";
+import { Interpolation } from "./interpolation.js";
 import { call } from "./listeners.js";
+import { Prediction } from "./prediction.js";
 import { IN_ROOM, ROOMS } from "./protocol.js";
 import { randomWord } from "./secrets.js";
 
@@ -71,16 +74,24 @@ import { randomWord } from "./secrets.js";
 export class Room {
   #seat;
   #requests;
+  #time;
+  #inputs;
+  /** @type {Prediction | undefined} */
+  #prediction;
 
   /**
    * Only a Client makes these.
    *
    * @param {Seat} seat
    * @param {import("./requests.js").Requests} requests
+   * @param {import("./inputs.js").Network} network
+   * @param {import("./time.js").Time} time
    */
-  constructor(seat, requests) {
+  constructor(seat, requests, network, time) {
     this.#seat = seat;
     this.#requests = requests;
+    this.#time = time;
+    this.#inputs = new Inputs(seat, network, time);
   }
 
   get id() {
@@ -236,6 +247,62 @@ export class Room {
    */
   send(action, data) {
     return !this.closed && this.#requests.tell({ type: IN_ROOM, action, room: this.id, data });
+  }
+
+  /**
+   * Sends one numbered input, which the room applies once and in order, at most one a tick. Gives
+   * false, and drops it, while offline or paused, or with 128 pending. A refusal goes to the
+   * client's `onError`.
+   *
+   * @param {unknown} [input]
+   */
+  sendInput(input) {
+    this.#requireTicks("take inputs");
+    if (!this.#inputs.hasRoom) {
+      return false;
+    }
+    this.#inputs.add(input);
+    this.#inputs.send();
+    return true;
+  }
+
+  /** How many numbered inputs no state has included yet. */
+  get pendingInputs() {
+    return this.#inputs.pending.length;
+  }
+
+  /**
+   * Sends one numbered input a tick, and predicts what they do to a part of the state. It replaces
+   * any earlier prediction in this room.
+   *
+   * @template Value, Input
+   * @param {import("./prediction.js").Rules<State, Value, Input> &
+   *   import("./blending.js").BlendOptions} options
+   * @returns {Prediction<Value>}
+   */
+  predict(options) {
+    this.#requireTicks("be predicted");
+    const prediction = new Prediction(this.#seat, this.#inputs, this.#time, options);
+    this.#prediction?.stop();
+    return (this.#prediction = prediction);
+  }
+
+  /**
+   * Begins to keep the last states, so that the whole state can be drawn smoothly.
+   *
+   * @param {import("./blending.js").BlendOptions} [options]
+   * @returns {Interpolation<State>}
+   */
+  interpolate(options = {}) {
+    this.#requireTicks("be interpolated");
+    return new Interpolation(this.#seat, this.#inputs, this.#time, options);
+  }
+
+  /** @param {string} what */
+  #requireTicks(what) {
+    if (this.tickHertz === 0) {
+      throw new TypeError(`A room of the kind "${this.kind}" doesn't tick, so it can't ${what}.`);
+    }
   }
 
   /**

@@ -12,13 +12,19 @@ export class Seats {
   /** @type {Map<string, Seat>} */
   #seats = new Map();
   #requests;
+  #network;
+  #time;
   #onEnd;
 
   /**
    * @param {import("./requests.js").Requests} requests
+   * @param {import("./inputs.js").Network} network
+   * @param {import("./time.js").Time} time
    * @param {(id: string) => void} onEnd
    */
-  constructor(requests, onEnd) {
+  constructor(requests, network, time, onEnd) {
+    this.#network = network;
+    this.#time = time;
     this.#requests = requests;
     this.#onEnd = onEnd;
   }
@@ -42,7 +48,7 @@ export class Seats {
       end: (closed) => this.#end(seat, closed),
     };
     seat.code ??= code;
-    const room = this.rooms.get(id) ?? new Room(seat, this.#requests);
+    const room = this.rooms.get(id) ?? new Room(seat, this.#requests, this.#network, this.#time);
     this.#seats.set(id, seat);
     this.rooms.set(id, room);
     return room;
@@ -99,11 +105,13 @@ export class Seats {
   }
 
   /** @param {import("./state-decoder.js").Update} update */
-  show({ room, tick, state }) {
+  show(update) {
+    const { room, tick, state } = update;
     const seat = this.#seats.get(room);
     if (seat) {
       seat.state = state;
       seat.tick = tick;
+      seat.listeners.tell("update", update);
       seat.listeners.tell("entities", state);
       seat.listeners.tell("state", state, tick);
     }

@@ -15,3 +15,13 @@ export { TactusError } from "./error.js";
  * @template [State=any]
  * @typedef {import("./room.js").Room<State>} Room
  */
+
+/**
+ * @template [Value=any]
+ * @typedef {import("./prediction.js").Prediction<Value>} Prediction
+ */
+
+/**
+ * @template [State=any]
+ * @typedef {import("./interpolation.js").Interpolation<State>} Interpolation
+ */
