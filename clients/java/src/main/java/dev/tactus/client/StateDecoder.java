@@ -32,7 +32,7 @@ public final class StateDecoder {
       String room, long tick, JsonNode state, boolean isWhole, long input, int waiting) {
 
     /** What the JSON push with this data gives, once its state or patch has made {@code state}. */
-    static Update ofPush(String room, JsonNode data, JsonNode state) {
+    public static Update ofPush(String room, JsonNode data, JsonNode state) {
       return new Update(
           room,
           data.path("tick").asLong(),

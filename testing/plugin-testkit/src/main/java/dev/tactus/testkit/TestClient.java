@@ -107,6 +107,10 @@ public final class TestClient implements AutoCloseable {
     return lastIndex;
   }
 
+  void sendOnConnection(byte[] message) {
+    link.fromClient(message);
+  }
+
   /** Queues a frame just as it is given, whether it is an envelope or not. */
   public void sendRaw(String frame) {
     link.fromClient(frame.getBytes(UTF_8));
@@ -234,7 +238,7 @@ public final class TestClient implements AutoCloseable {
   }
 
   private void receive(StateDecoder.Update update) {
-    JsonNode before = room(update.room()).show(update.state(), update.isWhole());
+    JsonNode before = room(update.room()).show(update);
     Supplier<@Nullable JsonNode> data =
         () -> {
           ObjectNode fields = JsonNodeFactory.instance.objectNode().put("tick", update.tick());

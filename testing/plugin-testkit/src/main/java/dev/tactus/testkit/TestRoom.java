@@ -1,8 +1,10 @@
 package dev.tactus.testkit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tactus.client.StateDecoder;
 import dev.tactus.core.session.Protocol;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.time.Duration;
@@ -15,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 public final class TestRoom {
   private final TestClient client;
   private final String id;
+  private final PendingInputs inputs;
   private @Nullable JsonNode state;
+  private long tick;
   private @Nullable JsonNode closedPush;
   private boolean isPaused;
 
   TestRoom(TestClient client, String id) {
     this.client = client;
     this.id = id;
+    this.inputs = new PendingInputs(client, id);
   }
 
   /** The room's id. */
@@ -49,6 +54,34 @@ public final class TestRoom {
     return client.send(Protocol.IN_ROOM, action, id, null, data);
   }
 
+  /**
+   * Queues a numbered input, from a player who sees the last state that has come, and returns its
+   * number. It is sent again until a state includes it. Before the first state, this waits for one.
+   */
+  public long input(@Nullable Object data) {
+    awaitFirstState();
+    return input(data, (double) tick);
+  }
+
+  /** As {@link #input(Object)}, from a player who sees this tick, which may have a fraction. */
+  public long input(@Nullable Object data, double seenTick) {
+    awaitFirstState();
+    return inputs.add(
+        client.node.values.encode(requireNonNullElse(data, Map.of())).json(), seenTick);
+  }
+
+  /** The number of the last input that the state includes; 0 before the first. */
+  public long lastInput() {
+    client.node.settle();
+    return inputs.applied();
+  }
+
+  /** The tick of the state; 0 before the first. */
+  public long tick() {
+    client.node.settle();
+    return tick;
+  }
+
   /** Takes the data of this room's pushes of this action that have come since the last call. */
   public <T> List<T> pushes(int action, Class<T> dataType) {
     return client.pushes(Protocol.IN_ROOM, action, id, dataType);
@@ -56,11 +89,18 @@ public final class TestRoom {
 
   /** The state, as the client has rebuilt it. If none has come yet, it waits for a tick. */
   public <T> T state(Class<T> type) {
-    client.node.simulation.advanceUntil(() -> state != null, Duration.ofSeconds(1));
+    client.node.settle();
+    awaitFirstState();
+    return client.node.read(state, type);
+  }
+
+  private void awaitFirstState() {
+    if (state == null) {
+      client.node.simulation.advanceUntil(() -> state != null, Duration.ofSeconds(1));
+    }
     if (state == null) {
       throw new AssertionError("no state has come");
     }
-    return client.node.read(state, type);
   }
 
   /** Why the room was closed, or this player's seat taken; empty until then. */
@@ -86,25 +126,38 @@ public final class TestRoom {
 
   /** Gives up the seat, or stops watching. */
   public Reply leave() {
-    return client.request(Protocol.ROOMS, Protocol.LEAVE, Map.of("room", id));
+    Reply reply = client.request(Protocol.ROOMS, Protocol.LEAVE, Map.of("room", id));
+    inputs.clear();
+    return reply;
   }
 
   /** Returns the state that this one replaces. */
-  @Nullable JsonNode show(JsonNode next, boolean isWhole) {
+  @Nullable JsonNode show(StateDecoder.Update update) {
     JsonNode before = state;
-    state = next;
-    if (isWhole) {
+    state = update.state();
+    tick = update.tick();
+    if (update.isWhole()) {
       closedPush = null;
     }
+    inputs.onState(update.input(), update.isWhole());
     return before;
   }
 
   void receive(int action, JsonNode data) {
     switch (action) {
-      case Protocol.STATE -> show(data.get("state"), true);
-      case Protocol.PATCH -> show(JsonPatch.apply(data.get("patch"), requireNonNull(state)), false);
-      case Protocol.CLOSED -> closedPush = data;
-      case Protocol.PAUSED -> isPaused = data.path("paused").asBoolean();
+      case Protocol.STATE -> show(StateDecoder.Update.ofPush(id, data, data.get("state")));
+      case Protocol.PATCH ->
+          show(
+              StateDecoder.Update.ofPush(
+                  id, data, JsonPatch.apply(data.get("patch"), requireNonNull(state))));
+      case Protocol.CLOSED -> {
+        closedPush = data;
+        inputs.clear();
+      }
+      case Protocol.PAUSED -> {
+        isPaused = data.path("paused").asBoolean();
+        inputs.sendAgain();
+      }
       default -> {}
     }
   }
