@@ -16,6 +16,7 @@
 
   <modules>
     <module>plugin-api</module>
+    <module>clients/packets</module>
     <module>clients/java</module>
     <module>server-core/runtime</module>
     <module>server-core/rooms</module>

@@ -12,6 +12,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>client-packets</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
     </dependency>
