@@ -10,6 +10,8 @@ data_dir: data/node-${TACTUS_ID:-2}
 listeners:
   tcp: {transport: tcp, bind: "${TACTUS_HOST:-127.0.0.1}", port: 15888}
   web: {transport: websocket, bind: "${TACTUS_HOST:-127.0.0.1}", port: 15889}
+  # Datagrams must come to this gate and not to the balancer, so clients are told its own name.
+  udp: {transport: udp, public_host: "${TACTUS_PUBLIC_HOST:-}"}
 
 cluster:
   bind: ${TACTUS_HOST:-127.0.0.1}   # this machine, as the other nodes reach it

@@ -1,6 +1,7 @@
 # The keys that no release has yet. This file becomes the next release's server.yaml.
 listeners:
   web: {transport: websocket, port: 15889, cross_origin_isolation: true}
+  udp: {transport: udp, public_host: gate-1.example.com, public_port: 25888}
 
 limits:
   login_timeout: 20s

@@ -83,8 +83,8 @@ public final class PacketLink {
     if (number < 1 || named < 0 || named > sent || !Packets.hasWholeMessages(packet)) {
       return MALFORMED;
     }
-    received++;
-    receivedLoss.add(Math.max(0, number - newest), 1);
+    // What is sent before a channel has opened isn't lost.
+    receivedLoss.add(received++ == 0 ? 1 : Math.max(0, number - newest), 1);
     if (number > newest) {
       newest = number;
       newestAt = now;
@@ -101,7 +101,9 @@ public final class PacketLink {
   }
 
   private void onAnswer(long named, long count, int heldMillis, long now) {
-    sentLoss.add(named - answered, count - delivered);
+    if (answered > 0) {
+      sentLoss.add(named - answered, count - delivered);
+    }
     answered = named;
     delivered = count;
     waitingSince = lastAwaited > named ? now : NEVER;

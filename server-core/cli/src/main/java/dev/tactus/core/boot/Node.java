@@ -11,8 +11,10 @@ import dev.tactus.core.badnetwork.NetworkConditions;
 import dev.tactus.core.build.DeclaredKinds;
 import dev.tactus.core.build.KindCatalog;
 import dev.tactus.core.config.Conf;
+import dev.tactus.core.datagram.Datagrams;
 import dev.tactus.core.lobby.OldBuilds;
 import dev.tactus.core.metrics.PluginMetrics;
+import dev.tactus.core.net.DatagramEndpoint;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.net.EventLoops;
 import dev.tactus.core.net.Ingress;
@@ -170,6 +172,7 @@ public final class Node implements AutoCloseable {
     plugins.scan();
     load();
     endpoints(); // A mistake in a listener's conf is found before anything runs.
+    DatagramEndpoint.resolve(conf);
   }
 
   private void load() {
@@ -226,15 +229,15 @@ public final class Node implements AutoCloseable {
     taken.push(wired.runtime.ticks);
     Ingress gateway = wired.runtime.gateway;
     Ingress ingress = badNetwork == null ? gateway : new DelayedIngress(gateway, badNetwork);
-    Network network = new Network(conf, loops, ingress, machine.clock(), meters);
+    Datagrams datagrams = wired.runtime.datagrams;
+    if (badNetwork != null) {
+      datagrams.simulate((client, arrival) -> badNetwork.carryPacket(arrival));
+    }
+    Network network = new Network(conf, loops, ingress, datagrams, machine.clock(), meters);
     taken.push(network);
     atStop(() -> wired.drain(this::timeLeft));
     taken.push(network::stopAccepting);
-    for (Endpoint endpoint : endpoints) {
-      int port = network.listen(endpoint);
-      addresses.add(endpoint.describe(port));
-      endpoint.webRoot(port).ifPresent(webRoots::add);
-    }
+    listen(network, endpoints);
     Upkeep ready =
         new Upkeep(
             plugins,
@@ -258,6 +261,23 @@ public final class Node implements AutoCloseable {
     return ready;
   }
 
+  /** Datagrams are opened first, so that the first client to log in is offered them. */
+  private void listen(Network network, List<Endpoint> endpoints) throws IOException {
+    if (endpoints.isEmpty()) {
+      return;
+    }
+    List<String> ofDatagrams = new ArrayList<>();
+    for (DatagramEndpoint endpoint : DatagramEndpoint.resolve(conf)) {
+      ofDatagrams.add(endpoint.describe(network.listen(endpoint)));
+    }
+    for (Endpoint endpoint : endpoints) {
+      int port = network.listen(endpoint);
+      addresses.add(endpoint.describe(port));
+      endpoint.webRoot(port).ifPresent(webRoots::add);
+    }
+    addresses.addAll(ofDatagrams);
+  }
+
   private Duration timeLeft() {
     return Duration.ofNanos(Math.max(0, stopBy - machine.clock().nanos()));
   }
@@ -272,6 +292,11 @@ public final class Node implements AutoCloseable {
 
   public Ingress ingress() {
     return wired().runtime.gateway;
+  }
+
+  /** An embedded node offers its own datagram listeners here. */
+  public Datagrams datagrams() {
+    return wired().runtime.datagrams;
   }
 
   public NodeControl control() {

@@ -2,7 +2,7 @@ package dev.tactus.core.boot;
 
 import dev.tactus.api.service.Service;
 import dev.tactus.core.config.Conf;
-import dev.tactus.core.datagram.DatagramOffers;
+import dev.tactus.core.datagram.Datagrams;
 import dev.tactus.core.io.Fetcher;
 import dev.tactus.core.net.EventLoops;
 import dev.tactus.core.net.Sockets;
@@ -45,6 +45,7 @@ final class RuntimeWiring {
   final LoginGates loginGates;
   final GateWiring gate;
   final SessionLifecycle lifecycle;
+  final Datagrams datagrams;
   final Gateway gateway;
   final PlayerAdmin players;
   final ServiceContexts contexts;
@@ -102,13 +103,14 @@ final class RuntimeWiring {
                         machine.entropy()),
                 login -> login.start(routes))
             .lifecycle();
+    datagrams = new Datagrams(conf.limits(), machine.clock(), meters);
     gateway =
         new Gateway(
             conf,
             lifecycle,
             gate.requests(),
             gate.rooms(),
-            DatagramOffers.NONE,
+            datagrams,
             routes,
             httpRoutes,
             plugins::filters);

@@ -2,6 +2,7 @@ package dev.tactus.core.cli;
 
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.link.TcpTls;
+import dev.tactus.core.net.DatagramEndpoint;
 import dev.tactus.core.net.Endpoint;
 import dev.tactus.core.plugin.Plugins;
 import dev.tactus.core.recording.Recorders;
@@ -11,6 +12,7 @@ import dev.tactus.spi.store.StoreBackend;
 import dev.tactus.spi.wire.Codec;
 import dev.tactus.spi.wire.Framing;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -29,11 +31,11 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Conf conf = terminal.configure(options);
     try (Plugins plugins = terminal.loadAsNode(conf, false)) {
-      List<String> addresses =
-          Endpoint.resolve(conf, plugins.extensions(Codec.class), plugins.extensions(Framing.class))
-              .stream()
-              .map(endpoint -> endpoint.describe(endpoint.conf().port()))
-              .toList();
+      List<String> addresses = new ArrayList<>();
+      Endpoint.resolve(conf, plugins.extensions(Codec.class), plugins.extensions(Framing.class))
+          .forEach(endpoint -> addresses.add(endpoint.describe(endpoint.conf().port())));
+      DatagramEndpoint.resolve(conf)
+          .forEach(endpoint -> addresses.add(endpoint.describe(endpoint.port())));
       if (conf.cluster() != null) {
         TcpTls unused = new TcpTls(conf.cluster().tls());
       }

@@ -82,10 +82,12 @@ final class ClusterCommand implements Callable<Integer> {
     requireFree(LOOPBACK, redisPort, "--redis-port");
     requireFree(LOOPBACK, mgrPort, "--mgr-port");
     for (Map.Entry<String, ListenerConf> listener : conf.listeners().entrySet()) {
-      requireFree(
-          listener.getValue().bind(),
-          listener.getValue().port(),
-          "--set listeners." + listener.getKey() + ".port");
+      if (!listener.getValue().transport().isDatagram()) {
+        requireFree(
+            listener.getValue().bind(),
+            listener.getValue().port(),
+            "--set listeners." + listener.getKey() + ".port");
+      }
     }
   }
 

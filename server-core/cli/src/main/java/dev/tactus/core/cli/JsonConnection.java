@@ -37,7 +37,9 @@ interface JsonConnection extends Closeable {
   byte[] receive() throws IOException;
 
   static boolean canReach(ListenerConf listener) {
-    return listener.codec().equals("json") && Set.of("pack", "be16").contains(listener.framing());
+    return !listener.transport().isDatagram()
+        && listener.codec().equals("json")
+        && Set.of("pack", "be16").contains(listener.framing());
   }
 
   static JsonConnection open(ListenerConf listener, String host, int port, Duration timeout)

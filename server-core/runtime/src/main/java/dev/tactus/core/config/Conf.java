@@ -57,8 +57,10 @@ public record Conf(
     Map<String, String> owners = new HashMap<>();
     listeners.forEach(
         (name, listener) -> {
-          String first = owners.putIfAbsent(listener.bind() + ":" + listener.port(), name);
-          if (first != null && listener.port() != 0) {
+          String socket =
+              listener.transport().isDatagram() + listener.bind() + ":" + listener.port();
+          String first = owners.putIfAbsent(socket, name);
+          if (first != null && listener.port() > 0) {
             throw new IllegalArgumentException(
                 "listeners.%s.port is %d, and so is listeners.%s.port"
                     .formatted(name, listener.port(), first));

@@ -6,13 +6,19 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of {@code listeners}. */
+/** One entry of {@code listeners}. A datagram listener may lack its {@code bind} and its port. */
 public record ListenerConf(
     Transport transport,
     String bind,
     int port,
+    @Nullable String publicHost,
+    @Nullable Integer publicPort,
     String framing,
     int packFlag,
     String codec,
@@ -22,9 +28,38 @@ public record ListenerConf(
     boolean proxyProtocol,
     @Nullable Tls tls) {
 
+  public static final String LOOPBACK = "127.0.0.1";
+
+  private static final String NO_BIND = "";
+  private static final int NO_PORT = -1;
+
+  /** A name or an IPv4 address, or else an IPv6 address. */
+  private static final Pattern HOST =
+      Pattern.compile("[\\w.-]+|\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*");
+
   public enum Transport {
     TCP,
-    WEBSOCKET
+    WEBSOCKET,
+    UDP,
+    WEBTRANSPORT;
+
+    public boolean isDatagram() {
+      return this == UDP || this == WEBTRANSPORT;
+    }
+
+    /** The transport's name in the conf and in the protocol. */
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    private void allow(String key, boolean isGiven, Transport... takers) {
+      if (isGiven && !List.of(takers).contains(this)) {
+        throw new IllegalArgumentException(
+            key
+                + " applies only to transport: "
+                + Stream.of(takers).map(Transport::word).collect(Collectors.joining(" or ")));
+      }
+    }
   }
 
   /** PEM files: the certificate chain, and its PKCS#8 private key. */
@@ -37,14 +72,14 @@ public record ListenerConf(
   }
 
   public ListenerConf {
-    Range.check("port", port, 0, 65_535);
     Range.check("pack_flag", packFlag, 0, 1023);
-    if (transport == Transport.TCP && !origins.isEmpty()) {
-      throw new IllegalArgumentException("origins applies only to transport: websocket");
+    if (publicPort != null) {
+      Range.check("public_port", publicPort, 1, 65_535);
     }
-    if (transport == Transport.TCP && crossOriginIsolation) {
+    if (publicHost != null && !HOST.matcher(publicHost).matches()) {
       throw new IllegalArgumentException(
-          "cross_origin_isolation applies only to transport: websocket");
+          "public_host must be a name or an IP address, with no port or brackets, not '%s'"
+              .formatted(publicHost));
     }
     if (proxyProtocol && trustedProxies.isEmpty()) {
       throw new IllegalArgumentException(
@@ -56,12 +91,22 @@ public record ListenerConf(
     }
   }
 
+  public boolean hasBind() {
+    return !bind.equals(NO_BIND);
+  }
+
+  public boolean hasPort() {
+    return port != NO_PORT;
+  }
+
   /** Listeners have no fixed names, so their defaults are here and not in the default conf. */
   @JsonCreator
   static ListenerConf withDefaults(
       @JsonProperty("transport") @Nullable Transport transport,
       @JsonProperty("bind") @Nullable String bind,
       @JsonProperty("port") @Nullable Integer port,
+      @JsonProperty("public_host") @Nullable String publicHost,
+      @JsonProperty("public_port") @Nullable Integer publicPort,
       @JsonProperty("framing") @Nullable String framing,
       @JsonProperty("pack_flag") int packFlag,
       @JsonProperty("codec") @Nullable String codec,
@@ -70,13 +115,31 @@ public record ListenerConf(
       @JsonProperty("trusted_proxies") List<String> trustedProxies,
       @JsonProperty("proxy_protocol") boolean proxyProtocol,
       @JsonProperty("tls") @Nullable Tls tls) {
-    if (port == null) {
+    Transport kind = requireNonNullElse(transport, Transport.TCP);
+    if (port != null) {
+      Range.check("port", port, 0, 65_535);
+    } else if (!kind.isDatagram()) {
       throw new IllegalArgumentException("needs a port");
     }
+    // An empty value counts as none, so that a conf can take it from a variable that may be unset.
+    String host = publicHost == null || publicHost.isEmpty() ? null : publicHost;
+    Transport[] streams = {Transport.TCP, Transport.WEBSOCKET};
+    kind.allow("public_host", host != null, Transport.UDP, Transport.WEBTRANSPORT);
+    kind.allow("public_port", publicPort != null, Transport.UDP, Transport.WEBTRANSPORT);
+    kind.allow("framing", framing != null, streams);
+    kind.allow("pack_flag", packFlag != 0, streams);
+    kind.allow("codec", codec != null, streams);
+    kind.allow("origins", !origins.isEmpty(), Transport.WEBSOCKET, Transport.WEBTRANSPORT);
+    kind.allow("cross_origin_isolation", crossOriginIsolation, Transport.WEBSOCKET);
+    kind.allow("trusted_proxies", !trustedProxies.isEmpty(), streams);
+    kind.allow("proxy_protocol", proxyProtocol, streams);
+    kind.allow("tls", tls != null, Transport.TCP, Transport.WEBSOCKET, Transport.WEBTRANSPORT);
     return new ListenerConf(
-        requireNonNullElse(transport, Transport.TCP),
-        requireNonNullElse(bind, "127.0.0.1"),
-        port,
+        kind,
+        requireNonNullElse(bind, kind.isDatagram() ? NO_BIND : LOOPBACK),
+        requireNonNullElse(port, NO_PORT),
+        host,
+        publicPort,
         requireNonNullElse(framing, "pack"),
         packFlag,
         requireNonNullElse(codec, "json"),

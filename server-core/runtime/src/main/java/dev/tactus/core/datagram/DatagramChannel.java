@@ -1,12 +1,15 @@
 package dev.tactus.core.datagram;
 
+import dev.tactus.packets.Fragments;
+import dev.tactus.packets.Packets;
+
 /** One client's datagrams, from the making of its ticket on. Safe on any thread. */
 public interface DatagramChannel {
   /** The longest message that needs no fragments. */
-  int PACKET_MESSAGE_BYTES = 1091;
+  int PACKET_MESSAGE_BYTES = Packets.MAX_MESSAGE_BYTES;
 
   /** The longest message. */
-  int MAX_MESSAGE_BYTES = 16 * (PACKET_MESSAGE_BYTES - 5);
+  int MAX_MESSAGE_BYTES = Fragments.MAX_MESSAGE_BYTES;
 
   /** What the client needs to open the channel, as the data of a reply. */
   Object ticket();

@@ -5,21 +5,6 @@ import java.util.List;
 
 /** The datagram listeners of a gate. Safe on any thread. */
 public interface DatagramOffers {
-  /** For a node with no datagram listener. */
-  DatagramOffers NONE =
-      new DatagramOffers() {
-        @Override
-        public List<String> transportsFor(Connection client) {
-          return List.of();
-        }
-
-        @Override
-        public DatagramChannel open(
-            String transport, Connection client, DatagramChannel.Handler handler) {
-          throw new IllegalArgumentException(transport + " is not offered");
-        }
-      };
-
   /** The transports that this client can ask for. */
   List<String> transportsFor(Connection client);
 

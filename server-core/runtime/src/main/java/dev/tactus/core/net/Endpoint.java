@@ -38,7 +38,7 @@ public final class Endpoint {
     this.tls = conf.tls() == null ? null : loadCertificate(name, conf.tls());
   }
 
-  /** Resolves every listener of the conf, opening nothing. */
+  /** Resolves every TCP and web listener of the conf, opening nothing. */
   public static List<Endpoint> resolve(Conf conf, List<Codec> codecs, List<Framing> plugged) {
     if (codecs.isEmpty()) {
       return List.of(); // With no plugins at all, the node still boots and ticks.
@@ -49,6 +49,9 @@ public final class Endpoint {
     conf.listeners()
         .forEach(
             (name, listener) -> {
+              if (listener.transport().isDatagram()) {
+                return;
+              }
               String key = "listeners." + name;
               Codec codec = pick(key + ".codec", listener.codec(), codecs, Codec::name);
               Framing framing = pick(key + ".framing", listener.framing(), framings, Framing::name);
@@ -84,13 +87,13 @@ public final class Endpoint {
     return conf.transport() == ListenerConf.Transport.WEBSOCKET;
   }
 
-  private String host() {
-    return conf.bind().contains(":") ? "[" + conf.bind() + "]" : conf.bind();
+  static String inUrl(String host) {
+    return host.contains(":") ? "[" + host + "]" : host;
   }
 
   /** Where a browser finds this listener, if it is a web listener. */
   public Optional<String> webRoot(int port) {
-    String host = Set.of("0.0.0.0", "::").contains(conf.bind()) ? "localhost" : host();
+    String host = Set.of("0.0.0.0", "::").contains(conf.bind()) ? "localhost" : inUrl(conf.bind());
     return isWeb()
         ? Optional.of((tls == null ? "http" : "https") + "://" + host + ":" + port)
         : Optional.empty();
@@ -98,7 +101,7 @@ public final class Endpoint {
 
   /** The line for the banner. */
   public String describe(int port) {
-    String host = host();
+    String host = inUrl(conf.bind());
     String address =
         isWeb()
             ? (tls == null ? "ws" : "wss") + "://" + host + ":" + port + "/ws (" + conf.codec()

@@ -7,23 +7,29 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultChannelId;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollDatagramChannel;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.kqueue.KQueue;
+import io.netty.channel.kqueue.KQueueDatagramChannel;
 import io.netty.channel.kqueue.KQueueIoHandler;
 import io.netty.channel.kqueue.KQueueServerSocketChannel;
 import io.netty.channel.kqueue.KQueueSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultEventExecutorGroup;
 import io.netty.util.concurrent.EventExecutorGroup;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +44,8 @@ public final class EventLoops implements AutoCloseable {
       EventLoopGroup background,
       EventExecutorGroup handshakes,
       Class<? extends ServerChannel> listener,
-      Class<? extends Channel> stream) {}
+      Class<? extends Channel> stream,
+      Class<? extends Channel> datagrams) {}
 
   private final int threads;
   private @Nullable Transport transport;
@@ -75,27 +82,36 @@ public final class EventLoops implements AutoCloseable {
   private Transport best() {
     if (Epoll.isAvailable()) {
       return transportOf(
-          EpollIoHandler.newFactory(), EpollServerSocketChannel.class, EpollSocketChannel.class);
+          EpollIoHandler.newFactory(),
+          EpollServerSocketChannel.class,
+          EpollSocketChannel.class,
+          EpollDatagramChannel.class);
     }
     return KQueue.isAvailable()
         ? transportOf(
             KQueueIoHandler.newFactory(),
             KQueueServerSocketChannel.class,
-            KQueueSocketChannel.class)
+            KQueueSocketChannel.class,
+            KQueueDatagramChannel.class)
         : transportOf(
-            NioIoHandler.newFactory(), NioServerSocketChannel.class, NioSocketChannel.class);
+            NioIoHandler.newFactory(),
+            NioServerSocketChannel.class,
+            NioSocketChannel.class,
+            NioDatagramChannel.class);
   }
 
   private Transport transportOf(
       IoHandlerFactory io,
       Class<? extends ServerChannel> listener,
-      Class<? extends Channel> stream) {
+      Class<? extends Channel> stream,
+      Class<? extends Channel> datagrams) {
     return new Transport(
         new MultiThreadIoEventLoopGroup(threads, threadsNamed("net-"), io),
         new MultiThreadIoEventLoopGroup(Math.max(1, threads / 2), threadsNamed("download-"), io),
         new DefaultEventExecutorGroup(threads, threadsNamed("tls-")),
         listener,
-        stream);
+        stream,
+        datagrams);
   }
 
   private static ThreadFactory threadsNamed(String prefix) {
@@ -130,6 +146,20 @@ public final class EventLoops implements AutoCloseable {
         .channel(transport().stream())
         .option(ChannelOption.TCP_NODELAY, true)
         .option(ChannelOption.ALLOW_HALF_CLOSURE, true);
+  }
+
+  Bootstrap datagrams(EventLoop thread) {
+    return new Bootstrap().group(thread).channel(transport().datagrams());
+  }
+
+  EventLoop next() {
+    return transport().group().next();
+  }
+
+  List<EventLoop> all() {
+    List<EventLoop> all = new ArrayList<>();
+    transport().group().forEach(thread -> all.add((EventLoop) thread));
+    return all;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.tactus.core.net;
 
 import dev.tactus.core.config.Limits;
+import dev.tactus.core.timer.RateLimit;
 import java.util.function.Consumer;
 
 /**

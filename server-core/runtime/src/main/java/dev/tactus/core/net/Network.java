@@ -3,6 +3,7 @@ package dev.tactus.core.net;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfException;
 import dev.tactus.core.config.Limits;
+import dev.tactus.core.datagram.Datagrams;
 import dev.tactus.core.timer.Scheduler;
 import dev.tactus.core.timer.Throttle;
 import io.micrometer.core.instrument.Gauge;
@@ -40,14 +41,21 @@ public final class Network implements AutoCloseable {
   private final Throttle refusalWarnings;
   private final EventLoops loops;
   private final SharedLimits shared;
+  private final DatagramListeners datagrams;
 
   public Network(
-      Conf conf, EventLoops loops, Ingress ingress, Scheduler clock, MeterRegistry meters) {
+      Conf conf,
+      EventLoops loops,
+      Ingress ingress,
+      Datagrams datagrams,
+      Scheduler clock,
+      MeterRegistry meters) {
     this.limits = conf.limits();
     this.ingress = ingress;
     this.counter = new ConnectionCounter(limits);
     this.refusalWarnings = new Throttle(clock, Duration.ofSeconds(5));
     this.loops = loops;
+    this.datagrams = new DatagramListeners(loops, datagrams);
     this.shared = new SharedLimits(limits, clock, loops::moveToBackground);
     Gauge.builder("connections", counter::total).register(meters);
     Gauge.builder("connections_buffered_bytes", shared.memory::total).register(meters);
@@ -55,11 +63,7 @@ public final class Network implements AutoCloseable {
 
   /** Opens a listener and returns its port. The exception's message is for the operator. */
   public int listen(Endpoint endpoint) throws IOException {
-    InetSocketAddress address = new InetSocketAddress(endpoint.conf.bind(), endpoint.conf.port());
-    if (address.isUnresolved()) {
-      throw new ConfException(
-          "listeners." + endpoint.name + ".bind: '" + endpoint.conf.bind() + "' is no address");
-    }
+    InetSocketAddress address = resolve(endpoint.name, endpoint.conf.bind(), endpoint.conf.port());
     ChannelFuture bound =
         loops
             .server()
@@ -85,6 +89,19 @@ public final class Network implements AutoCloseable {
     return ((InetSocketAddress) bound.channel().localAddress()).getPort();
   }
 
+  /** The same for datagrams. */
+  public int listen(DatagramEndpoint endpoint) throws IOException {
+    return datagrams.listen(endpoint);
+  }
+
+  static InetSocketAddress resolve(String listener, String bind, int port) {
+    InetSocketAddress address = new InetSocketAddress(bind, port);
+    if (address.isUnresolved()) {
+      throw new ConfException("listeners." + listener + ".bind: '" + bind + "' is no address");
+    }
+    return address;
+  }
+
   private void accept(SocketChannel channel, Endpoint endpoint) {
     if (!ingress.isAdmitting()) {
       channel.close();
@@ -97,6 +114,7 @@ public final class Network implements AutoCloseable {
       return;
     }
     connections.add(channel);
+    datagrams.onConnectionTo(channel.localAddress().getAddress());
     channel.closeFuture().addListener(closed -> counter.leave());
     ConnectionGuard guard = ConnectionGuard.install(channel, shared);
     if (!endpoint.proxies.include(peer)) {
@@ -186,5 +204,6 @@ public final class Network implements AutoCloseable {
   @Override
   public void close() {
     connections.close().awaitUninterruptibly(2, TimeUnit.SECONDS);
+    datagrams.close();
   }
 }

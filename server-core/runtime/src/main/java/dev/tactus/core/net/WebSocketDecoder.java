@@ -1,5 +1,6 @@
 package dev.tactus.core.net;
 
+import dev.tactus.core.timer.RateLimit;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;

@@ -2,7 +2,7 @@ package dev.tactus.core.session;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.core.datagram.DatagramChannel;
-import dev.tactus.core.net.RateLimit;
+import dev.tactus.core.timer.RateLimit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 

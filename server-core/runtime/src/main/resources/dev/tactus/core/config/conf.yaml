@@ -11,6 +11,7 @@ stop_timeout: 20s
 listeners:
   tcp: {transport: tcp, port: 15888}
   web: {transport: websocket, port: 15889}
+  udp: {transport: udp}
 limits:
   max_frame_bytes: 262144
   messages_per_second: 200

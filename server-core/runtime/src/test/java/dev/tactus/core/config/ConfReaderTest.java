@@ -46,6 +46,7 @@ class ConfReaderTest {
     assertThat(conf.limits().maxFrameBytes()).isEqualTo(262_144);
     assertThat(conf.cluster()).isNull();
     assertThat(conf.listeners().values())
+        .filteredOn(ListenerConf::hasPort)
         .extracting(listener -> listener.bind() + ":" + listener.port())
         .containsExactly("127.0.0.1:15888", "127.0.0.1:15889");
   }
@@ -66,7 +67,7 @@ class ConfReaderTest {
         "limits:\nserver:\nplugins:\nlisteners:\ncluster:\nlog:\n",
         "limits: {}\nlisteners: {}",
         "tick_hertz:",
-        "listeners:\n  tcp:\n  web: {}"
+        "listeners:\n  tcp:\n  web: {}\n  udp:"
       })
   void anythingEmptyMeansTheDefaults(String yaml) {
     assertThat(parse(yaml)).isEqualTo(parse(""));
@@ -142,6 +143,7 @@ class ConfReaderTest {
   void listenersReplaceTheDefaultsButSetChangesOne() {
     assertThat(parse("listeners: {mine: {port: 1}}").listeners()).containsOnlyKeys("mine");
     assertThat(parse("", "listeners.tcp.port=1").listeners().values())
+        .filteredOn(ListenerConf::hasPort)
         .extracting(ListenerConf::port)
         .containsExactly(1, 15889);
   }

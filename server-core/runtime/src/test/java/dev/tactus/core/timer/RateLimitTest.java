@@ -1,4 +1,4 @@
-package dev.tactus.core.net;
+package dev.tactus.core.timer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

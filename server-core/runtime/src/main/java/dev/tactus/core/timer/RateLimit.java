@@ -1,4 +1,4 @@
-package dev.tactus.core.net;
+package dev.tactus.core.timer;
 
 /** A token bucket that holds one second's worth of messages. Not thread-safe. */
 public final class RateLimit {
