@@ -88,7 +88,18 @@ public final class Client implements AutoCloseable {
     return session.seats.rooms();
   }
 
-  /** How long the latest ping took; zero before the first. */
+  /** {@code udp} while datagrams flow, and otherwise {@code tcp} or {@code websocket}. */
+  public String transport() {
+    return connection.transportInUse();
+  }
+
+  /** The share of the server's recent datagrams that were lost, from 0 to 1; 0 unless they flow. */
+  public double loss() {
+    ClientChannel flowing = connection.flowingChannel();
+    return flowing == null ? 0 : flowing.loss();
+  }
+
+  /** That of the datagrams while they flow, or else of the latest ping; zero before the first. */
   public Duration roundTrip() {
     return session.heartbeat.roundTrip();
   }

@@ -2,8 +2,11 @@ package dev.tactus.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tactus.packets.Packets;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,8 @@ final class Connection implements Transport.Events {
     void onPush(Incoming push);
 
     void onState(StateDecoder.Update update);
+
+    boolean isInTickingRoom();
 
     /** A socket has ended, and all that depended on it has failed. */
     void onOffline();
@@ -51,6 +56,7 @@ final class Connection implements Transport.Events {
   private boolean isEndingForBadMessage;
   private volatile Status status = Status.CONNECTING;
   private @Nullable Transport transport;
+  private volatile @Nullable Datagrams datagrams;
   private Loop.Timer retry = Loop.Timer.NONE;
   private Loop.Timer patience = Loop.Timer.NONE;
   private String lastFault = "";
@@ -113,9 +119,44 @@ final class Connection implements Transport.Events {
     return request.result;
   }
 
+  /** Keeps a datagram channel open, until this login or this socket ends. */
+  void openDatagrams() {
+    Datagrams opened =
+        new Datagrams(
+            loop,
+            () -> control(Protocol.OPEN_DATAGRAMS, Map.of("transport", Protocol.UDP)),
+            dialer.paths(),
+            new ChannelOwner());
+    datagrams = opened;
+    opened.start();
+  }
+
+  void closeDatagrams() {
+    Datagrams old = datagrams;
+    datagrams = null;
+    if (old != null) {
+      old.close();
+    }
+  }
+
+  /** Null unless datagrams flow. Safe on any thread, as is the one below. */
+  @Nullable ClientChannel flowingChannel() {
+    ClientChannel channel = channel();
+    return channel != null && channel.isFlowing() ? channel : null;
+  }
+
+  String transportInUse() {
+    return flowingChannel() == null ? dialer.transport() : Protocol.UDP;
+  }
+
+  private @Nullable ClientChannel channel() {
+    Datagrams current = datagrams;
+    return current == null ? null : current.channel();
+  }
+
   /** The longest message that a packet takes now: 0 unless datagrams flow. */
   int packetCapacity() {
-    return 0;
+    return flowingChannel() == null ? 0 : Packets.MAX_MESSAGE_BYTES;
   }
 
   /**
@@ -123,7 +164,15 @@ final class Connection implements Transport.Events {
    * nothing, if it is over the {@link #packetCapacity}, or the socket is offline or congested.
    */
   boolean sendBinary(byte[] message, boolean inPacket) {
-    if (inPacket || status != Status.ONLINE || transport == null) {
+    if (inPacket) {
+      ClientChannel flowing = flowingChannel();
+      if (flowing == null || message.length > Packets.MAX_MESSAGE_BYTES) {
+        return false;
+      }
+      flowing.send(message);
+      return true;
+    }
+    if (status != Status.ONLINE || transport == null) {
       return false;
     }
     boolean hasRoom = transport.hasRoomFor(message);
@@ -158,27 +207,38 @@ final class Connection implements Transport.Events {
   public void onFrame(byte[] frame) {
     framesHeard++;
     if (StateDecoder.isStateFrame(frame)) {
-      onStateFrame(frame);
+      onState(frame);
+      states.takeAcknowledgements().forEach(message -> sendBinary(message, false));
       return;
     }
-    Incoming envelope;
-    try {
-      envelope = codec.decode(frame);
-    } catch (IOException broken) {
-      onBadMessage(
-          "what it sent is no " + codec + " envelope; check the listener's codec and framing");
+    Incoming envelope = decode(frame);
+    if (envelope == null) {
       return;
     }
     if (envelope.isPush()) {
       owner.onPush(envelope);
     } else if (envelope.index() != 0) {
       requests.settle(envelope);
+      ClientChannel channel = channel();
+      if (channel != null) {
+        channel.wake(); // The reply may have seated the player in a room that ticks.
+      }
     } else if (!envelope.isReply()) {
       errorListeners.tell(envelope.failure());
     }
   }
 
-  private void onStateFrame(byte[] frame) {
+  private @Nullable Incoming decode(byte[] frame) {
+    try {
+      return codec.decode(frame);
+    } catch (IOException broken) {
+      onBadMessage(
+          "what it sent is no " + codec + " envelope; check the listener's codec and framing");
+      return null;
+    }
+  }
+
+  private void onState(byte[] frame) {
     StateDecoder.Update update;
     try {
       update = states.read(frame);
@@ -186,7 +246,6 @@ final class Connection implements Transport.Events {
       onBadMessage("it sent a bad state frame: " + bad.getMessage());
       return;
     }
-    states.takeAcknowledgements().forEach(message -> sendBinary(message, false));
     if (update != null) {
       owner.onState(update);
     }
@@ -218,6 +277,7 @@ final class Connection implements Transport.Events {
 
   @Override
   public void onEnd(String cause) {
+    closeDatagrams();
     transport = null;
     states = new StateDecoder();
     lastFault = dialer.name() + ": " + cause;
@@ -256,6 +316,7 @@ final class Connection implements Transport.Events {
     }
     retry.cancel();
     patience.cancel();
+    closeDatagrams();
     if (transport != null) {
       transport.close();
       transport = null;
@@ -273,6 +334,31 @@ final class Connection implements Transport.Events {
     if (status != next) {
       status = next;
       statusListeners.tell(next);
+    }
+  }
+
+  private final class ChannelOwner implements ClientChannel.Owner {
+    @Override
+    public void onState(byte[] message) {
+      Connection.this.onState(message);
+    }
+
+    @Override
+    public void onTransientPush(byte[] envelope) {
+      Incoming push = decode(envelope);
+      if (push != null) {
+        owner.onPush(push);
+      }
+    }
+
+    @Override
+    public List<byte[]> takeAcknowledgements() {
+      return states.takeAcknowledgements();
+    }
+
+    @Override
+    public boolean isInTickingRoom() {
+      return owner.isInTickingRoom();
     }
   }
 }

@@ -23,9 +23,10 @@ final class Heartbeat {
     this.lastSeq = lastSeq;
   }
 
-  /** Safe on any thread. */
+  /** Datagrams measure it far more often, while they flow. Safe on any thread. */
   Duration roundTrip() {
-    return roundTrip;
+    ClientChannel flowing = connection.flowingChannel();
+    return flowing == null ? roundTrip : flowing.roundTrip();
   }
 
   void setInterval(Duration value) {

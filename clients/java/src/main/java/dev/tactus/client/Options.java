@@ -13,6 +13,7 @@ public final class Options {
   Framing framing = Framing.PACK;
   int packFlag;
   boolean jsonState;
+  boolean datagrams = true;
   int maxFrameBytes = 262_144;
   int maxPending = 1024;
   Duration requestTimeout = Duration.ofSeconds(15);
@@ -44,6 +45,12 @@ public final class Options {
   /** Whether to ask for state as JSON, which is easier to read in a capture. Default: false. */
   public Options jsonState(boolean value) {
     jsonState = value;
+    return this;
+  }
+
+  /** Whether to use UDP beside the connection, if the server offers it. Default: true. */
+  public Options datagrams(boolean value) {
+    datagrams = value;
     return this;
   }
 

@@ -7,6 +7,9 @@ final class Protocol {
   /** The version of binary state that a login or a resume asks for. */
   static final int DELTAS = 1;
 
+  /** The datagram transport that this client speaks. */
+  static final String UDP = "udp";
+
   // The first bytes of binary messages.
   static final int STATE_FRAME = 0;
   static final int STATE_WITH_PROGRESS = 1;
@@ -20,6 +23,7 @@ final class Protocol {
   static final int RESUME = 3;
   static final int LOGOUT = 4;
   static final int LINK = 5;
+  static final int OPEN_DATAGRAMS = 6;
   static final int KICKED = 100;
   static final int ANNOUNCEMENT = 101;
 

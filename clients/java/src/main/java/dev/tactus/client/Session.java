@@ -23,6 +23,7 @@ final class Session implements Connection.Owner {
       @JsonProperty("room_info") @Nullable List<JsonNode> roomInfo,
       @Nullable List<String> ended,
       @JsonProperty("heartbeat_ms") long heartbeatMillis,
+      @Nullable List<String> datagrams,
       boolean resync) {}
 
   /** Who is logged in, and the two ways back in. */
@@ -38,6 +39,7 @@ final class Session implements Connection.Owner {
   final Listeners<String> resyncListeners = new Listeners<>();
 
   private final boolean wantsDeltas;
+  private final boolean wantsDatagrams;
   private volatile @Nullable Login login;
   private long lastSeq;
 
@@ -48,6 +50,7 @@ final class Session implements Connection.Owner {
     tickets = new Tickets(connection, seats);
     pushes = new Pushes(loop);
     wantsDeltas = !options.jsonState;
+    wantsDatagrams = options.datagrams;
   }
 
   /** Safe on any thread, as are the two below. */
@@ -101,6 +104,12 @@ final class Session implements Connection.Owner {
     heartbeat.setInterval(Duration.ofMillis(welcome.heartbeatMillis()));
     // The missed pushes come before this pong, and may say how those rooms really ended.
     heartbeat.beat().thenRun(closeLost);
+    connection.closeDatagrams();
+    if (wantsDatagrams
+        && welcome.datagrams() != null
+        && welcome.datagrams().contains(Protocol.UDP)) {
+      connection.openDatagrams();
+    }
     connection.goOnline();
     return welcome.player();
   }
@@ -115,6 +124,7 @@ final class Session implements Connection.Owner {
 
   private void end(String reason) {
     login = null;
+    connection.closeDatagrams();
     lastSeq = 0;
     seats.closeAll(reason);
     tickets.onSessionLost();
@@ -189,6 +199,11 @@ final class Session implements Connection.Owner {
   @Override
   public void onState(StateDecoder.Update update) {
     seats.onState(update);
+  }
+
+  @Override
+  public boolean isInTickingRoom() {
+    return seats.rooms().values().stream().anyMatch(room -> room.tickHertz() > 0);
   }
 
   private void route(Incoming push) {

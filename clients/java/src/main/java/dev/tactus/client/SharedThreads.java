@@ -25,6 +25,12 @@ final class SharedThreads {
     private Tcp() {}
   }
 
+  static final class Udp {
+    static final UdpReader READER = new UdpReader(daemons("tactus-client-udp"));
+
+    private Udp() {}
+  }
+
   static final class Web {
     static final HttpClient HTTP =
         HttpClient.newBuilder().executor(pool("tactus-client-web")).build();

@@ -77,11 +77,6 @@ public final class StateDecoder {
     return readFrame(input, lastInput, waiting);
   }
 
-  /** Whether {@link #takeAcknowledgements} has any. The server must get them within 100 ms. */
-  public boolean owesAcknowledgements() {
-    return !unacknowledged.isEmpty();
-  }
-
   /** Returns a message for each room that has had a state on a baseline since the last call. */
   public List<byte[]> takeAcknowledgements() {
     List<byte[]> messages = unacknowledged.stream().map(StateHistory::acknowledgement).toList();

@@ -22,6 +22,7 @@ final class ScriptedServer {
   boolean isUp = true;
   boolean isReading = true;
   Socket socket;
+  ScriptedPath path;
 
   final class Socket extends Transport {
     private final Deque<JsonNode> received = new ArrayDeque<>();
@@ -58,7 +59,12 @@ final class ScriptedServer {
 
   Client client(Options options) {
     return new Client(
-        new Dialer("script", options.maxFrameBytes, events -> socket = new Socket(events)),
+        new Dialer(
+            "script",
+            "tcp",
+            options.maxFrameBytes,
+            events -> socket = new Socket(events),
+            (ticket, events) -> path = new ScriptedPath(loop, events)),
         options,
         loop);
   }
