@@ -13,7 +13,16 @@ public interface Loop extends Executor {
   /** Runs the task on the loop after a delay, unless it is cancelled on the loop before that. */
   Timer after(Duration delay, Runnable task);
 
+  default Timer afterMillis(double delay, Runnable task) {
+    return after(Duration.ofNanos((long) Math.ceil(Math.max(0, delay) * 1e6)), task);
+  }
+
+  /** Safe on any thread, as is the next. */
   long nanos();
+
+  default double millis() {
+    return nanos() / 1e6;
+  }
 
   interface Timer {
     Timer NONE = () -> {};

@@ -39,6 +39,7 @@ final class Protocol {
   static final int CLOSED = 102;
   static final int POSITION = 103;
   static final int PAUSED = 104;
+  static final int INPUT_REFUSED = 106;
 
   static final int IN_ROOM = 1003;
 
@@ -47,6 +48,10 @@ final class Protocol {
   static final int CANCEL = 2;
   static final int FOUND = 100;
   static final int ENDED = 101;
+
+  // The first bytes of the binary messages that carry inputs.
+  static final int JSON_INPUTS = 4;
+  static final int PROTOBUF_INPUTS = 5;
 
   private Protocol() {}
 

@@ -51,7 +51,10 @@ public final class Room {
     }
   }
 
-  private record View(Data state, long tick) {}
+  record View(Data state, long tick) {}
+
+  /** These hear each state before the game's listeners do. */
+  final Listeners<StateDecoder.Update> updateListeners = new Listeners<>();
 
   private final String id;
   private final RoomInfo info;
@@ -59,6 +62,7 @@ public final class Room {
   private final Connection connection;
   private final Seats seats;
   private final Pushes pushes;
+  private final Inputs inputs;
   private final Listeners<View> entityListeners = new Listeners<>();
   private final Listeners<View> stateListeners = new Listeners<>();
   private final Listeners<Position> positionListeners = new Listeners<>();
@@ -69,14 +73,16 @@ public final class Room {
   private volatile @Nullable Position position;
   private volatile @Nullable Closed closed;
   private volatile boolean paused;
+  private @Nullable Prediction<?> prediction;
 
-  Room(RoomInfo info, Loop loop, Connection connection, Seats seats) {
+  Room(RoomInfo info, Loop loop, Connection connection, Seats seats, InputLink link) {
     this.id = info.id();
     this.info = info;
     this.loop = loop;
     this.connection = connection;
     this.seats = seats;
     this.pushes = new Pushes(loop);
+    this.inputs = new Inputs(this, link, loop);
   }
 
   public String id() {
@@ -181,6 +187,65 @@ public final class Room {
     return connection.send(new Outgoing(Protocol.IN_ROOM, action, id, null, Data.of(data)));
   }
 
+  /**
+   * Sends one numbered input, which the room applies once and in order, at most one a tick. A
+   * refusal goes to {@link Client#onError}.
+   *
+   * @return false if it was dropped: the client is offline, the room is paused, or 128 are pending
+   * @throws IllegalArgumentException if it can't be encoded, or has over 512 bytes
+   */
+  public boolean sendInput(@Nullable Object input) {
+    requireTicks("take inputs");
+    boolean isAdded = inputs.add(Data.of(input), loop.millis()) != null;
+    if (isAdded) {
+      loop.execute(inputs::send);
+    }
+    return isAdded;
+  }
+
+  /** How many numbered inputs no state has included yet. */
+  public int pendingInputs() {
+    return inputs.pending().size();
+  }
+
+  /**
+   * Sends one numbered input a tick, and predicts what they do to a part of the state. It replaces
+   * any earlier prediction in this room.
+   */
+  public <T> Prediction<T> predict(Predictor<T, ?> rules) {
+    requireTicks("be predicted");
+    Prediction<T> next = new Prediction<>(this, inputs, loop, rules);
+    loop.execute(
+        () -> {
+          if (prediction != null) {
+            prediction.stop();
+          }
+          prediction = next;
+          next.start();
+        });
+    return next;
+  }
+
+  /** Begins to keep the last states, so that their x, y and z can be drawn smoothly. */
+  public <T> Interpolation<T> interpolate(Class<T> type) {
+    return interpolate(type, new Blending());
+  }
+
+  /** As {@link #interpolate(Class)}, for other fields. */
+  public <T> Interpolation<T> interpolate(Class<T> type, Blending fields) {
+    requireTicks("be interpolated");
+    Interpolation<T> interpolation = new Interpolation<>(this, inputs, loop, type, fields);
+    interpolation.start();
+    return interpolation;
+  }
+
+  private void requireTicks(String what) {
+    if (tickHertz() == 0) {
+      throw new IllegalStateException(
+          "a room of the kind \"" + kind() + "\" doesn't tick, so it can't " + what);
+    }
+  }
+
   /** Sends the room a message, and completes with its handler's answer. */
   public CompletableFuture<Data> request(int action, @Nullable Object data) {
     return request(action, data, null);
@@ -211,9 +276,15 @@ public final class Room {
     pushes.deliver(push);
   }
 
-  void show(JsonNode state, long tick) {
-    View next = new View(Data.ofTree(state), tick);
+  @Nullable View view() {
+    return view;
+  }
+
+  void show(StateDecoder.Update update) {
+    View next = new View(Data.ofTree(update.state()), update.tick());
     view = next;
+    inputs.onState(update);
+    updateListeners.tell(update);
     entityListeners.tell(next);
     stateListeners.tell(next);
   }
@@ -226,12 +297,14 @@ public final class Room {
   void setPaused(boolean next) {
     if (paused != next) {
       paused = next;
+      inputs.resend();
       pauseListeners.tell(next);
     }
   }
 
   void end(Closed how) {
     closed = how;
+    inputs.resend();
     closeListeners.tell(how);
   }
 }

@@ -20,14 +20,16 @@ final class Seats {
 
   private final Loop loop;
   private final Connection connection;
+  private final InputLink inputLink;
   private final Map<String, Room> rooms = new ConcurrentHashMap<>();
 
   /** The last ends that the player has been told of, since the server may repeat one. */
   private final Deque<String> ends = new ArrayDeque<>();
 
-  Seats(Loop loop, Connection connection) {
+  Seats(Loop loop, Connection connection, InputLink inputLink) {
     this.loop = loop;
     this.connection = connection;
+    this.inputLink = inputLink;
   }
 
   /** Safe on any thread, as are the two below. */
@@ -58,7 +60,8 @@ final class Seats {
   }
 
   private Room roomOf(RoomInfo info) {
-    return rooms.computeIfAbsent(info.id(), unknown -> new Room(info, loop, connection, this));
+    return rooms.computeIfAbsent(
+        info.id(), unknown -> new Room(info, loop, connection, this, inputLink));
   }
 
   /**
@@ -95,12 +98,19 @@ final class Seats {
       return;
     }
     JsonNode data = push.data().asTree();
-    long tick = data.path("tick").asLong();
     switch (push.action()) {
-      case Protocol.STATE -> room.show(data.path("state"), tick);
+      case Protocol.STATE ->
+          room.show(StateDecoder.Update.ofPush(room.id(), data, data.path("state")));
       case Protocol.PATCH ->
-          room.show(JsonPatch.apply(room.state().asTree(), data.path("patch")), tick);
-
+          room.show(
+              StateDecoder.Update.ofPush(
+                  room.id(), data, JsonPatch.apply(room.state().asTree(), data.path("patch"))));
+      case Protocol.INPUT_REFUSED ->
+          connection.errorListeners.tell(
+              new ClientException(
+                  data.path("code").asInt(),
+                  data.path("reason").asText(),
+                  data.path("msg").asText()));
       case Protocol.POSITION -> room.moveTo(Room.Position.of(push.data()));
       case Protocol.PAUSED -> room.setPaused(data.path("paused").asBoolean());
       default -> {}
@@ -110,7 +120,7 @@ final class Seats {
   void onState(StateDecoder.Update update) {
     Room room = rooms.get(update.room());
     if (room != null) {
-      room.show(update.state(), update.tick());
+      room.show(update);
     }
   }
 

@@ -46,7 +46,9 @@ final class Session implements Connection.Owner {
   Session(Loop loop, Dialer dialer, Options options) {
     connection = new Connection(loop, dialer, options, this);
     heartbeat = new Heartbeat(loop, connection, () -> lastSeq);
-    seats = new Seats(loop, connection);
+    seats =
+        new Seats(
+            loop, connection, InputLink.over(connection, options.codec, heartbeat::roundTrip));
     tickets = new Tickets(connection, seats);
     pushes = new Pushes(loop);
     wantsDeltas = !options.jsonState;
