@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection with no socket, whose thread is the simulation. */
 final class MemoryLink implements Link {
-  private final Simulation simulation;
+  final Simulation simulation;
   private final Consumer<byte[]> toClient;
   private @Nullable Handler handler;
   private boolean open = true;

@@ -94,12 +94,16 @@ final class PendingInputs {
   private void awaitProgress() {
     resend.cancel();
     if (!pending.isEmpty() && client.isOpen()) {
-      resend = client.node.simulation.after(RESEND_WAIT, this::sendAgain);
+      Duration wait = RESEND_WAIT.plus(client.conditions().latency());
+      resend = client.node.simulation.after(wait, this::sendAgain);
     }
   }
 
   private void send() {
     int count = Math.min(pending.size(), MAX_IN_FLIGHT);
+    if (count == 0 || client.trySendInPacket(message(0, count))) {
+      return;
+    }
     while (carried < count) {
       int end = Math.min(count, carried + INPUTS_A_MESSAGE);
       client.sendOnConnection(message(carried, end));

@@ -4,13 +4,14 @@ import static io.fabric8.zjsonpatch.DiffFlags.OMIT_COPY_OPERATION;
 import static io.fabric8.zjsonpatch.DiffFlags.OMIT_MOVE_OPERATION;
 import static io.fabric8.zjsonpatch.DiffFlags.OMIT_VALUE_ON_REMOVE;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tactus.api.Player;
 import dev.tactus.client.StateDecoder;
+import dev.tactus.core.badnetwork.BadNetwork;
+import dev.tactus.core.badnetwork.NetworkConditions;
 import dev.tactus.core.session.Protocol;
 import io.fabric8.zjsonpatch.JsonDiff;
 import java.time.Duration;
@@ -48,27 +49,18 @@ public final class TestClient implements AutoCloseable {
   private final Map<Integer, Reply> replies = new HashMap<>();
   private final List<Push> pushes = new ArrayList<>();
   private final Map<String, TestRoom> rooms = new HashMap<>();
-  private MemoryLink link;
+  private final BadNetwork network;
+  private TestConnection connection;
   private @Nullable Welcome welcome;
   private int lastIndex;
   private long lastSeq;
   private int deltas;
+  private boolean isOpeningDatagrams;
 
-  TestClient(TestNode node) {
+  TestClient(TestNode node, BadNetwork network) {
     this.node = node;
-    this.link = connect();
-  }
-
-  private MemoryLink connect() {
-    StateDecoder states = new StateDecoder();
-    return node.link(
-        frame -> {
-          if (StateDecoder.isStateFrame(frame)) {
-            receive(requireNonNull(states.read(frame), "a delta has come before its whole state"));
-          } else {
-            receive(node.values.tree(frame));
-          }
-        });
+    this.network = network;
+    this.connection = new TestConnection(this, network);
   }
 
   /** Logs in as a guest, who asks for this version of binary state from now on, or 0 for JSON. */
@@ -103,17 +95,29 @@ public final class TestClient implements AutoCloseable {
   int send(
       int type, int action, @Nullable String room, @Nullable String key, @Nullable Object data) {
     Envelope envelope = new Envelope(type, action, ++lastIndex, room, key, data);
-    link.fromClient(node.values.encode(envelope).json());
+    connection.link.fromClient(node.values.encode(envelope).json());
     return lastIndex;
   }
 
   void sendOnConnection(byte[] message) {
-    link.fromClient(message);
+    connection.link.fromClient(message);
+  }
+
+  boolean trySendInPacket(byte[] message) {
+    return connection.trySendInPacket(message);
+  }
+
+  NetworkConditions conditions() {
+    return network.conditions();
+  }
+
+  boolean isInARoom() {
+    return rooms.values().stream().anyMatch(TestRoom::isSeated);
   }
 
   /** Queues a frame just as it is given, whether it is an envelope or not. */
   public void sendRaw(String frame) {
-    link.fromClient(frame.getBytes(UTF_8));
+    connection.link.fromClient(frame.getBytes(UTF_8));
   }
 
   /** Whether the request with this index has been answered, once all that is ready has run. */
@@ -124,10 +128,16 @@ public final class TestClient implements AutoCloseable {
 
   /** Takes the answer with this index, moving the clock only as far as that takes. */
   public Reply await(int index) {
-    node.simulation.advanceUntil(() -> replies.containsKey(index) || !link.isOpen(), LONGEST_WAIT);
+    node.simulation.advanceUntil(
+        () -> replies.containsKey(index) || !connection.link.isOpen(), LONGEST_WAIT);
     Reply reply = replies.remove(index);
     if (reply == null) {
-      throw new AssertionError(link.isOpen() ? "no answer came" : "the connection is closed");
+      throw new AssertionError(
+          connection.link.isOpen() ? "no answer came" : "the connection is closed");
+    }
+    if (isOpeningDatagrams) {
+      isOpeningDatagrams = false;
+      connection.awaitDatagrams();
     }
     return reply;
   }
@@ -208,17 +218,29 @@ public final class TestClient implements AutoCloseable {
    * Makes the server treat this client as one that has fallen behind in reading, or stop doing so.
    */
   public void setCongested(boolean congested) {
-    link.congested = congested;
+    connection.link.congested = congested;
+  }
+
+  /**
+   * Gives this client another network from now on, as {@link TestNode.Builder#network} describes
+   * it. The first bad one moves the clock by the few round trips that its datagrams take to open.
+   */
+  public void setNetwork(Duration latency, Duration jitter, double loss) {
+    network.change(new NetworkConditions(latency, jitter, loss));
+    if (welcome != null && !connection.hasAskedForDatagrams()) {
+      connection.askForDatagrams();
+      connection.awaitDatagrams();
+    }
   }
 
   /** Whether the connection is still open. */
   public boolean isOpen() {
-    return link.isOpen();
+    return connection.link.isOpen();
   }
 
   /** Resumes the session on a new connection. The old one is left as it is. */
   public Reply resume() {
-    link = connect();
+    connection = new TestConnection(this, network);
     return request(
         Protocol.SESSION,
         Protocol.RESUME,
@@ -228,16 +250,16 @@ public final class TestClient implements AutoCloseable {
   /** Cuts the connection. */
   @Override
   public void close() {
-    link.close();
+    connection.link.close();
     node.settle();
   }
 
   /** The connection dies, and the server doesn't notice. */
   void sever() {
-    link.sever();
+    connection.link.sever();
   }
 
-  private void receive(StateDecoder.Update update) {
+  void receive(StateDecoder.Update update) {
     JsonNode before = room(update.room()).show(update);
     Supplier<@Nullable JsonNode> data =
         () -> {
@@ -255,7 +277,7 @@ public final class TestClient implements AutoCloseable {
     pushes.add(new Push(Protocol.ROOMS, action, update.room(), data));
   }
 
-  private void receive(JsonNode envelope) {
+  void receive(JsonNode envelope) {
     int type = envelope.path("type").asInt();
     int action = envelope.path("action").asInt();
     if (envelope.has("code")) {
@@ -264,6 +286,8 @@ public final class TestClient implements AutoCloseable {
       if (type == Protocol.SESSION && envelope.path("data").has("resume")) {
         welcome = reply.data(Welcome.class);
         lastSeq = action == Protocol.LOGIN || welcome.resync() ? 0 : lastSeq;
+        connection.askForDatagrams();
+        isOpeningDatagrams = true;
       }
       return;
     }
@@ -276,7 +300,7 @@ public final class TestClient implements AutoCloseable {
       // A real client's next heartbeat does this, so that the result isn't sent again.
       Map<String, Object> ping =
           Map.of("type", Protocol.SESSION, "action", Protocol.PING, "data", Map.of("seq", lastSeq));
-      link.fromClient(node.values.encode(ping).json());
+      connection.link.fromClient(node.values.encode(ping).json());
     }
   }
 }

@@ -11,6 +11,8 @@ import dev.tactus.auth.GuestAuthenticator;
 import dev.tactus.auth.JwtAuthenticator;
 import dev.tactus.auth.PasswordAuthenticator;
 import dev.tactus.codec.json.JsonCodec;
+import dev.tactus.core.badnetwork.BadNetwork;
+import dev.tactus.core.badnetwork.NetworkConditions;
 import dev.tactus.core.boot.Machine;
 import dev.tactus.core.boot.Node;
 import dev.tactus.core.config.Conf;
@@ -69,6 +71,12 @@ public final class TestNode implements AutoCloseable {
   private final boolean verifiesMatches;
   private final Web web;
   private final List<MemoryLink> links = new ArrayList<>();
+  private final NetworkConditions conditions;
+
+  /** Apart from the node's own randomness, so that a bad network changes no id. */
+  private final Random networkSeeds;
+
+  private @Nullable MemoryListener datagramListener;
   private Node node;
 
   private TestNode(Path home, Conf conf, Builder choices) {
@@ -80,6 +88,8 @@ public final class TestNode implements AutoCloseable {
     this.conf = conf;
     this.plugins = new ArrayList<>(choices.plugins);
     this.entropy = new Random(choices.seed);
+    this.conditions = choices.conditions;
+    this.networkSeeds = new Random(choices.seed);
     this.node = boot();
   }
 
@@ -89,6 +99,7 @@ public final class TestNode implements AutoCloseable {
   }
 
   private Node boot() {
+    datagramListener = null;
     Node booting = new Node(home, conf, Machine.simulated(simulation, entropy, web));
     try {
       booting.startEmbedded(MendedPlugin.among(plugins));
@@ -116,7 +127,8 @@ public final class TestNode implements AutoCloseable {
 
   /** Opens a client's connection. */
   public TestClient connect() {
-    return new TestClient(this);
+    return new TestClient(
+        this, new BadNetwork(conditions, simulation, new Random(networkSeeds.nextLong())));
   }
 
   /** Opens a connection and logs in as a guest. The same name is the same player. */
@@ -126,11 +138,20 @@ public final class TestNode implements AutoCloseable {
     return client;
   }
 
-  MemoryLink link(Consumer<byte[]> toClient) {
+  MemoryLink link(BadNetwork network, Consumer<byte[]> toClient) {
     MemoryLink link = new MemoryLink(simulation, toClient);
-    link.attach(accept(link, "127.0.0.1"));
+    link.attach(network.connect(link, delayed -> accept(delayed, "127.0.0.1")));
     links.add(link);
     return link;
+  }
+
+  /** The node offers no datagrams until the first call. */
+  MemoryListener datagramListener() {
+    if (datagramListener == null) {
+      datagramListener = new MemoryListener();
+      node.datagrams().offer(MemoryListener.TRANSPORT, datagramListener);
+    }
+    return datagramListener;
   }
 
   Link.Handler accept(Link link, String address) {
@@ -278,6 +299,7 @@ public final class TestNode implements AutoCloseable {
     private final List<String> overrides = new ArrayList<>();
 
     private @Nullable Web web;
+    private NetworkConditions conditions = NetworkConditions.PERFECT;
     private long seed;
     private boolean verifiesMatches;
 
@@ -314,10 +336,24 @@ public final class TestNode implements AutoCloseable {
     }
 
     /**
-     * Seeds the node's ids and its rooms' randomness, which are the same in each run. Default: 0.
+     * Seeds the node's ids, its rooms' randomness and a bad network, which are the same in each
+     * run. Default: 0.
      */
     public Builder seed(long value) {
       seed = value;
+      return this;
+    }
+
+    /**
+     * Gives every client a bad network. Its states and inputs then travel in datagrams, which are
+     * lost and reordered; on its connection, a loss is a stall. Default: a perfect one.
+     *
+     * @param latency the round trip, of up to 5 s
+     * @param jitter the most by which a round trip is longer or shorter than that
+     * @param loss the share of packets that are lost each way, from 0 to 0.9
+     */
+    public Builder network(Duration latency, Duration jitter, double loss) {
+      conditions = new NetworkConditions(latency, jitter, loss);
       return this;
     }
 

@@ -22,6 +22,7 @@ public final class TestRoom {
   private long tick;
   private @Nullable JsonNode closedPush;
   private boolean isPaused;
+  private boolean isSeated;
 
   TestRoom(TestClient client, String id) {
     this.client = client;
@@ -96,7 +97,8 @@ public final class TestRoom {
 
   private void awaitFirstState() {
     if (state == null) {
-      client.node.simulation.advanceUntil(() -> state != null, Duration.ofSeconds(1));
+      Duration limit = Duration.ofSeconds(client.conditions().isPerfect() ? 1 : 60);
+      client.node.simulation.advanceUntil(() -> state != null, limit);
     }
     if (state == null) {
       throw new AssertionError("no state has come");
@@ -127,8 +129,18 @@ public final class TestRoom {
   /** Gives up the seat, or stops watching. */
   public Reply leave() {
     Reply reply = client.request(Protocol.ROOMS, Protocol.LEAVE, Map.of("room", id));
-    inputs.clear();
+    endSeat();
     return reply;
+  }
+
+  /** Whether the player has had a state, and has the seat still. */
+  boolean isSeated() {
+    return isSeated;
+  }
+
+  private void endSeat() {
+    isSeated = false;
+    inputs.clear();
   }
 
   /** Returns the state that this one replaces. */
@@ -138,6 +150,7 @@ public final class TestRoom {
     tick = update.tick();
     if (update.isWhole()) {
       closedPush = null;
+      isSeated = true;
     }
     inputs.onState(update.input(), update.isWhole());
     return before;
@@ -152,7 +165,7 @@ public final class TestRoom {
                   id, data, JsonPatch.apply(data.get("patch"), requireNonNull(state))));
       case Protocol.CLOSED -> {
         closedPush = data;
-        inputs.clear();
+        endSeat();
       }
       case Protocol.PAUSED -> {
         isPaused = data.path("paused").asBoolean();
