@@ -16,6 +16,24 @@ const nameBox = /** @type {HTMLInputElement} */ (element("name"));
 /** @type {Room<Game> | undefined} */
 let room;
 
+/** What the page says while nothing is wrong with the connection or the match. */
+let news = "Connecting…";
+/** Why the client has closed, once it has. */
+let farewell = "";
+
+/** @param {string} [words] by default, the last ones */
+function say(words = news) {
+  news = words;
+  const isOffline = client.status === "reconnecting";
+  const wait = isOffline ? "Reconnecting…" : room?.paused ? "The game is paused…" : "";
+  const trouble = farewell || wait;
+  document.body.classList.toggle("offline", isOffline);
+  document.querySelectorAll("#board, #menu").forEach((part) => {
+    part.toggleAttribute("inert", Boolean(trouble));
+  });
+  showNews(trouble || news);
+}
+
 /** @param {Game} game */
 function ownSide({ seats }) {
   return seats.findIndex(({ player }) => player === client.player) + 1;
@@ -27,19 +45,22 @@ function show(game) {
   showGame(game, side);
   menu.disabled = game.seats.length === 2;
   if (game.turn) {
-    showNews(game.turn === side ? "Your turn" : `${game.seats[game.turn - 1].name} is thinking…`);
+    say(game.turn === side ? "Your turn" : `${game.seats[game.turn - 1].name} is thinking…`);
   } else if (game.seats.length < 2) {
-    showNews("Waiting for a rival. Try a second tab.");
+    say("Waiting for a rival. Try a second tab.");
   }
 }
 
 /**
- * @param {Game} game
+ * @param {Game | undefined} game
  * @param {Closed} closed
  */
-function verdict(game, { outcome }) {
-  if (!outcome?.winner) {
-    return outcome ? "A draw" : "That game is over.";
+function verdict(game, { outcome, kicked, reason }) {
+  if (!outcome || !game) {
+    return `${kicked ? "You have lost your seat" : "The game was closed"}: ${reason}.`;
+  }
+  if (!outcome.winner) {
+    return "A draw";
   }
   const { how, winner } = outcome;
   const cause = how === "time" ? " on time" : how === "left" ? " by forfeit" : "";
@@ -48,29 +69,34 @@ function verdict(game, { outcome }) {
 
 /** @param {unknown} failure */
 function complain(failure) {
-  showNews(/** @type {Error} */ (failure).message);
+  say(/** @type {Error} */ (failure).message);
 }
 
-async function refreshLadder() {
-  const { places } = await client.request(LADDER.type, LADDER.top);
-  showLadder(places, client.player);
+function refreshLadder() {
+  client
+    .request(LADDER.type, LADDER.top)
+    .then(({ places }) => showLadder(places, client.player), console.warn);
 }
 
 /** @param {Room<Game>} match */
 function play(match) {
   room = match;
   clearBoard();
+  say("Joining…");
   if (match.state) {
     show(match.state);
   }
   match.onState(show);
+  match.onPaused(() => say());
   match.onClosed((closed) => {
     room = undefined;
-    if (match.state && closed.reason !== "left") {
+    if (match.state) {
       showGame({ ...match.state, turn: undefined }, ownSide(match.state));
-      showNews(verdict(match.state, closed));
+    }
+    if (closed.reason !== "left") {
+      say(verdict(match.state, closed));
       menu.disabled = false;
-      refreshLadder().catch(complain);
+      refreshLadder();
     }
   });
 }
@@ -97,28 +123,35 @@ buildColumns((column) => room?.request(DROP, column).catch(console.warn));
 addEventListener("keydown", ({ key, target }) => {
   if (target !== nameBox) {
     element("columns").querySelectorAll("button")[Number(key) - 1]?.click();
+  } else if (key === "Enter") {
+    nameBox.blur();
   }
 });
 nameBox.value = sessionStorage.getItem("four.name") ?? "";
 element("play-bot").onclick = () => enter(true);
 element("play-person").onclick = () => enter(false);
-client.onStatus((status, cause) => {
-  document.body.classList.toggle("offline", status === "reconnecting");
-  if (status === "closed") {
-    showNews(`${cause?.message} Reload to play again.`);
+client.onKicked((reason) => {
+  if (reason === "replaced") {
+    farewell = "You are playing in another tab. Reload to play here.";
   }
+});
+client.onStatus((status, cause) => {
+  if (status === "closed") {
+    farewell ||= `${cause?.message} Reload to play again.`;
+  }
+  say();
 });
 
 try {
   await client.login();
-  // After a reload, the seat comes with the login.
-  const [seated] = client.rooms.values();
-  showNews("Choose a rival");
+  // After a reload, the seat comes with the login. So do this tab's seats in other games.
+  const seated = [...client.rooms.values()].find(({ kind }) => kind === KIND);
+  say("Choose a rival");
   menu.disabled = Boolean(seated);
   if (seated) {
     play(seated);
   }
-  await refreshLadder();
+  refreshLadder();
 } catch (failure) {
-  complain(failure);
+  say(`${/** @type {Error} */ (failure).message} Reload to try again.`);
 }
