@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { serverAndBrowser } from "./support/browser.js";
+import { PHONE, serverAndBrowser } from "./support/browser.js";
 import { Cable } from "./support/cable.js";
 import { guest } from "./support/clients.js";
 import { Server } from "./support/server.js";
@@ -12,7 +12,7 @@ import { until } from "./support/until.js";
 /** @import { TestContext } from "node:test" */
 /** @import { Page } from "playwright-core" */
 /** @import { Room } from "../src/tactus.js" */
-/** @import { Ship, View } from "../../../examples/arena/src/main/resources/web/view.js" */
+/** @import { Point, Ship, View } from "../../../examples/arena/src/main/resources/web/view.js" */
 
 const { server, openWindow } = serverAndBrowser();
 
@@ -20,9 +20,10 @@ const { server, openWindow } = serverAndBrowser();
  * Gives a way to open tabs of one window.
  *
  * @param {TestContext} t
+ * @param {import("playwright-core").BrowserContextOptions} [options]
  */
-async function newWindow(t) {
-  const context = await openWindow(t);
+async function newWindow(t, options) {
+  const context = await openWindow(t, options);
   /** @type {(at: { port: number }, query: string, name?: string) => Promise<Page>} */
   return async ({ port }, query, name) => {
     const tab = await context.newPage();
@@ -59,6 +60,20 @@ async function referee(t, id) {
 }
 
 /**
+ * Gives a way to find a place of the field on the screen.
+ *
+ * @param {Page} tab
+ */
+async function locator(tab) {
+  const { width = 0, height = 0 } = (await tab.locator("#field").boundingBox()) ?? {};
+  const scale = Math.min(width / 1248, height / 848);
+  return (/** @type {Point} */ { x, y }) => ({
+    x: width / 2 + (x - 600) * scale,
+    y: height / 2 + (y - 400) * scale,
+  });
+}
+
+/**
  * Points at a gem until the ship has gained one.
  *
  * @param {Page} tab
@@ -67,11 +82,10 @@ async function referee(t, id) {
  */
 async function grabGem(tab, room, ship) {
   const { score } = ship();
-  const { width = 0, height = 0 } = (await tab.locator("#field").boundingBox()) ?? {};
-  const scale = Math.min(width / 1248, height / 848);
+  const onScreen = await locator(tab);
   await until(async () => {
-    const [{ x, y } = ship()] = Object.values(room.state?.gems ?? {});
-    await tab.mouse.move(width / 2 + (x - 600) * scale, height / 2 + (y - 400) * scale);
+    const { x, y } = onScreen(Object.values(room.state?.gems ?? {})[0] ?? ship());
+    await tab.mouse.move(x, y);
     return ship().score > score;
   });
 }
@@ -172,6 +186,15 @@ test("a player watches a match again, and an operator shows its record", async (
   await tab.fill("#seek", "8500");
   await tab.locator("#clock", { hasText: "0:04" }).waitFor();
   await tab.locator("#elapsed", { hasText: "0:08 / 0:1" }).waitFor();
+  await tab.press("#seek", "ArrowLeft");
+  await tab.locator("#clock", { hasText: "0:09" }).waitFor();
+  for (const width of [360, 430, 700]) {
+    await tab.setViewportSize({ width, height: 640 });
+    assert.ok(Number((await tab.locator("#seek").boundingBox())?.width) > 300);
+    assert.equal(await tab.evaluate(() => document.documentElement.scrollWidth), width);
+    assert.ok(await tab.locator("#deck").evaluate((bar) => bar.scrollHeight <= bar.clientHeight));
+  }
+  await tab.setViewportSize(PHONE.viewport);
   await tab.screenshot({ path: fileURLToPath(new URL("../target/playback.png", import.meta.url)) });
   await tab.selectOption("#speed", "4");
   await tab.click("#toggle");
@@ -206,6 +229,7 @@ test("a match ends, its score is kept, and the next begins", async (t) => {
   await grabGem(tab, room, await follow("Cy"));
   await tab.locator("#banner", { hasText: "You win with" }).waitFor();
   await tab.locator("#best li.own", { hasText: "Cy" }).waitFor();
+  assert.equal(await tab.textContent("#clock"), "0:00", "it is ranked before the next match");
   await tab.locator("#banner").waitFor({ state: "hidden" });
   await until(async () => /^0:[12]/.test((await tab.textContent("#clock")) ?? ""));
 });
@@ -234,6 +258,114 @@ test("one tab plays bots, on a canvas that shows the ships", async (t) => {
       );
     });
   await until(hasPinkShip);
+});
+
+test("the ship moves and its shot flashes before the room has heard of either", async (t) => {
+  const tab = await (await newWindow(t))(server, "bots=0&seconds=114", "Eve");
+  const ship = await (await referee(t)).follow("Eve");
+  await tab.keyboard.down("KeyA");
+  await until(() => ship().x < 40);
+  await tab.keyboard.up("KeyA");
+  await tab.evaluate(
+    () =>
+      new Promise((resolve) => {
+        WebSocket.prototype.send = () => {};
+        for (const code of ["KeyD", "Space", "KeyF"]) {
+          dispatchEvent(new KeyboardEvent("keydown", { code }));
+        }
+        const pen = CanvasRenderingContext2D.prototype;
+        let [hasMoved, hasFlashed] = [false, false];
+        pen.fillText = (_name, x) => (hasMoved ||= x > 120);
+        pen.moveTo = () => (hasFlashed = true); // Only a beam is drawn with this.
+        setInterval(() => hasMoved && hasFlashed && resolve(undefined), 10);
+      }),
+  );
+  assert.deepEqual([ship().x < 60, ship().shot], [true, null]);
+});
+
+test("a key and the mouse shoot a rival", async (t) => {
+  const open = await newWindow(t);
+  const bobsTab = await open(server, "bots=0&seconds=113", "Bob");
+  const annsTab = await open(server, "bots=0&seconds=113", "Ann");
+  const { follow } = await referee(t);
+  const [ann, bob] = [await follow("Ann"), await follow("Bob")];
+  await bobsTab.keyboard.down("KeyW");
+  await bobsTab.keyboard.press("KeyF");
+  await until(() => bob().shot?.angle === -1.57);
+  await bobsTab.keyboard.up("KeyW");
+
+  const onScreen = await locator(annsTab);
+  await until(async () => {
+    const { x, y } = onScreen(bob());
+    await annsTab.mouse.click(x, y, { button: "right" });
+    return ann().shot?.hits.includes(0);
+  });
+  await annsTab.locator("#link", { hasText: /online by WebSocket.*ms round trip/s }).waitFor();
+});
+
+test("a finger that is held still steers, a second one shoots, and a tap dashes", async (t) => {
+  const tab = await (await newWindow(t, PHONE))(server, "bots=0&seconds=118", "Flo");
+  const ship = await (await referee(t)).follow("Flo");
+  const onScreen = await locator(tab);
+  const screen = await tab.context().newCDPSession(tab);
+  /** @type {(type: "touchStart" | "touchEnd", ...fingers: (Point & { id: number })[]) => unknown} */
+  const touch = (type, ...fingers) =>
+    screen.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: fingers.map((finger) => ({ ...finger, ...onScreen(finger) })),
+    });
+  /** @param {Point} place */
+  const reaches = ({ x, y }) => until(() => Math.hypot(ship().x - x, ship().y - y) < 15);
+  const first = { id: 1, x: ship().x < 600 ? 1100 : 100, y: 400 };
+  const second = { id: 2, x: 600, y: 100 };
+
+  await touch("touchStart", first);
+  await touch("touchStart", first, second);
+  await touch("touchEnd", second);
+  await reaches(first);
+  assert.equal(ship().shot?.number, 1);
+  await touch("touchStart", first, second);
+  await touch("touchEnd", first);
+  await reaches(second);
+  await touch("touchEnd");
+  assert.equal(ship().mode, "READY");
+
+  const { x, y } = onScreen(first);
+  await until(async () => {
+    await tab.touchscreen.tap(x, y); // On a busy machine, one may last too long for a tap.
+    return ship().mode !== "READY";
+  });
+});
+
+test("names can be read on a phone, and stay on the field", async (t) => {
+  const name = "W".repeat(16);
+  const tab = await (await newWindow(t, PHONE))(server, "bots=0&seconds=117", name);
+  const ship = await (await referee(t)).follow(name);
+  await tab.keyboard.down("ArrowLeft");
+  await until(() => ship().x < 40);
+  const { pixels, left } = await tab.evaluate(
+    () =>
+      new Promise((resolve) => {
+        CanvasRenderingContext2D.prototype.fillText = function (_text, x) {
+          const { a: scale, e: shift } = this.getTransform();
+          const size = Number(/([\d.]+)px/.exec(this.font)?.[1]);
+          resolve({ pixels: size * scale, left: shift + x * scale });
+        };
+      }),
+  );
+  assert.ok(pixels > 11 && left >= 0, `${pixels} pixels high, from ${left}`);
+});
+
+test("the name box lets go of the keys, and keeps only a name that can join", async (t) => {
+  const tab = await (await newWindow(t))(server, "bots=0&seconds=116", "Gus\u0007\tB");
+  const ship = await (await referee(t)).follow("Gus  B");
+  await tab.press("#name", "Enter"); // With no change to the name.
+  await tab.keyboard.down("KeyA");
+  await until(() => ship().x < 40);
+
+  await tab.evaluate(() => sessionStorage.setItem("arena.name", `\n${"x".repeat(40)}`));
+  await tab.goto(tab.url().replace("116", "115"));
+  await tab.locator("#scores li.own", { hasText: "x".repeat(16) }).waitFor();
 });
 
 test("a tab can watch without a ship", async (t) => {

@@ -2,6 +2,9 @@ import { element, minutesAndSeconds } from "./panel.js";
 
 /** @import { Control, Position, Room } from "/client-js/tactus.js" */
 
+/** @type {Record<string, number>} By itself, a slider would move by a millisecond. */
+const KEY_MILLIS = { ArrowLeft: -5000, ArrowDown: -5000, ArrowRight: 5000, ArrowUp: 5000 };
+
 /** The bar that controls a playback. */
 export class Deck {
   #bar = element("deck");
@@ -25,6 +28,13 @@ export class Deck {
     addEventListener("pointerup", () => (this.#isDragged = false));
     addEventListener("pointercancel", () => (this.#isDragged = false));
     slider.addEventListener("input", () => this.#seek());
+    slider.addEventListener("keydown", (event) => {
+      if (event.key in KEY_MILLIS) {
+        event.preventDefault();
+        slider.valueAsNumber += KEY_MILLIS[event.key];
+        this.#seek();
+      }
+    });
     element("eject").addEventListener("click", () => this.#room?.leave().catch(console.warn));
   }
 

@@ -2,54 +2,48 @@
 import { Client, TactusError } from "/client-js/tactus.js";
 import { Controls } from "./controls.js";
 import { Deck } from "./deck.js";
-import { element, showBanner, showLink, showMatch, showScores } from "./panel.js";
+import { NameBox } from "./name.js";
+import { element, showBanner, showLink, showMatch } from "./panel.js";
+import { Pilot } from "./pilot.js";
+import { showHighScores } from "./scores.js";
 import { Stage } from "./stage.js";
 import { HERTZ } from "./view.js";
 
 /** @import { Closed, Room } from "/client-js/tactus.js" */
 /** @import { Score, View } from "./view.js" */
 
-const [STEER, DASH, RENAME] = [1, 2, 3];
-const ARENA = { type: 2010, top: 1, watchAgain: 2 };
-/** The id of the record that `tactus record play` shows, and the start of any playback's. */
-const PLAYBACK = "playback";
+const KIND = "arena";
+const RENAME = 3;
+const PLAYBACKS = { type: 2010, watchAgain: 2 };
 const BREAK_MILLIS = 6000;
 
 const query = new URLSearchParams(location.search);
 const field = /** @type {HTMLCanvasElement} */ (element("field"));
-const nameBox = /** @type {HTMLInputElement} */ (element("name"));
 const client = new Client(undefined, { silenceTimeout: 4000 });
 const stage = new Stage(field);
-const controls = new Controls(field, (event) => stage.locate(event), dash);
+const controls = new Controls(field, (event) => stage.locate(event));
 const deck = new Deck();
+const nameBox = new NameBox((name) => room?.request(RENAME, { name }).catch(console.warn));
 
 /** @type {Room<View> | undefined} */
 let room;
-let lastSteer = "";
+/** What the banner says while nothing is wrong with the connection or the match. */
+let news = "";
+/** Why the client has closed, once it has. */
+let farewell = "";
 
-function steer() {
-  const ship = Object.values(room?.state?.ships ?? {}).find((one) => one.player === client.player);
-  const direction = ship && controls.direction(ship);
-  if (direction && JSON.stringify(direction) !== lastSteer && room?.send(STEER, direction)) {
-    lastSteer = JSON.stringify(direction);
-  }
-}
-
-function dash() {
-  steer();
-  room?.send(DASH);
-}
-
-function rename() {
-  sessionStorage.setItem("arena.name", nameBox.value);
-  nameBox.blur();
-  room?.request(RENAME, { name: nameBox.value }).catch(console.warn);
+/** @param {string} [words] by default, the last ones */
+function say(words = news) {
+  news = words;
+  const isOffline = client.status === "reconnecting";
+  const isPaused = room?.paused && !room.closed;
+  showBanner(farewell || (isOffline ? "Reconnecting…" : isPaused ? "The match is paused…" : news));
 }
 
 /** @returns {Promise<Room<View>>} */
 async function enter() {
   if (query.has("watch")) {
-    const [oldest] = await client.list("arena");
+    const [oldest] = await client.list(KIND);
     if (!oldest) {
       throw new TactusError(404, "no_room", "Waiting for a match to watch…");
     }
@@ -57,85 +51,79 @@ async function enter() {
   }
   const given = ["seconds", "bots"].filter((option) => query.has(option));
   const options = Object.fromEntries(given.map((option) => [option, Number(query.get(option))]));
-  return client.joinOrCreate("arena", { options, join: { name: nameBox.value } });
+  return client.joinOrCreate(KIND, { options, join: { name: nameBox.name } });
 }
 
 /**
- * @param {Room<View>} match
+ * Keeps the panel and the banner up to date with a room, until it ends.
+ *
+ * @param {Room<View>} shown
  * @returns {Promise<Closed>}
  */
-function play(match) {
-  room = match;
-  lastSteer = "";
-  stage.begin(client.player);
-  showBanner("");
-  /** @type {(view: View, tick: number) => void} */
-  const show = (view, tick) => {
-    stage.show(view, tick);
-    showMatch(view, client.player);
-  };
-  if (match.state) {
-    show(match.state, match.tick); // After a reload, the seat and its state come with the login.
+function follow(shown) {
+  room = shown;
+  /** @param {View} view */
+  const show = (view) => showMatch(view, shown.playback ? shown.position?.as : client.player);
+  if (shown.state) {
+    show(shown.state); // After a reload, the seat and its state come with the login.
   }
-  match.onState(show);
-  const showPause = () => showBanner(match.paused ? "The match is paused…" : "");
-  showPause();
-  match.onPaused(showPause);
-  return new Promise((resolve) => match.onClosed(resolve));
+  shown.onState(show);
+  shown.onPaused(() => say());
+  say("");
+  return new Promise((resolve) => shown.onClosed(resolve));
+}
+
+/** @param {Room<View>} match */
+function play(match) {
+  if (query.has("watch")) {
+    const frames = match.interpolate();
+    stage.begin(() => frames.value);
+  } else {
+    const pilot = new Pilot(match, client.player, controls, stage);
+    stage.begin((now) => pilot.viewAt(now), client.player);
+  }
+  return follow(match);
 }
 
 /**
  * Shows a playback until it is left.
  *
  * @param {Room<View>} playback
- * @returns {Promise<Closed>}
  */
-function watch(playback) {
-  room = undefined;
+async function watch(playback) {
+  if (playback.kind !== KIND) {
+    await playback.leave();
+    throw new Error(`That is a record of ${playback.kind}, and not of the arena.`);
+  }
+  const frames = playback.interpolate();
+  const begin = () => stage.begin(() => frames.value, playback.position?.as);
   let lastTick = Infinity;
-  const keepPace = () => {
-    const { speed = 1, paused = false } = playback.position ?? {};
-    stage.setSpeed(paused ? 0 : speed);
-  };
-  /** @type {(view: View, tick: number) => void} */
-  const show = (view, tick) => {
-    const { as, speed = 1 } = playback.position ?? {};
-    // After a seek, nothing should glide or burst from where it was.
-    if (tick < lastTick || tick > lastTick + HERTZ * Math.max(1, speed)) {
-      stage.begin(as);
-      keepPace();
+  begin();
+  playback.onState((_view, tick) => {
+    // After a seek, nothing should trail or burst from where it was.
+    if (tick < lastTick || tick > lastTick + HERTZ * Math.max(1, playback.position?.speed ?? 1)) {
+      begin();
     }
     lastTick = tick;
-    stage.show(view, tick);
-    showMatch(view, as);
-  };
-  if (playback.state) {
-    show(playback.state, playback.tick);
-  }
-  playback.onState(show);
-  playback.onPosition(keepPace);
-  showBanner("");
+  });
   deck.load(playback);
-  return new Promise((resolve) => playback.onClosed(resolve));
+  const { reason } = await follow(playback);
+  if (reason !== "left") {
+    await takeBreak(`The playback has stopped: ${reason}.`);
+  }
 }
 
 /** @param {Closed} closed */
-function verdict({ outcome }) {
+function verdict({ outcome, kicked, reason }) {
   /** @type {Score[]} */
   const [first, second] = outcome?.scores ?? [];
   if (!first) {
-    return "That match is gone. On to the next…";
+    return `${kicked ? "You have lost your seat" : "The match was closed"}: ${reason}.`;
   }
   if (first.score === second?.score) {
     return `A draw at ${first.score}`;
   }
   return `${first.player === client.player ? "You win" : `${first.name} wins`} with ${first.score}`;
-}
-
-function showHighScores() {
-  client
-    .request(ARENA.type, ARENA.top)
-    .then(({ scores }) => showScores(element("best"), scores, client.player), console.warn);
 }
 
 /**
@@ -146,11 +134,8 @@ function showHighScores() {
  * @returns {Promise<boolean>}
  */
 async function takeBreak(words, offersPlayback = false) {
-  if (client.status === "closed") {
-    return false;
-  }
   const button = element("again");
-  showBanner(words);
+  say(words);
   button.hidden = !offersPlayback;
   const isWanted = await new Promise((resolve) => {
     button.onclick = () => resolve(true);
@@ -161,46 +146,46 @@ async function takeBreak(words, offersPlayback = false) {
 }
 
 async function playOneMatch() {
-  showHighScores();
+  showHighScores(client).catch(console.warn);
   // A reload leaves the playback that it cut short.
-  await [...client.rooms.values()].find(({ id }) => id.startsWith(PLAYBACK))?.leave();
+  await [...client.rooms.values()].find(({ kind, playback }) => kind === KIND && playback)?.leave();
   const match = await enter();
   const closed = await play(match);
+  showHighScores(client, closed.outcome?.scores).catch(console.warn);
   if (await takeBreak(verdict(closed), Boolean(closed.outcome) && !query.has("watch"))) {
-    const offer = await client.request(ARENA.type, ARENA.watchAgain, { room: match.id });
+    const offer = await client.request(PLAYBACKS.type, PLAYBACKS.watchAgain, { room: match.id });
     await watch(await client.join(offer.room));
   }
 }
 
-async function showRecord() {
-  const { reason } = await watch(await client.join(query.get(PLAYBACK) || PLAYBACK));
-  await takeBreak(`The playback has stopped: ${reason}`);
-}
-
-nameBox.value =
-  sessionStorage.getItem("arena.name") ?? `Pilot ${Math.floor(100 + Math.random() * 900)}`;
-sessionStorage.setItem("arena.name", nameBox.value);
-nameBox.hidden = query.has("watch") || query.has(PLAYBACK);
-element("eject").hidden = query.has(PLAYBACK);
-nameBox.addEventListener("change", rename);
-setInterval(steer, 1000 / HERTZ);
-setInterval(() => showLink(client.status, client.roundTrip), 1000);
-client.onStatus((status, cause) => {
-  lastSteer = ""; // The room stops the ship of a player who drops.
-  showLink(status, client.roundTrip);
-  if (status === "closed") {
-    showBanner(`${cause?.message} Reload to play again.`);
-  } else {
-    showBanner(status === "reconnecting" ? "Reconnecting…" : "");
+element("name").hidden = query.has("watch") || query.has("playback");
+element("eject").hidden = query.has("playback");
+setInterval(() => showLink(client), 1000);
+client.onKicked((reason) => {
+  if (reason === "replaced") {
+    farewell = "You are playing in another tab. Reload to play here.";
   }
 });
+client.onStatus((status, cause) => {
+  if (status === "closed") {
+    farewell ||= `${cause?.message} Reload to play again.`;
+  }
+  showLink(client);
+  say();
+});
 
+say("Joining…");
 while (client.status !== "closed") {
   try {
     if (!client.player) {
       await client.login();
     }
-    await (query.has(PLAYBACK) ? showRecord() : playOneMatch());
+    if (query.has("playback")) {
+      // That is also the id of the record that `tactus record play` shows.
+      await watch(await client.join(query.get("playback") || "playback"));
+    } else {
+      await playOneMatch();
+    }
   } catch (failure) {
     await takeBreak(/** @type {Error} */ (failure).message);
   }

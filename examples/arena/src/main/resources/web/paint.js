@@ -1,12 +1,13 @@
 // How each thing looks, in the field's own units.
-import { BURST_MILLIS, TRAIL_MILLIS } from "./effects.js";
-import { colourOf, SHIP_RADIUS } from "./view.js";
+import { BEAM_MILLIS, BURST_MILLIS, TRAIL_MILLIS } from "./effects.js";
+import { colourOf, SHIP_RADIUS, SHOT_RANGE, WIDTH } from "./view.js";
 
-/** @import { Burst, Wake } from "./effects.js" */
+/** @import { Beam, Burst, Wake } from "./effects.js" */
 /** @import { Gem, Ship } from "./view.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 const TURN = 2 * Math.PI;
+const NAME_PIXELS = 12;
 
 /**
  * @param {Pen} pen
@@ -46,14 +47,10 @@ export function paintTrail(pen, slot, { trail }, now) {
  * @param {Ship} ship
  * @param {{ heading: number, isOwn: boolean, now: number }} pose
  */
-export function paintShip(pen, slot, { x, y, name, mode }, { heading, isOwn, now }) {
+export function paintShip(pen, slot, { x, y, mode }, { heading, isOwn, now }) {
   pen.translate(x, y);
   pen.globalAlpha = mode === "AWAY" ? 0.35 : 1;
   glow(pen, colourOf(slot, 0.5), colourOf(slot, 0), SHIP_RADIUS * (mode === "DASHING" ? 4 : 2.6));
-  pen.font = `${isOwn ? 700 : 500} 17px system-ui, "Liberation Sans", sans-serif`;
-  pen.textAlign = "center";
-  pen.fillStyle = isOwn ? "#fff" : "#c3cbf0";
-  pen.fillText(name, 0, y < 70 ? 52 : -40, 180);
   circle(pen, SHIP_RADIUS + 5);
   pen.setLineDash(mode === "READY" ? [] : [3, 8]); // A whole ring means that the dash is charged.
   stroke(pen, isOwn ? "#fff" : colourOf(slot, 0.7), 2);
@@ -61,6 +58,41 @@ export function paintShip(pen, slot, { x, y, name, mode }, { heading, isOwn, now
   const hull = mode === "DASHING" ? "#fff" : colourOf(slot);
   polygon(pen, hull, SHIP_RADIUS, [1, 0, -0.7, 0.72, -0.35, 0, -0.7, -0.72]);
   polygon(pen, "#00000040", SHIP_RADIUS, [1, 0, -0.7, 0.72, -0.35, 0]);
+}
+
+/**
+ * A name stays on the field, and large enough to read on a small screen.
+ *
+ * @param {Pen} pen
+ * @param {Ship} ship
+ * @param {{ isOwn: boolean, scale: number }} look `scale` is the pixels to a unit of the field
+ */
+export function paintName(pen, { x, y, name, mode }, { isOwn, scale }) {
+  const size = Math.max(17, NAME_PIXELS / scale);
+  pen.globalAlpha = mode === "AWAY" ? 0.35 : 1;
+  pen.font = `${isOwn ? 700 : 500} ${size}px system-ui, "Liberation Sans", sans-serif`;
+  pen.fillStyle = isOwn ? "#fff" : "#c3cbf0";
+  const width = Math.min(11 * size, pen.measureText(name).width);
+  const left = Math.max(0, Math.min(WIDTH - width, x - width / 2));
+  pen.fillText(name, left, y < 50 + size ? y + 35 + size : y - 40, width);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Beam} beam
+ * @param {number} now
+ */
+export function paintBeam(pen, { x, y, angle, colour, born }, now) {
+  const left = Math.min(1, 1 - (now - born) / BEAM_MILLIS);
+  pen.translate(x, y);
+  pen.rotate(angle);
+  pen.globalAlpha = left;
+  pen.lineCap = "round";
+  pen.beginPath();
+  pen.moveTo(SHIP_RADIUS, 0);
+  pen.lineTo(SHOT_RANGE, 0);
+  stroke(pen, colour, 10 * left);
+  stroke(pen, "#fff", 3 * left);
 }
 
 /**

@@ -43,14 +43,18 @@ export function showScores(list, scores, player) {
   });
 }
 
-/**
- * @param {string} status
- * @param {number} roundTrip
- */
-export function showLink(status, roundTrip) {
+/** @param {import("/client-js/tactus.js").Client} client */
+export function showLink({ status, transport, roundTrip, loss }) {
+  const isOnline = status === "online";
+  const name = transport === "webtransport" ? "WebTransport" : "WebSocket";
+  // A WebSocket resends what is lost, so its loss can't be known.
+  const lost = transport === "webtransport" ? `, ${Math.round(100 * loss)}% loss` : "";
   element("status").className = status;
-  setText(element("status"), status);
-  setText(element("round-trip"), status === "online" && roundTrip ? `${roundTrip} ms` : "");
+  setText(element("status"), isOnline ? `online by ${name}` : status);
+  setText(
+    element("network"),
+    isOnline && roundTrip ? `${Math.round(roundTrip)} ms round trip${lost}` : "",
+  );
 }
 
 /** @param {string} text empty for no banner */

@@ -1,6 +1,5 @@
 import { Effects } from "./effects.js";
-import { paintBurst, paintGem, paintShip, paintTrail } from "./paint.js";
-import { Playback } from "./playback.js";
+import { paintBeam, paintBurst, paintGem, paintName, paintShip, paintTrail } from "./paint.js";
 import { HEIGHT, WIDTH } from "./view.js";
 
 /** @import { Point, View } from "./view.js" */
@@ -8,11 +7,12 @@ import { HEIGHT, WIDTH } from "./view.js";
 /** As in floor.svg, which lies behind the canvas so that no frame has to paint it. */
 const BORDER = 24;
 
-/** Draws the states that it is shown. It knows nothing of where they come from. */
+/** Draws a view for each frame of the screen. It knows nothing of where they come from. */
 export class Stage {
   #canvas;
   #pen;
-  #playback = new Playback();
+  /** @type {(now: number) => View | undefined} */
+  #viewAt = () => undefined;
   #effects = new Effects();
   /** @type {string | undefined} */
   #player;
@@ -32,25 +32,24 @@ export class Stage {
   /**
    * Clears the field for a new match.
    *
+   * @param {(now: number) => View | undefined} viewAt
    * @param {string} [player] whose ship to mark
    */
-  begin(player) {
+  begin(viewAt, player) {
+    this.#viewAt = viewAt;
     this.#player = player;
-    this.#playback = new Playback();
     this.#effects = new Effects();
   }
 
-  /** @param {number} speed 0 for paused */
-  setSpeed(speed) {
-    this.#playback.speed = speed;
-  }
-
   /**
-   * @param {View} view
-   * @param {number} tick
+   * Shows the player's own shot at once.
+   *
+   * @param {string} slot
+   * @param {Point} from
+   * @param {Point} target
    */
-  show(view, tick) {
-    this.#playback.add(view, tick, performance.now());
+  flash(slot, from, target) {
+    this.#effects.flash(slot, from, target, performance.now());
   }
 
   /**
@@ -87,21 +86,24 @@ export class Stage {
   /** @param {number} now */
   #draw(now) {
     this.#clear();
-    const view = this.#playback.at(now);
+    const view = this.#viewAt(now);
     if (!view) {
       return;
     }
     this.#effects.follow(view, now);
-    const { wakes, gemBirths, bursts } = this.#effects;
+    const { wakes, gemBirths, beams, bursts } = this.#effects;
+    const { scale } = this.#fit();
     for (const [id, born] of gemBirths) {
       this.#paint((pen) => paintGem(pen, view.gems[id], now - born));
     }
+    beams.forEach((beam) => this.#paint((pen) => paintBeam(pen, beam, now)));
     for (const [slot, wake] of wakes) {
       const ship = view.ships[slot];
       if (ship) {
         const isOwn = this.#player !== undefined && ship.player === this.#player;
         this.#paint((pen) => paintTrail(pen, slot, wake, now));
         this.#paint((pen) => paintShip(pen, slot, ship, { heading: wake.heading, isOwn, now }));
+        this.#paint((pen) => paintName(pen, ship, { isOwn, scale }));
       }
     }
     bursts.forEach((burst) => this.#paint((pen) => paintBurst(pen, burst, now)));

@@ -8,17 +8,34 @@
  * @property {number} x
  * @property {number} y
  * @property {"READY" | "DASHING" | "CHARGING" | "STUNNED" | "AWAY"} mode
+ * @property {{ number: number, angle: number, hits: number[] } | null} [shot] its last
+ * @property {Flight | null} [flight]
+ */
+
+/**
+ * @typedef {object} Flight
+ * @property {number} x
+ * @property {number} y
+ * @property {number} speedX
+ * @property {number} speedY
+ * @property {number} dashTicks
+ * @property {number} rechargeTicks
+ * @property {number} stunTicks
+ * @property {number} reloadTicks
  */
 
 /** @typedef {{ x: number, y: number, value: number }} Gem */
 /** @typedef {{ secondsLeft: number, ships: Record<string, Ship>, gems: Record<string, Gem> }} View */
 /** @typedef {{ player?: string | null, name: string, score: number }} Score */
 /** @typedef {{ x: number, y: number }} Point */
+/** @typedef {{ steer: Point, dash?: boolean, shootAt?: Point }} Input */
 
 export const HERTZ = 20;
 export const WIDTH = 1200;
 export const HEIGHT = 800;
 export const SHIP_RADIUS = 22;
+export const GEM_REACH = 36;
+export const SHOT_RANGE = 450;
 
 const HUES = [340, 28, 265, 190, 100, 215, 305, 5, 65, 160];
 

@@ -18,6 +18,7 @@ final class Arena implements Room {
 
   private static final int FULL_SECONDS = 120;
   private static final int NAME_LENGTH = 16;
+  private static final Duration MAX_REWIND = Duration.ofMillis(600);
 
   /**
    * Both may be left out.
@@ -43,8 +44,19 @@ final class Arena implements Room {
     }
   }
 
-  /** A direction; a length of 1 is full thrust. */
-  record Steer(double x, double y) {}
+  /** A direction, where a length of 1 is full thrust, or a place on the field. */
+  record Point(double x, double y) {
+    Point {
+      require(Double.isFinite(x) && Double.isFinite(y), "x and y must be finite");
+    }
+  }
+
+  /** What a player does in one tick. */
+  record Input(Point steer, boolean dash, @Nullable Point shootAt) {
+    Input {
+      steer = requireNonNullElse(steer, new Point(0, 0));
+    }
+  }
 
   record Score(@Nullable Player player, String name, int score) {}
 
@@ -59,7 +71,9 @@ final class Arena implements Room {
     this.room = room;
     this.options = options;
     world.ticksLeft = options.seconds() * World.HERTZ;
-    room.on(STEER, Steer.class, (player, to) -> world.shipOf(player).steer(to.x(), to.y()));
+    room.onInput(Input.class, this::play);
+    room.rewind(MAX_REWIND);
+    room.on(STEER, Point.class, (player, to) -> world.shipOf(player).steer(to.x(), to.y()));
     room.on(DASH, Void.class, (player, none) -> world.shipOf(player).dash());
     room.on(RENAME, Pilot.class, (player, pilot) -> world.shipOf(player).name = pilot.name());
     room.state(() -> View.of(world));
@@ -98,6 +112,18 @@ final class Arena implements Room {
     if (world.ticksLeft == 0) {
       room.finish(outcome());
     }
+  }
+
+  private void play(Player player, Input input) {
+    Ship ship = world.shipOf(player);
+    if (ship.away) {
+      return;
+    }
+    if (input.shootAt() != null && ship.canShoot()) {
+      // The shot is judged by where the others were on this player's screen.
+      world.shoot(ship, input.shootAt(), room.seenBy(player, View.class), room.random());
+    }
+    ship.fly(input);
   }
 
   private int botsWanted() {

@@ -19,6 +19,7 @@ public final class ArenaPlugin implements RoomProvider, ServiceProvider {
             .maxPlayers(World.SLOTS)
             .maxSpectators(100)
             .tickHertz(World.HERTZ)
+            .followsReloads()
             .reportTo(plugin.id() + "/high-scores"));
   }
 

@@ -1,5 +1,6 @@
 package dev.tactus.example.arena;
 
+import dev.tactus.example.arena.Arena.Point;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -11,6 +12,7 @@ final class Bots {
   private static final int REACTION_TICKS = 4;
   private static final double THROTTLE = 0.7;
   private static final int RAMMING_RANGE = 170;
+  private static final int AIMING_ERROR = 60;
 
   private Bots() {}
 
@@ -35,14 +37,20 @@ final class Bots {
         });
   }
 
-  /** Now and then rams a richer ship nearby; otherwise goes for the most tempting gem. */
+  /**
+   * Now and then shoots at or rams a richer ship nearby; otherwise goes for the most tempting gem.
+   */
   private static void decide(Ship bot, World world, Random random) {
     for (Ship rival : world.ships.values()) {
-      boolean isPrey =
-          rival.score > bot.score
-              && !rival.away
-              && bot.distanceTo(rival.x, rival.y) < RAMMING_RANGE;
-      if (isPrey && bot.rechargeTicks == 0 && random.nextInt(3) == 0) {
+      if (rival.score <= bot.score || rival.away) {
+        continue;
+      }
+      double distance = bot.distanceTo(rival.x, rival.y);
+      if (distance < Shot.RANGE && bot.canShoot() && random.nextInt(20) == 0) {
+        world.shoot(
+            bot, new Point(blur(rival.x, random), blur(rival.y, random)), View.of(world), random);
+      }
+      if (distance < RAMMING_RANGE && bot.rechargeTicks == 0 && random.nextInt(3) == 0) {
         head(bot, rival.x + 2 * rival.speedX, rival.y + 2 * rival.speedY);
         bot.dash();
         return;
@@ -62,6 +70,10 @@ final class Bots {
         world.ships.values().stream()
             .anyMatch(ship -> ship.distanceTo(gem.x(), gem.y()) < distance);
     return (isContested ? 3 : 1) * distance / (2 + gem.value());
+  }
+
+  private static double blur(double position, Random random) {
+    return position + random.nextInt(-AIMING_ERROR, AIMING_ERROR);
   }
 
   private static void head(Ship bot, double x, double y) {

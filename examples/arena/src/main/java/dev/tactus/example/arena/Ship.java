@@ -1,13 +1,19 @@
 package dev.tactus.example.arena;
 
 import dev.tactus.api.Player;
+import dev.tactus.example.arena.Arena.Input;
 import org.jspecify.annotations.Nullable;
 
-/** A ship and how it flies. Speeds are in units a tick. */
+/**
+ * A ship and how it flies, at most one move a tick. Speeds are in units a tick. The page's {@code
+ * flight.js} repeats {@link #fly}, to predict it.
+ */
 final class Ship {
   static final int RADIUS = 22;
   static final int RECHARGE_TICKS = 2 * World.HERTZ;
   static final int STUN_TICKS = World.HERTZ;
+  static final int RELOAD_TICKS = World.HERTZ;
+  static final int MAX_WAIT_TICKS = World.HERTZ / 2;
 
   private static final int DASH_TICKS = 5;
   private static final double DASH_SPEED = 38;
@@ -29,11 +35,47 @@ final class Ship {
   public int dashTicks;
   public int rechargeTicks;
   public int stunTicks;
+  public int reloadTicks;
+  public @Nullable Shot shot;
 
+  /** Whether its player has sent numbered inputs. */
+  public boolean predicted;
+
+  /** How much longer it stands still for want of an input. */
+  public int waitTicks;
+
+  /** Whether it has had this tick's move. */
+  public boolean moved;
+
+  /** Moves by one of its player's inputs. */
+  void fly(Input input) {
+    steer(input.steer().x(), input.steer().y());
+    if (input.dash()) {
+      dash();
+    }
+    move();
+    steer(0, 0);
+    predicted = true;
+    waitTicks = MAX_WAIT_TICKS;
+  }
+
+  /**
+   * Moves, unless an input has done so or is late: a move without it would undo the player's
+   * prediction. A stun doesn't wait, since it also shields the ship.
+   */
+  void tick() {
+    if (!moved && (waitTicks == 0 || stunTicks > 0)) {
+      move();
+    }
+    waitTicks = Math.max(0, waitTicks - 1);
+  }
+
+  /** Holds this course until the next, with no inputs to wait for. */
   void steer(double towardX, double towardY) {
     double length = Math.max(1, length(towardX, towardY));
     steerX = towardX / length;
     steerY = towardY / length;
+    waitTicks = 0;
   }
 
   /** Does nothing unless the ship is charged, awake and steered somewhere. */
@@ -45,6 +87,15 @@ final class Ship {
       dashTicks = DASH_TICKS;
       rechargeTicks = RECHARGE_TICKS;
     }
+  }
+
+  /** A dash that waits for an input is harmless, or it could be made to last. */
+  boolean isRamming() {
+    return moved && dashTicks > 0;
+  }
+
+  boolean canShoot() {
+    return reloadTicks == 0 && stunTicks == 0;
   }
 
   void stun() {
@@ -59,7 +110,8 @@ final class Ship {
     dashTicks = 0;
   }
 
-  void move() {
+  private void move() {
+    moved = true;
     if (dashTicks == 0) {
       double thrust = stunTicks == 0 ? THRUST : 0;
       speedX = speedX * GLIDE + steerX * thrust;
@@ -78,6 +130,7 @@ final class Ship {
     dashTicks = Math.max(0, dashTicks - 1);
     rechargeTicks = Math.max(0, rechargeTicks - 1);
     stunTicks = Math.max(0, stunTicks - 1);
+    reloadTicks = Math.max(0, reloadTicks - 1);
   }
 
   /** An elastic bounce, with a shove that parts two ships even at rest. */

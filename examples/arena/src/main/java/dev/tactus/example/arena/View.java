@@ -1,11 +1,13 @@
 package dev.tactus.example.arena;
 
 import dev.tactus.api.Player;
+import dev.tactus.api.Precision;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What clients see. It has whole numbers and no counters, so that little changes in a tick. */
+/** What clients see. Its numbers are rounded, so that a tick's changes take few bytes. */
 record View(int secondsLeft, Map<Integer, Sprite> ships, Map<Integer, World.Gem> gems) {
   enum Mode {
     READY,
@@ -15,7 +17,44 @@ record View(int secondsLeft, Map<Integer, Sprite> ships, Map<Integer, World.Gem>
     AWAY
   }
 
-  record Sprite(@Nullable Player player, String name, int score, int x, int y, Mode mode) {}
+  record Sprite(
+      @Nullable Player player,
+      String name,
+      int score,
+      int x,
+      int y,
+      Mode mode,
+      @Nullable Shot shot,
+      @Nullable Flight flight) {
+    /** False if the slot has gone to another since. */
+    boolean shows(Ship ship) {
+      return Objects.equals(player, ship.player);
+    }
+  }
+
+  /** All that a ship's next move depends on. Only a ship whose player predicts it has one. */
+  @Precision(0.01)
+  record Flight(
+      double x,
+      double y,
+      double speedX,
+      double speedY,
+      int dashTicks,
+      int rechargeTicks,
+      int stunTicks,
+      int reloadTicks) {
+    static Flight of(Ship ship) {
+      return new Flight(
+          ship.x,
+          ship.y,
+          ship.speedX,
+          ship.speedY,
+          ship.dashTicks,
+          ship.rechargeTicks,
+          ship.stunTicks,
+          ship.reloadTicks);
+    }
+  }
 
   static View of(World world) {
     Map<Integer, Sprite> ships = new TreeMap<>();
@@ -26,7 +65,8 @@ record View(int secondsLeft, Map<Integer, Sprite> ships, Map<Integer, World.Gem>
   private static Sprite spriteOf(Ship ship) {
     int x = (int) Math.round(ship.x);
     int y = (int) Math.round(ship.y);
-    return new Sprite(ship.player, ship.name, ship.score, x, y, modeOf(ship));
+    Flight flight = ship.predicted ? Flight.of(ship) : null;
+    return new Sprite(ship.player, ship.name, ship.score, x, y, modeOf(ship), ship.shot, flight);
   }
 
   private static Mode modeOf(Ship ship) {

@@ -1,6 +1,8 @@
 package dev.tactus.example.arena;
 
 import dev.tactus.api.Player;
+import dev.tactus.example.arena.Arena.Point;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
@@ -18,6 +20,7 @@ final class World {
 
   private static final int USUAL_GEMS = 14;
   private static final int BIG_GEM = 5;
+  private static final int SHOT_COST = 2;
   private static final int REACH = Ship.RADIUS + 14;
   private static final int MARGIN = 40;
 
@@ -55,13 +58,14 @@ final class World {
   void step(Random random) {
     ticksLeft--;
     List<Ship> present = ships.values().stream().filter(ship -> !ship.away).toList();
-    present.forEach(Ship::move);
+    present.forEach(Ship::tick);
     for (int i = 0; i < present.size(); i++) {
       for (int j = 0; j < i; j++) {
         collide(present.get(i), present.get(j), random);
       }
     }
     present.forEach(this::collect);
+    ships.values().forEach(ship -> ship.moved = false);
     if (gems.size() < USUAL_GEMS && ticksLeft % 4 == 0) {
       drop(
           random.nextInt(MARGIN, WIDTH - MARGIN),
@@ -70,12 +74,32 @@ final class World {
     }
   }
 
+  /** Knocks a few points off each rival that is in the line of fire in {@code seen}. */
+  void shoot(Ship shooter, Point target, View seen, Random random) {
+    double angle = StrictMath.atan2(target.y() - shooter.y, target.x() - shooter.x);
+    List<Integer> hits = new ArrayList<>();
+    ships.forEach(
+        (slot, rival) -> {
+          View.Sprite sprite = seen.ships().get(slot);
+          if (rival == shooter || rival.away || sprite == null || !sprite.shows(rival)) {
+            return;
+          }
+          if (Shot.reaches(angle, sprite.x() - shooter.x, sprite.y() - shooter.y)) {
+            hits.add(slot);
+            scatter(rival, Math.max(0, rival.score - SHOT_COST), random);
+          }
+        });
+    int number = shooter.shot == null ? 1 : shooter.shot.number() + 1;
+    shooter.shot = new Shot(number, angle, List.copyOf(hits));
+    shooter.reloadTicks = Ship.RELOAD_TICKS;
+  }
+
   private void collide(Ship one, Ship other, Random random) {
     if (one.distanceTo(other.x, other.y) >= 2 * Ship.RADIUS) {
       return;
     }
-    boolean oneIsHit = other.dashTicks > 0;
-    boolean otherIsHit = one.dashTicks > 0;
+    boolean oneIsHit = other.isRamming();
+    boolean otherIsHit = one.isRamming();
     one.bounceOff(other);
     if (oneIsHit) {
       hit(one, random);
@@ -87,11 +111,13 @@ final class World {
 
   /** Stuns a ship, and scatters a quarter of its score. */
   private void hit(Ship victim, Random random) {
-    if (victim.stunTicks > 0) {
-      return;
+    if (victim.stunTicks == 0) {
+      victim.stun();
+      scatter(victim, victim.score * 3 / 4, random);
     }
-    victim.stun();
-    int kept = victim.score * 3 / 4;
+  }
+
+  private void scatter(Ship victim, int kept, Random random) {
     while (victim.score > kept && gems.size() < MAX_GEMS) {
       int value = victim.score - kept > BIG_GEM ? BIG_GEM : 1;
       double angle = random.nextDouble(2 * Math.PI);

@@ -2,11 +2,12 @@ package dev.tactus.example.arena;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tactus.example.arena.Arena.Input;
 import dev.tactus.example.arena.Arena.Options;
 import dev.tactus.example.arena.Arena.Outcome;
 import dev.tactus.example.arena.Arena.Pilot;
+import dev.tactus.example.arena.Arena.Point;
 import dev.tactus.example.arena.Arena.Score;
-import dev.tactus.example.arena.Arena.Steer;
 import dev.tactus.example.arena.HighScores.Top;
 import dev.tactus.example.arena.View.Mode;
 import dev.tactus.example.arena.View.Sprite;
@@ -58,7 +59,7 @@ class ArenaTest {
     for (Sprite ship = annsShip(room); ship.score() == 0; ship = annsShip(room)) {
       World.Gem gem = new TreeMap<>(room.state(View.class).gems()).firstEntry().getValue();
       assertThat(
-              room.request(Arena.STEER, new Steer(gem.x() - ship.x(), gem.y() - ship.y())).code())
+              room.request(Arena.STEER, new Point(gem.x() - ship.x(), gem.y() - ship.y())).code())
           .isEqualTo(200);
     }
   }
@@ -120,6 +121,20 @@ class ArenaTest {
     node.restart();
     Top top = node.login("bob").request(HighScores.TYPE, HighScores.TOP, null, Top.class);
     assertThat(top.scores()).isEqualTo(scores);
+  }
+
+  @Test
+  void aMatchGoesOnInANewBuild() {
+    TestRoom room = enter(ann, "Ann", new Options(120, 0));
+    grabGem(room);
+    node.reload("example-arena", ArenaPlugin.class);
+    node.advance(Duration.ofSeconds(1));
+    room.input(new Input(new Point(1, 0), true, null));
+    node.advance(TICK);
+
+    assertThat(annsShip(room).mode()).isEqualTo(Mode.DASHING);
+    assertThat(annsShip(room).score()).isPositive();
+    assertThat(enter(node.login("bob"), "Bob", new Options(120, 0)).id()).isEqualTo(room.id());
   }
 
   @Test
