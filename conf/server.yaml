@@ -12,6 +12,7 @@ listeners:       # add `bind: 0.0.0.0` to let other machines in
   tcp: {transport: tcp, port: 15888, framing: pack, codec: json}
   web: {transport: websocket, port: 15889, codec: json}
   udp: {transport: udp}   # datagrams for Java and the engines, on the address and port number of tcp
+  webtransport: {transport: webtransport}   # datagrams for browsers, on those of web
 
 limits:
   messages_per_second: 200   # for each connection; 0 for no limit

@@ -12,6 +12,7 @@ listeners:
   web: {transport: websocket, bind: "${TACTUS_HOST:-127.0.0.1}", port: 15889}
   # Datagrams must come to this gate and not to the balancer, so clients are told its own name.
   udp: {transport: udp, public_host: "${TACTUS_PUBLIC_HOST:-}"}
+  webtransport: {transport: webtransport, public_host: "${TACTUS_PUBLIC_HOST:-}"}
 
 cluster:
   bind: ${TACTUS_HOST:-127.0.0.1}   # this machine, as the other nodes reach it

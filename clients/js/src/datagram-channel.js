@@ -17,10 +17,9 @@ import { BINARY } from "./protocol.js";
  */
 
 /**
- * @typedef {object} Clock
- * @property {() => number} now in milliseconds
- * @property {(millis: number, task: () => void) => () => void} after gives what cancels it
- * @property {() => boolean} isThrottled whether timers may come a second late
+ * It also tells whether timers may come a second late, as they do in a hidden tab.
+ *
+ * @typedef {import("./time.js").Time & { isThrottled: () => boolean }} Clock
  */
 
 const PING_INTERVAL = 100;
@@ -191,7 +190,7 @@ export class DatagramChannel {
   #wakeBy(at, now) {
     if (at < this.#timer.at) {
       this.#timer.cancel();
-      const cancel = this.#clock.after(Math.ceil(at - now), () => {
+      const cancel = this.#clock.after(at - now, () => {
         this.#timer.at = Infinity;
         this.wake();
       });

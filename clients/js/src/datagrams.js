@@ -1,4 +1,5 @@
 import { DatagramChannel } from "./datagram-channel.js";
+import { REAL_TIME } from "./time.js";
 import { WebTransportPath } from "./webtransport.js";
 
 /** @import { Clock, Observer } from "./datagram-channel.js" */
@@ -9,14 +10,7 @@ const FIRST_BACKOFF = 2000;
 const MAX_BACKOFF = 60_000;
 
 /** @type {Clock} */
-const SYSTEM_CLOCK = {
-  now: () => performance.now(),
-  after(millis, task) {
-    const timer = setTimeout(task, millis);
-    return () => clearTimeout(timer);
-  },
-  isThrottled: () => globalThis.document?.hidden ?? false,
-};
+const SYSTEM_CLOCK = { ...REAL_TIME, isThrottled: () => globalThis.document?.hidden ?? false };
 
 /**
  * Keeps a datagram channel open for one login on one connection. It reports no failure, since the

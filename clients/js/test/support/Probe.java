@@ -9,6 +9,7 @@ import dev.tactus.api.service.Service;
 import dev.tactus.api.service.ServiceContext;
 import dev.tactus.api.service.ServiceProvider;
 import dev.tactus.api.service.ServiceType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.pf4j.Extension;
@@ -20,7 +21,9 @@ public final class Probe implements RoomProvider, ServiceProvider {
 
   @Override
   public List<RoomType> rooms(PluginContext plugin) {
-    return List.of(RoomType.of("board", Board::new).maxPlayers(2).maxSpectators(1));
+    return List.of(
+        RoomType.of("board", Board::new).maxPlayers(2).maxSpectators(1),
+        RoomType.of("meter", Meter::new).tickHertz(50).unrecorded());
   }
 
   @Override
@@ -63,6 +66,30 @@ public final class Probe implements RoomProvider, ServiceProvider {
           say.reply();
         });
     return new Service() {};
+  }
+
+  /** Its state changes wholly at each tick, is as long as a player asks, and has a checksum. */
+  private static final class Meter implements Room {
+    private final RoomContext room;
+    private int[] noise = {};
+    private long ticks;
+
+    Meter(RoomContext room) {
+      this.room = room;
+      room.state(
+          () ->
+              Map.of(
+                  "ticks", ticks,
+                  "noise", noise,
+                  "sum", ticks + Arrays.stream(noise).asLongStream().sum()));
+      room.on(1, Integer.class, (player, length) -> noise = new int[length]);
+    }
+
+    @Override
+    public void onTick() {
+      Arrays.setAll(noise, index -> room.random().nextInt());
+      room.broadcastTransient(100, ++ticks);
+    }
   }
 
   private static final class Board implements Room {

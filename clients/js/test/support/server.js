@@ -21,6 +21,8 @@ const TACTUS = [
 /** The built server as a real process, on a free loopback port and with data of its own. */
 export class Server {
   port = 0;
+  /** What it has printed since its last start. */
+  output = "";
   #folder = mkdtempSync(join(tmpdir(), "tactus-"));
   #conf;
   /** @type {import("node:child_process").ChildProcess | undefined} */
@@ -79,16 +81,16 @@ export class Server {
     };
     writeFileSync(file, JSON.stringify(conf));
     const child = (this.#process = spawn(tool("java"), [...TACTUS, ...command, "--conf", file]));
-    let output = "";
-    child.stdout.on("data", (text) => (output += text));
-    child.stderr.on("data", (text) => (output += text));
-    await until(() => output.includes("Tactus ready") || child.exitCode !== null, 90_000);
-    const address = /ws:\/\/127\.0\.0\.1:(\d+)/.exec(output);
+    this.output = "";
+    child.stdout.on("data", (text) => (this.output += text));
+    child.stderr.on("data", (text) => (this.output += text));
+    await until(() => this.output.includes("Tactus ready") || child.exitCode !== null, 90_000);
+    const address = /ws:\/\/127\.0\.0\.1:(\d+)/.exec(this.output);
     if (!address) {
-      throw new Error(`The server didn't start:\n${output}`);
+      throw new Error(`The server didn't start:\n${this.output}`);
     }
     this.port = Number(address[1]);
-    return output;
+    return this.output;
   }
 
   /** Runs `tactus admin` on this server's conf, and gives what it prints. @param {string[]} words */

@@ -2,6 +2,7 @@
 listeners:
   web: {transport: websocket, port: 15889, cross_origin_isolation: true}
   udp: {transport: udp, public_host: gate-1.example.com, public_port: 25888}
+  webtransport: {transport: webtransport, public_host: gate-1.example.com, public_port: 25889}
 
 limits:
   login_timeout: 20s

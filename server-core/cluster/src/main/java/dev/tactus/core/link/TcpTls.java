@@ -3,6 +3,7 @@ package dev.tactus.core.link;
 import com.google.protobuf.ByteString;
 import dev.tactus.core.config.ClusterConf;
 import dev.tactus.core.config.ConfException;
+import dev.tactus.core.net.ThrowawayIdentity;
 import dev.tactus.core.net.TlsIdentity;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
@@ -49,7 +50,7 @@ public final class TcpTls {
     try {
       TlsIdentity own =
           files == null
-              ? ThrowawayIdentity.make()
+              ? ThrowawayIdentity.ed25519()
               : TlsIdentity.read("cluster.tls", files.certificate(), files.key());
       TrustManagerFactory trust =
           files == null ? InsecureTrustManagerFactory.INSTANCE : trusting(files.trust());

@@ -30,6 +30,10 @@ public final class Datagrams implements DatagramOffers {
     Gauge.builder("datagram_channels", flowing::get).register(meters);
   }
 
+  public Scheduler clock() {
+    return clock;
+  }
+
   public Drops drops() {
     return drops;
   }

@@ -28,7 +28,10 @@ record AddressedListener(
   /** A listener on loopback is of no use to another machine, unless something forwards to it. */
   @Override
   public boolean isReachableBy(Connection client) {
-    return publicHost != null || !bind.isLoopbackAddress() || addressOf(client).isLoopbackAddress();
+    return listener.isReachableBy(client)
+        && (publicHost != null
+            || !bind.isLoopbackAddress()
+            || addressOf(client).isLoopbackAddress());
   }
 
   @Override

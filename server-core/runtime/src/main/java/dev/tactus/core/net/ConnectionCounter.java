@@ -11,19 +11,35 @@ import java.util.Map;
  * They are counted separately, because a proxy's connection is open before its client's address is
  * known. An IPv6 /64 counts as one address, since one household has all of it.
  */
-final class ConnectionCounter {
+public final class ConnectionCounter {
   private static final int IPV6_NETWORK_BYTES = 8;
 
-  private final Limits limits;
+  private final int most;
+  private final int mostPerAddress;
   private final Map<String, Integer> byAddress = new HashMap<>();
   private int total;
 
   ConnectionCounter(Limits limits) {
-    this.limits = limits;
+    this(limits.connections(), limits.connectionsPerAddress());
+  }
+
+  public ConnectionCounter(int most, int mostPerAddress) {
+    this.most = most;
+    this.mostPerAddress = mostPerAddress;
+  }
+
+  /** Counts a connection against both limits, or against neither. */
+  public synchronized boolean tryAdmit(InetAddress address) {
+    return total < most && tryCharge(address) && tryEnter();
+  }
+
+  public synchronized void release(InetAddress address) {
+    leave();
+    refund(address);
   }
 
   synchronized boolean tryEnter() {
-    if (total >= limits.connections()) {
+    if (total >= most) {
       return false;
     }
     total++;
@@ -36,7 +52,7 @@ final class ConnectionCounter {
 
   synchronized boolean tryCharge(InetAddress address) {
     if (!address.isLoopbackAddress()
-        && byAddress.getOrDefault(networkOf(address), 0) >= limits.connectionsPerAddress()) {
+        && byAddress.getOrDefault(networkOf(address), 0) >= mostPerAddress) {
       return false;
     }
     byAddress.merge(networkOf(address), 1, Integer::sum);

@@ -2,10 +2,10 @@ package dev.tactus.core.net;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tactus.core.config.ConfException;
 import dev.tactus.core.datagram.DatagramListener;
 import dev.tactus.core.datagram.Datagrams;
 import dev.tactus.core.net.udp.UdpListener;
+import dev.tactus.core.net.webtransport.WebTransportListener;
 import io.netty.channel.ChannelHandler;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,7 +32,12 @@ final class DatagramListeners {
         UdpListener udp = new UdpListener(datagrams.drops());
         yield open(endpoint, udp, true, udp::newHandler);
       }
-      default -> throw new ConfException("listeners." + endpoint.name() + " can't be served");
+      case WEBTRANSPORT -> {
+        WebTransportListener quic =
+            new WebTransportListener(endpoint, datagrams.clock(), datagrams.drops());
+        yield open(endpoint, quic, true, quic::newHandler);
+      }
+      case TCP, WEBSOCKET -> throw new IllegalArgumentException("no datagram listener");
     };
   }
 

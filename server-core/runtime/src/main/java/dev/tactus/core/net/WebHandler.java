@@ -22,11 +22,9 @@ import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A web connection's first phase: one HTTP request, which is answered or becomes a WebSocket. */
 final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
@@ -152,7 +150,8 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
   }
 
   private void upgrade(FullHttpRequest message) {
-    if (!isAllowed(message.headers().get(HttpHeaderNames.ORIGIN))) {
+    if (!new Origins(endpoint.conf.origins())
+        .allow(message.headers().get(HttpHeaderNames.ORIGIN))) {
       respond(HttpResponse.of(403, "This origin is not among the listener's origins."));
     } else if (!"13".equals(message.headers().get(HttpHeaderNames.SEC_WEBSOCKET_VERSION))) {
       respond(
@@ -180,17 +179,6 @@ final class WebHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
         channel.pipeline().context(ReadPauseHandler.class).fireChannelRead(early);
       }
     }
-  }
-
-  /**
-   * A request with no origin is allowed: only browsers send one, and only they can be made to
-   * connect by another site.
-   */
-  private boolean isAllowed(@Nullable String origin) {
-    List<String> allowed = endpoint.conf.origins();
-    return origin == null
-        || allowed.isEmpty()
-        || allowed.stream().anyMatch(one -> one.replaceFirst("/$", "").equalsIgnoreCase(origin));
   }
 
   private void respond(HttpResponse refusal) {

@@ -12,6 +12,7 @@ listeners:
   tcp: {transport: tcp, port: 15888}
   web: {transport: websocket, port: 15889}
   udp: {transport: udp}
+  webtransport: {transport: webtransport}
 limits:
   max_frame_bytes: 262144
   messages_per_second: 200

@@ -67,7 +67,7 @@ class ConfReaderTest {
         "limits:\nserver:\nplugins:\nlisteners:\ncluster:\nlog:\n",
         "limits: {}\nlisteners: {}",
         "tick_hertz:",
-        "listeners:\n  tcp:\n  web: {}\n  udp:"
+        "listeners:\n  tcp:\n  web: {}\n  udp:\n  webtransport:"
       })
   void anythingEmptyMeansTheDefaults(String yaml) {
     assertThat(parse(yaml)).isEqualTo(parse(""));
