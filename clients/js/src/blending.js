@@ -75,7 +75,7 @@ export class Blending {
   }
 
   /**
-   * A copy of the value with each blended number replaced.
+   * A copy of the value with each blended number replaced. A bare number or vector is blended.
    *
    * @param {any} value
    * @param {(number: number, path: string, mode: Mode) => number} replace
@@ -83,7 +83,7 @@ export class Blending {
    * @param {Mode} [mode]
    * @returns {any}
    */
-  map(value, replace, path = "", mode = "fixed") {
+  map(value, replace, path = "", mode = isOnlyNumbers(value) ? "linear" : "fixed") {
     if (Array.isArray(value)) {
       const ids = idsOf(value);
       return value.map((element, i) =>
@@ -158,4 +158,9 @@ function mapFields(record, replace) {
 /** @param {unknown} value */
 function isRecord(value) {
   return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+/** @param {unknown} value */
+function isOnlyNumbers(value) {
+  return [value].flat().every((part) => typeof part === "number");
 }

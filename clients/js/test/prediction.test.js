@@ -261,6 +261,17 @@ describe("an author's callbacks", () => {
     assert.ok(Number(prediction.value?.x) > Number(model.room.state?.me?.x));
   });
 
+  test("may select a bare number, which is smoothed", () => {
+    const model = new Model().perfect();
+    const prediction = model.room.predict({
+      input: () => ({ x: 1 }),
+      select: (state) => state.me?.x,
+      step: (x, input) => x + input.x,
+    });
+    model.run(1000);
+    assert.ok(stepsOf(model.run(1000, () => prediction.value)).every((x) => x > 0.15 && x < 0.25));
+  });
+
   test("may select nothing, while the inputs go on", () => {
     const model = Object.assign(new Model().perfect(), { ship: undefined });
     const prediction = fly(model);

@@ -76,7 +76,9 @@ final class Blender {
 
   /** A copy of the tree with each blended number replaced. A whole number stays whole. */
   JsonNode map(JsonNode tree, Replacer replacer) {
-    return map(tree, replacer, "", Mode.FIXED);
+    // A bare number or vector has no name to go by.
+    boolean isBare = !tree.isObject() && tree.valueStream().allMatch(JsonNode::isNumber);
+    return map(tree, replacer, "", isBare ? Mode.LINEAR : Mode.FIXED);
   }
 
   private JsonNode map(JsonNode tree, Replacer replacer, String path, Mode mode) {

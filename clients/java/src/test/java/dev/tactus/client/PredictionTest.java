@@ -261,6 +261,21 @@ class PredictionTest {
   }
 
   @Test
+  void aBareNumberIsSmoothed() {
+    Prediction<Double> mine =
+        model
+            .perfect()
+            .room
+            .predict(
+                new Predictor<>(Double.class, Steer.class)
+                    .input(() -> new Steer(1, 0))
+                    .select(state -> state.as(World.class).me().x())
+                    .step((x, steer) -> x + steer.x()));
+    model.run(1000);
+    assertThat(model.steps(1000, mine::value)).allMatch(x -> x > 0.15 && x < 0.25);
+  }
+
+  @Test
   void inputsGoOnWhileSelectFindsNothing() {
     model.perfect().ship = null;
     Prediction<Ship> mine = fly();

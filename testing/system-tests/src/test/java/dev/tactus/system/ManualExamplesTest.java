@@ -7,6 +7,7 @@ import dev.tactus.matchmaker.MatchmakerPlugin;
 import dev.tactus.testkit.TestClient;
 import dev.tactus.testkit.TestNode;
 import dev.tactus.testkit.TestRoom;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -139,14 +141,39 @@ class ManualExamplesTest {
         });
   }
 
-  /** Starts a node with the page's block of Java that declares {@code extension}, as a plugin. */
-  private void run(String page, String extension, Consumer<TestNode> check) throws Exception {
+  @Test
+  void prediction() throws Exception {
+    run(
+        "prediction.md",
+        "Tag",
+        node -> {
+          TestRoom ann = node.login("ann").joinOrCreate("tag");
+          TestRoom bob = node.login("bob").joinOrCreate("tag");
+          node.advance(Duration.ofSeconds(1));
+          IntStream.range(0, 3).forEach(each -> ann.input(Map.of("x", 99)));
+          node.advance(Duration.ofMillis(150));
+          bob.input(Map.of("shot", Map.of("x", 200, "y", 150)), (double) bob.tick() - 3);
+          bob.input(Map.of("shot", Map.of("x", 200, "y", 150)));
+          node.advance(Duration.ofSeconds(1));
+
+          JsonNode view = bob.state(JsonNode.class);
+          assertThat(view.findValues("x")).map(JsonNode::asInt).containsOnly(200, 224);
+          assertThat(view.path("hits")).map(JsonNode::asInt).containsExactly(1);
+        });
+  }
+
+  /** The page's block of Java that declares {@code extension}. */
+  static String sourceOf(String page, String extension) throws IOException {
     String text = Files.readString(TactusCommand.HOME.resolve("docs/games").resolve(page));
-    String source =
-        Stream.of(text.split("```java\n|```", -1))
-            .filter(block -> block.contains("class " + extension + " "))
-            .findFirst()
-            .orElseThrow();
+    return Stream.of(text.split("```java\n|```", -1))
+        .filter(block -> block.contains("class " + extension + " "))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Starts a node with that block as a plugin. */
+  private void run(String page, String extension, Consumer<TestNode> check) throws Exception {
+    String source = sourceOf(page, extension);
     URL[] jar = {PluginJars.plugin("example").source(source).writeTo(folder).toUri().toURL()};
 
     try (URLClassLoader classes = new URLClassLoader(jar, getClass().getClassLoader());
