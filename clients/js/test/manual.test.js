@@ -15,7 +15,10 @@ import { until } from "./support/until.js";
 // The game of tag, as docs/games/prediction.md has it.
 const manual = readFileSync(new URL("../../../docs/games/prediction.md", import.meta.url), "utf8");
 const scripts = mkdtempSync(join(tmpdir(), "tactus-manual-"));
-for (const [file, language] of Object.entries({ "rooms/tag.lua": "lua", "web/index.html": "html" })) {
+for (const [file, language] of Object.entries({
+  "rooms/tag.lua": "lua",
+  "web/index.html": "html",
+})) {
   mkdirSync(dirname(join(scripts, file)));
   writeFileSync(join(scripts, file), manual.split("```" + language)[1].split("```")[0]);
 }
@@ -44,7 +47,8 @@ test("the page steers its runner, and its shot hits what it draws", async (t) =>
   const room = await target.joinOrCreate("tag");
   const tab = await (await openWindow(t)).newPage();
   await tab.goto(`http://127.0.0.1:${server.port}/lua/`);
-  const others = () => Object.entries(room.state?.runners ?? {}).filter(([id]) => id !== target.player);
+  const others = () =>
+    Object.entries(room.state?.runners ?? {}).filter(([id]) => id !== target.player);
   await until(() => others().length === 1);
   await tab.keyboard.down("ArrowDown");
   await until(() => others()[0][1].y > 200);
@@ -61,7 +65,11 @@ for (const jsonState of [false, true]) {
   test(`inputs count once through a cut and a reload, with jsonState ${jsonState}`, async (t) => {
     const cable = await Cable.to(t, server);
     const client = await guest(t, cable, { jsonState });
-    const account = { method: "password", username: `ann-${jsonState}`, password: "a long password" };
+    const account = {
+      method: "password",
+      username: `ann-${jsonState}`,
+      password: "a long password",
+    };
     await client.link({ ...account, create: true });
     const room = await client.create("tag");
     const mine = run(room, client.player, 20);
@@ -82,6 +90,9 @@ for (const jsonState of [false, true]) {
     same.sendInput({ x: -1, y: 0 });
     await until(() => errors.length > 0 && same.pendingInputs === 0);
     assert.deepEqual(same.state.runners[`${reloaded.player}`], { x: 352, y: 150 });
-    assert.deepEqual(errors.map((error) => /** @type {any} */ (error).reason), ["internal_error"]);
+    assert.deepEqual(
+      errors.map((error) => /** @type {any} */ (error).reason),
+      ["internal_error"],
+    );
   });
 }
