@@ -7,6 +7,7 @@ import dev.tactus.example.arena.Arena.Input;
 import dev.tactus.example.arena.Arena.Options;
 import dev.tactus.example.arena.Arena.Point;
 import dev.tactus.example.arena.View.Sprite;
+import dev.tactus.testkit.TestClient;
 import dev.tactus.testkit.TestNode;
 import dev.tactus.testkit.TestRoom;
 import java.time.Duration;
@@ -24,8 +25,8 @@ class ShootingTest {
 
   private final TestNode node =
       TestNode.builder().plugin("example-arena", ArenaPlugin.class).verifyMatches().start();
-  private TestRoom ann = enter("ann");
-  private TestRoom bob = enter("bob");
+  private TestRoom ann = enter(node.login("ann"));
+  private TestRoom bob = enter(node.login("bob"));
 
   @BeforeEach
   void takePlaces() {
@@ -38,14 +39,23 @@ class ShootingTest {
   }
 
   @Test
-  void aShotHitsWhatItsShooterSawAlsoAfterACrash() {
+  void aShotHitsWhatItsShooterSaw() {
     assertThat(shootAtBobAsHeWas(3, true).hits()).containsExactly(BOB);
+  }
 
-    node.crash();
-    ann = enter("ann");
-    bob = enter("bob");
-    assertThat(shootAtBobAsHeWas(3, true).hits()).containsExactly(BOB);
-    assertThat(requireNonNull(ship(ann, ANN).shot()).number()).isEqualTo(2);
+  @Test
+  void shotsHitThroughLatencyAndLossAndAfterACrash() {
+    for (int number = 1; number <= 10; number++) {
+      if (number % 5 == 1) {
+        node.crash();
+        ann = enter(onBadNetwork("ann"));
+        bob = enter(onBadNetwork("bob"));
+      }
+      Shot shot = shootAtBobAsHeWas(1, true);
+
+      assertThat(shot.number()).isEqualTo(number);
+      assertThat(shot.hits()).containsExactly(BOB);
+    }
   }
 
   @Test
@@ -69,8 +79,14 @@ class ShootingTest {
     assertThat(requireNonNull(ship(ann, ANN).shot()).number()).isEqualTo(3);
   }
 
-  private TestRoom enter(String name) {
-    TestRoom room = node.login(name).joinOrCreate("arena", new Options(120, 0), null);
+  private TestClient onBadNetwork(String name) {
+    TestClient client = node.login(name);
+    client.setNetwork(Duration.ofMillis(150), Duration.ofMillis(20), 0.1);
+    return client;
+  }
+
+  private TestRoom enter(TestClient client) {
+    TestRoom room = client.joinOrCreate("arena", new Options(120, 0), null);
     node.advance(Duration.ofSeconds(1));
     return room;
   }
