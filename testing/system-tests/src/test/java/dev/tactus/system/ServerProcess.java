@@ -94,8 +94,13 @@ final class ServerProcess implements AutoCloseable {
 
   /** Starts the node, and doesn't wait, so that several can boot at once. */
   ServerProcess boot() throws IOException {
+    return boot("run");
+  }
+
+  /** As {@link #boot()}, with another command that runs a node. */
+  ServerProcess boot(String... command) throws IOException {
     close();
-    running = launch("run");
+    running = launch(command);
     return this;
   }
 
