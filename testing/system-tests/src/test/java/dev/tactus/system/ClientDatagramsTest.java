@@ -7,8 +7,10 @@ import dev.tactus.client.Client;
 import dev.tactus.client.Codec;
 import dev.tactus.client.Options;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,11 +34,13 @@ class ClientDatagramsTest {
   private static final int KICK_ME = 1;
   private static final int DROPPED_AS_UNKNOWN = 2;
 
+  private Path folder;
   @AutoClose private ServerProcess server;
   @AutoClose private UdpRelay relay;
 
   @BeforeAll
   void start(@TempDir Path folder) throws IOException {
+    this.folder = folder;
     relay = new UdpRelay();
     server = new ServerProcess(folder).conf(CONF).set("listeners.udp.public_port", relay.port());
     CountingPlayer.install(server.dropIn());
@@ -156,6 +160,34 @@ class ClientDatagramsTest {
             relay.repeatLastFromClient();
             assertThat(droppedAsUnknown(stranger)).isGreaterThan(before);
           });
+    }
+  }
+
+  @Test
+  void theBotsOfRecordLoadSendARecordsInputs() throws IOException {
+    String room;
+    try (CountingPlayer ann = play(tcp(), new Options(), 10)) {
+      ann.awaitInputs(10);
+      room = ann.room.id();
+    }
+    List<String> before = records();
+    String played = before.stream().filter(file -> file.contains(room)).findFirst().orElseThrow();
+    String address = "--address=127.0.0.1:" + server.tcpPort();
+
+    TactusCommand.Result load =
+        TactusCommand.run(folder, "record", "load", played, "--bots=1", "--duration=3s", address);
+
+    assertThat(load.out()).as(load.err()).containsPattern("inputs    [1-9]\\d* sent, 0 dropped");
+    assertThat(records().stream().filter(file -> !before.contains(file)))
+        .anySatisfy(
+            file ->
+                assertThat(TactusCommand.run(folder, "record", "show", file).out())
+                    .contains("input 1 1"));
+  }
+
+  private List<String> records() throws IOException {
+    try (Stream<Path> files = Files.walk(server.dataDir().resolve("records"))) {
+      return files.filter(Files::isRegularFile).map(Path::toString).toList();
     }
   }
 

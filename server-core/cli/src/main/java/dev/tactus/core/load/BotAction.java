@@ -7,7 +7,7 @@ import com.google.protobuf.ByteString;
  *
  * @param nanos the time since its script began, at the recorded speed
  * @param part which of the script's players does it
- * @param data the seat's data of a join, or the data of a message
+ * @param data the seat's data of a join, or the data of a message or an input
  */
 record BotAction(long nanos, int part, Act act, int action, String key, ByteString data) {
   /** An estimate of one action's size in the heap, without its data. */
@@ -18,6 +18,8 @@ record BotAction(long nanos, int part, Act act, int action, String key, ByteStri
     LEAVE,
     SAY_JSON,
     SAY_PROTOBUF,
+    INPUT_JSON,
+    INPUT_PROTOBUF,
     /** The data is a whole frame. */
     WRITE
   }

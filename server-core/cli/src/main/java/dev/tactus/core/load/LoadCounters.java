@@ -26,12 +26,14 @@ final class LoadCounters {
   private long succeeded;
   private long joins;
   private long unseated;
+  private long inputsSent;
+  private long inputsDropped;
 
   LoadCounters(LongSupplier clock) {
     this.clock = clock;
   }
 
-  /** Reserves capacity for one request, if any is left. The next four methods release it. */
+  /** Reserves capacity for one request, if any is left. The next five methods release it. */
   synchronized boolean begin() {
     if (underWay == MAX_UNDER_WAY) {
       count(new Report.Problem(503, "backlog"), 1);
@@ -59,6 +61,16 @@ final class LoadCounters {
   /** A message that wasn't sent, since its bot has no seat. */
   synchronized void unseated() {
     unseated++;
+    end();
+  }
+
+  /** A numbered input has no reply. */
+  synchronized void input(boolean isSent) {
+    if (isSent) {
+      inputsSent++;
+    } else {
+      inputsDropped++;
+    }
     end();
   }
 
@@ -111,6 +123,16 @@ final class LoadCounters {
 
   synchronized Report report(int bots, Duration time, Duration lag) {
     return new Report(
-        bots, time, lag, joins, sent, succeeded, unseated, Map.copyOf(errors), micros.copy());
+        bots,
+        time,
+        lag,
+        joins,
+        sent,
+        succeeded,
+        unseated,
+        inputsSent,
+        inputsDropped,
+        Map.copyOf(errors),
+        micros.copy());
   }
 }

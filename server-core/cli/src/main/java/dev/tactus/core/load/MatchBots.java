@@ -13,6 +13,7 @@ import dev.tactus.core.service.Stages;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Guests who play a Tactus match again, in a new room each time. */
@@ -60,7 +61,9 @@ final class MatchBots implements BotGroup {
     switch (action.act()) {
       case JOIN -> join(bot, action.data());
       case LEAVE -> leave(bot);
-      default -> say(bot, action, due);
+      case INPUT_JSON, INPUT_PROTOBUF ->
+          whenSeated(bot, room -> counters.input(trySendInput(room, action)));
+      default -> whenSeated(bot, room -> counters.await(request(room, action), due));
     }
   }
 
@@ -98,16 +101,14 @@ final class MatchBots implements BotGroup {
     return client.create(opening.getKind(), opening.getCode().isEmpty() ? how : how.privately());
   }
 
-  private void say(Bot bot, BotAction action, long due) {
+  private void whenSeated(Bot bot, Consumer<Room> send) {
     if (!counters.begin()) {
       return;
     }
     bot.seat =
         bot.seat.thenApply(
             seat -> {
-              seat.filter(room -> holds(bot, room))
-                  .ifPresentOrElse(
-                      room -> counters.await(request(room, action), due), counters::unseated);
+              seat.filter(room -> holds(bot, room)).ifPresentOrElse(send, counters::unseated);
               return seat;
             });
   }
@@ -120,6 +121,17 @@ final class MatchBots implements BotGroup {
       return room.request(action.action(), data, action.key().isEmpty() ? null : action.key());
     } catch (IllegalArgumentException unencodable) {
       return failedFuture(unencodable);
+    }
+  }
+
+  /** The room may no longer tick, or the codec may not be the recorded one. */
+  private static boolean trySendInput(Room room, BotAction action) {
+    byte[] bytes = action.data().toByteArray();
+    boolean isProtobuf = action.act() == BotAction.Act.INPUT_PROTOBUF;
+    try {
+      return room.sendInput(isProtobuf ? Data.protobuf(bytes) : Data.json(bytes));
+    } catch (IllegalArgumentException | IllegalStateException unsendable) {
+      return false;
     }
   }
 

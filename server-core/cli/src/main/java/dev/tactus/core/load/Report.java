@@ -16,6 +16,7 @@ import org.HdrHistogram.Histogram;
  *
  * @param lag the furthest that the bots themselves fell behind their schedule
  * @param unseated messages that were not sent, since their bot had no seat
+ * @param inputsDropped numbered inputs that a client refused, as when 128 were pending
  * @param errors of joins and of messages
  */
 public record Report(
@@ -26,6 +27,8 @@ public record Report(
     long sent,
     long succeeded,
     long unseated,
+    long inputsSent,
+    long inputsDropped,
     Map<Problem, Long> errors,
     Histogram micros) {
 
@@ -59,6 +62,7 @@ public record Report(
             sent,
             succeeded,
             unseated),
+        String.format(Locale.ROOT, "inputs    %d sent, %d dropped", inputsSent, inputsDropped),
         String.format(Locale.ROOT, "rate      %.1f a second", sent / seconds()),
         "errors    " + describe(errorsByName(), "%2$d of %1$s"),
         "latency   " + describe(latencyMillis(), "%s %.2f ms"),
@@ -70,6 +74,7 @@ public record Report(
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     json.put("bots", bots).put("seconds", seconds()).put("joins", joins).put("sent", sent);
     json.put("succeeded", succeeded).put("unseated", unseated).put("rate", sent / seconds());
+    json.put("inputs", inputsSent).put("inputs_dropped", inputsDropped);
     errorsByName().forEach(json.putObject("errors")::put);
     latencyMillis().forEach(json.putObject("latency_ms")::put);
     return json.put("lag_ms", lag.toNanos() / 1e6).toString();

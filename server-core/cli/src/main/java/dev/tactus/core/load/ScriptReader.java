@@ -150,6 +150,14 @@ public final class ScriptReader {
                     now, partOf(player), act, say.getAction(), say.getKey(), say.getData()));
           }
         }
+        case NUMBERED -> {
+          if (seated.contains(player)) {
+            Input.Numbered numbered = input.getNumbered();
+            BotAction.Act act =
+                numbered.getIsProtobuf() ? BotAction.Act.INPUT_PROTOBUF : BotAction.Act.INPUT_JSON;
+            add(new BotAction(now, partOf(player), act, numbered.getData()));
+          }
+        }
         default -> {}
       }
     }
