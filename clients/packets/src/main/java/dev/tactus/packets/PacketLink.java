@@ -38,6 +38,7 @@ public final class PacketLink {
   private long waitingSince = NEVER;
 
   private long answered;
+  private long answeredAt;
   private long delivered;
   private long latestRoundTrip = -1;
   private long roundTrip = -1;
@@ -105,6 +106,7 @@ public final class PacketLink {
       sentLoss.add(named - answered, count - delivered);
     }
     answered = named;
+    answeredAt = now - MILLISECONDS.toNanos(heldMillis);
     delivered = count;
     waitingSince = lastAwaited > named ? now : NEVER;
     if (heldMillis == MAX_HELD_MILLIS) {
@@ -113,7 +115,7 @@ public final class PacketLink {
     }
     // For a packet that has left the history, the oldest one there gives a lower bound.
     long since = sentAt[(int) (Math.max(named, sent - HISTORY + 1) % HISTORY)];
-    latestRoundTrip = Math.max(0, now - since - MILLISECONDS.toNanos(heldMillis));
+    latestRoundTrip = Math.max(0, answeredAt - since);
     roundTrip = roundTrip < 0 ? latestRoundTrip : roundTrip + (latestRoundTrip - roundTrip) / 8;
   }
 
@@ -134,6 +136,11 @@ public final class PacketLink {
   /** The newest of this side's packets that the other has named. It rises with each answer. */
   public long answered() {
     return answered;
+  }
+
+  /** When the last answer would have come, had the other side sent it at once. */
+  public long answeredAt() {
+    return answeredAt;
   }
 
   /** How many of this side's packets had arrived at the last answer. */

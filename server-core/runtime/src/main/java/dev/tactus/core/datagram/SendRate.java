@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tactus.packets.PacketLink;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A channel's congestion control. There is no limit until the round trip shows a queue, or until
@@ -11,42 +12,43 @@ import dev.tactus.packets.PacketLink;
  * again from there. It only ever refuses messages, so a client that lies gains nothing by it.
  */
 final class SendRate {
-  /** In bytes a second. Less than this can't be what clogs a path. */
-  static final double FLOOR = 4000;
+  /** Rates are in bytes a second. */
+  private static final double LOWEST_RATE = 1000;
+
+  /** Loss may be the radio's, so it alone never slows a small game. */
+  private static final double LOWEST_RATE_AT_LOSS = 8000;
 
   private static final double UNLIMITED = 1e9;
 
   /** The headers of IP, UDP and SRTP or QUIC, roughly. */
   private static final int HEADER_BYTES = 50;
 
-  private static final long QUEUE = MILLISECONDS.toNanos(60);
-  private static final long BURST = MILLISECONDS.toNanos(100);
-  private static final long LONGEST_PAUSE = SECONDS.toNanos(1);
+  /** A round trip that is this much over the lowest, and over the jitter, is a sign of a queue. */
+  private static final long QUEUE = MILLISECONDS.toNanos(50);
 
-  /** A queue must last this long, and this many answers, to be more than jitter. */
-  private static final long INTERVAL = MILLISECONDS.toNanos(200);
+  /** It is a queue once all answers have shown it for this long, and so many have. */
+  private static final long QUEUE_LASTS = MILLISECONDS.toNanos(150);
 
-  private static final int INTERVAL_ANSWERS = 4;
+  private static final int QUEUE_ANSWERS = 3;
+
+  private static final double HEAVY_LOSS = 0.25;
+  private static final long LOSS_LASTS = SECONDS.toNanos(1);
+  private static final int LOSS_PACKETS = 64;
 
   /** Answers that are further apart than this tell of an outage, and not of the path's rate. */
   private static final long OUTAGE = SECONDS.toNanos(1);
 
-  private static final double HEAVY_LOSS = 0.25;
-  private static final int LOSS_PACKETS = 64;
-  private static final double FIRST_GROWTH = 0.02;
-  private static final double FASTEST_GROWTH = 0.25;
+  private static final long BURST = MILLISECONDS.toNanos(50);
+  private static final long LONGEST_PAUSE = SECONDS.toNanos(4);
 
   /** The channel's totals at an answer. */
-  private record Mark(long time, long answered, long delivered, long bytes) {
-    double arrivedShareSince(Mark start) {
+  private record Totals(long time, long answered, long delivered, long bytes) {
+    double arrivedShareSince(Totals start) {
       return Math.min(1, (double) (delivered - start.delivered) / (answered - start.answered));
     }
 
-    double deliveredRateSince(Mark start) {
-      return (bytes - start.bytes)
-          * arrivedShareSince(start)
-          * 1e9
-          / Math.max(1, time - start.time);
+    double deliveredRateSince(Totals start) {
+      return (bytes - start.bytes) * arrivedShareSince(start) * 1e9 / (time - start.time);
     }
   }
 
@@ -57,24 +59,27 @@ final class SendRate {
 
   private long bytesSent;
   private double rate = UNLIMITED;
-  private double growth = FIRST_GROWTH;
 
   /** When the path will have carried all that it has been given. */
   private long freeAt;
 
+  private long baseRoundTrip = Long.MAX_VALUE;
+  private long lastRoundTrip;
+  private long jitter = MILLISECONDS.toNanos(10);
+  private long lastAnswerAt;
+
+  private @Nullable Totals queueStart;
+  private int queueAnswers;
+  private @Nullable Totals lossStart;
+
   /** Answers up to this packet tell of the time before the last cut. */
   private long lastBeforeCut;
 
-  private long baseRoundTrip = Long.MAX_VALUE;
-  private long lastRoundTrip;
-  private long jitter;
-  private long roundTripAtCut = -1;
-  private long lastAnswerAt;
+  /** The queue that the last cut should have drained, until the next answer; otherwise 0. */
+  private long queueAtCut;
 
-  private Mark interval = new Mark(0, 0, 0, 0);
-  private Mark lossWindow = interval;
-  private int answers = -1;
-  private long lowestRoundTrip;
+  private double rateBeforeCut;
+  private double secondsSinceCut;
 
   SendRate(PacketLink link) {
     this.link = link;
@@ -97,75 +102,92 @@ final class SendRate {
 
   void onAnswer(long now) {
     long roundTrip = link.latestRoundTrip();
+    long elapsed = Math.min(now - lastAnswerAt, OUTAGE);
+    lastAnswerAt = now;
     if (roundTrip < 0 || link.answered() <= lastBeforeCut) {
       return;
     }
-    baseRoundTrip = Math.min(baseRoundTrip, roundTrip);
-    if (answers < 0 || now - lastAnswerAt > OUTAGE) {
-      startInterval(mark(now));
-      lossWindow = interval;
-    } else {
-      // A queue that grows only raises the round trip, so the falls are what measures jitter.
-      jitter += (Math.max(0, lastRoundTrip - roundTrip) - jitter) / 16;
-      lowestRoundTrip = Math.min(lowestRoundTrip, roundTrip);
-      if (++answers >= INTERVAL_ANSWERS && now - interval.time >= INTERVAL) {
-        endInterval(mark(now));
-      }
+    if (elapsed == OUTAGE) {
+      queueStart = null;
+      lossStart = null;
     }
+    // A queue that grows only raises the round trip, so the falls are what measures jitter.
+    jitter += (Math.max(0, lastRoundTrip - roundTrip) - jitter) / 32;
     lastRoundTrip = roundTrip;
-    lastAnswerAt = now;
-  }
-
-  private Mark mark(long now) {
-    long oldest = link.sent() - PacketLink.HISTORY + 1;
-    long known = Math.max(link.answered(), oldest);
-    long bytes = bytesUpTo[(int) (known % PacketLink.HISTORY)];
-    // Packets that have left the history are taken to be as long as those in it.
-    bytes -= (known - link.answered()) * (bytesSent - bytes) / PacketLink.HISTORY;
-    return new Mark(now, link.answered(), link.delivered(), bytes);
-  }
-
-  private void startInterval(Mark start) {
-    interval = start;
-    answers = 0;
-    lowestRoundTrip = Long.MAX_VALUE;
-  }
-
-  private void endInterval(Mark end) {
-    if (roundTripAtCut >= 0 && Math.abs(lowestRoundTrip - roundTripAtCut) < QUEUE / 2 + jitter) {
-      // The cut changed nothing, so the delay is a longer route or another's queue.
-      baseRoundTrip = lowestRoundTrip;
-      growth = FASTEST_GROWTH;
+    baseRoundTrip = Math.min(baseRoundTrip, roundTrip);
+    if (queueAtCut > 0 && roundTrip - baseRoundTrip > queueAtCut * 3 / 4) {
+      // The cut didn't help, so the delay is a longer route or another's queue.
+      baseRoundTrip = roundTrip;
+      // A slow path takes long over even one packet. There the rate was nearly right already.
+      rate = rateBeforeCut > 1.5 * rate ? rateBeforeCut : rate;
     }
-    roundTripAtCut = -1;
-    if (lowestRoundTrip - baseRoundTrip > QUEUE + 4 * jitter) {
-      cut(0.85 * end.deliveredRateSince(interval));
-      roundTripAtCut = lowestRoundTrip;
-      pauseToDrain(end);
+    queueAtCut = 0;
+    if (cutAtHeavyLoss()) {
       return;
     }
-    if (end.answered - lossWindow.answered >= LOSS_PACKETS) {
-      if (end.arrivedShareSince(lossWindow) < 1 - HEAVY_LOSS) {
-        cut(end.deliveredRateSince(lossWindow));
-        return;
-      }
-      lossWindow = end;
+    if (roundTrip - baseRoundTrip > QUEUE + 5 * jitter) {
+      onSignOfQueue(roundTrip, now);
+    } else {
+      queueStart = null;
+      grow(elapsed / 1e9);
     }
-    rate = Math.min(UNLIMITED, rate * (1 + growth));
-    growth = Math.min(FASTEST_GROWTH, growth * 1.5);
-    startInterval(end);
+  }
+
+  /** The rate stays near what the path has carried for some seconds, and then leaves it fast. */
+  private void grow(double seconds) {
+    secondsSinceCut += seconds;
+    double perSecond = Math.min(1, 0.04 * (1 + secondsSinceCut));
+    rate = Math.min(UNLIMITED, rate * (1 + perSecond * seconds));
+  }
+
+  private void onSignOfQueue(long roundTrip, long now) {
+    if (queueStart == null) {
+      queueStart = totals();
+      queueAnswers = 0;
+    }
+    Totals start = queueStart;
+    Totals end = totals();
+    if (++queueAnswers < QUEUE_ANSWERS || end.time - start.time < QUEUE_LASTS) {
+      return;
+    }
+    rateBeforeCut = rate;
+    cut(Math.max(LOWEST_RATE, 0.9 * end.deliveredRateSince(start)));
+    double inFlight = (bytesSent - end.bytes) * end.arrivedShareSince(start);
+    long drained = end.time + (long) (inFlight * 1e9 / rate) - baseRoundTrip;
+    freeAt = Math.max(freeAt, Math.min(drained, now + LONGEST_PAUSE));
+    queueAtCut = drained < now + LONGEST_PAUSE ? roundTrip - baseRoundTrip : 0;
+  }
+
+  private boolean cutAtHeavyLoss() {
+    Totals start = lossStart;
+    if (start == null) {
+      lossStart = totals();
+    } else if (link.answered() - start.answered >= LOSS_PACKETS
+        && link.answeredAt() - start.time >= LOSS_LASTS) {
+      Totals end = totals();
+      lossStart = end;
+      if (end.arrivedShareSince(start) < 1 - HEAVY_LOSS) {
+        cut(Math.max(LOWEST_RATE_AT_LOSS, end.deliveredRateSince(start)));
+        return true;
+      }
+    }
+    return false;
   }
 
   private void cut(double to) {
-    rate = Math.max(FLOOR, Math.min(rate, to));
-    growth = FIRST_GROWTH;
+    rate = Math.min(rate, to);
+    secondsSinceCut = 0;
     lastBeforeCut = link.sent();
-    answers = -1;
+    lastRoundTrip = 0;
+    queueStart = null;
+    lossStart = null;
   }
 
-  private void pauseToDrain(Mark end) {
-    double inFlight = (bytesSent - end.bytes) * end.arrivedShareSince(interval);
-    long queue = (long) (inFlight * 1e9 / rate) - baseRoundTrip;
-    freeAt = Math.max(freeAt, end.time + Math.min(queue, LONGEST_PAUSE));
+  private Totals totals() {
+    long known = Math.max(link.answered(), link.sent() - PacketLink.HISTORY + 1);
+    long bytes = bytesUpTo[(int) (known % PacketLink.HISTORY)];
+    // Packets that have left the history are taken to be as long as those in it.
+    bytes -= (known - link.answered()) * (bytesSent - bytes) / PacketLink.HISTORY;
+    return new Totals(link.answeredAt(), link.answered(), link.delivered(), bytes);
   }
 }
