@@ -2,6 +2,7 @@ package dev.tactus.core.datagram;
 
 import dev.tactus.packets.Fragments;
 import dev.tactus.packets.Packets;
+import org.jspecify.annotations.Nullable;
 
 /** One client's datagrams, from the making of its ticket on. Safe on any thread. */
 public interface DatagramChannel {
@@ -22,8 +23,8 @@ public interface DatagramChannel {
 
   /** Hears a channel's events on its thread, while the channel holds no lock. */
   interface Handler {
-    /** Returns false for a message that is malformed, which the channel counts. */
-    boolean onMessage(byte[] message);
+    /** Returns null, or else why it has dropped the message, which the channel counts. */
+    Drops.@Nullable Reason onMessage(byte[] message);
 
     /** Datagrams have begun to flow, or have stopped. */
     void onFlowing(boolean isFlowing);

@@ -143,10 +143,9 @@ final class PacketExchange {
     }
     while (packet.hasRemaining() && !isClosed) {
       byte[] message = Packets.nextMessage(packet);
-      if (!messageRate.tryTake(now)) {
-        drops.count(Reason.OVER_RATE);
-      } else if (!handler.onMessage(message)) {
-        drops.count(Reason.MALFORMED);
+      Reason dropped = messageRate.tryTake(now) ? handler.onMessage(message) : Reason.OVER_RATE;
+      if (dropped != null) {
+        drops.count(dropped);
       }
     }
   }

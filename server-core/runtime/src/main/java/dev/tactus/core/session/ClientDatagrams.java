@@ -2,9 +2,11 @@ package dev.tactus.core.session;
 
 import dev.tactus.api.TactusException;
 import dev.tactus.core.datagram.DatagramChannel;
+import dev.tactus.core.datagram.Drops.Reason;
 import dev.tactus.core.timer.RateLimit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The datagram channel of one connection's session, from its ticket to its end. Safe on any thread.
@@ -64,19 +66,21 @@ final class ClientDatagrams implements DatagramChannel.Handler {
   }
 
   @Override
-  public boolean onMessage(byte[] message) {
-    // Acknowledgements need no limit, since each state counts only once.
-    if (!BinaryMessages.isFromClient(message)
-        || (message[0] != Protocol.ACKNOWLEDGEMENT && !inputRate.tryTake(gateway.clock.nanos()))) {
-      return false;
+  public @Nullable Reason onMessage(byte[] message) {
+    if (!BinaryMessages.isFromClient(message)) {
+      return Reason.MALFORMED;
+    }
+    // Acknowledgements come as often as states do, so only the channel's own limit holds for them.
+    if (message[0] != Protocol.ACKNOWLEDGEMENT && !inputRate.tryTake(gateway.clock.nanos())) {
+      return Reason.OVER_RATE;
     }
     try {
       if (!isClosed) {
         BinaryMessages.deliver(message, client, session, gateway.rooms);
       }
-      return true;
+      return null;
     } catch (IOException malformed) {
-      return false;
+      return Reason.MALFORMED;
     }
   }
 

@@ -142,9 +142,9 @@ final class VirtualChannel implements PacketPath, DatagramChannel.Handler {
   }
 
   @Override
-  public boolean onMessage(byte[] message) {
+  public Drops.Reason onMessage(byte[] message) {
     heard.add(message);
-    return message[0] != 0;
+    return message[0] == 0 ? Drops.Reason.MALFORMED : null;
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.datagram.DatagramChannel;
 import dev.tactus.core.datagram.Datagrams;
+import dev.tactus.core.datagram.Drops;
 import dev.tactus.core.service.Simulation;
 import dev.tactus.packets.Srtp;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -280,9 +281,10 @@ class UdpListenerTest implements DatagramChannel.Handler {
   }
 
   @Override
-  public boolean onMessage(byte[] message) {
+  public Drops.Reason onMessage(byte[] message) {
     threads.add(Thread.currentThread());
-    return heard.add(message);
+    heard.add(message);
+    return null;
   }
 
   @Override
