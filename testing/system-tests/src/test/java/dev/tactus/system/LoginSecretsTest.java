@@ -29,6 +29,7 @@ class LoginSecretsTest {
   private static final int LOGIN = 2;
   private static final int RESUME = 3;
   private static final int LINK = 5;
+  private static final int TICKET = 6;
   private static final String DEVICE = "DeviceSecretOfTheGuest";
   private static final String PASSWORD = "PasswordOfTheAccount";
   private static final String MISTAKEN = "SecretInABadRequest";
@@ -56,6 +57,7 @@ class LoginSecretsTest {
       JsonNode welcome;
       try (WireClient client = WireClient.pack(server.tcpPort())) {
         welcome = logInEveryWay(client);
+        takeTicket(client);
         for (String data : BAD_DATA) {
           sendBadRequests(client, data);
           // One connection may not make all these errors before its login.
@@ -110,6 +112,12 @@ class LoginSecretsTest {
     assertThat(outcome(reply)).isEqualTo("200");
     secrets.add(reply.at("/data/resume").asText().split("\\.", -1)[1]);
     return reply.path("data");
+  }
+
+  private void takeTicket(WireClient client) throws IOException {
+    JsonNode ticket = client.request(SESSION, TICKET, Map.of("transport", "udp")).path("data");
+    secrets.add(ticket.required("client_key").asText());
+    secrets.add(ticket.required("server_key").asText());
   }
 
   private static void sendBadRequests(WireClient client, String data) throws IOException {

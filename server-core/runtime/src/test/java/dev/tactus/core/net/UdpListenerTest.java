@@ -28,6 +28,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -50,10 +51,12 @@ class UdpListenerTest implements DatagramChannel.Handler {
   private final List<byte[]> heard = new CopyOnWriteArrayList<>();
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
   private volatile boolean isFlowing;
+  private volatile CompletableFuture<Void> mayHear = CompletableFuture.completedFuture(null);
   private DatagramChannel channel;
 
   @AfterEach
   void stop() {
+    mayHear.complete(null);
     sockets.forEach(DatagramSocket::close);
     listeners.close();
     loops.close();
@@ -206,6 +209,21 @@ class UdpListenerTest implements DatagramChannel.Handler {
     assertThat(threads).hasSizeGreaterThan(1);
   }
 
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void onlySoManyPacketsWaitForAChannelsThread() throws IOException {
+    UdpClient client = listenAndTakeTicket();
+    DatagramSocket socket = socket();
+    client.open(socket);
+    mayHear = new CompletableFuture<>();
+    client.send(socket, client.packet(INPUT));
+    await().until(() -> heard.size() == 1);
+    for (int i = 0; i < 200; i++) {
+      client.send(socket(), client.packet(INPUT));
+    }
+    await().until(() -> dropped("over_rate") > 0);
+  }
+
   /** Only Linux has all of 127.0.0.0/8. The routing table would answer from 127.0.0.1. */
   @Test
   @EnabledOnOs(OS.LINUX)
@@ -284,6 +302,7 @@ class UdpListenerTest implements DatagramChannel.Handler {
   public Drops.Reason onMessage(byte[] message) {
     threads.add(Thread.currentThread());
     heard.add(message);
+    mayHear.join();
     return null;
   }
 
