@@ -368,10 +368,13 @@ test("the name box lets go of the keys, and keeps only a name that can join", as
   await tab.locator("#scores li.own", { hasText: "x".repeat(16) }).waitFor();
 });
 
-test("a tab can watch without a ship", async (t) => {
+test("a tab can watch without a ship, and then play", async (t) => {
   const player = await guest(t, server);
   await player.joinOrCreate("arena");
   const tab = await (await newWindow(t))(server, "watch");
   assert.equal(await tab.locator("#scores li.own").count(), 0);
   assert.equal(await tab.isVisible("#name"), false);
+
+  await tab.goto(tab.url().replace("?watch", ""));
+  await tab.locator("#scores li.own").waitFor();
 });
