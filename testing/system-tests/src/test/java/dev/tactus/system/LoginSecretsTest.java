@@ -88,6 +88,7 @@ class LoginSecretsTest {
 
   private ServerProcess loudServer() throws IOException {
     return new ServerProcess(folder)
+        .set("listeners.udp.transport", "udp")
         .set("debug", true)
         .set("log.level", "trace")
         .set("log.levels", "{traffic: trace, net: trace}")

@@ -6,7 +6,6 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
@@ -30,12 +29,6 @@ final class DatagramSockets {
   /** For how many of the machine's addresses a wildcard listener has sockets of their own. */
   static final int MAX_ADDRESSES = 256;
 
-  /**
-   * More than any datagram that is allowed, so that one which is cut off here is still too long.
-   */
-  private static final int SLOT_BYTES = 1536;
-
-  private static final int SLOTS_PER_READ = 16;
   private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(128 << 10, 256 << 10);
 
   private final ChannelGroup sockets =
@@ -96,13 +89,10 @@ final class DatagramSockets {
             .option(ChannelOption.SO_RCVBUF, 4 << 20)
             .option(ChannelOption.SO_SNDBUF, 1 << 20)
             .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT)
+            .option(ChannelOption.RECVBUF_ALLOCATOR, new DatagramReads(isEpoll ? 16 : 1))
             .handler(handlers.get());
     if (isEpoll) {
-      socket
-          .option(EpollChannelOption.MAX_DATAGRAM_PAYLOAD_SIZE, SLOT_BYTES)
-          .option(
-              ChannelOption.RECVBUF_ALLOCATOR,
-              new FixedRecvByteBufAllocator(SLOTS_PER_READ * SLOT_BYTES));
+      socket.option(EpollChannelOption.MAX_DATAGRAM_PAYLOAD_SIZE, DatagramReads.SLOT_BYTES);
     }
     ChannelFuture bound = socket.bind(at);
     if (bound.channel().isOpen()) {
