@@ -14,8 +14,10 @@ import dev.tactus.core.session.Protocol;
 import dev.tactus.core.session.PushMessage;
 import dev.tactus.core.value.Values;
 import io.fabric8.zjsonpatch.JsonPatch;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -69,6 +71,7 @@ class BudgetedViewTest {
     ToDoubleFunction<Thing> weight = thing -> 1;
     Weights weights;
     View source;
+    View sent;
     long versions;
     long round;
     long seen;
@@ -101,6 +104,7 @@ class BudgetedViewTest {
         return 0;
       }
       PushMessage push = view.since(seen, isBinary);
+      sent = view;
       seen = view.version();
       if (isBinary) {
         state = decoder.read(push.stateFrame()).state();
@@ -372,5 +376,40 @@ class BudgetedViewTest {
             "trail", List.of(List.of(1, 2), List.of(3, 4))));
 
     assertThat(table.state).isEqualTo(table.shown);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"500, 0", "40, 40"})
+  void onDatagramsTheUnacknowledgedChangesCountAgainstTheBudget(int count, int upToDate) {
+    Table table = new Table(400, true);
+    Deque<Version> inFlight = new ArrayDeque<>();
+    List<Integer> sizes = new ArrayList<>();
+    for (int tick = 1; tick <= 300; tick++) {
+      int at = tick;
+      table.show(new World(tick, things(count, id -> Thing.of(id, at))));
+      inFlight.add(table.sent.current());
+      if (inFlight.size() > 4) {
+        int bytes = table.sent.forDatagram(inFlight.remove()).stateFrame().length;
+        table.budgeted.onSentAsDatagram(bytes);
+        sizes.add(bytes);
+      }
+    }
+    List<Integer> settled = sizes.subList(50, sizes.size());
+    assertThat(settled.stream().mapToInt(size -> size).average().orElseThrow())
+        .isBetween(100.0, 400.0);
+    assertThat(Collections.max(settled)).isLessThan(500);
+    assertThat(Collections.frequency(table.ticks().values(), 300)).isGreaterThanOrEqualTo(upToDate);
+  }
+
+  @Test
+  void aClientThatIsOwedAFrameGetsOneWithNoChange() {
+    Table table = new Table(400, true);
+    table.show(things(3, id -> Thing.of(id, 1)));
+    assertThat(table.standStill()).isZero();
+
+    table.budgeted.requireFrame();
+
+    assertThat(table.standStill()).isPositive();
+    assertThat(table.standStill()).isZero();
   }
 }

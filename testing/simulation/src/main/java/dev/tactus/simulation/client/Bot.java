@@ -65,6 +65,7 @@ public final class Bot {
   }
 
   public void start() {
+    client.sendInputs();
     client.connectAnywhere();
     act();
   }

@@ -52,7 +52,8 @@ public final class Client {
   private final Set<Pending> unanswered = new LinkedHashSet<>();
   private final Map<Integer, Pending> byIndex = new HashMap<>();
   private @Nullable ClientLink link;
-  private StateDecoder states = new StateDecoder();
+  private @Nullable RoomTraffic traffic;
+  private boolean sendsInputs;
   private boolean isWelcomed;
   private JsonNode roomInfo = JSON.missingNode();
   private long connectedAt;
@@ -73,7 +74,7 @@ public final class Client {
     disconnect();
     events.log(() -> name + " connects to " + gate);
     link = new ClientLink(gate, events, this::receive, this::reconnectSoon);
-    states = new StateDecoder();
+    traffic = new RoomTraffic(name, link, events, seats);
     connectedAt = events.nanos();
     // A third of the connections take JSON, so a player may change forms at a resume.
     int deltas = (name.hashCode() + lastIndex) % 3 == 0 ? 0 : Protocol.DELTAS;
@@ -98,6 +99,11 @@ public final class Client {
     }
   }
 
+  /** From its next connection on, it sends inputs to rooms that tick, and mostly has datagrams. */
+  void sendInputs() {
+    sendsInputs = true;
+  }
+
   public void connectAnywhere() {
     connect(events.pick(cluster.hostsWith(Conf.Role.GATE)));
   }
@@ -110,6 +116,7 @@ public final class Client {
   /** Drops the connection, and stays away until {@link #connect}. */
   public void disconnect() {
     Optional.ofNullable(link).ifPresent(ClientLink::abandon);
+    Optional.ofNullable(traffic).ifPresent(RoomTraffic::close);
     link = null;
     isWelcomed = false;
     byIndex.clear();
@@ -118,6 +125,7 @@ public final class Client {
   /** Hears no more from the gate, which takes the connection to be alive. */
   public void goDeaf() {
     requireNonNull(link).goDeaf();
+    requireNonNull(traffic).close();
   }
 
   private void reconnectSoon() {
@@ -184,24 +192,9 @@ public final class Client {
     }
   }
 
-  private void receiveState(byte[] frame) {
-    try {
-      StateDecoder.Update update = states.read(frame);
-      events.log(() -> name + " < " + update);
-      if (update == null) {
-        // This client forgets no channel, so every delta must fit.
-        events.fail(name + " gets a delta before its whole state");
-      } else {
-        seats.onState(update);
-      }
-    } catch (IllegalArgumentException bad) {
-      events.fail(name + " gets a bad state frame: " + bad.getMessage());
-    }
-  }
-
   private void receive(byte[] frame) {
     if (StateDecoder.isStateFrame(frame)) {
-      receiveState(frame);
+      requireNonNull(traffic).onFrame(frame);
       return;
     }
     events.log(() -> name + " < " + new String(frame, UTF_8));
@@ -219,7 +212,10 @@ public final class Client {
         new Reply(
             envelope.path("code").asInt(), envelope.path("reason").asText(), envelope.path("data"));
     if (envelope.path("type").asInt() == Protocol.SESSION) {
-      onWelcome(reply, envelope.path("action").asInt() == Protocol.LOGIN);
+      int action = envelope.path("action").asInt();
+      if (action != Protocol.OPEN_DATAGRAMS) {
+        onWelcome(reply, action == Protocol.LOGIN);
+      }
       return;
     }
     Pending request =
@@ -255,6 +251,25 @@ public final class Client {
     lastSeq = isAfresh ? 0 : lastSeq;
     seats.onWelcome(reply.data().path("rooms"), isAfresh);
     unanswered.forEach(this::send);
+    if (sendsInputs) {
+      beginInputs(requireNonNull(traffic), reply.data().path("player").asText());
+    }
+  }
+
+  private void beginInputs(RoomTraffic rooms, String player) {
+    rooms.sendInputsAs(player);
+    if (!events.oneIn(4)) {
+      String transport = name + " " + lastIndex;
+      rooms.offerDatagrams(transport);
+      write(
+          new Envelope(
+              Protocol.SESSION,
+              Protocol.OPEN_DATAGRAMS,
+              0,
+              null,
+              null,
+              Map.of("transport", transport)));
+    }
   }
 
   private void onPush(JsonNode envelope) {
@@ -267,6 +282,10 @@ public final class Client {
           envelope.path("type").asInt(),
           envelope.path("action").asInt(),
           envelope.path("data"));
+    }
+    if (envelope.path("type").asInt() == Protocol.ROOMS && envelope.path("data").has("tick")) {
+      requireNonNull(traffic)
+          .onProgress(envelope.path("room").asText(), envelope.path("data").path("input").asLong());
     }
     if (envelope.path("type").asInt() == Protocol.ROOMS
         && envelope.path("action").asInt() == Protocol.CLOSED

@@ -194,11 +194,15 @@ public final class Seats {
   private static Board boardIn(JsonNode json) {
     List<String> entries = new ArrayList<>();
     json.path("entries").forEach(entry -> entries.add(entry.asText()));
+    Map<String, Long> inputs = new TreeMap<>();
+    json.path("inputs").forEachEntry((player, count) -> inputs.put(player, count.asLong()));
     return new Board(
         json.path("name").asText(),
         json.path("build").asInt(),
         json.path("ticks").asLong(),
         entries,
+        inputs,
+        json.path("ticksSeen").asLong(),
         json.path("checksum").asInt());
   }
 

@@ -61,6 +61,12 @@ public final class MatchChecks {
     of(room).authors.putIfAbsent(entry, new Author(node, backend.leaseHolder(node)));
   }
 
+  void onInput(String room, long expected, long number) {
+    if (number != expected) {
+      events.fail("room " + room + " applies input " + number + " in place of " + expected);
+    }
+  }
+
   void onClosing(String room) {
     of(room).isClosing = true;
   }

@@ -70,7 +70,10 @@ public final class TestGame implements RoomProvider, ServiceProvider {
     return RoomType.of(
             name,
             Options.class,
-            (room, options) -> new TestRoom(room, options, build, checks.matches))
+            (room, options) -> {
+              TestRoom game = new TestRoom(room, options, build, checks.matches);
+              return name.equals(RACE) ? game.withInputs() : game;
+            })
         .reportTo(Bank.NAME);
   }
 

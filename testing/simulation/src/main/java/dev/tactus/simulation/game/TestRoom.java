@@ -6,6 +6,8 @@ import dev.tactus.api.room.RoomContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A match that writes down all that happens in it, pays a reward for each move, and finishes after
@@ -25,7 +27,9 @@ final class TestRoom implements Room {
   private final int build;
   private final MatchChecks checks;
   private final List<String> entries = new ArrayList<>();
+  private final Map<String, Long> inputs = new TreeMap<>();
   private long ticks;
+  private long ticksSeen;
 
   TestRoom(RoomContext room, TestGame.Options options, int build, MatchChecks checks) {
     this.room = room;
@@ -45,13 +49,28 @@ final class TestRoom implements Room {
     return "reward " + room + " " + move;
   }
 
+  /** For a kind that ticks. */
+  TestRoom withInputs() {
+    room.rewind(Duration.ofSeconds(1), "ticks");
+    room.onInput(Long.class, this::onInput);
+    return this;
+  }
+
+  /** Each input's data is its own number. */
+  private void onInput(Player player, long number) {
+    checks.onInput(room.id(), inputs.merge(player.id(), 1L, Long::sum), number);
+    ticksSeen += room.seenBy(player, Board.class).ticks();
+  }
+
   private Board board() {
-    return Board.of(options.name(), build, ticks, entries);
+    return Board.of(options.name(), build, ticks, entries, inputs, ticksSeen);
   }
 
   private void restore(Board saved) {
     entries.addAll(saved.entries());
     ticks = saved.ticks();
+    inputs.putAll(saved.inputs());
+    ticksSeen = saved.ticksSeen();
   }
 
   private Board.Entry move(Player player, String name) {
@@ -83,6 +102,7 @@ final class TestRoom implements Room {
 
   @Override
   public void onLeave(Player player) {
+    inputs.remove(player.id());
     write(LEFT + player.id());
   }
 
