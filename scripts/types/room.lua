@@ -20,6 +20,8 @@
 ---@field assets? table<string, string> By name, paths in `script_dir`.
 ---@field precision? table<string, number> By the name of a field, the step that its floats are rounded to in views.
 ---@field budget? integer The bytes of state for each client and tick.
+---@field rewind? number The seconds of views that are kept for `seen_by`, up to 2.
+---@field blended? string[] The fields that `seen_by` interpolates, if not x, y and z.
 ---@field actions? table<integer, fun(room: tactus.Room, player: string, data: any): any>
 ---@field messages? table<string, fun(room: tactus.Room, data: any)>
 ---@field results? table<string, fun(room: tactus.Room, result: tactus.Result)>
@@ -29,6 +31,7 @@
 ---@field on_drop? fun(room: tactus.Room, player: string)
 ---@field on_reconnect? fun(room: tactus.Room, player: string)
 ---@field on_leave? fun(room: tactus.Room, player: string)
+---@field on_input? fun(room: tactus.Room, player: string, input: any) At most one a tick for each player.
 ---@field on_tick? fun(room: tactus.Room)
 ---@field on_close? fun(room: tactus.Room, reason: string)
 ---@field view? fun(room: tactus.Room): table
@@ -49,6 +52,7 @@
 ---@field is_connected fun(self: self, player: string): boolean
 ---@field seat fun(self: self, player: string): any What `admit` or a reservation gave, or else the join's data.
 ---@field round_trip fun(self: self, player: string): number
+---@field seen_by fun(self: self, player: string): table Their view as it was on their screen when they acted.
 ---@field send fun(self: self, player: string, action: integer, data?: any)
 ---@field broadcast fun(self: self, action: integer, data?: any, ...: string) To all but the players named.
 ---@field send_transient fun(self: self, player: string, action: integer, data?: any) A slow client misses it.

@@ -187,10 +187,9 @@ class InputsTest extends RoomFixture {
   @Test
   void aRoomWithNoViewStillTellsProgress() {
     start(kind(room -> room.onInput(Step.class, (player, step) -> {})).tickHertz(20));
-    TestClient ann = login("ann");
-    TestRoom room = ann.joinOrCreate("game");
+    TestRoom room = login("ann").joinOrCreate("game");
 
-    ann.sendOnConnection(run(room, 1, by(1)));
+    room.input(new Step(1));
     node.advance(ms(50));
 
     assertThat(room.lastInput()).isEqualTo(1);

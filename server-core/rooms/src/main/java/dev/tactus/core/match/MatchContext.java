@@ -95,6 +95,7 @@ final class MatchContext implements ScriptedRoomContext {
   @Override
   public <T> void onInput(Class<T> dataType, BiConsumer<Player, T> handler) {
     registering(handler).inputs.setHandler(dataType, handler);
+    match.views.isRequired = true;
   }
 
   @Override

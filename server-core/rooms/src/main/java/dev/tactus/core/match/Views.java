@@ -44,6 +44,11 @@ final class Views {
   @Nullable ViewWeights weights;
   @Nullable ViewHistory history;
 
+  /**
+   * A client sends inputs only once it has a state, so a room that takes them always has a view.
+   */
+  boolean isRequired;
+
   Views(Values values, Outbox outbox, LongSupplier tick) {
     this.tick = tick;
     this.values = values;
@@ -60,6 +65,8 @@ final class Views {
     }
     if (shared != null) {
       capture(null, shared, own == null ? players : List.of(), report);
+    } else if (own == null && isRequired) {
+      capture(null, Map::of, players, report);
     }
     Function<Player, ?> viewOf = own;
     if (viewOf != null) {

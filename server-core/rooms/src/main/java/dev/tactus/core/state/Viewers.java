@@ -185,11 +185,8 @@ public final class Viewers {
     viewer.input = input;
     viewer.waiting = waiting;
     View view = viewOf(viewer);
-    if (view == null || view.current().tick() != tick) {
-      show(
-          tick,
-          seesShared(viewer) ? null : player,
-          view == null ? new Capture(Capture.Null.NULL) : view.state());
+    if (view != null && view.current().tick() != tick) {
+      show(tick, seesShared(viewer) ? null : player, view.state());
     }
   }
 
