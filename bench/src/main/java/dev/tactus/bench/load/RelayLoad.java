@@ -2,10 +2,7 @@ package dev.tactus.bench.load;
 
 import dev.tactus.bench.plugin.Relay;
 import java.io.IOException;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -13,53 +10,55 @@ import java.util.stream.LongStream;
 public final class RelayLoad implements TickLoad {
   private static final long MOVE_NANOS = 100_000_000;
   private static final long TICK_NANOS = 1_000_000_000 / Relay.HERTZ;
-  private static final int JOINS_AT_ONCE = 100;
   private static final int MOST_MOVES_BEHIND = 20;
 
-  private static final class Member {
+  private final class Member implements Seats.Player {
     final WebSocketLine line;
     final RelayView view;
     long loggedInAt = Long.MAX_VALUE;
-    long heardAt;
+    private long heardAt;
 
     Member(WebSocketLine line, RelayView view) {
       this.line = line;
       this.view = view;
     }
+
+    @Override
+    public WebSocketLine line() {
+      return line;
+    }
+
+    @Override
+    public boolean isSeated() {
+      return view.isSeated();
+    }
+
+    @Override
+    public void onMessage(String message, long nanos) throws IOException {
+      if (!isSeated() && RoomProtocol.isSuccess(message)) {
+        loggedInAt = Math.min(loggedInAt, nanos);
+        return;
+      }
+      view.check(protocol.digitsOf(message));
+      jitters.add(Math.abs(nanos - heardAt - TICK_NANOS));
+      heardAt = nanos;
+      broadcasts++;
+    }
   }
 
-  private final Selector selector = Selector.open();
-  private final List<Member> members = new ArrayList<>();
+  private final Seats<Member> seats = new Seats<>();
+  private final List<Member> members = seats.players();
   private final RoomProtocol protocol;
+  private LongStream.Builder jitters = LongStream.builder();
   private int nextToMove;
   private long broadcasts;
 
   public RelayLoad(RoomProtocol protocol, int port, int players) throws IOException {
     this.protocol = protocol;
     for (int i = 0; i < players; i++) {
-      Member member = new Member(protocol.join(port, Relay.KIND, i), new RelayView(i));
-      members.add(member);
-      member.line.register(selector, member);
-      selector.selectNow(); // A login's reply is timed, so it must not wait to be read.
-      hear(LongStream.builder());
-      if (i >= JOINS_AT_ONCE) {
-        awaitSeat(members.get(i - JOINS_AT_ONCE));
-      }
+      seats.add(new Member(protocol.join(port, Relay.KIND, i), new RelayView(i)));
     }
-    for (Member member : members) {
-      awaitSeat(member);
-    }
-  }
-
-  private void awaitSeat(Member member) throws IOException {
-    long began = System.nanoTime();
-    while (!member.view.isSeated()) {
-      if (Duration.ofNanos(System.nanoTime() - began).toMillis() > Wire.PATIENCE_MILLIS) {
-        throw new IOException("a player never got a broadcast");
-      }
-      selector.select(1);
-      hear(LongStream.builder());
-    }
+    seats.awaitAllSeated();
   }
 
   /**
@@ -69,7 +68,7 @@ public final class RelayLoad implements TickLoad {
    */
   @Override
   public Spell play(Duration time) throws IOException {
-    LongStream.Builder jitters = LongStream.builder();
+    jitters = LongStream.builder();
     long began = System.nanoTime();
     long moves = 0;
     long bytes = 0;
@@ -78,8 +77,7 @@ public final class RelayLoad implements TickLoad {
         Member member = members.get(nextToMove++ % members.size());
         protocol.move(member.line, member.view.nextMove());
       }
-      selector.select(1);
-      bytes += hear(jitters);
+      bytes += seats.read();
     }
     return Spell.of(jitters.build(), bytes);
   }
@@ -105,33 +103,8 @@ public final class RelayLoad implements TickLoad {
     }
   }
 
-  /** Returns how many bytes came. */
-  private long hear(LongStream.Builder jitters) throws IOException {
-    long bytes = 0;
-    for (SelectionKey key : selector.selectedKeys()) {
-      Member member = (Member) key.attachment();
-      bytes += member.line.read();
-      long now = System.nanoTime();
-      for (String message = member.line.poll(); message != null; message = member.line.poll()) {
-        if (!member.view.isSeated() && RoomProtocol.isSuccess(message)) {
-          member.loggedInAt = Math.min(member.loggedInAt, now);
-          continue;
-        }
-        member.view.check(protocol.digitsOf(message));
-        jitters.add(Math.abs(now - member.heardAt - TICK_NANOS));
-        member.heardAt = now;
-        broadcasts++;
-      }
-    }
-    selector.selectedKeys().clear();
-    return bytes;
-  }
-
   @Override
   public void close() throws IOException {
-    for (Member member : members) {
-      member.line.close();
-    }
-    selector.close();
+    seats.close();
   }
 }
