@@ -21,6 +21,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.tactus</groupId>
+      <artifactId>client-java</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Java 17 has no other way to the ioctl that makes a TUN device. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.pekko</groupId>
       <artifactId>pekko-actor_2.13</artifactId>
       <version>1.7.0</version>

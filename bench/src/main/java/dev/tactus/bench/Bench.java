@@ -17,6 +17,7 @@ public final class Bench {
           new WebSocketRooms(),
           StateSync.ships(),
           StateSync.fog(),
+          new Lossy(),
           new ColdStart("cold-start", 0),
           new ColdStart("cold-start-busy", Runtime.getRuntime().availableProcessors()),
           new ManyRooms(),
@@ -81,6 +82,6 @@ public final class Bench {
 
   /** Kills the servers, so that an interrupted run leaves none behind. */
   private static void stopServers() {
-    ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
   }
 }

@@ -16,10 +16,7 @@ public enum RoomProtocol {
   TACTUS("{\"type\":1003,\"action\":" + Relay.FRAME + ",", "\"}") {
     @Override
     WebSocketLine join(int port, String kind, int player) throws IOException {
-      WebSocketLine line = new WebSocketLine(port, "/ws");
-      request(line, 1001, 2, Wire.guestLogin(player));
-      request(line, 1002, 1, "{\"kind\":\"" + kind + "\"}");
-      return line;
+      return WebSocketLine.joining(Wire.loopback(port), kind, player);
     }
 
     @Override
@@ -105,13 +102,6 @@ public enum RoomProtocol {
       throw new IOException("expected a broadcast but got " + message);
     }
     return message.substring(end - DIGITS, end);
-  }
-
-  private static void request(WebSocketLine line, int type, int action, String data)
-      throws IOException {
-    String request =
-        "{\"type\":%d,\"action\":%d,\"index\":1,\"data\":%s}".formatted(type, action, data);
-    line.send(WebSocketLine.TEXT, request.getBytes(UTF_8));
   }
 
   private static JsonNode reserveSeat(int port, String kind) throws IOException {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A client's WebSocket, as cheap as can be: short, whole messages and no thread of its own. */
 public final class WebSocketLine implements Line {
   static final int TEXT = 1;
-  static final int BINARY = 2;
+  public static final int BINARY = 2;
 
   private static final int CLOSE = 8;
   private static final int LONGER = 126;
@@ -22,7 +23,7 @@ public final class WebSocketLine implements Line {
   private static final String UPGRADE =
       """
       GET %s HTTP/1.1\r
-      Host: 127.0.0.1:%d\r
+      Host: %s:%d\r
       Upgrade: websocket\r
       Connection: Upgrade\r
       Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
@@ -34,10 +35,16 @@ public final class WebSocketLine implements Line {
   private final ByteBuffer unread = ByteBuffer.allocate(1 << 14).flip();
 
   WebSocketLine(int port, String path) throws IOException {
-    channel = SocketChannel.open(Wire.loopback(port));
+    this(Wire.loopback(port), path);
+  }
+
+  private WebSocketLine(InetSocketAddress server, String path) throws IOException {
+    channel = SocketChannel.open(server);
     channel.socket().setTcpNoDelay(true);
     channel.socket().setSoTimeout(Wire.PATIENCE_MILLIS);
-    channel.write(UTF_8.encode(UPGRADE.formatted(path, port)));
+    channel.write(
+        UTF_8.encode(
+            UPGRADE.formatted(path, server.getAddress().getHostAddress(), server.getPort())));
     StringBuilder response = new StringBuilder();
     while (response.indexOf("\r\n\r\n") < 0) {
       if (!unread.hasRemaining()) {
@@ -48,6 +55,15 @@ public final class WebSocketLine implements Line {
     if (response.indexOf("HTTP/1.1 101") != 0) {
       throw new IOException("the upgrade got " + response);
     }
+  }
+
+  /** Connects to a node, and asks to log in as this guest and to join a room of this kind. */
+  public static WebSocketLine joining(InetSocketAddress node, String kind, int guest)
+      throws IOException {
+    WebSocketLine line = new WebSocketLine(node, "/ws");
+    line.request(1001, 2, Wire.guestLogin(guest));
+    line.request(1002, 1, "{\"kind\":\"" + kind + "\"}");
+    return line;
   }
 
   /** A socket that has just become a WebSocket, for a caller that writes its own bytes. */
@@ -79,7 +95,11 @@ public final class WebSocketLine implements Line {
     send(TEXT, envelope.getBytes(UTF_8));
   }
 
-  void send(int opcode, byte[] body) throws IOException {
+  public void request(int type, int action, String data) throws IOException {
+    send("{\"type\":%d,\"action\":%d,\"index\":1,\"data\":%s}".formatted(type, action, data));
+  }
+
+  public void send(int opcode, byte[] body) throws IOException {
     ByteBuffer frame = frame(opcode, body);
     channel.write(frame);
     if (frame.hasRemaining()) {

@@ -10,7 +10,7 @@ import java.util.Random;
 
 /**
  * Ten ships on a 16-bit grid, which each cross it in ten seconds. {@code bench/colyseus/ships.js}
- * has the same room.
+ * has the same room, without the inputs, which only {@code lossy} sends.
  */
 public final class Ships implements Room {
   public static final String KIND = "ships";
@@ -18,11 +18,14 @@ public final class Ships implements Room {
   public static final int HERTZ = 20;
 
   /** Stops the world, and answers with the view. */
-  private static final int STOP = 1;
+  public static final int STOP = 1;
 
   private static final int SIZE = 65_536;
 
   record Ship(int x, int y) {}
+
+  /** A player's input: -1 turns their ship left, and 1 right. */
+  record Steer(int turn) {}
 
   record View(Map<String, Ship> ships) {}
 
@@ -36,6 +39,9 @@ public final class Ships implements Room {
       ships.add(Body.spawn(random, id, 0, SIZE));
     }
     room.state(this::view);
+    room.onInput(
+        Steer.class,
+        (player, steer) -> ships.get(room.players().indexOf(player)).angle += steer.turn() * 0.1);
     room.answer(
         STOP,
         Void.class,
