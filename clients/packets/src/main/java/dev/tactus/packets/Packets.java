@@ -19,6 +19,11 @@ public final class Packets {
     return message;
   }
 
+  /** Whether a packet's head says that its sender has had nothing from the other side. */
+  public static boolean isOpening(ByteBuffer packet) {
+    return packet.getInt(packet.position() + Short.BYTES) == 0;
+  }
+
   /** How much of a packet a message of this length takes. */
   public static int framedBytes(int length) {
     return length + (length < 0x80 ? 1 : 2);

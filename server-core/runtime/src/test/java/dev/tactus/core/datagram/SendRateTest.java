@@ -75,7 +75,7 @@ class SendRateTest {
     play(5, stateBytes);
     Played played = play(120, stateBytes);
     assertThat(played.bytesPerSecond()).isGreaterThan(0.55 * capacity);
-    long threePackets = 3 * Math.min(stateBytes, 1100);
+    long threePackets = 3L * Math.min(stateBytes, 1100);
     assertThat(played.ageMillis()).isLessThan(300 + 1000 * (stateBytes + threePackets) / capacity);
     assertThat(path.events).containsExactly(true);
   }

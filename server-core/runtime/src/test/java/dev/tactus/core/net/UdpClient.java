@@ -19,6 +19,7 @@ import java.util.Map;
 
 /** The client's side of one UDP ticket. A test chooses the socket for each step. */
 final class UdpClient {
+  @SuppressWarnings("ArrayRecordComponent")
   record Received(byte[] payload, InetAddress from) {}
 
   private final SrtpSender sender;

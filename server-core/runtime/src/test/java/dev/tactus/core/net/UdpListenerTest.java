@@ -15,6 +15,7 @@ import dev.tactus.core.service.Simulation;
 import dev.tactus.packets.Srtp;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -183,8 +184,11 @@ class UdpListenerTest implements DatagramChannel.Handler {
     DatagramSocket socket = socket();
     DatagramSocket other = socket();
     first.open(socket);
-    second.send(other, second.packet());
-    await().until(() -> dropped("replayed") == 1);
+    for (int i = 0; i < 20; i++) { // Its sequence numbers overtake those of the first.
+      second.send(other, second.packet(INPUT));
+    }
+    await().until(() -> dropped("replayed") == 20);
+    assertThat(heard).isEmpty();
 
     channel.close();
     first.send(socket, first.packet());
@@ -240,7 +244,7 @@ class UdpListenerTest implements DatagramChannel.Handler {
 
   @Test
   void aWildcardListenerServesIpv6() throws IOException {
-    InetAddress ipv6 = InetAddress.getByName("::1");
+    InetAddress ipv6 = NetUtil.LOCALHOST6;
     assumeTrue(NetworkInterface.getByInetAddress(ipv6) != null, "this machine has no IPv6");
     listen("{transport: udp, bind: 0.0.0.0, port: 0}");
     takeTicket(ipv6).open(socket(ipv6));

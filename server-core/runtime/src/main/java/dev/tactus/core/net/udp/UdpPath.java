@@ -98,8 +98,15 @@ final class UdpPath implements PacketPath {
       drops.count(Reason.MALFORMED);
     } else {
       Route current = proved;
+      boolean isElsewhere = current == null || !current.is(from, socket);
+      if (current != null
+          && isElsewhere
+          && Packets.isOpening(SrtpReceiver.payload(datagram, length))) {
+        drops.count(Reason.REPLAYED); // This is a second use of the ticket, and no move.
+        return false;
+      }
       // A packet that was overtaken may come from where the client no longer is.
-      if (verdict == Verdict.NEWEST && (current == null || !current.is(from, socket))) {
+      if (verdict == Verdict.NEWEST && isElsewhere) {
         challenge(from, socket);
       }
       return current != null;
