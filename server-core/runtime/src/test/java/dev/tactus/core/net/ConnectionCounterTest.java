@@ -25,6 +25,18 @@ class ConnectionCounterTest {
   }
 
   @Test
+  void aRefusalByEitherLimitCountsAgainstNeither() throws UnknownHostException {
+    ConnectionCounter both = new ConnectionCounter(2, 1);
+    assertThat(both.tryAdmit(remote(1))).isTrue();
+    assertThat(both.tryAdmit(remote(1))).isFalse();
+    assertThat(both.tryAdmit(remote(2))).isTrue();
+    assertThat(both.tryAdmit(remote(3))).isFalse();
+
+    both.release(remote(1));
+    assertThat(both.tryAdmit(remote(3))).isTrue();
+  }
+
+  @Test
   void anIpv6NetworkIsOneAddress() {
     assertThat(counter.tryCharge(TrustedProxies.parse("2001:db8:0:1::1"))).isTrue();
     assertThat(counter.tryCharge(TrustedProxies.parse("2001:db8:0:1:ffff::2"))).isTrue();

@@ -31,6 +31,9 @@ import org.slf4j.event.Level;
 final class WebTransportSession extends ChannelInboundHandlerAdapter implements PacketPath {
   static final int MAX_HEADER_BYTES = 8 << 10;
 
+  /** For all that a connection ever sends on streams, so no parser can hold more than this. */
+  static final int MAX_STREAM_BYTES = 32 << 10;
+
   /** Each draft of WebTransport has its own setting that turns it on, and browsers differ. */
   private static final long[] ENABLE_WEBTRANSPORT = {0x2b603742L, 0xc671706aL, 0x14e9cd29L};
 
@@ -42,6 +45,7 @@ final class WebTransportSession extends ChannelInboundHandlerAdapter implements 
   private final Drops drops;
   private final Runnable onOpen;
   private @Nullable PacketChannel channel;
+  private long streamBytes;
 
   private WebTransportSession(
       QuicChannel connection, Tickets tickets, Drops drops, Runnable onOpen) {
@@ -77,8 +81,9 @@ final class WebTransportSession extends ChannelInboundHandlerAdapter implements 
       } finally {
         datagram.release();
       }
-    } else {
-      context.fireChannelRead(message);
+    } else if (message instanceof QuicStreamChannel stream) {
+      stream.pipeline().addFirst(new StreamBudget()).addLast(new StreamFaults());
+      context.fireChannelRead(stream);
     }
   }
 
@@ -112,7 +117,7 @@ final class WebTransportSession extends ChannelInboundHandlerAdapter implements 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
     WebTransportListener.LOG
-        .atLevel(failure instanceof Error ? Level.ERROR : Level.DEBUG)
+        .atLevel(failure instanceof VirtualMachineError ? Level.ERROR : Level.DEBUG)
         .log(
             "Closing the WebTransport of {}: {}",
             connection.remoteSocketAddress(),
@@ -150,9 +155,32 @@ final class WebTransportSession extends ChannelInboundHandlerAdapter implements 
     connection.close();
   }
 
+  private final class StreamBudget extends ChannelInboundHandlerAdapter {
+    @Override
+    public void channelRead(ChannelHandlerContext stream, Object message) {
+      ByteBuf bytes = (ByteBuf) message;
+      streamBytes += bytes.readableBytes();
+      if (streamBytes <= MAX_STREAM_BYTES) {
+        stream.fireChannelRead(bytes);
+      } else {
+        bytes.release();
+        drops.count(Reason.OVERSIZED);
+        closeSoon();
+      }
+    }
+  }
+
+  /** Netty logs a warning for each failure that reaches the end of a stream's pipeline. */
+  private class StreamFaults extends ChannelInboundHandlerAdapter {
+    @Override
+    public void exceptionCaught(ChannelHandlerContext stream, Throwable failure) {
+      WebTransportSession.this.exceptionCaught(stream, failure);
+    }
+  }
+
   /** Hears the request's stream and the control stream. The end of either ends the session. */
   @Sharable
-  private final class Streams extends ChannelInboundHandlerAdapter {
+  private final class Streams extends StreamFaults {
     @Override
     public void channelRead(ChannelHandlerContext stream, Object frame) {
       // No capsule needs reading: the stream's end follows the one that closes a session.
@@ -187,11 +215,6 @@ final class WebTransportSession extends ChannelInboundHandlerAdapter implements 
     @Override
     public void channelInactive(ChannelHandlerContext stream) {
       closeSoon();
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext stream, Throwable failure) {
-      WebTransportSession.this.exceptionCaught(stream, failure);
     }
   }
 }
