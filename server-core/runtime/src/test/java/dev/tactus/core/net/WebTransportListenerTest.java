@@ -13,6 +13,7 @@ import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
 import dev.tactus.core.datagram.DatagramChannel;
 import dev.tactus.core.datagram.Datagrams;
+import dev.tactus.core.datagram.Drops;
 import dev.tactus.core.service.Simulation;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -365,8 +366,9 @@ class WebTransportListenerTest implements DatagramChannel.Handler {
   }
 
   @Override
-  public boolean onMessage(byte[] message) {
-    return heard.add(message);
+  public Drops.Reason onMessage(byte[] message) {
+    heard.add(message);
+    return null;
   }
 
   @Override
