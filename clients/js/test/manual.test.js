@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
-import { serverAndBrowser } from "./support/browser.js";
+import { PHONE, serverAndBrowser } from "./support/browser.js";
 import { Cable } from "./support/cable.js";
 import { guest, heard } from "./support/clients.js";
 import { Server } from "./support/server.js";
@@ -59,6 +59,18 @@ test("the page steers its runner, and its shot hits what it draws", async (t) =>
   );
   await tab.locator("canvas").click({ position: { x: 280, y: 150 } });
   await until(() => room.state.hits[others()[0][0]] === 1);
+});
+
+test("the page fits a phone, and says when its connection is lost", async (t) => {
+  const cable = await Cable.to(t, server);
+  const tab = await (await openWindow(t, PHONE)).newPage();
+  await tab.goto(`http://127.0.0.1:${cable.port}/lua/`);
+  await tab.waitForFunction(
+    () => document.querySelector("canvas")?.getContext("2d")?.getImageData(200, 150, 1, 1).data[3],
+  );
+  cable.cut();
+  await tab.getByText("Can't reach the server").waitFor();
+  assert.equal(await tab.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 
 for (const jsonState of [false, true]) {
