@@ -2,6 +2,7 @@ package dev.tactus.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import dev.tactus.core.session.NumberedInputs;
 import dev.tactus.core.timer.Scheduler;
@@ -25,7 +26,7 @@ final class PendingInputs {
 
   private static final Duration RESEND_WAIT = Duration.ofMillis(200);
 
-  private record Input(long seen, byte[] json) {}
+  private record Input(long seen, ByteString json) {}
 
   private final TestClient client;
   private final byte[] room;
@@ -54,7 +55,7 @@ final class PendingInputs {
     if (!(seenTick >= 0 && seenTick <= 1e13)) {
       throw new IllegalArgumentException("a player can't have seen the tick " + seenTick);
     }
-    pending.add(new Input(Math.round(seenTick * NumberedInputs.TICK), json));
+    pending.add(new Input(Math.round(seenTick * NumberedInputs.TICK), ByteString.copyFrom(json)));
     if (pending.size() == 1) {
       awaitProgress();
     }
@@ -121,7 +122,7 @@ final class PendingInputs {
       message.writeUInt64NoTag(applied + 1 + from);
       for (Input input : pending.subList(from, to)) {
         message.writeUInt64NoTag(input.seen());
-        message.writeByteArrayNoTag(input.json());
+        message.writeBytesNoTag(input.json());
       }
       message.flush();
     } catch (IOException impossible) {

@@ -120,7 +120,7 @@ class BadNetworkTest {
     clock.advance(ofSeconds(5));
     assertThat(client.heard).isEqualTo(IntStream.rangeClosed(0, 1000).boxed().toList());
     List<Long> delays =
-        IntStream.range(0, 1000).mapToObj(i -> client.times.get(i) - 30 * i).toList();
+        IntStream.range(0, 1000).mapToObj(i -> client.times.get(i) - 30L * i).toList();
     assertThat(delays).allMatch(delay -> delay >= 65);
     assertThat(delays).filteredOn(delay -> delay <= 85).hasSizeBetween(300, 700);
     assertThat(delays).filteredOn(delay -> delay >= 265).hasSizeBetween(70, 200);
@@ -134,7 +134,7 @@ class BadNetworkTest {
       int sent = number;
       network.carryPacket(
           () -> {
-            assertThat(clock.nanos() / 1_000_000 - 10 * sent).isBetween(55L, 95L);
+            assertThat(clock.nanos() / 1_000_000 - 10L * sent).isBetween(55L, 95L);
             arrived.add(sent);
           });
       clock.advance(ofMillis(10));
