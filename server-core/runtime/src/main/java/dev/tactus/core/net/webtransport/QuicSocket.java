@@ -87,7 +87,10 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
       // Each connection flushes for itself. This joins those of a tick into one system call.
       context
           .pipeline()
-          .addLast(new FlushConsolidationHandler(WRITES_PER_FLUSH, true), server.newCodec(this));
+          .addLast(
+              new FlushConsolidationHandler(WRITES_PER_FLUSH, true),
+              new DelayedAcks(),
+              server.newCodec(this));
     }
     return hasCodec;
   }
