@@ -11,6 +11,7 @@ import ch.qos.logback.core.read.ListAppender;
 import dev.tactus.api.Connection;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.config.ConfReader;
+import dev.tactus.core.config.ListenerConf;
 import dev.tactus.core.datagram.DatagramChannel;
 import dev.tactus.core.datagram.Datagrams;
 import dev.tactus.core.datagram.Drops;
@@ -42,6 +43,7 @@ import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
 
 /** Real QUIC on loopback, and a clock that stands still. */
@@ -157,6 +159,21 @@ class WebTransportListenerTest implements DatagramChannel.Handler {
   }
 
   @Test
+  void withTheOperatorsCertificateATicketHasItsNameAndNoHash(@TempDir Path folder)
+      throws Exception {
+    TlsIdentity identity = Keytool.identityFor(folder, "RSA", "dns:gate.example");
+    Datagrams named = new Datagrams(CONF.limits(), clock, new SimpleMeterRegistry());
+    ListenerConf conf = CONF.listeners().get("webtransport");
+    port =
+        new DatagramListeners(loops, named)
+            .listen(new DatagramEndpoint("named", conf, "127.0.0.1", 0, true, List.of(), identity));
+    channel = named.open("webtransport", new Connection(1, "web", "127.0.0.1"), this);
+    assertThat(channel.ticket())
+        .isEqualTo(Map.of("host", "gate.example", "port", port, "ticket", field("ticket")));
+    assertThat(open().certificate()).isEqualTo(identity.chain().get(0));
+  }
+
+  @Test
   void aConnectionHasFiveSecondsToPresentATicket() throws Exception {
     QuicClient idle = connect();
     QuicClient playing = open();
@@ -227,7 +244,8 @@ class WebTransportListenerTest implements DatagramChannel.Handler {
     Random random = new Random(17);
     for (int round = 0; round < 60; round++) {
       QuicClient stranger = new QuicClient(clientLoops, port, false);
-      QuicStreamType type = QuicStreamType.values()[round % 2];
+      QuicStreamType type =
+          round % 2 == 0 ? QuicStreamType.UNIDIRECTIONAL : QuicStreamType.BIDIRECTIONAL;
       byte[] garbage = new byte[2 + random.nextInt(200)];
       random.nextBytes(garbage);
       garbage[0] = (byte) random.nextInt(5); // The types of streams and frames that HTTP/3 knows.

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class RotatingCertificates implements Certificates {
   static final Duration ROTATION = Duration.ofDays(1);
 
-  // Browsers refuse a life of over 14 days. These leave a player's clock 5 days to be wrong by.
+  // Browsers refuse a life of over 14 days. These let a player's clock be 3 days wrong.
   private static final Duration VALID_BEFORE = Duration.ofDays(5);
   private static final Duration VALID_AFTER = Duration.ofDays(8);
 

@@ -4,23 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tactus.core.config.ConfException;
+import dev.tactus.core.net.Keytool;
 import dev.tactus.core.net.ThrowawayIdentity;
 import dev.tactus.core.net.TlsIdentity;
 import dev.tactus.core.service.Simulation;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CertificatesTest {
-  private static final String PASSWORD = "not-a-secret";
-
   @TempDir Path folder;
 
   @Test
@@ -41,14 +37,9 @@ class CertificatesTest {
   }
 
   @Test
-  void ticketsNameTheOnlyHostOfTheOperatorsCertificate() throws Exception {
-    assertThat(NamedCertificate.of("quic", madeFor("dns:gate.example"), null).ticketFields())
-        .isEqualTo(Map.of("host", "gate.example"));
-  }
-
-  @Test
   void thePublicHostMustFitTheOperatorsCertificate() throws Exception {
-    TlsIdentity identity = madeFor("dns:game.example,dns:*.gates.example,ip:2001:db8::1");
+    TlsIdentity identity =
+        Keytool.identityFor(folder, "EC", "dns:game.example,dns:*.gates.example,ip:2001:db8::1");
     for (String host : new String[] {null, "Game.example", "one.gates.example", "2001:db8::1"}) {
       assertThat(NamedCertificate.of("quic", identity, host).ticketFields()).isEmpty();
     }
@@ -59,22 +50,5 @@ class CertificatesTest {
     }
     assertThatThrownBy(() -> NamedCertificate.of("quic", ThrowawayIdentity.ed25519(), null))
         .hasMessageContaining("no subject alternative name");
-  }
-
-  private TlsIdentity madeFor(String names) throws Exception {
-    Path file = folder.resolve("tls.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    ProcessBuilder command =
-        new ProcessBuilder(keytool, "-keystore", file.toString(), "-storepass", PASSWORD);
-    command
-        .command()
-        .addAll(
-            List.of(
-                ("-genkeypair -alias tls -keyalg EC -dname CN=test -ext san=" + names).split(" ")));
-    assertThat(command.start().waitFor()).as("keytool's status").isZero();
-    KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
-    return new TlsIdentity(
-        (PrivateKey) store.getKey("tls", PASSWORD.toCharArray()),
-        List.of((X509Certificate) store.getCertificate("tls")));
   }
 }
