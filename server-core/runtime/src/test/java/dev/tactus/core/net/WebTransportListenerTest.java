@@ -116,6 +116,16 @@ class WebTransportListenerTest implements DatagramChannel.Handler {
     until(() -> !isFlowing && !client.connection.isOpen());
   }
 
+  /** The clock stands still, so QUIC's acknowledgements are held back throughout. */
+  @Test
+  void noPacketWaitsForAnAcknowledgementToLeave() throws Exception {
+    QuicClient client = open();
+    for (int number = 1; number <= 20; number++) {
+      client.send(packet(number, 0));
+      assertThat(client.datagrams.poll(10, SECONDS)).startsWith(0, 0, number, 0, number);
+    }
+  }
+
   @Test
   void aTicketWorksOnceAndNotWhenItIsLateOrVoid() throws Exception {
     Object used = field("ticket");
@@ -234,7 +244,12 @@ class WebTransportListenerTest implements DatagramChannel.Handler {
     QuicClient client = open();
     client.request.writeAndFlush(
         new DefaultHttp3DataFrame(Unpooled.wrappedBuffer(new byte[32 << 10])));
-    until(() -> !client.connection.isOpen());
+    until(
+        () -> {
+          clock.advance(
+              Duration.ofMillis(100)); // More room on the stream comes with an acknowledgement.
+          return !client.connection.isOpen();
+        });
     assertThat(dropped("oversized")).isPositive();
   }
 

@@ -136,6 +136,7 @@ final class QuicServer {
             });
     Runnable onOpen =
         () -> {
+          socket.onSessionOpen(peer);
           if (isWaiting.getAndSet(false)) {
             ticketless.release(peer.getAddress());
             deadline.cancel();

@@ -2,6 +2,7 @@ package dev.tactus.core.net.webtransport;
 
 import dev.tactus.core.datagram.Drops;
 import dev.tactus.core.datagram.Drops.Reason;
+import dev.tactus.core.timer.Scheduler;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -33,10 +34,12 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
   private final Map<InetSocketAddress, Integer> connections = new HashMap<>();
   private final Supplier<@Nullable QuicServer> loaded;
   private final Drops drops;
+  private final DelayedAcks acks;
   private boolean hasCodec;
 
   /** The supplier gives null until QUIC has been loaded. */
-  QuicSocket(Supplier<@Nullable QuicServer> loaded, Drops drops) {
+  QuicSocket(Supplier<@Nullable QuicServer> loaded, Scheduler clock, Drops drops) {
+    this.acks = new DelayedAcks(clock);
     this.loaded = loaded;
     this.drops = drops;
   }
@@ -45,7 +48,12 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
     connections.merge(peer, 1, Integer::sum);
   }
 
+  void onSessionOpen(InetSocketAddress peer) {
+    acks.onSessionOpen(peer);
+  }
+
   void onDisconnect(InetSocketAddress peer) {
+    acks.onDisconnect(peer);
     connections.computeIfPresent(peer, (same, count) -> count == 1 ? null : count - 1);
   }
 
@@ -88,9 +96,7 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
       context
           .pipeline()
           .addLast(
-              new FlushConsolidationHandler(WRITES_PER_FLUSH, true),
-              new DelayedAcks(),
-              server.newCodec(this));
+              new FlushConsolidationHandler(WRITES_PER_FLUSH, true), acks, server.newCodec(this));
     }
     return hasCodec;
   }

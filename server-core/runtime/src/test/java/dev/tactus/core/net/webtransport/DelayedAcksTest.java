@@ -1,27 +1,30 @@
 package dev.tactus.core.net.webtransport;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tactus.core.service.Simulation;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.DatagramPacket;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class DelayedAcksTest {
-  private static final byte SHORT_HEADER = 0x40;
-  private static final byte LONG_HEADER = (byte) 0xc0;
+  private static final InetSocketAddress PLAYER = new InetSocketAddress(1);
+  private static final InetSocketAddress NEWCOMER = new InetSocketAddress(2);
 
-  private final EmbeddedChannel socket = new EmbeddedChannel(new DelayedAcks());
+  private final Simulation clock = new Simulation();
+  private final DelayedAcks acks = new DelayedAcks(clock);
+  private final EmbeddedChannel socket = new EmbeddedChannel(acks);
   private int completedReads;
 
   @BeforeEach
   void countCompletedReads() {
-    socket.freezeTime();
+    acks.onSessionOpen(PLAYER);
     socket
         .pipeline()
         .addLast(
@@ -33,22 +36,22 @@ class DelayedAcksTest {
             });
   }
 
-  private void read(byte header) {
+  private void read(InetSocketAddress sender) {
     socket.writeInbound(
-        new DatagramPacket(Unpooled.wrappedBuffer(new byte[] {header}), new InetSocketAddress(0)));
+        new DatagramPacket(Unpooled.EMPTY_BUFFER, new InetSocketAddress(0), sender));
   }
 
-  private void pass(int millis) {
-    socket.advanceTimeBy(millis, MILLISECONDS);
+  private void pass(long millis) {
+    clock.advance(Duration.ofMillis(millis));
     socket.runPendingTasks();
   }
 
   @Test
   void passesPacketsOnAtOnceAndCompletesTheirReadsTogether() {
     for (int hold = 0; hold < 2; hold++) {
-      read(SHORT_HEADER);
-      pass(DelayedAcks.HOLD_MILLIS - 1);
-      read(SHORT_HEADER);
+      read(PLAYER);
+      pass(DelayedAcks.HOLD.toMillis() - 1);
+      read(PLAYER);
       assertThat(socket.inboundMessages()).hasSize(2 * (hold + 1));
       assertThat(completedReads).isEqualTo(hold);
       pass(1);
@@ -58,10 +61,10 @@ class DelayedAcksTest {
 
   @Test
   void neverHoldsAHandshake() {
-    read(SHORT_HEADER);
-    read(LONG_HEADER);
+    read(PLAYER);
+    read(NEWCOMER);
     assertThat(completedReads).isEqualTo(1);
-    read(SHORT_HEADER);
+    read(PLAYER);
     assertThat(completedReads).isEqualTo(1);
   }
 }
