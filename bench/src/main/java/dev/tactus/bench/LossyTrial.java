@@ -31,7 +31,7 @@ final class LossyTrial {
   private static final List<Integer> LOSS_PERCENTS = List.of(0, 2, 10);
   private static final Duration SETTLE = Duration.ofMillis(500);
   private static final Duration WINDOW = Duration.ofSeconds(3);
-  private static final Rounds CPU_ROUNDS = new Rounds(8, 7);
+  private static final Rounds CPU_ROUNDS = new Rounds(14, 7);
   private static final Rounds GAP_ROUNDS = new Rounds(1, 5);
 
   private static final int JUDGED_LOSS_PERCENT = 10;
@@ -111,6 +111,7 @@ final class LossyTrial {
     figures.add(
         new Figure("States that fell back, for the worst player", fallback, "%.2f%%")
             .under(MOST_FALLBACK_PERCENT));
+    network.setLoss(0); // Under loss, a few of so many requests would take TCP minutes.
     players.checkStates();
 
     addCpu("watches", windows(cpu, CpuRound::watching));

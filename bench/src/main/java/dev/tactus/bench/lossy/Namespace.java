@@ -20,6 +20,7 @@ public final class Namespace {
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(wayIn().split(" ")));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-Xmx512m"); // A heap that keeps growing spends the machine's time on new pages.
     for (String property : properties) {
       command.add("-D" + property + "=" + System.getProperty(property));
     }
