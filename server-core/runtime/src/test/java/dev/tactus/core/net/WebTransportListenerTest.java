@@ -116,9 +116,8 @@ class WebTransportListenerTest implements DatagramChannel.Handler {
     until(() -> !isFlowing && !client.connection.isOpen());
   }
 
-  /** The clock stands still, so QUIC's acknowledgements are held back throughout. */
   @Test
-  void noPacketWaitsForAnAcknowledgementToLeave() throws Exception {
+  void noPacketWaitsForATimer() throws Exception {
     QuicClient client = open();
     for (int number = 1; number <= 20; number++) {
       client.send(packet(number, 0));
@@ -244,12 +243,7 @@ class WebTransportListenerTest implements DatagramChannel.Handler {
     QuicClient client = open();
     client.request.writeAndFlush(
         new DefaultHttp3DataFrame(Unpooled.wrappedBuffer(new byte[32 << 10])));
-    until(
-        () -> {
-          clock.advance(
-              Duration.ofMillis(100)); // More room on the stream comes with an acknowledgement.
-          return !client.connection.isOpen();
-        });
+    until(() -> !client.connection.isOpen());
     assertThat(dropped("oversized")).isPositive();
   }
 

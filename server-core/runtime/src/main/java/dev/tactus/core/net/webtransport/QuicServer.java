@@ -1,7 +1,6 @@
 package dev.tactus.core.net.webtransport;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.tactus.core.datagram.Drops;
@@ -93,7 +92,6 @@ final class QuicServer {
         .localConnectionIdLength(CONNECTION_ID_BYTES)
         .activeMigration(false)
         .maxIdleTimeout(IDLE_SECONDS, SECONDS)
-        .maxAckDelay(DelayedAcks.MAX_ACK_DELAY_MILLIS, MILLISECONDS)
         .maxRecvUdpPayloadSize(QuicSocket.MAX_DATAGRAM_BYTES)
         .initialMaxStreamsBidirectional(1)
         .initialMaxStreamsUnidirectional(ONE_WAY_STREAMS)
@@ -136,7 +134,6 @@ final class QuicServer {
             });
     Runnable onOpen =
         () -> {
-          socket.onSessionOpen(peer);
           if (isWaiting.getAndSet(false)) {
             ticketless.release(peer.getAddress());
             deadline.cancel();

@@ -2,7 +2,6 @@ package dev.tactus.core.net.webtransport;
 
 import dev.tactus.core.datagram.Drops;
 import dev.tactus.core.datagram.Drops.Reason;
-import dev.tactus.core.timer.Scheduler;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -34,12 +33,10 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
   private final Map<InetSocketAddress, Integer> connections = new HashMap<>();
   private final Supplier<@Nullable QuicServer> loaded;
   private final Drops drops;
-  private final DelayedAcks acks;
   private boolean hasCodec;
 
   /** The supplier gives null until QUIC has been loaded. */
-  QuicSocket(Supplier<@Nullable QuicServer> loaded, Scheduler clock, Drops drops) {
-    this.acks = new DelayedAcks(clock);
+  QuicSocket(Supplier<@Nullable QuicServer> loaded, Drops drops) {
     this.loaded = loaded;
     this.drops = drops;
   }
@@ -48,12 +45,7 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
     connections.merge(peer, 1, Integer::sum);
   }
 
-  void onSessionOpen(InetSocketAddress peer) {
-    acks.onSessionOpen(peer);
-  }
-
   void onDisconnect(InetSocketAddress peer) {
-    acks.onDisconnect(peer);
     connections.computeIfPresent(peer, (same, count) -> count == 1 ? null : count - 1);
   }
 
@@ -95,8 +87,7 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
       // Each connection flushes for itself. This joins those of a tick into one system call.
       context
           .pipeline()
-          .addLast(
-              new FlushConsolidationHandler(WRITES_PER_FLUSH, true), acks, server.newCodec(this));
+          .addLast(new FlushConsolidationHandler(WRITES_PER_FLUSH, true), server.newCodec(this));
     }
     return hasCodec;
   }

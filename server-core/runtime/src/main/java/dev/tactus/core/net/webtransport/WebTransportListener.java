@@ -46,7 +46,7 @@ public final class WebTransportListener implements DatagramListener {
 
   /** Makes the handler for one of the listener's sockets. */
   public ChannelHandler newHandler() {
-    return new QuicSocket(() -> server, clock, drops);
+    return new QuicSocket(() -> server, drops);
   }
 
   @Override

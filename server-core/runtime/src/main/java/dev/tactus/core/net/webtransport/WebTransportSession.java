@@ -81,7 +81,6 @@ final class WebTransportSession extends ChannelInboundHandlerAdapter implements 
       } finally {
         datagram.release();
       }
-      context.read(); // See DelayedAcks.
     } else if (message instanceof QuicStreamChannel stream) {
       stream.pipeline().addFirst(new StreamBudget()).addLast(new StreamFaults());
       context.fireChannelRead(stream);
@@ -148,7 +147,6 @@ final class WebTransportSession extends ChannelInboundHandlerAdapter implements 
       ByteBuf datagram = connection.alloc().directBuffer(1 + length);
       datagram.writeByte(FIRST_STREAM).writeBytes(packet, 0, length);
       connection.writeAndFlush(datagram, connection.voidPromise());
-      connection.parent().flush(); // See DelayedAcks.
     }
   }
 
