@@ -41,16 +41,20 @@ final class LossyTrial {
   private static final double TICK_RATE_TOLERANCE = 0.05;
 
   /** A node's CPU time: that of its process, and the kernel's for the packets that it received. */
-  private record Cpu(Duration process, Duration receiving) {}
+  private record Cpu(Duration process, Duration receiving) {
+    Cpu minus(Cpu earlier) {
+      return new Cpu(process.minus(earlier.process), receiving.minus(earlier.receiving));
+    }
+  }
 
   /** One node's window. */
-  private record Turn(Counts counts, Cpu before, Cpu after) {
+  private record Turn(Counts counts, Cpu cpu) {
     double processMicros() {
-      return microsAState(after.process().minus(before.process()));
+      return microsAState(cpu.process());
     }
 
     double micros() {
-      return processMicros() + microsAState(after.receiving().minus(before.receiving()));
+      return microsAState(cpu.process().plus(cpu.receiving()));
     }
 
     private double microsAState(Duration time) {
@@ -138,11 +142,11 @@ final class LossyTrial {
     Map<Transport, Cpu> before = readCpu();
     Map<Transport, Counts> counts = players.play(WINDOW);
     Map<Transport, Turn> turns = new EnumMap<>(Transport.class);
-    readCpu()
-        .forEach(
-            (transport, after) ->
-                turns.put(
-                    transport, new Turn(counts.get(transport), before.get(transport), after)));
+    for (Map.Entry<Transport, Cpu> after : readCpu().entrySet()) {
+      Transport transport = after.getKey();
+      Cpu used = after.getValue().minus(requireNonNull(before.get(transport)));
+      turns.put(transport, new Turn(requireNonNull(counts.get(transport)), used));
+    }
     return new Window(turns);
   }
 

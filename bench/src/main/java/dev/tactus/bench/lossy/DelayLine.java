@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds each packet for a fixed time, and loses each by an independent chance. */
 final class DelayLine {
+  @SuppressWarnings("ArrayRecordComponent") // These are never compared.
   private record Held(byte[] packet, long dueNanos) {}
 
   private final Queue<Held> held = new ArrayDeque<>();

@@ -1,5 +1,6 @@
 package dev.tactus.bench.lossy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tactus.bench.load.Seats;
@@ -103,7 +104,7 @@ public final class ShipPlayers implements Closeable {
   /** The highest share of states that any player of datagrams has had on their connection. */
   public double worstFallbackPercent() {
     return onDatagrams.stream()
-        .map(one -> one.counts(System.nanoTime()).minus(atLastMark.get(one)))
+        .map(one -> one.counts(System.nanoTime()).minus(requireNonNull(atLastMark.get(one))))
         .mapToDouble(since -> 100.0 * since.statesOnConnection() / since.states())
         .max()
         .orElseThrow();
