@@ -102,6 +102,7 @@
               <excludedGroups>dev\.tactus</excludedGroups>
               <excludedScopes>test</excludedScopes>
               <failOnMissing>true</failOnMissing>
+              <force>true</force>
               <outputDirectory>${project.build.directory}/licenses</outputDirectory>
             </configuration>
           </execution>

@@ -304,7 +304,7 @@ export class Client {
     if (isNews && !this.rooms.has(room)) {
       this.#listeners.tell("missed result", { room, ...data });
     } else if (type === ROOMS.type && action === ROOMS.inputRefused) {
-      this.#listeners.tell("error", failureOf(data));
+      this.#onInputRefused(failureOf(data));
     } else if (type === ROOMS.type || type === IN_ROOM) {
       this.#seats.receive(push);
     } else if (type === SESSION.type && action === SESSION.announcement) {
@@ -314,6 +314,19 @@ export class Client {
       this.#session.close(new TactusError(401, "kicked", `Kicked by the server: ${data.reason}.`));
     } else {
       this.#listeners.tell(`push ${type}/${action}`, data);
+    }
+  }
+
+  /**
+   * With no listener, an author would see only a ship that snaps back, so the console is told.
+   *
+   * @param {TactusError} failure
+   */
+  #onInputRefused(failure) {
+    if (this.#listeners.has("error")) {
+      this.#listeners.tell("error", failure);
+    } else {
+      console.error(`The room has refused an input: ${failure.message}`);
     }
   }
 }

@@ -15,6 +15,11 @@ export class Listeners {
     return () => void all.delete(subscription);
   }
 
+  /** @param {string} topic */
+  has(topic) {
+    return Boolean(this.#byTopic.get(topic)?.size);
+  }
+
   /**
    * @param {string} topic
    * @param {unknown[]} values

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tactus.api.room.RoomContext;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -13,6 +14,7 @@ class DatagramStateTest extends RoomFixture {
   private static final int SET = 1;
   private static final int NOTE = 2;
   private static final int FINISH = 3;
+  private static final int TALK = 4;
 
   private Object view = 0;
   private RoomContext context;
@@ -24,11 +26,13 @@ class DatagramStateTest extends RoomFixture {
               context = room;
               room.state(() -> view);
               room.on(SET, Integer.class, (player, value) -> view = value);
+              room.on(TALK, Integer.class, (player, value) -> room.broadcastTransient(NOTE, value));
               room.on(
                   FINISH,
                   Void.class,
                   (player, none) -> {
                     view = -1;
+                    room.broadcastTransient(NOTE, -1);
                     room.finish();
                   });
             })
@@ -59,6 +63,7 @@ class DatagramStateTest extends RoomFixture {
     room.request(FINISH, null);
 
     assertThat(room.state(Integer.class)).isEqualTo(-1);
+    assertThat(room.pushes(NOTE, Integer.class)).containsExactly(-1);
   }
 
   @Test
@@ -91,5 +96,36 @@ class DatagramStateTest extends RoomFixture {
       node.advance(seconds(4));
       assertThat(room.state(String.class)).isEqualTo(view);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 20})
+  void aTransientPushComesBeforeTheReplyOfItsStep(int hertz) {
+    TestRoom room = join(hertz);
+    for (int value = 1; value <= 40; value++) {
+      room.request(TALK, value);
+      assertThat(room.pushes(NOTE, Integer.class)).containsExactly(value);
+    }
+  }
+
+  @Test
+  void transientPushesMayBeLostUnlessTheirStepHasAReliableOne() {
+    TestRoom room = join(20);
+    onTick =
+        () -> {
+          context.broadcastTransient(NOTE, 0);
+          if (context.tick() % 2 == 0) {
+            context.broadcastTransient(TALK, 1);
+            context.broadcast(TALK, 2);
+            context.broadcastTransient(TALK, 3);
+          }
+        };
+    node.advance(seconds(20));
+    onTick = () -> {};
+    node.advance(seconds(10));
+
+    assertThat(room.pushes(TALK, Integer.class))
+        .isEqualTo(IntStream.range(0, 600).mapToObj(i -> 1 + i % 3).toList());
+    assertThat(room.pushes(NOTE, Integer.class)).hasSizeBetween(330, 390);
   }
 }

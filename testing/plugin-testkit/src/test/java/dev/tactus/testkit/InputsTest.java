@@ -161,12 +161,17 @@ class InputsTest extends RoomFixture {
   }
 
   @Test
-  void aSpectatorsInputsAreDropped() {
+  void aSpectatorsInputsAreRefused() {
     startACounter(kind -> kind.maxSpectators(1));
     TestRoom room = login("ann").joinOrCreate("game");
 
-    login("eve").spectate(room.id()).input(new Step(1));
-    node.advance(seconds(1));
+    TestClient eve = login("eve");
+    eve.spectate(room.id()).input(new Step(1));
+    node.advance(ms(100));
+
+    assertThat(eve.pushes(ROOMS, 106, JsonNode.class))
+        .extracting(told -> told.path("reason").asText())
+        .containsExactly("no_seat");
 
     assertThat(ticks).isEmpty();
   }

@@ -98,6 +98,23 @@ class RewindTest extends RoomFixture {
     assertThat(ticksBack(shoot(room, 0))).isCloseTo(ticks, within(0.1));
   }
 
+  @ParameterizedTest
+  @CsvSource({"10, 10, 15", "10, 1, 6", "0, 10, 6"})
+  void inputsThatComeAllAtOnceAfterASilenceAreBelievedToBeLate(
+      int silentTicks, int inputs, double ticks) {
+    start(range(seconds(2)));
+    TestRoom room = join(0);
+    shoot(room, 0);
+    node.advance(ms(50L * silentTicks));
+
+    for (int input = 0; input < inputs; input++) {
+      room.input(null, 0);
+    }
+    node.advance(ms(50));
+
+    assertThat(ticksBack(room.state(World.class).shots().get(1))).isCloseTo(ticks, within(0.1));
+  }
+
   @Test
   void noLagGoesPastTheGamesLimit() {
     start(range(ms(300)));

@@ -88,7 +88,7 @@ public final class WireValues {
     Push.Builder packet = Push.newBuilder().setType(push.type()).setAction(push.action());
     byte[] state = push.stateFrame();
     return state == null
-        ? packet.setData(of(push.data()))
+        ? packet.setData(of(push.data())).setMayBeDatagram(push.mayBeDatagram())
         : packet.setStateFrame(UnsafeByteOperations.unsafeWrap(state));
   }
 
@@ -97,11 +97,13 @@ public final class WireValues {
       return PushMessage.ofState(
           push.getAction(), push.getRoom(), push.getStateFrame().toByteArray());
     }
-    return new PushMessage(
-        push.getType(),
-        push.getAction(),
-        push.getRoom().isEmpty() ? null : push.getRoom(),
-        dataOf(push.getData()));
+    PushMessage message =
+        new PushMessage(
+            push.getType(),
+            push.getAction(),
+            push.getRoom().isEmpty() ? null : push.getRoom(),
+            dataOf(push.getData()));
+    return push.getMayBeDatagram() ? message.asDatagram() : message;
   }
 
   public static StateMark of(StateHead head) {

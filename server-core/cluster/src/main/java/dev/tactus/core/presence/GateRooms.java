@@ -138,9 +138,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   @Override
   public void onInputs(Player player, NumberedInputs run) {
-    placeOf(player, run.room())
-        .filter(place -> place.isSeat)
-        .ifPresent(place -> inputs.sendInputs(place, run));
+    placeOf(player, run.room()).ifPresent(place -> inputs.sendInputs(place, run));
   }
 
   @Override

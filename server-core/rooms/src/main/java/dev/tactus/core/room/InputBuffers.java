@@ -36,18 +36,47 @@ final class InputBuffers {
   private static final int INTERPOLATION_SYNCS = 3;
   private static final int INTERPOLATION_MILLIS = 100;
 
-  /** {@code seen} is the time that the player is believed to have been seeing. */
+  /** {@code seen} is the time that the player was seeing. */
   private record Waiting(long number, long seen, RawData data) {}
 
   private static final class Buffer {
     final long attachment;
     final InputSender sender;
     final Queue<Waiting> inputs = new ArrayDeque<>();
+
+    /** Those that have come since the last step, whose times are still only claims. */
+    final List<Waiting> arrivals = new ArrayList<>();
+
+    long believedLag;
     long lastSeen;
+    long lastArrivalTick = Long.MAX_VALUE;
 
     Buffer(long attachment, InputSender sender) {
       this.attachment = attachment;
       this.sender = sender;
+    }
+
+    int size() {
+      return inputs.size() + arrivals.size();
+    }
+
+    /**
+     * Limits each arrival's claim. After a stall, inputs come all at once, and each is late by as
+     * many ticks as there are inputs behind it.
+     */
+    void judgeArrivals(long tick) {
+      long silence = Math.max(0, tick - lastArrivalTick - 1);
+      long now = tick * NumberedInputs.TICK;
+      for (int i = 0; i < arrivals.size(); i++) {
+        Waiting claim = arrivals.get(i);
+        long lateness = Math.min(silence, arrivals.size() - 1L - i) * NumberedInputs.TICK;
+        // A screen never goes back, so a client can't pick the moment that suits its shot.
+        long earliest = Math.max(now - believedLag - lateness, lastSeen);
+        lastSeen = Math.min(now, Math.max(claim.seen(), earliest));
+        inputs.add(new Waiting(claim.number(), lastSeen, claim.data()));
+        lastArrivalTick = tick;
+      }
+      arrivals.clear();
     }
   }
 
@@ -66,7 +95,13 @@ final class InputBuffers {
   void add(Player player, NumberedInputs run, Match match) {
     PushTarget session = presence.find(player);
     long applied = match.inputs.lastOf(player);
-    if (session == null || applied < 0) {
+    if (session == null) {
+      return;
+    }
+    if (applied < 0) {
+      if (viewers.has(player, false)) {
+        refuse(player, Match.noSeat());
+      }
       return;
     }
     if (!match.inputs.hasHandler()) {
@@ -74,16 +109,13 @@ final class InputBuffers {
       return;
     }
     Buffer buffer = bufferOf(session, applied);
-    long now = match.tick() * NumberedInputs.TICK;
-    long earliest = now - believedLag(session, match.kind().rules());
-    long next = applied + 1 + buffer.inputs.size();
+    buffer.believedLag = believedLag(session, match.kind().rules());
+    long next = applied + 1 + buffer.size();
     for (long i = next - run.first();
-        i >= 0 && i < run.entries().size() && buffer.inputs.size() < MOST_WAITING;
+        i >= 0 && i < run.entries().size() && buffer.size() < MOST_WAITING;
         i++) {
       NumberedInputs.Entry entry = run.entries().get((int) i);
-      // A screen never goes back, so a client can't pick the moment that suits its shot.
-      buffer.lastSeen = Math.min(now, Math.max(entry.seen(), Math.max(earliest, buffer.lastSeen)));
-      buffer.inputs.add(new Waiting(run.first() + i, buffer.lastSeen, entry.data()));
+      buffer.arrivals.add(new Waiting(run.first() + i, entry.seen(), entry.data()));
     }
   }
 
@@ -126,6 +158,7 @@ final class InputBuffers {
     long time = (match.tick() + 1) * NumberedInputs.TICK;
     buffers.forEach(
         (player, buffer) -> {
+          buffer.judgeArrivals(match.tick());
           Waiting input = buffer.inputs.poll();
           if (input != null) {
             int lag = (int) Math.min(Integer.MAX_VALUE, time - input.seen());

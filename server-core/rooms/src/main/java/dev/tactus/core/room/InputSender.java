@@ -11,6 +11,11 @@ interface InputSender {
 
   void answer(@Nullable Encoded data, @Nullable TactusException failure);
 
+  /** Whether a player awaits a reply, which must come after the step's pushes. */
+  default boolean awaitsReply() {
+    return false;
+  }
+
   static InputSender of(Call<?> request) {
     return (data, failure) -> {
       if (failure == null) {

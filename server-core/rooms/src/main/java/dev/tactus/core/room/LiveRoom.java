@@ -1,6 +1,7 @@
 package dev.tactus.core.room;
 
 import dev.tactus.api.Player;
+import dev.tactus.api.TactusException;
 import dev.tactus.api.service.Service;
 import dev.tactus.core.journal.Input;
 import dev.tactus.core.journal.Opening;
@@ -19,12 +20,14 @@ import dev.tactus.core.session.RoomInfo;
 import dev.tactus.core.session.Route;
 import dev.tactus.core.session.RouteTable;
 import dev.tactus.core.state.Viewers;
+import dev.tactus.core.value.Encoded;
 import dev.tactus.core.value.RawData;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The service that runs one match in real time, as the rest of the node sees it. A {@link
@@ -182,11 +185,19 @@ public final class LiveRoom implements Service, Joinable, StuckListener {
 
   /** A reply comes after the state of its step, which a datagram may not have brought. */
   private InputSender afterState(Player player, InputSender sender) {
-    return (data, failure) -> {
-      if (cell.isOwnTurn()) {
-        viewers().confirmStates(List.of(player));
+    return new InputSender() {
+      @Override
+      public void answer(@Nullable Encoded data, @Nullable TactusException failure) {
+        if (cell.isOwnTurn()) {
+          viewers().confirmStates(List.of(player));
+        }
+        sender.answer(data, failure);
       }
-      sender.answer(data, failure);
+
+      @Override
+      public boolean awaitsReply() {
+        return true;
+      }
     };
   }
 

@@ -5,12 +5,16 @@ import dev.tactus.core.match.Departures;
 import dev.tactus.core.match.Output;
 import dev.tactus.core.service.KeyedQueue;
 import dev.tactus.core.state.Viewers;
+import dev.tactus.core.value.Encoded;
 import dev.tactus.spi.store.GroupId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a step's outputs out of a room, in their order, and then answers the step's senders. */
 final class OutputDispatcher {
+  /** It leaves room in a packet for the envelope. */
+  private static final int DATAGRAM_PUSH_BYTES = 1000;
+
   private final LiveRoom room;
   private final Viewers viewers;
   private final RoomMembers members;
@@ -42,10 +46,11 @@ final class OutputDispatcher {
     if (held != null) {
       departures.inputs().forEach(input -> senders.set(input, held.defer(senders.get(input))));
     }
+    boolean asDatagrams = room.kind().ticks() && hasOnlyWhatGoesStale(outputs, senders);
     Output.Closed closed = null;
     for (Output output : outputs) {
       if (output instanceof Output.Push push) {
-        viewers.push(push);
+        viewers.push(push, asDatagrams);
       } else if (output instanceof Output.State state) {
         viewers.show(tick, state.of(), state.view());
       } else if (output instanceof Output.Progress progress) {
@@ -84,6 +89,31 @@ final class OutputDispatcher {
       Output.Closed last = closed;
       room.lifecycle.afterFreeingKey(() -> close(last, answerTheRest));
     }
+  }
+
+  /**
+   * Whether a step sends clients nothing but state and small transient pushes. In any other step,
+   * those pushes take the connection, or they would lose their order and could miss a seat's end.
+   */
+  private static boolean hasOnlyWhatGoesStale(List<Output> outputs, List<InputSender> senders) {
+    for (Output output : outputs) {
+      if (output instanceof Output.Push push
+          ? !fitsADatagram(push)
+          : output instanceof Output.Occupancy || output instanceof Output.Closed) {
+        return false;
+      }
+    }
+    for (InputSender sender : senders) {
+      if (sender.awaitsReply()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean fitsADatagram(Output.Push push) {
+    Encoded data = push.data();
+    return push.isTransient() && (data == null || data.canonical().length <= DATAGRAM_PUSH_BYTES);
   }
 
   private void close(Output.Closed closed, Runnable answerTheRest) {

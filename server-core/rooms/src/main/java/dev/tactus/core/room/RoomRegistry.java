@@ -278,7 +278,7 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
   @Override
   public void onInputs(Player player, NumberedInputs inputs) {
     LiveRoom room = open.get(inputs.room());
-    if (room != null && hasSeat(player, room)) {
+    if (room != null && isIn(player, room)) {
       room.onInputs(player, inputs);
     }
   }
@@ -291,8 +291,13 @@ public final class RoomRegistry implements RoomRouter, Presence.Listener {
     }
   }
 
-  private boolean hasSeat(Player player, Joinable room) {
-    return placesOf(player).contains(new Place(room, true));
+  private boolean isIn(Player player, Joinable room) {
+    for (Place place : placesOf(player)) {
+      if (place.room().equals(room)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static TactusException whichRoom() {

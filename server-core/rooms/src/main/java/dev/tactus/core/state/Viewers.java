@@ -127,9 +127,15 @@ public final class Viewers {
   }
 
   public void push(Output.Push output) {
-    PushMessage push = new PushMessage(Protocol.IN_ROOM, output.action(), room, output.data());
+    push(output, false);
+  }
+
+  /** A push that doesn't go {@code asDatagram} keeps its place after the earlier states. */
+  public void push(Output.Push output, boolean asDatagram) {
+    PushMessage message = new PushMessage(Protocol.IN_ROOM, output.action(), room, output.data());
+    PushMessage push = asDatagram ? message.asDatagram() : message;
     Player to = output.to();
-    if (!output.isTransient()) {
+    if (!asDatagram) {
       confirmStates(to == null ? viewers.keySet() : List.of(to));
     }
     if (to == null) {

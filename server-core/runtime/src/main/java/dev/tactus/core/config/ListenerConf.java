@@ -81,6 +81,12 @@ public record ListenerConf(
           "public_host must be a name or an IP address, with no port or brackets, not '%s'"
               .formatted(publicHost));
     }
+    if ("0.0.0.0".equals(publicHost) || "::".equals(publicHost)) {
+      throw new IllegalArgumentException(
+          "public_host is where clients send to, so it can't be "
+              + publicHost
+              + "; that belongs in bind");
+    }
     if (proxyProtocol && trustedProxies.isEmpty()) {
       throw new IllegalArgumentException(
           "proxy_protocol needs trusted_proxies, to say who may use it");

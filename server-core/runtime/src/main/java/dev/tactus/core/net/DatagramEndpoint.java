@@ -57,8 +57,12 @@ public record DatagramEndpoint(
   /** The line for the banner. */
   public String describe(int boundPort) {
     String where = Endpoint.inUrl(bind) + ":" + boundPort;
+    String host = conf.publicHost();
+    String told =
+        (host == null ? "" : ", public host " + host)
+            + (conf.publicPort() == null ? "" : ", public port " + conf.publicPort());
     return conf.transport() == Transport.UDP
-        ? name + " udp://" + where + " (datagrams)"
-        : name + " https://" + where + " (datagrams, on UDP)";
+        ? name + " udp://" + where + " (datagrams" + told + ")"
+        : name + " https://" + where + " (datagrams, on UDP" + told + ")";
   }
 }

@@ -62,8 +62,7 @@ final class ClientOutput {
   boolean push(PushMessage push, long seq) {
     try {
       byte[] frame = push.frame(codec, seq);
-      ClientDatagrams flowing =
-          seq == 0 && push.type() == Protocol.IN_ROOM ? flowingDatagrams() : null;
+      ClientDatagrams flowing = push.mayBeDatagram() ? flowingDatagrams() : null;
       if (flowing != null && flowing.trySendPush(frame)) {
         traffic.out(push.type(), push.action(), "Datagram", frame);
       } else {

@@ -19,6 +19,7 @@ public final class PushMessage {
   private final @Nullable String room;
   private final @Nullable Encoded data;
   private final byte @Nullable [] stateFrame;
+  private final boolean mayBeDatagram;
 
   /** A transient push's frame is cached, since all clients with one codec get the same bytes. */
   private @Nullable Framed framed;
@@ -34,7 +35,7 @@ public final class PushMessage {
   }
 
   public PushMessage(int type, int action, @Nullable String room, @Nullable Encoded data) {
-    this(type, action, room, data, null);
+    this(type, action, room, data, null, false);
   }
 
   private PushMessage(
@@ -42,7 +43,8 @@ public final class PushMessage {
       int action,
       @Nullable String room,
       @Nullable Encoded data,
-      byte @Nullable [] stateFrame) {
+      byte @Nullable [] stateFrame,
+      boolean mayBeDatagram) {
     if (type < 0 || action < 0) {
       throw new IllegalArgumentException("a push's type and action can't be negative");
     }
@@ -51,11 +53,21 @@ public final class PushMessage {
     this.room = room;
     this.data = data;
     this.stateFrame = stateFrame;
+    this.mayBeDatagram = mayBeDatagram;
   }
 
   /** A frame of binary state, in place of the transient push with this action. */
   public static PushMessage ofState(int action, String room, byte[] frame) {
-    return new PushMessage(Protocol.ROOMS, action, room, null, frame);
+    return new PushMessage(Protocol.ROOMS, action, room, null, frame, false);
+  }
+
+  /** This transient push, with leave to go as a datagram. */
+  public PushMessage asDatagram() {
+    return new PushMessage(type, action, room, data, null, true);
+  }
+
+  public boolean mayBeDatagram() {
+    return mayBeDatagram;
   }
 
   /** The bytes of binary state, on channel 0; null for any other push. Don't change them. */

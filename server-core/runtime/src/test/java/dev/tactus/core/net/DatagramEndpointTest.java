@@ -64,6 +64,7 @@ class DatagramEndpointTest {
           transport: webtransport, tls: {certificate: x, key: x} | listeners.a.tls.key:
           port: 1, public_host: x               | a.public_host applies only to transport: udp or webtransport
           transport: udp, public_host: 'x:80'   | a.public_host must be a name or an IP address
+          transport: udp, public_host: 0.0.0.0  | a.public_host is where clients send to
           transport: udp, public_port: 0        | a.public_port must be from 1 to 65535
           transport: udp, port: -1              | a.port must be from 0 to 65535
           transport: udp, port: 1}, b: {transport: webtransport, port: 1 | b.port is 1, and so is
