@@ -16,6 +16,7 @@ export class Pacer {
   due = -Infinity;
   #period;
   #leads = new Peaks();
+  #wasOnBaseline = false;
   /** The latest time at which the next input would still reach the room before its tick. */
   #deadline = -Infinity;
 
@@ -32,10 +33,12 @@ export class Pacer {
    * @param {{ at: number }[]} pending the inputs that this state doesn't include
    * @param {number} now
    */
-  onState({ tick, waiting, isWhole }, pending, now) {
-    if (isWhole) {
+  onState({ tick, waiting, isWhole, isOnBaseline = false }, pending, now) {
+    // The connection's stalls say nothing about the datagrams that follow it.
+    if (isWhole || isOnBaseline !== this.#wasOnBaseline) {
       this.reset();
     }
+    this.#wasOnBaseline = isOnBaseline;
     const nextTick = (tick + 1) * this.#period;
     // This input had not reached the room, so it needs at least until the next tick.
     const lead = nextTick - (pending[waiting]?.at ?? Math.max(this.due, now));

@@ -14,6 +14,7 @@ import { StateReader } from "./state-reader.js";
  * @property {number} input the number of the player's last input that the state includes
  * @property {number} waiting how many of their inputs were left waiting at that tick
  * @property {boolean} isWhole whether it came whole, as after a join, a resume or a move
+ * @property {boolean} [isOnBaseline] whether it is in the form that datagrams carry
  */
 
 /** @typedef {Pick<Update, "input" | "waiting">} Progress */
@@ -95,7 +96,8 @@ export class StateDecoder {
     for (const [room, baselines] of this.#baselines) {
       const next = baselines.count === count && baselines.take(number, distance, input.bytes());
       if (next) {
-        return { room, tick: next.tick, state: next.state.plain, ...progress, isWhole: false };
+        const form = { isWhole: false, isOnBaseline: true };
+        return { room, tick: next.tick, state: next.state.plain, ...progress, ...form };
       }
     }
     return undefined;

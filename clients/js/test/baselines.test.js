@@ -31,7 +31,7 @@ test("a state builds on the anchor or on a state that was taken", () => {
   const decoder = decoderAfter(WHOLE);
   assert.deepEqual(decoder.read(healed(1, 5, 0, 2 ** 53 - 1, 2)), {
     ...{ room: "42", tick: 103, state: { x: 1.5, hp: 10 } },
-    ...{ input: 2 ** 53 - 1, waiting: 2, isWhole: false },
+    ...{ input: 2 ** 53 - 1, waiting: 2, isWhole: false, isOnBaseline: true },
   });
   assert.equal(decoder.read(healed(1, 7, 2))?.state.hp, 11);
   assert.equal(decoder.read(healed(1, 8, 3))?.state.hp, 11);

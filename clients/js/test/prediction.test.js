@@ -115,6 +115,21 @@ describe("pacing", () => {
     assert.ok(measure() <= 1.1);
   });
 
+  test("the buffer that a stalling connection needed is given up once datagrams flow", () => {
+    const model = new Model().perfect();
+    model.hasDatagrams = false;
+    fly(model);
+    for (let second = 0; second < 6; second++) {
+      model.stall(500);
+      model.run(1000);
+    }
+    assert.ok(model.waiting.length > 6);
+
+    model.hasDatagrams = true;
+    model.run(1500);
+    assert.ok(model.waiting.length <= 2, `${model.waiting.length} wait`);
+  });
+
   test("a round trip that grows for good costs no more inputs than it must", () => {
     const model = new Model().perfect();
     fly(model);

@@ -169,8 +169,17 @@ export class Model {
     const { tick, waiting, applied, ship } = this;
     const state = Object.freeze({ me: Object.freeze(ship), other: { x: this.#otherX } });
     const input = (this.#shownInput = applied.length);
-    const update = { room: "42", tick, state, input, waiting: waiting.length, isWhole };
-    this.#carry("down", this.hasDatagrams && !isWhole, () => {
+    const isOnBaseline = this.hasDatagrams && !isWhole;
+    const update = {
+      room: "42",
+      tick,
+      state,
+      input,
+      waiting: waiting.length,
+      isWhole,
+      isOnBaseline,
+    };
+    this.#carry("down", isOnBaseline, () => {
       if (isWhole || tick > this.#newestTick) {
         this.#newestTick = tick;
         this.#seats.show(update);

@@ -18,6 +18,7 @@ final class Pacer {
 
   private final double period;
   private Peaks leads = new Peaks();
+  private boolean wasOnBaseline;
   private double due = Double.NEGATIVE_INFINITY;
 
   /** The latest time at which the next input would still reach the room before its tick. */
@@ -37,9 +38,11 @@ final class Pacer {
    * and this one, so it includes their difference.
    */
   void onState(StateDecoder.Update update, List<Inputs.Pending> pending, double now) {
-    if (update.isWhole()) {
+    // The connection's stalls say nothing about the datagrams that follow it.
+    if (update.isWhole() || update.isOnBaseline() != wasOnBaseline) {
       reset();
     }
+    wasOnBaseline = update.isOnBaseline();
     double nextTick = (update.tick() + 1) * period;
     // This input had not reached the room, so it needs at least until the next tick.
     double missing =

@@ -25,11 +25,18 @@ public final class StateDecoder {
    *
    * @param state shares its unchanged parts with other states, so it must never be changed
    * @param isWhole whether the message was a whole state, and not a delta
+   * @param isOnBaseline whether it was in the form that datagrams carry
    * @param input the number of the player's last input that the state includes
    * @param waiting how many of the player's inputs were left waiting at that tick
    */
   public record Update(
-      String room, long tick, JsonNode state, boolean isWhole, long input, int waiting) {
+      String room,
+      long tick,
+      JsonNode state,
+      boolean isWhole,
+      boolean isOnBaseline,
+      long input,
+      int waiting) {
 
     /** What the JSON push with this data gives, once its state or patch has made {@code state}. */
     public static Update ofPush(String room, JsonNode data, JsonNode state) {
@@ -38,6 +45,7 @@ public final class StateDecoder {
           data.path("tick").asLong(),
           state,
           data.has("state"),
+          false,
           data.path("input").asLong(),
           data.path("waiting").asInt());
     }
@@ -109,7 +117,7 @@ public final class StateDecoder {
     String room = next.room();
     State state = next.state();
     unacknowledged.remove(histories.put(room, new StateHistory(room, framesRead, state)));
-    return new Update(room, state.tick(), state.value().json(), isWhole, lastInput, waiting);
+    return new Update(room, state.tick(), state.value().json(), isWhole, false, lastInput, waiting);
   }
 
   private static Channel readWhole(BitReader input, int version) {
@@ -146,7 +154,8 @@ public final class StateDecoder {
     input.requireEnd();
     history.keep(number, distance, state);
     unacknowledged.add(history);
-    return new Update(history.room, state.tick(), state.value().json(), false, lastInput, waiting);
+    return new Update(
+        history.room, state.tick(), state.value().json(), false, true, lastInput, waiting);
   }
 
   private @Nullable StateHistory historyOf(long anchorCount) {

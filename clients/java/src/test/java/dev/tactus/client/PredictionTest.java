@@ -103,6 +103,22 @@ class PredictionTest {
   }
 
   @Test
+  void theBufferThatAStallingConnectionNeededIsGivenUpOnceDatagramsFlow() {
+    model.perfect();
+    model.hasDatagrams = false;
+    fly();
+    for (int second = 0; second < 6; second++) {
+      model.stall(500);
+      model.run(1000);
+    }
+    assertThat(model.waiting).hasSizeGreaterThan(6);
+
+    model.hasDatagrams = true;
+    model.run(1500);
+    assertThat(model.waiting).hasSizeLessThan(3);
+  }
+
+  @Test
   void theRoomsBufferGrowsWithTheJitterAndShrinksAgain() {
     model.perfect();
     fly();

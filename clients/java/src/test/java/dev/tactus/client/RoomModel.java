@@ -148,7 +148,14 @@ final class RoomModel implements InputLink {
     shownInput = applied.size();
     Data state = Data.of(new World(ship, new Ship(otherX, 0)));
     StateDecoder.Update update =
-        new StateDecoder.Update("42", tick, state.asTree(), isWhole, shownInput, waiting.size());
+        new StateDecoder.Update(
+            "42",
+            tick,
+            state.asTree(),
+            isWhole,
+            hasDatagrams && !isWhole,
+            shownInput,
+            waiting.size());
     carry(
         DOWN,
         hasDatagrams && !isWhole,
