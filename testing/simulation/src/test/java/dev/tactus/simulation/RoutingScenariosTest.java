@@ -8,6 +8,7 @@ import dev.tactus.api.service.HttpResponse;
 import dev.tactus.core.config.Conf;
 import dev.tactus.core.session.Protocol;
 import dev.tactus.simulation.client.Client;
+import dev.tactus.simulation.client.Reply;
 import dev.tactus.simulation.client.Wanted;
 import dev.tactus.simulation.cluster.Host;
 import dev.tactus.simulation.cluster.Settings;
@@ -109,6 +110,31 @@ class RoutingScenariosTest extends Scenario {
 
     assertThat(cluster.hostOf(room)).isEmpty();
     assertThat(restarted.seats.rooms()).containsExactly(room);
+  }
+
+  @Test
+  void aSeatThatOnlyARepeatedJoinHasToldOfOutlastsAResume() {
+    Client ann = logIn("ann", gate);
+    Runnable heal = cut(gate.number, 4);
+    cluster.network.reset(gate.number, 4);
+    events.run(Duration.ofMillis(100));
+    CompletableFuture<Reply> joined =
+        ann.request(
+            Protocol.ROOMS,
+            Protocol.JOIN_OR_CREATE,
+            null,
+            new Wanted(TestGame.RACE, new TestGame.Options("", 1000), false));
+    within(SECOND, "the room is made", () -> !cluster.backend.matches().isEmpty());
+    cut(gate.number, 3);
+    cluster.network.reset(gate.number, 3);
+    heal.run();
+    String room = await(joined, Duration.ofSeconds(20)).path("room").asText();
+    assertThat(hostOf(room).number).isEqualTo(3);
+    ann.seats.onJoined(room);
+
+    reconnect(ann, gate, SECOND);
+
+    assertThat(ann.seats.rooms()).containsExactly(room);
   }
 
   @Test

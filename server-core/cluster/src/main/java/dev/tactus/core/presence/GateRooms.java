@@ -1,5 +1,7 @@
 package dev.tactus.core.presence;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.protobuf.ByteString;
 import dev.tactus.api.Player;
 import dev.tactus.core.link.Mesh;
@@ -189,6 +191,23 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
                     .flatMap(seat -> routes.targetOf(seat.room).stream())
                     .map(KeyRoute.Target::node)
                     .collect(Collectors.toCollection(TreeSet::new)));
+  }
+
+  @Override
+  public CompletionStage<?> learnPlace(Player player, String room) {
+    if (placeOf(player, room).isPresent()) {
+      return completedFuture(null);
+    }
+    return ownership
+        .untilAnswered(() -> ownership.table.subscribers(Keys.player(player)))
+        .thenAccept(
+            names -> {
+              for (Subscribers.Place place : Subscribers.placesAmong(names.keySet())) {
+                if (place.room().room().equals(room) && local.entries.containsKey(player)) {
+                  verify(add(player, place.room(), place.isSeat()), true);
+                }
+              }
+            });
   }
 
   private CompletionStage<Void> awaitBriefly(List<CompletionStage<?>> checks) {

@@ -1,5 +1,7 @@
 package dev.tactus.core.routing;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.RpcMethod;
 import dev.tactus.core.link.WireValues;
@@ -17,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +53,11 @@ public final class RequestRelay {
   }
 
   <T> T read(ClientRequest<RawData> request, Class<T> type) {
-    return cell.plugin().values().dataType(type).read(request.data());
+    return read(request.data(), type);
+  }
+
+  <T> T read(RawData data, Class<T> type) {
+    return cell.plugin().values().dataType(type).read(data);
   }
 
   /** Sends a request to wherever the room is, now or after its move. */
@@ -71,6 +78,15 @@ public final class RequestRelay {
    * awaited.
    */
   @Nullable CompletionStage<Void> forward(int node, String room, ClientRequest<RawData> request) {
+    return forward(node, room, request, reply -> completedFuture(null));
+  }
+
+  /** As above, but the reply waits for the stage that {@code beforeReply} gives. */
+  @Nullable CompletionStage<Void> forward(
+      int node,
+      String room,
+      ClientRequest<RawData> request,
+      Function<Value, CompletionStage<?>> beforeReply) {
     Inbound envelope = request.envelope();
     Relayed.Builder relayed =
         Relayed.newBuilder()
@@ -91,7 +107,9 @@ public final class RequestRelay {
     }
     CompletableFuture<Value> answer = new CompletableFuture<>();
     CompletionStage<Void> replied =
-        answer.thenAccept(value -> request.reply(WireValues.dataOf(value)));
+        answer.thenCompose(
+            value ->
+                beforeReply.apply(value).thenRun(() -> request.reply(WireValues.dataOf(value))));
     mesh.ask(node, REQUEST, relayed.build(), answer, request.deadline());
     return replied;
   }

@@ -10,6 +10,7 @@ import dev.tactus.core.link.Mesh;
 import dev.tactus.core.link.Nodes;
 import dev.tactus.core.lobby.Lobbies;
 import dev.tactus.core.lobby.RoomRequests;
+import dev.tactus.core.packet.Value;
 import dev.tactus.core.playback.Playback;
 import dev.tactus.core.service.Failures;
 import dev.tactus.core.service.Stages;
@@ -49,6 +50,9 @@ public final class RoomRequestRouter {
     String onlySeatOf(Player player);
 
     List<String> seatsOf(Player player);
+
+    /** Completes once the gate knows of the player's place in this room, if they have one. */
+    CompletionStage<?> learnPlace(Player player, String room);
 
     /** The nodes that have the player's rooms. It waits a little for a room that is moving. */
     CompletionStage<Set<Integer>> nodesOf(Player player);
@@ -178,7 +182,18 @@ public final class RoomRequestRouter {
         node ->
             request.isAnswered()
                 ? completedFuture(null)
-                : requireNonNull(relay.forward(node, "", request));
+                : requireNonNull(
+                    relay.forward(node, "", request, reply -> learnSeat(request, reply)));
     request.failWith(client.untilSeen(() -> choice.get().thenCompose(forward)));
+  }
+
+  /**
+   * Any node answers a repeated join from the store, also while the room's own node can't reach
+   * this gate. A resume would then not list the seat that the client has been told of.
+   */
+  private CompletionStage<?> learnSeat(ClientRequest<RawData> join, Value reply) {
+    RoomRequests.Named joined =
+        relay.read(new RawData(reply.getJson(), false), RoomRequests.Named.class);
+    return seating.learnPlace(join.player(), joined.roomToJoin());
   }
 }
