@@ -29,26 +29,22 @@ import dev.tactus.core.session.Route;
 import dev.tactus.core.session.Session;
 import dev.tactus.core.state.Viewers;
 import dev.tactus.core.timer.TimerQueue;
-import dev.tactus.core.value.Lists;
 import dev.tactus.core.value.RawData;
 import dev.tactus.spi.cluster.OwnerTable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which rooms a gate's players are in. It sends their inputs along the rooms' routes, and hands
- * them the rooms' pushes. A route's lock may be held when this one is taken, and never the other
- * way.
+ * them the rooms' pushes. A route's lock may be held when that of the places is taken, and never
+ * the other way.
  */
 public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, RoomRoutes.Listener {
   static final RpcMethod<SeatChange, Boolean> SEAT = RpcMethod.reliable("seat", SeatChange.class);
@@ -69,14 +65,6 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
    */
   private static final Duration RESEND_DELAY = Duration.ofMillis(100);
 
-  /** As long as a node keeps the pushes that it can't deliver. */
-  private static final Duration EPOCH_MEMORY = Duration.ofMinutes(10);
-
-  private static final class Room {
-    final Map<Player, GateMember> members = new ConcurrentHashMap<>(4);
-    volatile long epoch;
-  }
-
   private final Mesh mesh;
   private final Ownership ownership;
   private final RoomRoutes routes;
@@ -84,9 +72,8 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   private final GateSessions local;
   private final InputRelay inputs;
   private final Route<RawData> intoRoom;
-  private final Map<String, Room> rooms = new ConcurrentHashMap<>();
-  private final Map<String, Long> lastEpochs = new ConcurrentHashMap<>();
-  private final Map<Player, List<GateMember>> byPlayer = new ConcurrentHashMap<>();
+
+  private final GatePlaces known;
 
   public GateRooms(
       Mesh mesh, Ownership ownership, RoomRoutes routes, RequestRelay relay, GateSessions local) {
@@ -94,6 +81,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     this.ownership = ownership;
     this.routes = routes;
     this.local = local;
+    this.known = new GatePlaces(mesh.clock);
     this.inputs = new InputRelay(mesh, routes);
     // Only the room's own node can tell "no seat" from "no such room".
     this.intoRoom =
@@ -112,20 +100,16 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     routes.listen(this);
   }
 
-  private List<GateMember> placesOf(Player player) {
-    return byPlayer.getOrDefault(player, List.of());
-  }
-
   @Override
   public List<RoomInfo> describeRoomsOf(Player player) {
-    List<GateMember> listed = placesOf(player).stream().filter(place -> place.isListed).toList();
+    List<GateMember> listed = known.of(player).stream().filter(place -> place.isListed).toList();
     listed.forEach(place -> place.wasListed = true);
     return listed.stream().map(place -> place.info).toList();
   }
 
   @Override
   public void onResultSent(Player player, String room) {
-    for (GateMember place : placesOf(player)) {
+    for (GateMember place : known.of(player)) {
       if (place.room.equals(room)) {
         place.isListed = false;
         place.wasListed = false;
@@ -140,22 +124,18 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   @Override
   public void onInputs(Player player, NumberedInputs run) {
-    placeOf(player, run.room()).ifPresent(place -> inputs.sendInputs(place, run));
+    known.find(player, run.room()).ifPresent(place -> inputs.sendInputs(place, run));
   }
 
   @Override
   public void onAcknowledged(Player player, String room, long version) {
-    placeOf(player, room).ifPresent(place -> inputs.sendAcknowledgement(place, version));
-  }
-
-  private Optional<GateMember> placeOf(Player player, String room) {
-    return Optional.ofNullable(rooms.get(room)).map(known -> known.members.get(player));
+    known.find(player, room).ifPresent(place -> inputs.sendAcknowledgement(place, version));
   }
 
   @Override
   public String onlySeatOf(Player player) {
     String found = null;
-    for (GateMember place : placesOf(player)) {
+    for (GateMember place : known.of(player)) {
       if (place.isSeat && place.isListed) {
         if (found != null) {
           throw RoomRegistry.whichRoom();
@@ -171,7 +151,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   @Override
   public List<String> seatsOf(Player player) {
-    return placesOf(player).stream()
+    return known.of(player).stream()
         .filter(place -> place.isSeat && place.isListed)
         .map(place -> place.room)
         .toList();
@@ -179,7 +159,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   @Override
   public CompletionStage<Set<Integer>> nodesOf(Player player) {
-    List<GateMember> seats = placesOf(player).stream().filter(place -> place.isSeat).toList();
+    List<GateMember> seats = known.of(player).stream().filter(place -> place.isSeat).toList();
     return awaitBriefly(
             seats.stream()
                 .filter(seat -> routes.targetOf(seat.room).isEmpty())
@@ -195,7 +175,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   @Override
   public CompletionStage<?> learnPlace(Player player, String room) {
-    if (placeOf(player, room).isPresent()) {
+    if (known.find(player, room).isPresent()) {
       return completedFuture(null);
     }
     return ownership
@@ -204,7 +184,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
             names -> {
               for (Subscribers.Place place : Subscribers.placesAmong(names.keySet())) {
                 if (place.room().room().equals(room) && local.entries.containsKey(player)) {
-                  verify(add(player, place.room(), place.isSeat()), true);
+                  verify(known.add(player, place.room(), place.isSeat()), true);
                 }
               }
             });
@@ -216,14 +196,14 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   /** Takes the places that the table has for a player who is logging in, and asks their rooms. */
   CompletionStage<?> expect(Player player, List<Subscribers.Place> places) {
-    places.forEach(place -> add(player, place.room(), place.isSeat()));
+    places.forEach(place -> known.add(player, place.room(), place.isSeat()));
     return awaitBriefly(
-        placesOf(player).stream().<CompletionStage<?>>map(place -> verify(place, false)).toList());
+        known.of(player).stream().<CompletionStage<?>>map(place -> verify(place, false)).toList());
   }
 
   /** Asks again once the rooms know of this gate, since until then they have told the last one. */
   void confirm(Player player) {
-    placesOf(player).forEach(place -> verify(place, true));
+    known.of(player).forEach(place -> verify(place, true));
   }
 
   private CompletionStage<?> verify(GateMember place, boolean isFinal) {
@@ -282,88 +262,37 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   /** The place is gone, and nobody has told the player. */
   private void lose(GateMember place) {
     Session session = local.sessions.find(place.player);
-    if (remove(place) && (place.isListed || place.wasListed) && session != null) {
+    if (known.remove(place) && (place.isListed || place.wasListed) && session != null) {
       session.push(Viewers.closedPush(place.room, "lost", ByteString.EMPTY, false));
     }
   }
 
   private void onSeatChange(int node, SeatChange change) {
     Player player = new Player(change.getPlayer());
-    Room known = rooms.get(change.getRoom());
-    if (change.getEpoch() < epochOf(change.getRoom(), known)) {
+
+    if (change.getEpoch() < known.epochOf(change.getRoom())) {
       return;
     }
     if (change.getHasEnded()) {
-      Optional.ofNullable(known).map(room -> room.members.get(player)).ifPresent(this::remove);
+      known.find(player, change.getRoom()).ifPresent(known::remove);
     } else if (local.entries.containsKey(player)) {
       // That node may have asked to follow the player before this session began.
       local.addFollower(player, node);
-      add(player, Subscribers.infoOf(change.getRoomInfo()), change.getIsSeat())
+      known
+          .add(player, Subscribers.infoOf(change.getRoomInfo()), change.getIsSeat())
           .onConfirmed(change.getEpoch());
-      noteEpoch(change.getRoom(), change.getEpoch());
+      known.noteEpoch(change.getRoom(), change.getEpoch());
       routes.onSeen(change.getRoom(), node, change.getEpoch());
     }
   }
 
-  private void noteEpoch(String room, long epoch) {
-    Optional.ofNullable(rooms.get(room)).ifPresent(known -> known.epoch = epoch);
-  }
-
-  private synchronized GateMember add(Player player, RoomInfo room, boolean isSeat) {
-    GateMember place =
-        rooms
-            .computeIfAbsent(room.room(), first -> new Room())
-            .members
-            .computeIfAbsent(player, first -> new GateMember(player, room));
-    place.isSeat = isSeat;
-    byPlayer.merge(
-        player,
-        List.of(place),
-        (known, one) -> known.contains(place) ? known : Lists.concat(known, one));
-    return place;
-  }
-
-  private synchronized boolean remove(GateMember place) {
-    Room room = rooms.get(place.room);
-    if (room == null || !room.members.remove(place.player, place)) {
-      return false;
-    }
-    if (room.members.isEmpty()) {
-      rooms.remove(place.room);
-      rememberEpoch(place.room, room.epoch);
-    }
-    byPlayer.computeIfPresent(
-        place.player, (same, known) -> Lists.withoutOrNull(known, place::equals));
-    return true;
-  }
-
-  /**
-   * A node that a room has left may still hold pushes for this gate, which must be seen to be late.
-   */
-  private void rememberEpoch(String room, long epoch) {
-    if (epoch > 1) {
-      lastEpochs.put(room, epoch);
-      mesh.clock.after(EPOCH_MEMORY, () -> lastEpochs.remove(room, epoch));
-    }
-  }
-
-  private long epochOf(String id, @Nullable Room room) {
-    return room != null ? room.epoch : lastEpochs.getOrDefault(id, 0L);
-  }
-
   void forget(Player player) {
-    placesOf(player).forEach(this::remove);
-  }
-
-  private List<GateMember> membersOf(String room) {
-    return Optional.ofNullable(rooms.get(room))
-        .map(known -> List.copyOf(known.members.values()))
-        .orElse(List.of());
+    known.of(player).forEach(known::remove);
   }
 
   @Override
   public boolean isWanted(String room) {
-    return rooms.containsKey(room);
+    return known.hasAnyIn(room);
   }
 
   /**
@@ -371,10 +300,10 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
    */
   @Override
   public void onFound(String room, KeyRoute.Target target) {
-    noteEpoch(room, target.instance());
+    known.noteEpoch(room, target.instance());
     tellPause(room, false);
     List<GateMember> unsure =
-        membersOf(room).stream()
+        known.in(room).stream()
             .filter(place -> !place.takeConfirmation(target.instance()))
             .toList();
     if (!unsure.isEmpty()) {
@@ -385,7 +314,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
 
   @Override
   public void onGone(String room) {
-    for (GateMember place : membersOf(room)) {
+    for (GateMember place : known.in(room)) {
       lose(place);
       ownership.untilAnswered(
           () ->
@@ -402,7 +331,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   }
 
   private void tellPause(String room, boolean isPaused) {
-    for (GateMember place : membersOf(room)) {
+    for (GateMember place : known.in(room)) {
       Session session = local.sessions.find(place.player);
       if (session != null && place.isListed && place.notePause(isPaused, session)) {
         session.push(PausedRooms.pushOf(room, isPaused));
@@ -418,8 +347,8 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
   }
 
   private void deliver(int node, Push push) {
-    Room room = rooms.get(push.getRoom());
-    if (push.getEpoch() < epochOf(push.getRoom(), room)) {
+
+    if (push.getEpoch() < known.epochOf(push.getRoom())) {
       // The room's last node was cut off when it moved, and later pushes have passed this one.
       if (push.getAttachmentsCount() == 0) {
         push.getPlayersList()
@@ -431,7 +360,7 @@ public final class GateRooms implements RoomRouter, RoomRequestRouter.Seating, R
     for (int i = 0; i < push.getPlayersCount(); i++) {
       Player player = new Player(push.getPlayers(i));
       Session session = local.sessions.find(player);
-      GateMember place = room == null ? null : room.members.get(player);
+      GateMember place = known.find(player, push.getRoom()).orElse(null);
       if (session == null) {
         continue;
       }
